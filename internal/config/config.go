@@ -1,0 +1,166 @@
+// Package config owns where things are and what the user has set: the environment,
+// config.json and .loreignore.
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"lore/internal/price"
+	"lore/internal/textfile"
+)
+
+// Config is everything that lore is told from outside.
+type Config struct {
+	Home           string   // the user's home folder; may be empty
+	ClaudeDir      string   // Claude Code's folder
+	ClaudeProjects []string // the folders that hold its transcripts
+	StateDir       string   // lore's own folder
+
+	KeepDeleted bool
+	Prices      []price.Entry // the user's own
+	Ignore      Ignore
+
+	Warnings []string
+}
+
+// file is config.json.
+type file struct {
+	KeepDeleted    *bool             `json:"keep_deleted"`
+	TranscriptDirs []string          `json:"transcript_dirs"`
+	Prices         []json.RawMessage `json:"prices"`
+}
+
+// knownKeys includes the graph plugin's switches, which share the file.
+var knownKeys = []string{
+	"keep_deleted", "transcript_dirs", "prices",
+	"ingest", "mistakes", "auto_backfill", "move_detect", "search", "burn", "compact",
+}
+
+// Load reads the configuration for the environment that getenv describes.
+func Load(getenv func(string) string) (*Config, error) {
+	cfg := &Config{Home: homeDir(getenv), KeepDeleted: true}
+	if err := cfg.locate(getenv); err != nil {
+		return nil, err
+	}
+	path := cfg.File()
+	text, err := textfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := cfg.apply(path, text); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if text, err = textfile.Read(filepath.Join(cfg.StateDir, ".loreignore")); err != nil {
+		return nil, err
+	}
+	cfg.Ignore = ParseIgnore(text, cfg.Home)
+	return cfg, nil
+}
+
+// File returns the path of config.json, which need not exist.
+func (c *Config) File() string { return filepath.Join(c.StateDir, "config.json") }
+
+func homeDir(getenv func(string) string) string {
+	if filepath.Separator == '\\' {
+		return cmp.Or(getenv("USERPROFILE"), getenv("HOME"))
+	}
+	return getenv("HOME")
+}
+
+func (c *Config) locate(getenv func(string) string) error {
+	fromEnv := func(name string) string {
+		if getenv(name) == "" {
+			return ""
+		}
+		return c.AbsPath(getenv(name))
+	}
+	if c.ClaudeDir = fromEnv("CLAUDE_CONFIG_DIR"); c.ClaudeDir == "" {
+		if c.Home == "" {
+			return errors.New("cannot find Claude Code's folder: set HOME or CLAUDE_CONFIG_DIR")
+		}
+		c.ClaudeDir = c.AbsPath("~/.claude")
+	}
+	c.StateDir = cmp.Or(fromEnv("LORE_HOME"), filepath.Join(c.ClaudeDir, "lore"))
+	c.ClaudeProjects = []string{cmp.Or(fromEnv("CLAUDE_PROJECTS_DIR"), filepath.Join(c.ClaudeDir, "projects"))}
+
+	// Some 1.0 releases wrote to the XDG folder.
+	if xdg := c.AbsPath("~/.config/claude/projects"); getenv("CLAUDE_CONFIG_DIR")+getenv("CLAUDE_PROJECTS_DIR") == "" && isDir(xdg) {
+		c.ClaudeProjects = append(c.ClaudeProjects, xdg)
+	}
+	return nil
+}
+
+func (c *Config) apply(path, text string) error {
+	var f file
+	var keys map[string]json.RawMessage
+	if err := cmp.Or(textfile.DecodeJSON(text, &f), textfile.DecodeJSON(text, &keys)); err != nil {
+		return err
+	}
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		if !slices.Contains(knownKeys, strings.ToLower(key)) {
+			c.warn("%s: unknown setting %q is ignored", path, key)
+		}
+	}
+	if f.KeepDeleted != nil {
+		c.KeepDeleted = *f.KeepDeleted
+	}
+	for _, dir := range f.TranscriptDirs {
+		if err := c.addTranscriptDir(path, strings.TrimSpace(dir)); err != nil {
+			return err
+		}
+	}
+	for i, raw := range f.Prices {
+		entry, err := price.ParseEntry(raw)
+		if err != nil {
+			return fmt.Errorf(`entry %d of "prices": %w`, i+1, err)
+		}
+		c.Prices = append(c.Prices, entry)
+	}
+	return nil
+}
+
+func (c *Config) addTranscriptDir(configPath, dir string) error {
+	if dir = expandHome(dir, c.Home); !filepath.IsAbs(dir) {
+		return fmt.Errorf(`%q in "transcript_dirs" must be an absolute path, or start with ~/`, dir)
+	}
+	if projects := filepath.Join(dir, "projects"); isDir(projects) {
+		dir = projects
+	} else if !isDir(dir) {
+		c.warn(`%s: %s in "transcript_dirs" is not a folder`, configPath, dir)
+	}
+	c.ClaudeProjects = append(c.ClaudeProjects, filepath.Clean(dir))
+	return nil
+}
+
+func (c *Config) warn(format string, args ...any) {
+	c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
+}
+
+// AbsPath resolves a path that the user typed, which may start with ~.
+func (c *Config) AbsPath(path string) string {
+	path = expandHome(path, c.Home)
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}
+
+func expandHome(path, home string) string {
+	if home != "" && (path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`)) {
+		return home + path[1:]
+	}
+	return path
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

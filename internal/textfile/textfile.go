@@ -1,0 +1,90 @@
+// Package textfile reads the small files that people edit by hand, however their
+// editor saved them, and words a JSON fault so that they can find it.
+package textfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxSize = 1 << 20
+
+// Read returns a file's text as UTF-8 with \n line ends. It accepts a byte-order mark
+// and UTF-16. A missing file is empty.
+func Read(path string) (string, error) {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, os.ErrNotExist):
+		return "", nil
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular():
+		return "", fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > maxSize:
+		return "", fmt.Errorf("%s is larger than 1 MiB", path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", path)
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
+}
+
+// DecodeJSON decodes text into v. Blank text leaves v as it is.
+func DecodeJSON[T any](text string, v *T) error {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	err := json.Unmarshal([]byte(text), v)
+	lineAt := func(offset int64) int { return 1 + strings.Count(text[:min(max(offset-1, 0), int64(len(text)))], "\n") }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d is not valid JSON: %w%s", lineAt(syntax.Offset), err, syntaxHint(err.Error()))
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		name := "the file"
+		if mismatch.Field != "" {
+			name = `"` + mismatch.Field + `"`
+		}
+		return fmt.Errorf("line %d: %s must be %s, not a JSON %s", lineAt(mismatch.Offset), name, describe(mismatch.Type), mismatch.Value)
+	}
+	return err
+}
+
+func syntaxHint(message string) string {
+	switch {
+	case strings.Contains(message, "escape"):
+		return ` (write a backslash as \\)`
+	case strings.Contains(message, "'/'"), strings.Contains(message, "'#'"):
+		return " (JSON has no comments)"
+	case strings.Contains(message, "'}' looking for beginning"), strings.Contains(message, "']' looking for beginning"):
+		return " (remove the comma before it)"
+	}
+	return ""
+}
+
+func describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Bool:
+		return "true or false"
+	case reflect.String:
+		return "a string"
+	case reflect.Slice:
+		return "a list"
+	case reflect.Struct, reflect.Map:
+		return "an object"
+	default:
+		return "a number"
+	}
+}

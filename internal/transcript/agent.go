@@ -1,0 +1,137 @@
+package transcript
+
+import "iter"
+
+// An Agent finds and reads one coding agent's records. Its methods may be called
+// concurrently, and never write to the agent's files.
+type Agent interface {
+	// Name is the value that --agent takes.
+	Name() string
+
+	// Version rises whenever the same records would be read differently, which
+	// makes lore read the sources still on disk again.
+	Version() int
+
+	// Roots lists where to look. The folders need not exist.
+	Roots() []Root
+
+	// Wants reports whether a file or folder, depth levels below a root, matters.
+	Wants(name string, isDir bool, depth int) bool
+
+	// Sources turns the wanted files of one folder into sources.
+	Sources(folder string, files []File) []Source
+
+	// Read yields what the source holds after the checkpoint, in batches of bounded
+	// size, and at least one unless it fails. A record that cannot be read is a
+	// [Problem]; an error means that the source as a whole cannot be.
+	Read(source Source, from Checkpoint) iter.Seq2[*Batch, error]
+
+	// Holds reports whether the source begins with what the checkpoint covers.
+	Holds(source Source, covered Checkpoint) bool
+
+	// ResumeCommand is the program and arguments that reopen a session.
+	ResumeCommand(session string) []string
+}
+
+// A Root is a folder that holds an agent's records.
+type Root struct {
+	Path string
+	Flat bool // its subfolders are not searched
+}
+
+// A File is a folder entry.
+type File struct {
+	Name  string
+	Size  int64
+	Stamp uint64 // changes whenever the file does
+}
+
+// A Source is a unit that is read with one checkpoint and holds at most one session:
+// usually a file, but possibly one session of a database.
+type Source struct {
+	Path  string // identifies it; need not name a file
+	Size  int64
+	Stamp uint64 // changes whenever there may be something new to read
+}
+
+// A Checkpoint is how far a source has been read. It is committed with the rows that
+// were read. The zero value is the start.
+type Checkpoint struct {
+	Offset int64
+	Head   uint32 // a hash of the source's beginning, by which it is found after a move
+	Proof  []byte // hashes of what came before Offset
+	State  []byte // the reader's own; stored as it is, so it must hold no message text
+}
+
+// A Batch is what a reader found between two checkpoints. The stored result must not
+// depend on where one batch ends and the next begins.
+type Batch struct {
+	Next Checkpoint
+
+	// Restart says that the source was read from its start, so whatever was stored
+	// from it before is void.
+	Restart bool
+
+	Session       string // known by the time there is anything to store for it
+	Dir           string // the session's first working directory
+	ClientVersion string
+	Subagent      bool // the source holds a subagent, not the main thread
+	Automatic     bool // the client started it for its own upkeep
+
+	// InheritedUntil is the Seq below which the source says that its records are
+	// copies from another session.
+	InheritedUntil int64
+
+	Messages    []Message
+	Retracted   []int64 // the Seqs of messages to withdraw, after Messages are applied
+	Responses   []Response
+	Threads     []Thread
+	Links       []Link
+	Captions    []Caption
+	Worktrees   []Worktree
+	ClientCosts []ClientCost
+	Problems    []Problem
+
+	// These come from side files, and outlive them.
+	Listings []Listing
+	Lifetime *Lifetime
+}
+
+// A Caption titles whichever session holds the message with that UID.
+type Caption struct{ UID, Text string }
+
+// A Worktree is a checkout that was made from the folder Origin.
+type Worktree struct{ Path, Origin string }
+
+// A Problem is a record that was passed over.
+type Problem struct {
+	Line   int64
+	Kind   ProblemKind
+	Detail string // never quotes the record's text
+}
+
+// ProblemKind says why a record was passed over.
+type ProblemKind string
+
+// The kinds of problem.
+const (
+	BadLine       ProblemKind = "bad-line"
+	UnknownRecord ProblemKind = "unknown-record"
+)
+
+// A Listing is an entry of the agent's own list of sessions. Times are as written.
+type Listing struct {
+	Session, Path, Project, Branch string
+	FirstPrompt, Summary           string
+	Created, Modified              string
+	FileTime, Messages             int64
+	Sidechain                      bool
+}
+
+// Lifetime is the agent's own tally of all its use, swept sessions included.
+type Lifetime struct {
+	AsOf, FirstSession            string
+	Sessions, Messages, ToolCalls int64
+	ActiveDays                    int64
+	FavouriteModel                string
+}

@@ -1,0 +1,132 @@
+package claude
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"lore/internal/jsonscan"
+	"lore/internal/transcript"
+	"lore/internal/transcript/jsonl"
+)
+
+type result struct {
+	uid     string
+	offset  int64
+	output  string
+	preview string
+	outcome transcript.Outcome
+	answers string
+	spawned string
+	bare    bool // an error that the client did not mark as the tool's own
+}
+
+func (r *reader) readResult(b *block) { r.closeCall(b.id.String(), r.toolResult(&r.record, b)) }
+
+func (r *reader) toolResult(rec *record, b *block) result {
+	res := result{
+		output:  stripTags(contentText(b.content), "system-reminder"),
+		outcome: transcript.Succeeded, answers: formatAnswers(rec.answers), spawned: rec.spawned.String(),
+	}
+	if startsWithTag(res.output, "persisted-output") {
+		res.output = tagText(res.output, "persisted-output")
+		if ends, ok := r.persistedOutput(res.output); ok {
+			res.output, res.preview = ends, res.output
+		}
+	}
+	if b.isError {
+		res.outcome = transcript.Failed
+		if rec.isDenied || isRefusal(res.output) {
+			res.outcome = transcript.Refused
+		}
+		if res.bare = !startsWithTag(res.output, "tool_use_error"); !res.bare {
+			res.output = tagText(res.output, "tool_use_error")
+		}
+	}
+	return res
+}
+
+func shellEscapeResult(body string) result {
+	return result{output: strings.TrimSpace(tagText(body, "bash-stdout") + "\n" + tagText(body, "bash-stderr")), outcome: transcript.Succeeded}
+}
+
+func isRefusal(output string) bool {
+	return slices.ContainsFunc([]string{
+		"The user doesn't want to", interruptMarker, "Claude requested permissions to", "Permission to use",
+		"This command requires approval", "This Bash command contains multiple operations",
+	}, func(prefix string) bool { return strings.HasPrefix(output, prefix) })
+}
+
+// applyTo completes the call. Words of the user's own are moved out of the output and
+// returned, so that they rank as the user's and are kept whole.
+func (res result) applyTo(call *transcript.Call) (answer string) {
+	call.Output, call.Preview, call.Outcome, call.Spawned = res.output, res.preview, res.outcome, res.spawned
+	call.ResultUID, call.ResultOffset = res.uid, res.offset
+	switch {
+	case res.outcome == transcript.Refused && call.Name != "":
+		call.Output, answer, _ = strings.Cut(res.output, "To tell you how to proceed, the user said:")
+	case res.outcome == transcript.Failed && isPlanTool(call.Name) && res.bare:
+		// Release 1.0 gives the reason for rejecting a plan with nothing around it.
+		call.Output, call.Outcome, answer = "", transcript.Refused, res.output
+	case res.outcome == transcript.Succeeded && call.Name == "AskUserQuestion":
+		call.Output, answer = "", res.answers
+		if answer == "" {
+			answer = strings.TrimPrefix(res.output, "User has answered your questions:")
+		}
+	}
+	return strings.TrimSpace(answer)
+}
+
+func formatAnswers(answers []byte) string {
+	if answers == nil {
+		return ""
+	}
+	var lines strings.Builder
+	s := jsonscan.New(answers)
+	for question := range s.Fields() {
+		lines.WriteString(strings.ToValidUTF8(string(question), "\uFFFD") + "\n→ ")
+		flatten(&lines, "", s)
+	}
+	return lines.String()
+}
+
+// contentText returns the text of content that is a string or a list of blocks.
+func contentText(content []byte) string {
+	if len(content) > 1 && content[0] == '"' {
+		return text(content[1 : len(content)-1]).String()
+	}
+	return joinBlocks(scanBlocks(jsonscan.New(content), nil), "text")
+}
+
+// persistedOutput returns the two ends of the file that a preview stands for, if it
+// is still there. Only the file's base name is taken from the transcript, and no
+// symbolic link is followed, so nothing outside the session's folder is read.
+func (r *reader) persistedOutput(preview string) (string, bool) {
+	_, recorded, _ := strings.Cut(preview, "saved to: ")
+	recorded, _, _ = strings.Cut(recorded, "\n")
+	dir := r.resultsDir()
+	path := filepath.Join(dir, recorded[strings.LastIndexAny(recorded, `/\`)+1:])
+	for _, p := range []string{dir, path} {
+		if info, err := os.Lstat(p); err != nil || info.Mode()&os.ModeSymlink != 0 {
+			return "", false
+		}
+	}
+	ends, err := readEnds(path)
+	return strings.ToValidUTF8(ends, "\uFFFD"), err == nil
+}
+
+// readEnds reads far more of each end than is kept, so that redaction sees any
+// secret that reaches into the kept part whole.
+func readEnds(path string) (string, error) {
+	const end = 64 << 10
+	file, info, err := jsonl.OpenRegular(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.MultiReader(
+		io.NewSectionReader(file, 0, end), io.NewSectionReader(file, max(end, info.Size()-end), end)))
+	return string(data), err
+}
