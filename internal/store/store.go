@@ -1,0 +1,226 @@
+// Package store owns lore.db: creating and recognising it, its migrations, its
+// transactions and the lock that admits one indexer. The schema is in migrations/.
+// Queries belong to the packages that need them.
+package store
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/ncruces/go-sqlite3"
+)
+
+// applicationID marks a database as lore's. It spells "lore".
+const applicationID = 0x6c6f7265
+
+// Reasons for refusing a database, which is then left as it was.
+var (
+	ErrNewer   = errors.New("was written by a newer lore; upgrade lore to open it")
+	ErrForeign = errors.New("is not lore's database, so lore leaves it alone; move it away, or set LORE_HOME to another folder")
+)
+
+// A Store is an open database. It is safe for concurrent use.
+type Store struct {
+	Path string
+
+	// Connections are made when first needed, so a query that finds nothing new never
+	// opens the file for writing.
+	readers, writers pool
+}
+
+// Open opens the database in dir, creating or migrating it as needed.
+func Open(dir string) (*Store, error) {
+	s := &Store{Path: filepath.Join(dir, "lore.db")}
+	s.readers.options = "mode=ro&_pragma=cache_size(-1000)"
+	s.writers.options = "mode=rw&_pragma=synchronous(normal)&_pragma=cache_size(-16000)&_pragma=secure_delete(on)" +
+		"&_pragma=journal_size_limit(33554432)"
+	err := recognise(s.Path)
+	if errors.Is(err, os.ErrNotExist) {
+		err = create(s.Path)
+	}
+	if err == nil {
+		err = s.migrate()
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func connect(path, options string) (*sqlite3.Conn, error) {
+	// A message may be 64 MiB, and SQLite holds several copies of it while writing.
+	const maxMemory = 1 << 30
+	// The driver would create this file readable by all. If it cannot be made, the
+	// driver says why.
+	if shm, err := os.OpenFile(path+"-shm", os.O_RDONLY|os.O_CREATE, 0o600); err == nil {
+		_ = shm.Close()
+	}
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	uri.RawQuery = "modeof=" + strings.ReplaceAll(url.QueryEscape(path), "+", "%20") +
+		"&_pragma=busy_timeout(10000)&_pragma=temp_store(memory)&" + options
+	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), maxMemory), uri.String())
+	return conn, wrap(path, err)
+}
+
+// A pool keeps idle connections of one kind.
+type pool struct {
+	options string
+	mu      sync.Mutex
+	idle    []*sqlite3.Conn
+}
+
+func (p *pool) take(path string) (*sqlite3.Conn, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) == 0 {
+		return connect(path, p.options)
+	}
+	conn := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	return conn, nil
+}
+
+func (p *pool) put(conn *sqlite3.Conn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.idle = append(p.idle, conn)
+}
+
+func (p *pool) close() (err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, conn := range p.idle {
+		err = errors.Join(err, conn.Close())
+	}
+	p.idle = nil
+	return err
+}
+
+func (s *Store) begin(from *pool, statement string) (*Tx, error) {
+	conn, err := from.take(s.Path)
+	if err != nil {
+		return nil, err
+	}
+	tx := &Tx{conn: conn, path: s.Path, prepared: map[string]*sqlite3.Stmt{}, release: from.put}
+	if err := tx.script(statement); err != nil {
+		tx.Rollback()
+		return nil, err
+	}
+	return tx, nil
+}
+
+// recognise checks the header without SQLite, which would recover and checkpoint
+// another program's database just by opening it.
+func recognise(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var header [100]byte
+	n, err := io.ReadFull(file, header[:])
+	switch {
+	case errors.Is(err, io.EOF):
+		return os.ErrNotExist // an empty file, as sqlite3 leaves when asked to open a missing one
+	case err != nil && n == 0:
+		return err
+	case !strings.HasPrefix(string(header[:n]), "SQLite format 3\x00"), binary.BigEndian.Uint32(header[68:]) != applicationID:
+		return fmt.Errorf("%s %w", path, ErrForeign)
+	}
+	return checkVersion(path, int(binary.BigEndian.Uint32(header[60:])))
+}
+
+// create builds the database under another name, so that no process ever sees it
+// without its mark.
+func create(path string) (err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return fmt.Errorf("cannot create lore's folder: %w; set LORE_HOME to a writable one", err)
+	}
+	lock := flock.New(filepath.Join(filepath.Dir(path), "create.lock"))
+	if err := lock.Lock(); err != nil {
+		return fmt.Errorf("cannot create lore's database: %w; set LORE_HOME to a writable folder", err)
+	}
+	defer func() { err = errors.Join(err, lock.Unlock()) }()
+	if err := recognise(path); !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	draft := path + ".new"
+	if err := os.WriteFile(draft, nil, 0o600); err != nil {
+		return err
+	}
+	db, err := connect(draft, "_pragma=page_size(16384)")
+	if err != nil {
+		return err
+	}
+	err = db.Exec(fmt.Sprintf("PRAGMA application_id = %d; PRAGMA journal_mode = wal", applicationID))
+	if err := errors.Join(err, db.Close()); err != nil {
+		return fmt.Errorf("creating %s: %w", path, err)
+	}
+	_ = os.Remove(draft + "-shm") // SQLite may have done so
+	return os.Rename(draft, path)
+}
+
+// Close closes the database. The writer goes last, so that it can fold the
+// write-ahead log back into the file.
+func (s *Store) Close() error { return errors.Join(s.readers.close(), s.writers.close()) }
+
+// Read runs fn on a snapshot of the last commit. It never waits for a writer.
+func (s *Store) Read(fn func(*Tx) error) error {
+	tx, err := s.begin(&s.readers, "BEGIN")
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	return fn(tx)
+}
+
+// Write runs fn in a transaction, and commits it unless fn fails.
+func (s *Store) Write(fn func(*Tx) error) error {
+	tx, err := s.Begin()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	if err := fn(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// Begin starts a write transaction. It checks the schema's version each time, since a
+// newer lore may have migrated the file under a long-lived process.
+func (s *Store) Begin() (*Tx, error) {
+	tx, err := s.begin(&s.writers, "BEGIN IMMEDIATE")
+	if err != nil {
+		return nil, err
+	}
+	if _, err := tx.schemaVersion(); err != nil {
+		tx.Rollback()
+		return nil, err
+	}
+	return tx, nil
+}
+
+// An IndexLock is the right to index. The system releases it if the process dies.
+type IndexLock struct{ *flock.Flock }
+
+// IndexLock returns the lock, not yet taken.
+func (s *Store) IndexLock() IndexLock {
+	return IndexLock{flock.New(filepath.Join(filepath.Dir(s.Path), "index.lock"))}
+}
+
+// Wait takes the lock, waiting for whoever holds it.
+func (l IndexLock) Wait(ctx context.Context) error {
+	_, err := l.TryLockContext(ctx, 20*time.Millisecond)
+	return err
+}
