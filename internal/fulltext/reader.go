@@ -1,0 +1,113 @@
+package fulltext
+
+import (
+	"bytes"
+	"encoding/binary"
+	"maps"
+	"slices"
+
+	"lore/internal/store"
+)
+
+// A Reader looks terms up within one transaction.
+type Reader struct {
+	Stats
+	docs docTable
+}
+
+// NewReader returns a Reader of the index as tx sees it.
+func NewReader(tx *store.Tx) (*Reader, error) {
+	r := &Reader{docs: docTable{tx: tx}}
+	for name, value := range r.facts() {
+		var err error
+		if *value, err = tx.Fact(name); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// Doc returns the record of a document that [Reader.Postings] or [Reader.Load] has met.
+func (r *Reader) Doc(id uint32) Doc { return docAt(r.docs.record(int64(id))) }
+
+// Load reports whether a document is in the index.
+func (r *Reader) Load(id uint32) (live bool, err error) {
+	if int64(id) > r.LastID {
+		return false, ErrDamaged
+	}
+	if err := r.docs.load(int64(id)); err != nil {
+		return false, err
+	}
+	return r.Doc(id).Type != 0, nil
+}
+
+// Postings returns the live documents that hold a term, in order.
+func (r *Reader) Postings(term string) ([]Posting, error) {
+	blocks, err := store.Column[[]byte](r.docs.tx, `
+		SELECT (SELECT data FROM text_terms WHERE segment = s.id AND first_term <= ? ORDER BY first_term DESC LIMIT 1)
+		FROM text_segment s ORDER BY s.first_doc`, term)
+	if err != nil {
+		return nil, err
+	}
+	var postings []Posting
+	for _, data := range blocks {
+		block := blockReader{rest: data}
+		for block.next() && string(block.term) < term {
+			continue
+		}
+		if block.err != nil {
+			return nil, block.err
+		}
+		if string(block.term) == term {
+			if postings, err = r.appendLive(postings, block.postings); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return postings, nil
+}
+
+func (r *Reader) appendLive(postings []Posting, data []byte) ([]Posting, error) {
+	postings = slices.Grow(postings, len(data))
+	for doc := uint32(0); len(data) > 0; {
+		code, n := binary.Uvarint(data)
+		count := uint64(1)
+		if n > 0 && code&1 == 1 {
+			data = data[n:]
+			count, n = binary.Uvarint(data)
+		}
+		if n <= 0 {
+			return nil, ErrDamaged
+		}
+		data, doc = data[n:], doc+uint32(code>>1)
+		live, err := r.Load(doc)
+		if err != nil {
+			return nil, err
+		}
+		if live {
+			postings = append(postings, Posting{doc, uint32(count)})
+		}
+	}
+	return postings, nil
+}
+
+// Terms returns, in order, the terms that start with prefix and that keep accepts. A
+// term whose documents are all deleted may be among them.
+func (r *Reader) Terms(prefix string, keep func(term []byte) bool) ([]string, error) {
+	found := map[string]bool{}
+	start := []byte(prefix)
+	err := r.docs.tx.Each(`
+		SELECT t.data FROM text_segment s CROSS JOIN text_terms t
+		WHERE t.segment = s.id AND t.first_term < ?2 AND t.first_term >=
+			coalesce((SELECT max(first_term) FROM text_terms WHERE segment = s.id AND first_term <= ?1), '')`,
+		func(row store.Row) error {
+			block := blockReader{rest: row.Bytes(0)}
+			for block.next() {
+				if bytes.HasPrefix(block.term, start) && !found[string(block.term)] && keep(block.term) {
+					found[string(block.term)] = true
+				}
+			}
+			return block.err
+		}, prefix, prefix+"\U0010FFFF")
+	return slices.Sorted(maps.Keys(found)), err
+}
