@@ -1,0 +1,89 @@
+package ingest
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"lore/internal/transcript"
+)
+
+// What lore tells an agent comes back in the transcript. Indexing it would make every
+// answer a hit for the next question, so this file recognises it.
+
+// recallTag wraps all text that lore puts into a conversation.
+const recallTag = "lore-recall"
+
+// stripRecall removes lore's blocks, raw or HTML-escaped. A block that was cut off
+// runs to the end of the text; a tag within a line with no end is only a mention.
+func stripRecall(text string) string {
+	if !strings.Contains(text, "-recall") {
+		return text
+	}
+	original := text
+	for _, form := range [...]struct{ open, end string }{
+		{"<" + recallTag, "</" + recallTag + ">"},
+		{"&lt;" + recallTag, "&lt;/" + recallTag + "&gt;"},
+	} {
+		var kept strings.Builder
+		for {
+			before, rest, opened := strings.Cut(text, form.open)
+			_, after, closed := strings.Cut(rest, form.end)
+			if !closed {
+				if i := strings.Index("\n"+text, "\n"+form.open); opened && i >= 0 {
+					text = text[:i]
+				}
+				break
+			}
+			kept.WriteString(before)
+			text = after
+		}
+		text = kept.String() + text
+	}
+	if text == original {
+		return text
+	}
+	return strings.TrimSpace(text)
+}
+
+// isOwnCall reports whether a call is to one of lore's MCP tools, or runs lore.
+func isOwnCall(m *transcript.Message) bool {
+	if m.Call.Action == transcript.Shell {
+		return strings.Contains(m.Text, "lore") && runsLore(m.Text)
+	}
+	return strings.HasPrefix(m.Call.Name, "mcp__lore__") || strings.HasPrefix(m.Call.Name, "mcp__plugin_lore_")
+}
+
+// runsLore reports whether any command in a shell line is lore. It skips quoted text
+// and stops at a here-document, where "lore" is more likely a word.
+func runsLore(line string) bool {
+	line, _, _ = strings.Cut(line, "<<")
+	var quote rune
+	commands := strings.Map(func(r rune) rune {
+		switch {
+		case r == quote:
+			quote = 0
+			return -1
+		case quote != 0 && strings.ContainsRune(" ;|&()`\n", r):
+			return '_'
+		case quote == 0 && (r == '"' || r == '\''):
+			quote = r
+			return -1
+		case strings.ContainsRune(";|&()`", r):
+			return '\n'
+		}
+		return r
+	}, line)
+	for command := range strings.Lines(commands) {
+		for word := range strings.FieldsSeq(command) {
+			if strings.Contains(word, "=") || slices.Contains([]string{"env", "time", "exec", "command", "then", "do", "{"}, word) {
+				continue
+			}
+			if strings.TrimSuffix(path.Base(strings.ReplaceAll(word, `\`, "/")), ".exe") == "lore" {
+				return true
+			}
+			break
+		}
+	}
+	return false
+}

@@ -1,0 +1,128 @@
+package ingest
+
+import (
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"lore/internal/project"
+	"lore/internal/redact"
+	"lore/internal/transcript"
+)
+
+// Preparing a batch is the only way that text gets to the writer. It runs on the
+// readers' goroutines, and always redacts before it cuts, so that a cut cannot part a
+// secret from the marker that gives it away.
+
+type preparedBatch struct {
+	*transcript.Batch
+	messages []preparedMessage
+	bytes    int64 // of the source that it covers
+}
+
+type preparedMessage struct {
+	*transcript.Message
+	uidHash, contentHash int64
+	touches              []touch
+}
+
+type touch struct {
+	path                  string
+	action                transcript.Action
+	beforeHash, afterHash int64
+}
+
+func prepare(agent string, b *transcript.Batch) *preparedBatch {
+	p := &preparedBatch{Batch: b, messages: make([]preparedMessage, len(b.Messages))}
+	for i := range b.Messages {
+		p.messages[i] = prepareMessage(agent, &b.Messages[i])
+	}
+	for i := range b.Threads {
+		b.Threads[i].Description = clean(b.Threads[i].Description)
+	}
+	for i := range b.Captions {
+		b.Captions[i].Text = clean(b.Captions[i].Text)
+	}
+	for i := range b.Listings {
+		l := &b.Listings[i]
+		l.FirstPrompt, l.Summary = clean(l.FirstPrompt), clean(l.Summary)
+	}
+	for i := range b.Problems {
+		b.Problems[i].Detail = clean(b.Problems[i].Detail)
+	}
+	return p
+}
+
+func prepareMessage(agent string, m *transcript.Message) preparedMessage {
+	p := preparedMessage{Message: m, uidHash: scopedHash(agent, m.UID)}
+	switch m.Type {
+	case transcript.Tool:
+		prepareCall(m)
+	case transcript.Notice, transcript.Injected:
+		m.Text = keepNotice.cut(clean(stripColours(m.Text)))
+	default:
+		m.Text = clean(m.Text)
+	}
+	var diffs []string
+	for _, file := range m.Files {
+		t := touch{path: project.Join(project.Clean(m.Dir), clean(file.Path)), action: file.Action}
+		for _, change := range file.Changes {
+			// Sums, so that undoing several changes in any order gives the same two.
+			before, after := clean(change.Before), clean(change.After)
+			t.beforeHash += int64(xxhash.Sum64String(before))
+			t.afterHash += int64(xxhash.Sum64String(after))
+			diffs = append(diffs, showChange(before, after))
+		}
+		p.touches = append(p.touches, t)
+	}
+	if m.Files = nil; len(diffs) > 0 {
+		m.Text += "\n" + keepDiffs.cut(strings.Join(diffs, "\n@@\n"))
+	}
+	p.contentHash = contentHash(m)
+	return p
+}
+
+func prepareCall(m *transcript.Message) {
+	call := &m.Call
+	if isOwnCall(m) {
+		call.Action, call.Output, call.Preview = transcript.Recall, "", ""
+	}
+	switch m.Text = clean(m.Text); call.Action {
+	case transcript.Shell, transcript.Recall:
+	case transcript.Todo:
+		m.Text = keepTodos.cut(m.Text)
+	default:
+		m.Text = keepToolText.cut(m.Text)
+	}
+	keep := outputAllowance(call)
+	call.Output = keep.cut(clean(stripColours(call.Output)))
+	call.Preview = keep.cut(clean(stripColours(call.Preview)))
+}
+
+// clean drops NULs, at which other SQLite clients would end the text, and lore's own
+// injected text, and redacts the rest.
+func clean(text string) string {
+	if text == "" {
+		return ""
+	}
+	return redact.Text(stripRecall(strings.ReplaceAll(text, "\x00", "")))
+}
+
+// scopedHash keeps equal ids of different agents apart.
+func scopedHash(agent, id string) int64 {
+	return int64(mix(xxhash.Sum64String(agent)) ^ xxhash.Sum64String(id))
+}
+
+// contentHash covers what the transcript itself says, and not output that was read
+// from beside it: a fork copies the one but not the other.
+func contentHash(m *transcript.Message) int64 {
+	output := m.Call.Output
+	if m.Call.Preview != "" {
+		output = m.Call.Preview
+	}
+	hash := uint64(m.Type)
+	for _, part := range [...]string{m.Text, m.Call.ID, m.Call.Name, string(m.Call.Outcome), output} {
+		hash = mix(hash) + xxhash.Sum64String(part)
+	}
+	return int64(hash)
+}

@@ -1,0 +1,126 @@
+package ingest
+
+import (
+	"lore/internal/project"
+	"lore/internal/store"
+	"lore/internal/transcript"
+)
+
+type workdirRow struct {
+	path string
+	project.Home
+	fromGit bool
+}
+
+func (w *writer) addWorktree(tree transcript.Worktree) error {
+	path, origin := project.Clean(tree.Path), project.Clean(tree.Origin)
+	changed, err := w.tx.Change("INSERT INTO worktree VALUES (?1, ?2) ON CONFLICT DO UPDATE SET origin = ?2 WHERE ?2 < origin", path, origin)
+	if changed {
+		w.dirty.worktrees.add(path)
+		w.dirty.dirs.add(origin)
+	}
+	return err
+}
+
+// settleProjects places new directories and files, and any old ones that the new
+// knowledge places differently.
+func (w *writer) settleProjects() error {
+	moved := w.dirty.worktrees // folders whose files may belong elsewhere now
+	if err := w.addWorkdirs(moved); err != nil || len(moved)+len(w.dirty.files) == 0 {
+		return err
+	}
+	dirs, atlas, err := w.loadAtlas()
+	if err != nil {
+		return err
+	}
+	for _, dir := range dirs {
+		if home := atlas.Directory(dir.path); !dir.fromGit && home != dir.Home {
+			moved.add(home.Project)
+			moved.add(dir.Checkout)
+			if err := w.moveWorkdir(dir, home); err != nil {
+				return err
+			}
+		}
+	}
+	return w.placeFiles(atlas, moved)
+}
+
+func (w *writer) addWorkdirs(moved set[string]) error {
+	for dir := range w.dirty.dirs {
+		isKnown, err := store.Value[bool](w.tx, "SELECT 1 FROM workdir WHERE path = ?", dir)
+		if err != nil {
+			return err
+		}
+		if isKnown || dir == "" {
+			continue
+		}
+		home, fromGit := project.FromGit(dir, w.config.Home)
+		if !fromGit {
+			home = project.Home{Checkout: dir, Project: dir}
+		}
+		moved.add(home.Checkout)
+		moved.add(home.Project)
+		if err := w.tx.Exec("INSERT INTO workdir VALUES (?, ?, ?, ?)", dir, home.Checkout, home.Project, fromGit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *writer) loadAtlas() ([]workdirRow, *project.Atlas, error) {
+	dirs, err := store.All(w.tx, "SELECT path, checkout, project, from_git FROM workdir ORDER BY path",
+		func(d *workdirRow) []any { return []any{&d.path, &d.Checkout, &d.Project, &d.fromGit} })
+	if err != nil {
+		return nil, nil, err
+	}
+	trees, err := store.All(w.tx, "SELECT path, origin FROM worktree", func(t *transcript.Worktree) []any { return []any{&t.Path, &t.Origin} })
+	origins := map[string]string{}
+	for _, tree := range trees {
+		origins[tree.Path] = tree.Origin
+	}
+	var fromGit []project.Home
+	var others []string
+	for _, dir := range dirs {
+		if dir.fromGit {
+			fromGit = append(fromGit, dir.Home)
+		} else {
+			others = append(others, dir.path)
+		}
+	}
+	return dirs, project.NewAtlas(fromGit, others, origins), err
+}
+
+func (w *writer) moveWorkdir(dir workdirRow, to project.Home) error {
+	sessions, err := store.Column[int64](w.tx, "SELECT id FROM session WHERE project = ?", dir.Project)
+	if err != nil {
+		return err
+	}
+	for _, id := range sessions {
+		w.dirty.sessions.add(id)
+	}
+	return w.tx.Exec("UPDATE workdir SET checkout = ?, project = ? WHERE path = ?", to.Checkout, to.Project, dir.path)
+}
+
+func (w *writer) placeFiles(atlas *project.Atlas, moved set[string]) error {
+	for dir := range moved {
+		var id int64
+		var path string
+		// '0' is the character after '/'.
+		err := w.tx.Each("SELECT id, path FROM file WHERE path > ?1 || '/' AND path < ?1 || '0'", func(row store.Row) error {
+			err := row.Scan(&id, &path)
+			w.dirty.files[id] = path
+			return err
+		}, dir)
+		if err != nil {
+			return err
+		}
+	}
+	for id, path := range w.dirty.files {
+		owner, relative := atlas.File(path)
+		err := w.tx.Exec("UPDATE file SET project = ?1, relative_path = ?2 WHERE id = ?3 AND (project, relative_path) <> (?1, ?2)", owner, relative, id)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

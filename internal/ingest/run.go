@@ -1,0 +1,137 @@
+package ingest
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"lore/internal/transcript"
+)
+
+// maxReaders is more than one writer can keep up with.
+const maxReaders = 4
+
+type runMode struct {
+	full    bool // every folder was listed
+	rebuild bool
+}
+
+// A delivery is a piece of a job's outcome. The last one has done set.
+type delivery struct {
+	job   *job
+	batch *preparedBatch // nil if the source failed or is ignored
+	err   error
+	done  bool
+}
+
+// run reads what changed in folders. When ctx ends it commits what it has, and returns
+// the context's error. The caller holds the index lock.
+func (ix *Indexer) run(ctx context.Context, folders []*folder, mode runMode) (Report, error) {
+	w, err := newWriter(ix.Store, ix.Config)
+	if err != nil {
+		return Report{}, err
+	}
+	defer w.close()
+	if err := w.applySettings(ix.settingsHash(), mode.rebuild); err != nil {
+		return w.report, err
+	}
+	jobs, err := w.plan(folders, mode)
+	if err != nil {
+		return w.report, err
+	}
+	finished, err := ix.work(ctx, w, jobs)
+	if err != nil {
+		return w.report, err
+	}
+	if finished && mode.full {
+		if err := w.tx.SetFact(ScannedAt, time.Now().UnixMilli()); err != nil {
+			return w.report, err
+		}
+	}
+	if err := w.finish(); err != nil || finished {
+		return w.report, err
+	}
+	return w.report, ctx.Err()
+}
+
+// work feeds the writer from the readers, and reports whether every job was done.
+func (ix *Indexer) work(ctx context.Context, w *writer, jobs []*job) (finished bool, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var total int64
+	for _, j := range jobs {
+		total += j.bytesToRead()
+	}
+	left := len(jobs)
+	for d := range ix.readAll(ctx, jobs) {
+		if err != nil {
+			continue // let the readers end
+		}
+		if err = w.take(d); err != nil {
+			cancel()
+		}
+		if d.done {
+			left--
+		}
+		if ix.Progress != nil {
+			ix.Progress(min(w.report.Bytes, total), total)
+		}
+	}
+	return left == 0, err
+}
+
+func (ix *Indexer) readAll(ctx context.Context, jobs []*job) <-chan delivery {
+	// The buffer lets the readers go on while the writer commits.
+	deliveries := make(chan delivery, 64)
+	var next atomic.Int64
+	var readers sync.WaitGroup
+	// The writer sets the pace, so one core is left to it.
+	for range min(max(1, runtime.GOMAXPROCS(0)-1), maxReaders, len(jobs)) {
+		readers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(jobs)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				ix.read(ctx, jobs[i], deliveries)
+			}
+		})
+	}
+	go func() {
+		readers.Wait()
+		close(deliveries)
+	}()
+	return deliveries
+}
+
+// read holds each batch back until it knows whether that is the last.
+func (ix *Indexer) read(ctx context.Context, j *job, deliveries chan<- delivery) {
+	last := delivery{job: j}
+	position := j.from.Offset
+	for batch, err := range j.folder.agent.Read(j.source, j.from) {
+		if last.batch != nil {
+			if deliveries <- last; ctx.Err() != nil {
+				return
+			}
+		}
+		if last = (delivery{job: j, err: err}); err != nil || ix.Config.Ignore.Matches(batch.Dir) {
+			break
+		}
+		if batch.Restart {
+			position = 0
+		}
+		last.batch = prepare(j.folder.agent.Name(), ix.withoutIgnored(batch))
+		last.batch.bytes, position = batch.Next.Offset-position, batch.Next.Offset
+	}
+	last.done = true
+	deliveries <- last
+}
+
+func (ix *Indexer) withoutIgnored(batch *transcript.Batch) *transcript.Batch {
+	kept := batch.Listings[:0]
+	for _, l := range batch.Listings {
+		if !ix.Config.Ignore.Matches(l.Project) {
+			kept = append(kept, l)
+		}
+	}
+	batch.Listings = kept
+	return batch
+}

@@ -1,0 +1,217 @@
+package ingest
+
+import (
+	"lore/internal/project"
+	"lore/internal/store"
+	"lore/internal/transcript"
+)
+
+// A sourceRow is a row of the source table. The schema explains the fields.
+type sourceRow struct {
+	id                  int64
+	agent, folder, name string
+	stamp               int64
+	readerVersion       int
+	gone                bool
+	failure             string
+	transcript.Checkpoint
+	sourceContent
+
+	isStored bool
+}
+
+// sourceContent is the part of a source's row that is void when the source is rewritten.
+type sourceContent struct {
+	sessionID                     int64
+	isSubagent, isAutomatic       bool
+	dir, branch, clientVersion    string
+	startedAt, endedAt            int64
+	nextSeq, messages, proseBytes int64
+	inheritedUntil                int64
+}
+
+const sourceColumns = `id, agent, folder, name, stamp, reader_version, gone, error, read_to, head, proof, state,
+	session_id, is_subagent, is_automatic, dir, branch, client_version, started_at, ended_at,
+	next_seq, messages, prose_bytes, inherited_until`
+
+func (s *sourceRow) fields() []any {
+	return []any{
+		&s.id, &s.agent, &s.folder, &s.name, &s.stamp, &s.readerVersion, &s.gone, &s.failure, &s.Offset, &s.Head, &s.Proof, &s.State,
+		&s.sessionID, &s.isSubagent, &s.isAutomatic, &s.dir, &s.branch, &s.clientVersion, &s.startedAt, &s.endedAt,
+		&s.nextSeq, &s.messages, &s.proseBytes, &s.inheritedUntil,
+	}
+}
+
+func loadSource(tx *store.Tx, id int64) (*sourceRow, error) {
+	row, _, err := store.First(tx, "SELECT "+sourceColumns+" FROM source WHERE id = ?", (*sourceRow).fields, id)
+	row.isStored = true
+	return &row, err
+}
+
+// numberSource gives a new source its id. Its row must be saved before the next one's.
+func (w *writer) numberSource(row *sourceRow) (err error) {
+	if row.id == 0 {
+		row.id, err = store.Value[int64](w.tx, "SELECT coalesce(max(id), 0) + 1 FROM source")
+		w.dirty.created.add(row.id)
+	}
+	return err
+}
+
+func (w *writer) saveSource(row *sourceRow) error {
+	w.dirty.sessions.add(row.sessionID)
+	const values = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+	if row.isStored {
+		return w.tx.Exec("UPDATE OR FAIL source SET ("+sourceColumns+") = "+values+" WHERE id = ?1", row.fields()...)
+	}
+	row.isStored = true
+	return w.tx.Exec("INSERT INTO source ("+sourceColumns+") VALUES "+values, row.fields()...)
+}
+
+// openSource makes a source's row ready for the batch's messages.
+func (w *writer) openSource(j *job, b *transcript.Batch) error {
+	row := j.row
+	if b.Restart {
+		if err := w.restart(j, b); err != nil {
+			return err
+		}
+	}
+	if err := w.numberSource(row); err != nil {
+		return err
+	}
+	w.dirty.sources.add(row.id)
+	if b.InheritedUntil != row.inheritedUntil {
+		w.dirty.reranked.add(row.id)
+	}
+	if b.Dir != row.dir {
+		w.dirty.dirs.add(project.Clean(b.Dir))
+	}
+	row.gone, row.Checkpoint, row.readerVersion = false, b.Next, j.folder.agent.Version()
+	row.isSubagent, row.isAutomatic, row.inheritedUntil = b.Subagent, b.Automatic, b.InheritedUntil
+	row.dir, row.clientVersion = b.Dir, b.ClientVersion
+	if row.sessionID != 0 || b.Session == "" {
+		return nil
+	}
+	var err error
+	row.sessionID, err = w.findOrAdd(sessionByKey, "INSERT INTO session (agent, key) VALUES (?, ?)", row.agent, b.Session)
+	return err
+}
+
+// restart drops what was stored from a rewritten source. If the source is the new
+// name of one that is gone, that is dropped too, so a move makes no twin.
+func (w *writer) restart(j *job, b *transcript.Batch) error {
+	if j.row.id != 0 {
+		if err := w.clearSource(j.row); err != nil {
+			return err
+		}
+		if j.row.Head == b.Next.Head {
+			return nil // read again, not new: any twin of it was a copy
+		}
+	}
+	formers, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND head = ? AND agent = ? AND id <> ?",
+		(*sourceRow).fields, b.Next.Head, j.row.agent, j.row.id)
+	if err != nil {
+		return err
+	}
+	for _, former := range formers {
+		if !w.planned.has(former.id) && j.folder.agent.Holds(j.source, former.Checkpoint) {
+			w.report.Gone = max(0, w.report.Gone-1)
+			if err := w.dropSource(&former); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// clearSource removes all that was observed in a source.
+func (w *writer) clearSource(row *sourceRow) error {
+	seqs, err := store.Column[int64](w.tx, "SELECT seq FROM placement WHERE source_id = ?", row.id)
+	if err != nil {
+		return err
+	}
+	for _, seq := range seqs {
+		if _, err := w.removeMessage(row, seq); err != nil {
+			return err
+		}
+	}
+	if err := w.removeResponses(row.id); err != nil {
+		return err
+	}
+	for _, table := range []string{"problem", "source_place", "thread", "link", "caption", "client_cost"} {
+		if err := w.tx.Exec("DELETE FROM "+table+" WHERE source_id = ?", row.id); err != nil {
+			return err
+		}
+	}
+	w.dirty.sessions.add(row.sessionID)
+	row.sourceContent = sourceContent{}
+	return nil
+}
+
+func (w *writer) dropSource(row *sourceRow) error {
+	if err := w.clearSource(row); err != nil {
+		return err
+	}
+	return w.tx.Exec("DELETE FROM source WHERE id = ?", row.id)
+}
+
+// markGone keeps a deleted source's rows, if it has any worth keeping.
+func (w *writer) markGone(id int64) error {
+	row, err := loadSource(w.tx, id)
+	if err != nil {
+		return err
+	}
+	if row.sessionID == 0 {
+		return w.dropSource(row)
+	}
+	row.stamp, row.failure = 0, ""
+	return w.markEmptied(row)
+}
+
+// markEmptied keeps the checkpoint too, so a file that comes back is not read again.
+func (w *writer) markEmptied(row *sourceRow) error {
+	if !row.gone {
+		row.gone = true
+		w.report.Gone++
+	}
+	return w.saveSource(row)
+}
+
+// recordFailure notes a source that cannot be read, and leaves its rows as they are.
+func (w *writer) recordFailure(j *job, cause error) error {
+	row := j.row
+	if isMissing(cause) {
+		if j.folder.digest = 0; row.id == 0 {
+			return nil
+		}
+		return w.markGone(row.id)
+	}
+	w.report.Unreadable++
+	row.stamp, row.gone, row.failure = int64(j.source.Stamp), false, reason(cause)
+	if err := w.numberSource(row); err != nil {
+		return err
+	}
+	return w.saveSource(row)
+}
+
+// dropDeleted carries out "keep_deleted": false.
+func (w *writer) dropDeleted() (dropped bool, err error) {
+	if w.config.KeepDeleted {
+		return false, nil
+	}
+	gone, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone", (*sourceRow).fields)
+	for i := 0; err == nil && i < len(gone); i++ {
+		err = w.dropSource(&gone[i])
+	}
+	return len(gone) > 0, err
+}
+
+// dropLeftovers removes the words, paths and branches that only dropped sources used.
+func (w *writer) dropLeftovers() error {
+	if err := w.tx.Exec("DELETE FROM file WHERE NOT EXISTS (SELECT 1 FROM file_touch WHERE file_id = file.id)"); err != nil {
+		return err
+	}
+	if err := w.tx.Exec("DELETE FROM place WHERE id NOT IN (SELECT place_id FROM source_place)"); err != nil {
+		return err
+	}
+	return w.text.Purge()
+}

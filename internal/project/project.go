@@ -1,0 +1,134 @@
+// Package project decides which project a working directory or a file belongs to.
+//
+// A project is a git repository, with its worktrees and subfolders; outside git it is
+// the folder. Paths come from transcripts, which may have been written on another
+// system, so they are handled as slash-separated text and need not exist.
+package project
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// A Home is where a directory belongs.
+type Home struct {
+	Checkout string // the top of the working tree that holds it
+	Project  string // the top of the main working tree
+}
+
+// Clean returns a recorded path in the form that this package compares.
+func Clean(p string) string {
+	if p == "" {
+		return ""
+	}
+	if hasDrive(p) || strings.HasPrefix(p, `\\`) {
+		p = strings.ReplaceAll(p, `\`, "/")
+		if hasDrive(p) {
+			p = strings.ToUpper(p[:1]) + p[1:]
+		} else {
+			return "/" + path.Clean(p)
+		}
+	}
+	return path.Clean(p)
+}
+
+func hasDrive(p string) bool { return len(p) >= 3 && p[1] == ':' && (p[2] == '\\' || p[2] == '/') }
+
+func isAbs(p string) bool { return strings.HasPrefix(p, "/") || hasDrive(p) }
+
+// Join resolves a recorded file path against the directory that it was recorded in.
+func Join(dir, file string) string {
+	if file = Clean(file); isAbs(file) || dir == "" {
+		return file
+	}
+	return Clean(dir + "/" + file)
+}
+
+// Name is how a project is shown.
+func Name(project string) string {
+	if project == "" {
+		return ""
+	}
+	return path.Base(project)
+}
+
+// ancestors yields p and each folder above it, short of the root.
+func ancestors(p string) func(func(string) bool) {
+	return func(yield func(string) bool) {
+		for p != "" && yield(p) {
+			p = p[:max(0, strings.LastIndexByte(p, '/'))]
+		}
+	}
+}
+
+// FromGit finds the repository that holds dir by reading .git. A folder that no longer
+// exists is given the repository above it, unless that is the user's home: keeping
+// dotfiles in git does not make every deleted project a part of them.
+func FromGit(dir, userHome string) (Home, bool) {
+	if !filepath.IsAbs(filepath.FromSlash(dir)) {
+		return Home{}, false
+	}
+	_, missing := os.Stat(dir)
+	if _, isClaudeWorktree := claudeWorktree(dir); missing != nil && isClaudeWorktree {
+		return Home{}, false
+	}
+	for top := range ancestors(dir) {
+		info, err := os.Stat(top + "/.git")
+		switch {
+		case err != nil:
+			continue
+		case missing != nil && top == Clean(userHome):
+			return Home{}, false
+		case info.IsDir():
+			return Home{top, top}, true
+		}
+		return Home{top, mainWorktree(top)}, true
+	}
+	return Home{}, false
+}
+
+// mainWorktree follows a .git file. A linked worktree's git folder names the common
+// one; a submodule's does not, and it is a project of its own.
+func mainWorktree(top string) string {
+	gitDir, ok := strings.CutPrefix(firstLine(top+"/.git"), "gitdir: ")
+	if !ok {
+		return top
+	}
+	gitDir = Join(top, gitDir)
+	common := firstLine(gitDir + "/commondir")
+	if common == "" {
+		// The worktree may have been pruned, or the repository deleted.
+		if repository, _, found := strings.Cut(gitDir, "/.git/worktrees/"); found {
+			return repository
+		}
+		return top
+	}
+	if common = Join(gitDir, common); strings.HasPrefix(path.Base(common), ".") {
+		return path.Dir(common) // .git, or the .bare of a bare clone with worktrees
+	}
+	return common
+}
+
+func firstLine(file string) string {
+	const longest = 8 << 10
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > longest {
+		return ""
+	}
+	data, _ := os.ReadFile(file) // unreadable is as good as absent
+	line, _, _ := strings.Cut(string(data), "\n")
+	return strings.TrimSpace(line)
+}
+
+// claudeWorktree recognises <repository>/.claude/worktrees/<name>, where Claude Code
+// makes its worktrees.
+func claudeWorktree(p string) (Home, bool) {
+	const marker = "/.claude/worktrees/"
+	first, last := strings.Index(p, marker), strings.LastIndex(p, marker)
+	if first <= 0 {
+		return Home{}, false
+	}
+	name, _, _ := strings.Cut(p[last+len(marker):], "/")
+	return Home{Checkout: p[:last+len(marker)] + name, Project: p[:first]}, true
+}
