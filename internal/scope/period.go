@@ -1,0 +1,105 @@
+package scope
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Period runs from From up to, but not including, To. A zero end is open.
+type Period struct{ From, To time.Time }
+
+// ParsePeriod reads --since and --until, either of which may be empty, in now's zone.
+// Each names a span, such as a day, and the period includes the whole of both.
+func ParsePeriod(since, until string, now time.Time) (Period, error) {
+	first, ok := parseSpan(since, now)
+	if !ok {
+		return Period{}, badTime("--since", since)
+	}
+	last, ok := parseSpan(until, now)
+	if !ok {
+		return Period{}, badTime("--until", until)
+	}
+	if since != "" && until != "" && !first.From.Before(last.To) {
+		return Period{}, fmt.Errorf("--since %s is after --until %s", since, until)
+	}
+	return Period{first.From, last.To}, nil
+}
+
+func badTime(flag, value string) error {
+	return fmt.Errorf("%s %q is not a time; write 2026-03-14, 2026-03, 2026-03-14T09:30, today, yesterday, 12h, 7d or 2w", flag, value)
+}
+
+// Days returns the n days that end with the day of t.
+func Days(t time.Time, n int) Period {
+	return Period{startOfDay(t, 1-n), startOfDay(t, 1)}
+}
+
+// startOfDay returns the first instant of the day that is offset days from t's.
+func startOfDay(t time.Time, offset int) time.Time {
+	noon := time.Date(t.Year(), t.Month(), t.Day()+offset, 12, 0, 0, 0, t.Location())
+	start := time.Date(noon.Year(), noon.Month(), noon.Day(), 0, 0, 0, 0, t.Location())
+	if start.Day() != noon.Day() {
+		_, start = start.ZoneBounds() // the clocks went forward at midnight
+	}
+	return start
+}
+
+func parseSpan(value string, now time.Time) (Period, bool) {
+	daysAgo := func(n int) Period { return Period{startOfDay(now, -n), startOfDay(now, 1-n)} }
+	switch value = strings.ToUpper(strings.TrimSpace(value)); value {
+	case "":
+		return Period{}, true
+	case "TODAY":
+		return daysAgo(0), true
+	case "YESTERDAY":
+		return daysAgo(1), true
+	}
+	if n, err := strconv.ParseUint(value[:len(value)-1], 10, 16); err == nil {
+		switch value[len(value)-1] {
+		case 'H':
+			at := now.Add(-time.Duration(n) * time.Hour)
+			return Period{at, at}, true
+		case 'D':
+			return daysAgo(int(n)), true
+		case 'W':
+			return daysAgo(7 * int(n)), true
+		}
+	}
+	return parseAbsolute(strings.NewReplacer(" ", "T", "/", "-").Replace(value), now.Location())
+}
+
+func parseAbsolute(value string, zone *time.Location) (Period, bool) {
+	noon := func(day time.Time) time.Time { return time.Date(day.Year(), day.Month(), day.Day(), 12, 0, 0, 0, zone) }
+	for _, layout := range []string{"2006-1-2", "20060102"} {
+		if day, err := time.Parse(layout, value); err == nil {
+			return Days(noon(day), 1), true
+		}
+	}
+	if month, err := time.Parse("2006-1", value); err == nil {
+		return Period{startOfDay(noon(month), 0), startOfDay(noon(month.AddDate(0, 1, 0)), 0)}, true
+	}
+	for layout, length := range map[string]time.Duration{
+		"2006-1-2T15:04": time.Minute, "2006-1-2T15:04:05": time.Second, time.RFC3339: time.Second,
+	} {
+		if at, err := time.ParseInLocation(layout, value, zone); err == nil {
+			return Period{at, at.Add(length)}, true
+		}
+	}
+	return Period{}, false
+}
+
+// An Instant is a stored time, in Unix milliseconds. In JSON it is UTC, or null if unknown.
+type Instant int64
+
+// In returns the time in a zone.
+func (i Instant) In(zone *time.Location) time.Time { return time.UnixMilli(int64(i)).In(zone) }
+
+// MarshalJSON implements json.Marshaler.
+func (i Instant) MarshalJSON() ([]byte, error) {
+	if i == 0 {
+		return []byte("null"), nil
+	}
+	return []byte(i.In(time.UTC).Format(`"2006-01-02T15:04:05.000Z"`)), nil
+}

@@ -1,0 +1,190 @@
+// Package search turns a query into ranked hits. Every front end calls [Run].
+//
+// The query is split into clauses (query.go), and each clause is looked up in the
+// index, or failing that by its completions and near spellings (lookup.go). Documents
+// outside the filters are dropped before anything is ranked (candidates.go). Ranking
+// is BM25 over messages and over sessions, with weight for who said it and for what was
+// said nearby (rank.go). Only the best candidates' text is ever read: to check phrases
+// and literal matches (verify.go), and to cut excerpts (excerpt.go).
+package search
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"lore/internal/fulltext"
+	"lore/internal/scope"
+	"lore/internal/session"
+	"lore/internal/store"
+	"lore/internal/transcript"
+)
+
+// MaxQuery is the longest query, in bytes.
+const MaxQuery = 8 << 10
+
+// A Request is a search.
+type Request struct {
+	Query     string
+	Without   []string        // words to leave out
+	Role      transcript.Role // "" for all
+	Kind      string          // "" for all
+	File      string          // only sessions that touched it: a path, or the end of one
+	FilePath  string          // File read as a path on this machine
+	ByMessage bool            // a hit for each message, not each session
+	ByDate    bool            // newest first
+	Limit     int
+}
+
+// KindMessage is the kind of a hit in an agent's history.
+const KindMessage = "message"
+
+// Kinds lists the kinds of memory that a search can be narrowed to.
+func Kinds() []string { return []string{KindMessage, "note", "vault", "tome"} }
+
+// Check reports what is wrong with a request. No text is ever a syntax error.
+func (r Request) Check() error {
+	size := len(r.Query) + len(strings.Join(r.Without, ""))
+	switch {
+	case strings.TrimSpace(r.Query) == "":
+		return errors.New("the query is empty")
+	case size > MaxQuery:
+		return fmt.Errorf("the query is %d bytes long, and the limit is 8 KiB", size)
+	case r.Limit < 1:
+		return errors.New("the limit must be at least 1")
+	}
+	return nil
+}
+
+// Results are the best hits of a search.
+type Results struct {
+	Hits        []Hit        `json:"results"`
+	Total       int          `json:"total"`                       // sessions or messages, as grouped
+	AtLeast     bool         `json:"total_is_at_least,omitempty"` // counting stopped early
+	Corrections []Correction `json:"corrections"`
+}
+
+// A Correction says that a word matched nothing, and what was searched for instead.
+type Correction struct {
+	Word    string   `json:"word"`
+	Instead []string `json:"instead"`
+}
+
+// A Hit is a message, which may stand for its session.
+type Hit struct {
+	Kind        string          `json:"kind"`
+	SessionID   string          `json:"session_id"`
+	MessageID   string          `json:"message_id"`
+	Agent       string          `json:"agent"`
+	Project     string          `json:"project"`
+	Timestamp   scope.Instant   `json:"timestamp"`
+	Role        transcript.Role `json:"role"`
+	Score       float64         `json:"score"`
+	Excerpt     string          `json:"excerpt"`
+	Highlights  []Span          `json:"highlights"`
+	Files       []string        `json:"files"` // those that the message touched, and those that Request.File matched
+	Title       string          `json:"title"`
+	Type        transcript.Type `json:"type"`
+	Tool        string          `json:"tool,omitempty"`
+	Subagent    string          `json:"subagent_id,omitempty"`
+	Matches     int             `json:"matching_messages"` // in the session
+	ShortID     string          `json:"short_id"`
+	ProjectPath string          `json:"project_path"`
+	Gone        bool            `json:"gone_from_disk"`
+}
+
+// A search is the state of one [Run].
+type search struct {
+	Request
+	tx    *store.Tx
+	in    *scope.Scope
+	index *fulltext.Reader
+	query query
+
+	corrections []Correction
+	touched     map[int64][]string // by session, the files that Request.File matched
+	inherited   map[uint32]fulltext.Doc
+	atLeast     bool
+}
+
+// Run searches the scope. It narrows in by Request.File.
+func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
+	if err := req.Check(); err != nil {
+		return nil, err
+	}
+	results := &Results{Hits: []Hit{}, Corrections: []Correction{}}
+	if req.Kind != "" && req.Kind != KindMessage {
+		return results, nil
+	}
+	index, err := fulltext.NewReader(tx)
+	if err != nil {
+		return nil, err
+	}
+	s := &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone)}
+	found, err := s.findCandidates()
+	if err != nil {
+		return nil, err
+	}
+	best, err := s.rank(found)
+	if err != nil {
+		return nil, err
+	}
+	if results.Total = len(found.sessions); req.ByMessage {
+		results.Total = len(found.messages)
+	}
+	results.AtLeast, results.Corrections = s.atLeast, append(results.Corrections, s.corrections...)
+	results.Hits, err = s.describe(best)
+	return results, err
+}
+
+func (s *search) describe(best []ranked) ([]Hit, error) {
+	rows := make([]int64, len(best))
+	for i, r := range best {
+		rows[i] = int64(r.Session)
+	}
+	sessions, err := session.ByRow(s.tx, rows)
+	if err != nil {
+		return nil, err
+	}
+	marker := newMarker(&s.query)
+	hits := make([]Hit, len(best))
+	for i, r := range best {
+		m, err := session.LoadMessage(s.tx, int64(r.id))
+		if err != nil {
+			return nil, err
+		}
+		of := sessions[int64(r.Session)]
+		files := slices.Concat(m.Files, s.touched[of.Row])
+		slices.Sort(files)
+		hits[i] = Hit{
+			Kind: KindMessage, SessionID: of.ID, MessageID: m.ID, Agent: of.Agent, Project: of.Project, Timestamp: scope.Instant(r.Time),
+			Role: m.Role, Score: math.Round(float64(r.rankScore)*1e4) / 1e4, Files: append([]string{}, slices.Compact(files)...),
+			Title: of.Title, Type: m.Type, Subagent: m.Subagent, Matches: r.matches, ShortID: of.ShortID, ProjectPath: of.ProjectPath, Gone: of.Gone,
+		}
+		if err := s.addExcerpt(&hits[i], m, of, marker); err != nil {
+			return nil, err
+		}
+	}
+	return hits, nil
+}
+
+func (s *search) addExcerpt(hit *Hit, m session.Message, of session.Summary, marker *marker) (err error) {
+	best := marker.excerpt(m.Text)
+	switch {
+	case m.Tool != nil:
+		hit.Tool = m.Tool.Name
+		if output := marker.excerpt(m.Tool.Output); output.weight > best.weight || m.Text == "" {
+			if best = output; m.Tool.ResultID != "" {
+				hit.MessageID = m.Tool.ResultID
+			}
+		}
+	case m.Type == transcript.Title:
+		// A title is not in the conversation, so the hit opens at its start.
+		hit.MessageID, err = store.Value[string](s.tx, "SELECT uid FROM message WHERE source_id = ? AND seq >= 0 ORDER BY seq LIMIT 1", of.MainSource)
+		hit.Timestamp = of.StartedAt
+	}
+	hit.Excerpt, hit.Highlights = best.text, best.spans
+	return err
+}

@@ -1,0 +1,131 @@
+package search
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"lore/internal/fulltext"
+	"lore/internal/store"
+	"lore/internal/words"
+)
+
+// The index knows which words a message has, but not their order or the punctuation
+// between them. What depends on those is settled here, by reading the text.
+
+const (
+	// enoughVerified is how many messages must be seen to hold a phrase before the
+	// rest, which rank lower, go unread.
+	enoughVerified = 200
+
+	// literalChecks is how many of the best messages are read for literal matches.
+	literalChecks = 200
+	literalBonus  = 1.0
+)
+
+func (s *search) textOf(id uint32) (string, error) {
+	return store.Value[string](s.tx, "SELECT text || char(10) || output || char(10) || tool FROM message WHERE id = ?", int64(id))
+}
+
+// phraseForm reduces text to its folded words between single spaces.
+func phraseForm(text string) string {
+	var form strings.Builder
+	form.Grow(len(text) + 2)
+	form.WriteByte(' ')
+	end := 0
+	for word := range words.Split(text) {
+		if word.Start >= end { // not a pair of characters, which overlaps the one before
+			form.WriteString(words.Fold(word.Text))
+			form.WriteByte(' ')
+			end = word.End
+		}
+	}
+	return form.String()
+}
+
+func (s *search) verifyPhrases(found *candidates) error {
+	if len(s.query.phrases) == 0 {
+		return nil
+	}
+	order := bestFirst
+	if s.ByDate {
+		order = newestFirst
+	}
+	verified, sessions := map[uint32]bool{}, map[uint32]bool{}
+	for _, m := range found.top(len(found.messages), order) {
+		if s.atLeast = len(verified) >= max(enoughVerified, s.Limit) && (s.ByMessage || len(sessions) >= s.Limit); s.atLeast {
+			break
+		}
+		text, err := s.textOf(m.id)
+		if err != nil {
+			return err
+		}
+		form := phraseForm(text)
+		if !slices.ContainsFunc(s.query.phrases, func(phrase string) bool { return !strings.Contains(form, phrase) }) {
+			verified[m.id], sessions[m.Session] = true, true
+		}
+	}
+	found.keep(func(m *candidate) bool { return verified[m.id] })
+	return nil
+}
+
+// literalFactors returns, for the best messages that have some of the query exactly
+// as typed, what to multiply their scores by.
+func (s *search) literalFactors(found *candidates) (map[uint32]float32, error) {
+	literals := s.query.literals
+	if len(literals) == 0 {
+		return nil, nil
+	}
+	// A message that has more of the words is likelier to have them in order.
+	likeliest := func(a, b *candidate) int {
+		if more := bits.OnesCount64(b.clauses) - bits.OnesCount64(a.clauses); more != 0 {
+			return more
+		}
+		return bestFirst(a, b)
+	}
+	factors := map[uint32]float32{}
+	for _, m := range found.top(literalChecks, likeliest) {
+		text, err := s.textOf(m.id)
+		if err != nil {
+			return nil, err
+		}
+		text = strings.ToLower(text)
+		for _, literal := range literals {
+			if strings.Contains(text, literal) {
+				factors[m.id] = max(factors[m.id], 1) + literalBonus/float32(len(literals))
+			}
+		}
+	}
+	return factors, nil
+}
+
+// keepFullest keeps the messages that have the most of the query. Sorted by date, any
+// other would lead with whatever last used its commonest word.
+func (s *search) keepFullest(found *candidates) {
+	most := 0
+	for i := range found.messages {
+		most = max(most, bits.OnesCount64(found.messages[i].clauses))
+	}
+	found.keep(func(m *candidate) bool { return bits.OnesCount64(m.clauses) == most })
+}
+
+// scanForSymbols serves a query with no word in it, such as => or &&, by reading every
+// message in scope.
+func (s *search) scanForSymbols() error {
+	ids, err := store.Column[uint32](s.tx, "SELECT id FROM message WHERE "+s.in.Covers("at")+" AND (instr(text, ?1) OR instr(output, ?1)) ORDER BY id", s.query.literals[0])
+	if err != nil {
+		return err
+	}
+	c := &clause{weight: 1}
+	for _, id := range ids {
+		live, err := s.index.Load(id)
+		if err != nil {
+			return err
+		}
+		if live {
+			c.postings = append(c.postings, fulltext.Posting{Doc: id, Count: 1})
+		}
+	}
+	s.query.clauses = []*clause{c}
+	return nil
+}

@@ -1,0 +1,91 @@
+// Package status reports what the store holds, and what could not be read into it.
+package status
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+
+	"lore/internal/ingest"
+	"lore/internal/scope"
+	"lore/internal/store"
+	"lore/internal/transcript"
+)
+
+// Status describes the store.
+type Status struct {
+	Sessions         int `json:"sessions"` // main sessions whose conversation is stored
+	GoneSessions     int `json:"sessions_gone_from_disk"`
+	Subagents        int `json:"subagents"`
+	Projects         int `json:"projects"`
+	Messages         int `json:"messages"` // each once, however many forks hold it
+	EmbeddedMessages int `json:"embedded_messages"`
+	Files            int `json:"files"`
+
+	SkippedLines    int `json:"skipped_lines"`
+	UnknownRecords  int `json:"unknown_records"`
+	UnreadableFiles int `json:"unreadable_files"`
+
+	Database      string        `json:"database"`
+	DatabaseBytes int64         `json:"database_bytes"`
+	SchemaVersion int           `json:"schema_version"`
+	ScannedAt     scope.Instant `json:"last_full_scan"`
+	Folders       []string      `json:"transcript_dirs"`
+
+	Problems []Problem `json:"problems,omitzero"`
+}
+
+// A Problem is a line or a file that was passed over.
+type Problem struct {
+	File   string                 `json:"file"`
+	Line   int64                  `json:"line,omitempty"` // 0 for a whole file or folder
+	Kind   transcript.ProblemKind `json:"kind"`
+	Detail string                 `json:"detail"`
+}
+
+// Read returns the status of the database at path, which tx reads.
+func Read(tx *store.Tx, path string, agents []transcript.Agent) (Status, error) {
+	s, _, err := store.First(tx, `SELECT count(*), coalesce(sum(gone), 0), count(DISTINCT project),
+			(SELECT count(DISTINCT session_id || ' ' || key) FROM thread JOIN source ON source.id = source_id),
+			(SELECT count(*) FROM message INDEXED BY message_by_position WHERE seq >= 0),
+			(SELECT count(*) FROM source WHERE NOT gone),
+			(SELECT count(*) FROM problem WHERE kind = ?), (SELECT count(*) FROM problem WHERE kind = ?),
+			(SELECT count(*) FROM source WHERE error <> '') + (SELECT count(*) FROM folder WHERE error <> '')
+		FROM session WHERE messages > 0`, func(s *Status) []any {
+		return []any{&s.Sessions, &s.GoneSessions, &s.Projects, &s.Subagents, &s.Messages, &s.Files, &s.SkippedLines, &s.UnknownRecords, &s.UnreadableFiles}
+	}, string(transcript.BadLine), string(transcript.UnknownRecord))
+	scannedAt, factErr := tx.Fact(ingest.ScannedAt)
+	s.Database, s.SchemaVersion, s.ScannedAt, s.Folders = path, store.SchemaVersion(), scope.Instant(scannedAt), Folders(agents)
+	for _, file := range []string{path, path + "-wal"} {
+		if info, err := os.Stat(file); err == nil {
+			s.DatabaseBytes += info.Size()
+		}
+	}
+	return s, cmp.Or(err, factErr)
+}
+
+// IsEmpty reports whether no conversation is stored.
+func IsEmpty(tx *store.Tx) (bool, error) {
+	return store.Value[bool](tx, "SELECT NOT EXISTS (SELECT 1 FROM message)")
+}
+
+// Folders lists where lore looks for transcripts.
+func Folders(agents []transcript.Agent) (folders []string) {
+	for _, agent := range agents {
+		for _, root := range agent.Roots() {
+			if !root.Flat {
+				folders = append(folders, root.Path)
+			}
+		}
+	}
+	return folders
+}
+
+// Problems lists everything that was passed over, by file and line.
+func Problems(tx *store.Tx) ([]Problem, error) {
+	return store.All(tx, `
+		SELECT folder || ?1 || name, line, kind, detail FROM problem JOIN source ON source.id = source_id
+		UNION ALL SELECT folder || ?1 || name, 0, 'unreadable', error FROM source WHERE error <> ''
+		UNION ALL SELECT path, 0, 'unreadable', error FROM folder WHERE error <> ''
+		ORDER BY 1, 2`, func(p *Problem) []any { return []any{&p.File, &p.Line, &p.Kind, &p.Detail} }, string(filepath.Separator))
+}
