@@ -1,0 +1,10 @@
+// Command lore is the memory of a developer's coding agents.
+package main
+
+import (
+	"os"
+
+	"lore/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

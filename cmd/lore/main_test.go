@@ -1,0 +1,136 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"lore/internal/demo"
+	"lore/internal/store"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"lore": main}) }
+
+// TestScripts runs testdata/*.txtar. Each has an empty environment and its own HOME,
+// which is its $WORK; $P is the projects folder there and $L is lore's.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("TZ", "UTC")
+			env.Setenv("P", filepath.Join(env.WorkDir, ".claude", "projects"))
+			env.Setenv("L", filepath.Join(env.WorkDir, ".claude", "lore"))
+			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "root" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return os.Geteuid() == 0, nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"history": history, "append": appendFile, "expand": expand, "json": checkJSON, "exits": exits, "sql": sql, "mode": mode,
+		},
+	})
+}
+
+// history FILE writes the transcripts of a demo script.
+func history(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(demo.Write(ts.Getenv("P"), ts.ReadFile(args[0]), time.Now()))
+}
+
+// append FILE TEXT adds to a file. TEXT may have Go escapes.
+func appendFile(ts *testscript.TestScript, _ bool, args []string) {
+	text, err := strconv.Unquote(`"` + strings.ReplaceAll(args[1], `"`, `\"`) + `"`)
+	ts.Check(err)
+	path := ts.MkAbs(args[0])
+	old, _ := os.ReadFile(path)
+	ts.Check(os.MkdirAll(filepath.Dir(path), 0o700))
+	ts.Check(os.WriteFile(path, append(old, text...), 0o600))
+}
+
+// expand FILE replaces $WORK, $FILLER (30 kB of words) and $KEY (a made-up key) in a file.
+func expand(ts *testscript.TestScript, _ bool, args []string) {
+	text := strings.NewReplacer("$WORK", ts.Getenv("WORK"), "$FILLER", strings.Repeat("lorem ipsum ", 2500), "$KEY", "ghp_"+strings.Repeat("Zq7", 12))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text.Replace(ts.ReadFile(args[0]))), 0o600))
+}
+
+// json PATH VALUE... checks the last output. In PATH, * stands for every item of a list.
+func checkJSON(ts *testscript.TestScript, _ bool, args []string) {
+	var root any
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &root))
+	values := []any{root}
+	for key := range strings.SplitSeq(args[0], ".") {
+		var next []any
+		for _, value := range values {
+			list, isList := value.([]any)
+			object, _ := value.(map[string]any)
+			member, isMember := object[key]
+			switch i, err := strconv.Atoi(key); {
+			case isList && key == "*":
+				next = append(next, list...)
+			case isList && err == nil && i < len(list):
+				next = append(next, list[i])
+			case isMember:
+				next = append(next, member)
+			default:
+				ts.Fatalf("no %s in %v", key, value)
+			}
+		}
+		values = next
+	}
+	got := make([]string, len(values))
+	for i, value := range values {
+		if got[i] = fmt.Sprint(value); value == nil {
+			got[i] = "null"
+		} else if number, ok := value.(float64); ok {
+			got[i] = strings.TrimSuffix(strings.TrimRight(fmt.Sprintf("%.6f", number), "0"), ".")
+		}
+	}
+	if got, want := fmt.Sprintf("%q", got), fmt.Sprintf("%q", args[1:]); got != want {
+		ts.Fatalf("%s is %s, want %s", args[0], got, want)
+	}
+}
+
+// exits CODE COMMAND... runs a command that must fail with that code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
+		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+}
+
+// sql STATEMENT runs a statement on the store, and prints its first column.
+func sql(ts *testscript.TestScript, _ bool, args []string) {
+	s, err := store.Open(ts.Getenv("L"))
+	ts.Check(err)
+	ts.Check(errors.Join(s.Write(func(tx *store.Tx) error {
+		values, err := store.Column[string](tx, args[0])
+		fmt.Fprintln(ts.Stdout(), strings.Join(values, "\n"))
+		return err
+	}), s.Close()))
+}
+
+// mode OCTAL PATTERN checks the permissions of every file that matches.
+func mode(ts *testscript.TestScript, _ bool, args []string) {
+	paths, err := filepath.Glob(ts.MkAbs(args[1]))
+	if ts.Check(err); len(paths) == 0 {
+		ts.Fatalf("nothing matches %s", args[1])
+	}
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if ts.Check(err); fmt.Sprintf("%o", info.Mode().Perm()) != args[0] {
+			ts.Fatalf("%s has mode %o", path, info.Mode().Perm())
+		}
+	}
+}

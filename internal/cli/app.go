@@ -1,0 +1,176 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"lore/internal/config"
+	"lore/internal/demo"
+	"lore/internal/ingest"
+	"lore/internal/scope"
+	"lore/internal/store"
+	"lore/internal/terminal"
+	"lore/internal/transcript"
+	"lore/internal/transcript/agents"
+	"lore/internal/worker"
+)
+
+// An app is one run of the program. It opens nothing until a command needs it.
+type app struct {
+	out, errs  *terminal.Output
+	now        time.Time
+	json, demo bool
+
+	config  *config.Config
+	agents  []transcript.Agent
+	store   *store.Store
+	demoDir string
+	stale   bool
+}
+
+func (a *app) open() (err error) {
+	getenv := os.Getenv
+	if a.demo {
+		if a.demoDir, err = demo.Create(a.now); err != nil {
+			return err
+		}
+		getenv = func(name string) string { return map[string]string{"HOME": a.demoDir}[name] }
+	}
+	if a.config, err = config.Load(getenv); err != nil {
+		return err
+	}
+	for _, warning := range a.config.Warnings {
+		a.warn("%s", warning)
+	}
+	a.agents = agents.All(a.config)
+	a.store, err = store.Open(a.config.StateDir)
+	return err
+}
+
+func (a *app) close() (err error) {
+	if a.store != nil {
+		err = a.store.Close()
+	}
+	if a.demoDir != "" {
+		err = errors.Join(err, os.RemoveAll(a.demoDir))
+	}
+	return err
+}
+
+// indexer returns an Indexer that reports on stderr, and the function that ends that.
+func (a *app) indexer() (*ingest.Indexer, func()) {
+	bar := terminal.NewProgress(a.errs, "Indexing")
+	return &ingest.Indexer{
+		Store: a.store, Config: a.config, Agents: a.agents, Progress: bar.Update,
+		Waiting: func() { a.warn("waiting for another lore to finish indexing") },
+	}, bar.Clear
+}
+
+// query catches up with the transcripts, then runs fn on a snapshot of the store. If
+// catching up fails, what is stored is still worth answering from.
+func (a *app) query(ctx context.Context, fn func(*store.Tx) error) error {
+	if err := a.open(); err != nil {
+		return err
+	}
+	indexer, done := a.indexer()
+	fresh, err := indexer.CatchUp(ctx)
+	done()
+	switch a.stale = fresh.Stale; {
+	case err != nil && !fresh.Stale, errors.Is(err, store.ErrNewer):
+		return err
+	case err != nil:
+		a.warn("cannot index the newest history, so it may be missing here: %v", err)
+	case fresh.Stale:
+		a.warn("indexing is under way, so the newest history may be missing here")
+	}
+	if fresh.NeedsWorker {
+		defer a.startWorker() // after the query, which should not share its cores
+	}
+	return a.store.Read(fn)
+}
+
+func (a *app) startWorker() {
+	if err := worker.Start("index", "--"+backgroundFlag); err != nil {
+		a.warn("cannot start indexing in the background: %v; run lore index", err)
+	}
+}
+
+// queryIn is [app.query] within the filters.
+func (a *app) queryIn(ctx context.Context, flags *filterFlags, fn func(*store.Tx, *scope.Scope) error) error {
+	filter, err := flags.parse(a.now)
+	if err != nil {
+		return usageError{err}
+	}
+	return a.query(ctx, func(tx *store.Tx) error {
+		if filter.Project != "" {
+			filter.ProjectPath = a.config.AbsPath(filter.Project)
+		}
+		in, err := filter.Resolve(tx)
+		if err != nil {
+			return err
+		}
+		err = fn(tx, in)
+		for _, note := range in.Notes {
+			a.warn("%s", note)
+		}
+		return err
+	})
+}
+
+func (a *app) warn(format string, args ...any) {
+	for line := range strings.Lines(fmt.Sprintf(format, args...)) {
+		a.errs.Line(terminal.S(terminal.Warning, "lore: "), terminal.S(terminal.Plain, strings.TrimSuffix(line, "\n")))
+	}
+	_ = a.errs.Flush() // there is nowhere left to report that
+}
+
+// program is how a hint spells lore, so that it can be pasted.
+func (a *app) program() string {
+	if a.demo {
+		return "lore --demo"
+	}
+	return "lore"
+}
+
+// report writes a result: as JSON, with "stale" added, or by calling render.
+func report[T any](a *app, result T, render func()) error {
+	if !a.json {
+		render()
+		return nil
+	}
+	var compact, indented bytes.Buffer
+	encoder := json.NewEncoder(&compact)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(result); err != nil {
+		return err
+	}
+	compact.Truncate(compact.Len() - len("}\n"))
+	fmt.Fprintf(&compact, `,"stale":%t}`+"\n", a.stale)
+	if err := json.Indent(&indented, compact.Bytes(), "", "  "); err != nil {
+		return err
+	}
+	_, err := a.out.WriteString(escapeControls(indented.String()))
+	return err
+}
+
+// escapeControls escapes the control characters that JSON allows bare, and that a
+// terminal would still act on.
+func escapeControls(text string) string {
+	isControl := func(r rune) bool { return 0x7f <= r && r <= 0x9f }
+	var escaped strings.Builder
+	for {
+		i := strings.IndexFunc(text, isControl)
+		if i < 0 {
+			return escaped.String() + text
+		}
+		r := []rune(text[i:min(len(text), i+2)])[0]
+		fmt.Fprintf(&escaped, `%s\u%04x`, text[:i], r)
+		text = text[i+len(string(r)):]
+	}
+}

@@ -1,0 +1,95 @@
+// Package cli is lore's command line. Each command parses its flags, calls one function
+// of a feature's package and renders the result; rules and SQL live in those packages.
+//
+// Results go to stdout. Progress, warnings and errors go to stderr, and start with
+// "lore:". An error names its cause and, where there is one, what to do next.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"lore/internal/terminal"
+)
+
+// The exit codes.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// A failure is an error of a command that was used correctly.
+type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
+
+// A usageError is one that a command finds in its own arguments.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Main runs the command in os.Args and returns its exit code.
+func Main() int {
+	a := &app{out: terminal.NewOutput(os.Stdout, os.Getenv), errs: terminal.NewOutput(os.Stderr, os.Getenv), now: time.Now()}
+	root := a.rootCommand()
+	root.SetOut(a.out)
+	root.SetErr(a.errs)
+	cmd, err := root.ExecuteC()
+	if closeErr := errors.Join(a.close(), a.out.Flush(), a.errs.Flush()); err == nil && closeErr != nil {
+		err = failure{closeErr}
+	}
+	if err == nil {
+		return 0
+	}
+	a.warn("%s", strings.TrimSpace(err.Error()))
+	if _, failed := errors.AsType[failure](err); failed {
+		return exitFailure
+	}
+	a.warn("see %s --help", cmd.CommandPath())
+	return exitUsage
+}
+
+// action adapts a command's function. Any error that cobra itself returns, and any
+// [usageError], is bad usage; the rest are failures.
+func action(run func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		err := run(cmd, args)
+		if _, isUsage := errors.AsType[usageError](err); err == nil || isUsage {
+			return err
+		}
+		return failure{err}
+	}
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := a.dashboardCommand()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "write the result as JSON")
+	root.PersistentFlags().BoolVar(&a.demo, "demo", false, "use a made-up history in a throw-away store")
+	root.AddCommand(a.searchCommand(), a.sessionCommand(), a.costCommand(), a.indexCommand(), a.statusCommand())
+	return root
+}
+
+// noSubcommand rejects an argument to a command that takes only subcommands.
+func noSubcommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	cmd.SuggestionsMinimumDistance = 2
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %s %s?", args[0], cmd.CommandPath(), near[0])
+	}
+	return fmt.Errorf("unknown command %q", args[0])
+}
+
+func noArguments(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("%s takes no arguments, but was given %q", cmd.CommandPath(), args[0])
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"lore/internal/session"
+	"lore/internal/terminal"
+	"lore/internal/transcript"
+)
+
+// Without --full, a tool call shows this many lines of its input and of its output.
+const toolLines = 4
+
+// sessionFacts are the lines that head a conversation in any format.
+func sessionFacts(c *session.Conversation, zone *time.Location) []string {
+	s := c.Session
+	span := dateTime(s.StartedAt, zone)
+	if end := dateTime(s.EndedAt, zone); end != span {
+		span += " to " + strings.TrimPrefix(end, s.StartedAt.In(zone).Format("2006-01-02 "))
+	}
+	facts := []string{
+		joined(s.ProjectPath, when(s.Branch != "HEAD", s.Branch), span, terminal.Count(s.Messages, "message")),
+		joined(s.Agent+" session "+s.ID, when(c.Subagent != "", "subagent "+c.Subagent), when(s.Gone, "gone from disk")),
+	}
+	for _, link := range c.Links {
+		facts = append(facts, strings.ReplaceAll(string(link.Relation), "-", " ")+" "+link.Session)
+	}
+	if s.Messages == 0 && len(c.Subagents) > 0 {
+		facts = append(facts, "only its subagents are stored")
+	}
+	return facts
+}
+
+func speakerOf(m *session.Message, agent string) string {
+	if m.Tool != nil {
+		return speaker(m.Type, agent, m.Tool.Name, m.Subagent)
+	}
+	return speaker(m.Type, agent, "", m.Subagent)
+}
+
+func outcomeNote(call *session.ToolCall) string {
+	switch call.Outcome {
+	case transcript.Succeeded:
+		return ""
+	case transcript.Pending:
+		return "no result"
+	default:
+		return string(call.Outcome)
+	}
+}
+
+func (a *app) renderConversation(c *session.Conversation, full bool, zone *time.Location) {
+	a.out.Wrap("", bold(titleOrNone(c.Session.Title)))
+	for _, fact := range sessionFacts(c, zone) {
+		a.out.Wrap("", dim(fact))
+	}
+	if c.Earlier > 0 {
+		a.out.Line()
+		a.out.Line(dim("… " + terminal.Count(c.Earlier, "earlier message")))
+	}
+	day := c.Session.StartedAt.In(zone).Format(time.DateOnly)
+	for i := range c.Messages {
+		m := &c.Messages[i]
+		at := m.Timestamp.In(zone)
+		stamp := at.Format("15:04")
+		if at.Format(time.DateOnly) != day {
+			day, stamp = at.Format(time.DateOnly), dateTime(m.Timestamp, zone)
+		}
+		a.out.Line()
+		a.renderMessage(m, c.Session.Agent, stamp, full || m.Selected)
+	}
+	if c.Later > 0 {
+		a.out.Line()
+		a.out.Line(dim("… " + terminal.Count(c.Later, "later message")))
+	}
+	if c.Subagent == "" && c.Earlier+c.Later == 0 {
+		a.renderSubagents(c)
+	}
+}
+
+func (a *app) renderMessage(m *session.Message, agent, stamp string, whole bool) {
+	name := terminal.S(map[transcript.Role]terminal.Style{
+		transcript.User: terminal.Accent, transcript.Assistant: terminal.Bold, transcript.System: terminal.Dim,
+	}[m.Role], speakerOf(m, agent))
+	header := []terminal.Span{terminal.S(terminal.Match, when(m.Selected, "▶ ")), name}
+	if m.Tool != nil && outcomeNote(m.Tool) != "" {
+		header = append(header, terminal.S(terminal.Bad, " ("+outcomeNote(m.Tool)+")"))
+	}
+	spawned := ""
+	if m.Tool != nil && m.Tool.Spawned != "" {
+		spawned = "subagent " + m.Tool.Spawned
+	}
+	a.out.Line(append(header, dim(separator+joined(stamp, shortMessageID(m.ID), spawned, when(m.Inherited, "inherited"))))...)
+	if m.Tool == nil {
+		for line := range strings.SplitSeq(strings.ReplaceAll(m.Text, "\r\n", "\n"), "\n") {
+			a.out.Wrap(when(line != "", "  "), plain(line))
+		}
+		return
+	}
+	isDiff := m.Tool.Action == transcript.Edit || m.Tool.Action == transcript.Write
+	a.renderToolText(m.Text, "  ", whole, func(line string) terminal.Style {
+		if isDiff && line != "" {
+			return map[byte]terminal.Style{'+': terminal.Good, '-': terminal.Bad}[line[0]]
+		}
+		return terminal.Plain
+	})
+	a.renderToolText(m.Tool.Output, "  │ ", whole, func(string) terminal.Style { return terminal.Dim })
+}
+
+func (a *app) renderToolText(text, prefix string, whole bool, style func(line string) terminal.Style) {
+	if text = strings.TrimRight(text, " \r\n"); text == "" {
+		return
+	}
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\t", "    ").Replace(text), "\n")
+	for i, line := range lines {
+		switch span := terminal.S(style(line), line); {
+		case whole:
+			a.out.Line(dim(prefix), span)
+		case i < toolLines || len(lines) == toolLines+1:
+			a.out.Fit(dim(prefix), span)
+		default:
+			a.out.Line(dim(prefix + "… " + terminal.Count(len(lines)-i, "more line") + " with --full"))
+			return
+		}
+	}
+}
+
+func (a *app) renderSubagents(c *session.Conversation) {
+	var rows [][]terminal.Span
+	for _, s := range c.Subagents {
+		if !s.Automatic || c.Session.Messages == 0 {
+			rows = append(rows, []terminal.Span{plain(s.ID), plain(s.Type), plain(terminal.Int(s.Messages)), plain(terminal.Truncate(s.Description, 80))})
+		}
+	}
+	if len(rows) > 0 {
+		a.out.Line()
+		a.out.Table([]terminal.Column{{Title: "Subagent"}, {Title: "Type"}, {Title: "Msgs", Right: true}, {Title: "Task", Elastic: true}}, rows)
+		a.out.Line(dim(fmt.Sprintf("Read one with %s session show %s --subagent ID", a.program(), session.ShellQuote(c.Session.ShortID))))
+	}
+}

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"lore/internal/cost"
+	"lore/internal/price"
+	"lore/internal/scope"
+	"lore/internal/store"
+	"lore/internal/terminal"
+)
+
+func (a *app) costCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "cost",
+		Short: "Show tokens and what they would cost at API list prices",
+		Example: `  lore cost --since 7d
+  lore cost --by model --project api
+  lore cost --explain`,
+		Args: noArguments,
+	}
+	filters, by := addFilterFlags(cmd), cost.Day
+	addChoice(cmd, &by, "by", "one row for each", cost.Dimensions()...)
+	explain := cmd.Flags().Bool("explain", false, "show each rule on the way from the raw line sum to the total")
+	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
+		return a.queryIn(cmd.Context(), filters, func(tx *store.Tx, in *scope.Scope) error {
+			prices, err := price.NewTable(a.config.Prices)
+			if err != nil {
+				return err
+			}
+			r, err := cost.Calculate(tx, in, prices, by)
+			if err == nil && *explain {
+				r.Steps, err = cost.Explain(tx, in, prices)
+			}
+			if err != nil {
+				return err
+			}
+			if len(r.Rows) == 0 && !a.json {
+				return a.sayNothingFound(tx, "No usage is recorded for that.")
+			}
+			return report(a, r, func() {
+				if *explain {
+					a.renderSteps(r)
+				} else {
+					a.renderCostRows(r)
+				}
+				a.renderCostNotes(r)
+			})
+		})
+	})
+	return cmd
+}
+
+func tokenColumns() []terminal.Column {
+	return []terminal.Column{{Title: "Input", Right: true}, {Title: "Output", Right: true}, {Title: "Cache write", Right: true}, {Title: "Cache read", Right: true}}
+}
+
+func tokenCells(t cost.Tokens, style terminal.Style, format func(int64) string) (cells []terminal.Span) {
+	for _, n := range []int64{t.Input, t.Output, t.CacheWrite, t.CacheRead} {
+		cells = append(cells, terminal.S(style, format(n)))
+	}
+	return cells
+}
+
+func (a *app) renderCostRows(r *cost.Report) {
+	line := func(key, title string, sum cost.Sum, style terminal.Style) []terminal.Span {
+		return slices.Concat([]terminal.Span{terminal.S(style, key)}, tokenCells(sum.Tokens, style, terminal.Compact),
+			[]terminal.Span{terminal.S(style, terminal.Percent(sum.CacheHitRate)), terminal.S(style, dollars(sum)), dim(terminal.Truncate(title, 70))})
+	}
+	labels := projectLabels(collect(r.Rows, func(row *cost.Row) string { return row.ProjectPath }))
+	var rows [][]terminal.Span
+	for _, row := range r.Rows {
+		key, title := row.Key, ""
+		switch r.By {
+		case cost.Project:
+			key = labels[row.ProjectPath]
+		case cost.Session:
+			key, title = row.ShortID, labels[row.ProjectPath]+": "+titleOrNone(row.Title)
+		}
+		rows = append(rows, line(key, title, row.Sum, terminal.Plain))
+	}
+	heading := strings.ToUpper(string(r.By[:1])) + string(r.By[1:]) + when(r.By == cost.Week, " of")
+	a.out.Table(
+		slices.Concat([]terminal.Column{{Title: heading, Elastic: r.By == cost.Project}}, tokenColumns(),
+			[]terminal.Column{{Title: "Cache hit", Right: true}, {Title: "Cost", Right: true}, {Title: "Title", Elastic: true}}),
+		append(rows, line("Total", "", r.Total, terminal.Bold)))
+}
+
+func (a *app) renderSteps(r *cost.Report) {
+	var rows [][]terminal.Span
+	for i, step := range r.Steps {
+		format, usd := terminal.Int[int64], terminal.USD(step.USD)
+		if i > 0 {
+			format = func(n int64) string { return when(n != 0, terminal.Int(n)) }
+			usd = when(step.USD > 0, "+") + usd
+		}
+		style := terminal.Plain
+		if step.Count == 0 {
+			style, usd = terminal.Dim, "-"
+		}
+		rows = append(rows, slices.Concat([]terminal.Span{terminal.S(style, step.Description), terminal.S(style, terminal.Int(step.Count))},
+			tokenCells(step.Tokens, style, format), []terminal.Span{terminal.S(style, when(r.Total.Priced() != nil, usd))}))
+	}
+	rows = append(rows, slices.Concat([]terminal.Span{bold("Total"), bold(terminal.Int(r.Total.Responses))},
+		tokenCells(r.Total.Tokens, terminal.Bold, terminal.Int[int64]), []terminal.Span{bold(dollars(r.Total))}))
+	a.out.Table(slices.Concat([]terminal.Column{{Title: "Rule", Elastic: true}, {Title: "Count", Right: true}}, tokenColumns(),
+		[]terminal.Column{{Title: "Cost", Right: true}}), rows)
+}
+
+func (a *app) renderCostNotes(r *cost.Report) {
+	a.out.Line()
+	for _, m := range r.Unpriced {
+		line := fmt.Sprintf("%s%s, %s with %s tokens", m.Model, when(m.FastModeOnly, " in fast mode"),
+			terminal.Count(m.Responses, "response"), terminal.Compact(m.Input+m.Output+m.CacheWrite+m.CacheRead))
+		if m.ClientUSD != nil {
+			line += "; the client's own figure is " + terminal.USD(*m.ClientUSD)
+		}
+		a.out.Wrap("", terminal.S(terminal.Warning, "Unpriced: "), plain(line+"."))
+	}
+	if len(r.Unpriced) > 0 {
+		a.out.Wrap("", dim(`The costs above leave that out. Add it to "prices" in `+a.config.File()+"."))
+	}
+	a.out.Wrap("", dim("Estimated at API list prices of "+r.PricesAsOf+". A lower bound: transcripts omit some side calls and final counts."))
+}

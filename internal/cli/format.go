@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"cmp"
+	"path"
+	"strings"
+	"time"
+
+	"lore/internal/cost"
+	"lore/internal/project"
+	"lore/internal/scope"
+	"lore/internal/terminal"
+	"lore/internal/transcript"
+)
+
+// Short names for the spans that most lines are made of.
+
+func plain(text string) terminal.Span  { return terminal.S(terminal.Plain, text) }
+func dim(text string) terminal.Span    { return terminal.S(terminal.Dim, text) }
+func bold(text string) terminal.Span   { return terminal.S(terminal.Bold, text) }
+func accent(text string) terminal.Span { return terminal.S(terminal.Accent, text) }
+
+const separator = " · "
+
+// joined joins the parts that are not empty.
+func joined(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, separator)
+}
+
+// when returns text if condition holds.
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+func dateTime(at scope.Instant, zone *time.Location) string {
+	if at == 0 {
+		return "undated"
+	}
+	return at.In(zone).Format("2006-01-02 15:04")
+}
+
+func titleOrNone(title string) string { return cmp.Or(title, "(untitled)") }
+
+// shortMessageID abbreviates a UUID.
+func shortMessageID(id string) string {
+	if len(id) == 36 && id[8] == '-' {
+		return id[:8]
+	}
+	return id
+}
+
+// speaker names who a message is from, and in what capacity.
+func speaker(t transcript.Type, agent, tool, subagent string) string {
+	if subagent != "" {
+		agent = "subagent"
+	}
+	switch t {
+	case transcript.Prompt, transcript.Answer, transcript.Command:
+		return "you"
+	case transcript.Reply:
+		return agent
+	case transcript.Plan, transcript.Thinking, transcript.Summary:
+		return agent + " (" + t.String() + ")"
+	case transcript.Tool:
+		return cmp.Or(tool, "tool")
+	default:
+		return t.String()
+	}
+}
+
+// projectLabels names each project by its base name, and by more of its path where
+// two of them share one.
+func projectLabels(paths []string) map[string]string {
+	byName := map[string]map[string]bool{}
+	for _, p := range paths {
+		name := project.Name(p)
+		if byName[name] == nil {
+			byName[name] = map[string]bool{}
+		}
+		byName[name][p] = true
+	}
+	labels := map[string]string{"": "(no project)"}
+	for name, namesakes := range byName {
+		for p := range namesakes {
+			if p != "" {
+				labels[p] = distinctSuffix(p, name, namesakes)
+			}
+		}
+	}
+	return labels
+}
+
+func distinctSuffix(p, suffix string, others map[string]bool) string {
+	for other := range others {
+		for other != p && strings.HasSuffix(other, "/"+suffix) {
+			parent := strings.TrimSuffix(strings.TrimSuffix(p, suffix), "/")
+			if parent == "" {
+				return p
+			}
+			suffix = path.Base(parent) + "/" + suffix
+		}
+	}
+	return suffix
+}
+
+func collect[T any](items []T, field func(T) string) []string {
+	values := make([]string, len(items))
+	for i, item := range items {
+		values[i] = field(item)
+	}
+	return values
+}
+
+// dollars never shows unpriced usage as $0, and marks a sum that leaves some out.
+func dollars(sum cost.Sum) string {
+	if sum.Priced() == nil {
+		return "unpriced"
+	}
+	return terminal.USD(sum.USD) + when(sum.UnpricedResponses > 0, "+")
+}

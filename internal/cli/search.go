@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"lore/internal/scope"
+	"lore/internal/search"
+	"lore/internal/session"
+	"lore/internal/store"
+	"lore/internal/terminal"
+	"lore/internal/transcript"
+)
+
+func (a *app) searchCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "search [flags] [--] QUERY...",
+		Short: "Find past conversations",
+		Long: `Find past conversations. The query may be a plain question, words, "exact phrases",
+identifiers, paths or symbols; none of it is syntax but the double quotes.`,
+		Example: `  lore search why did the websocket keep dropping
+  lore search '"connection reset by peer"' --project api --since 30d
+  lore search retry --without backoff --sort date
+  lore search -- rm -rf`,
+	}
+	req := search.Request{}
+	mode, group, order := "keyword", "session", "relevance"
+	filters, flags := addFilterFlags(cmd), cmd.Flags()
+	addChoice(cmd, &mode, "mode", "how to match", "keyword")
+	addChoice(cmd, &group, "group", "one hit for each", "session", "message")
+	addChoice(cmd, &order, "sort", "the order of hits", "relevance", "date")
+	addChoice(cmd, &req.Role, "role", "only messages from", transcript.User, transcript.Assistant, transcript.ToolRole)
+	addChoice(cmd, &req.Kind, "kind", "only this kind of memory", search.Kinds()...)
+	flags.StringSliceVar(&req.Without, "without", nil, "leave out hits that have this `word` (repeatable)")
+	flags.StringVar(&req.File, "file", "", "only sessions that touched this file: a `path`, or the end of one")
+	flags.IntVar(&req.Limit, "limit", 10, "show at most `N` hits")
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if message := err.Error(); strings.HasPrefix(message, "unknown") || strings.HasPrefix(message, "bad flag syntax") {
+			return fmt.Errorf("%w; to search for it, put -- before the query", err)
+		}
+		return err
+	})
+	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
+		req.Query, req.ByMessage, req.ByDate = strings.Join(args, " "), group == "message", order == "date"
+		if err := req.Check(); err != nil {
+			return usageError{err}
+		}
+		return a.queryIn(cmd.Context(), filters, func(tx *store.Tx, in *scope.Scope) error {
+			req.FilePath = a.config.AbsPath(req.File)
+			results, err := search.Run(tx, in, req)
+			if err != nil {
+				return err
+			}
+			if len(results.Hits) == 0 && !a.json {
+				return a.sayNothingFound(tx, "No matches.")
+			}
+			return report(a, results, func() { a.renderHits(results, group, in.Zone) })
+		})
+	})
+	return cmd
+}
+
+func (a *app) renderHits(results *search.Results, unit string, zone *time.Location) {
+	for _, c := range results.Corrections {
+		a.out.Line(terminal.S(terminal.Warning, fmt.Sprintf("Nothing has %q; showing %s instead.", c.Word, strings.Join(c.Instead, ", "))))
+	}
+	if len(results.Corrections) > 0 {
+		a.out.Line()
+	}
+	labels := projectLabels(collect(results.Hits, func(h search.Hit) string { return h.ProjectPath }))
+	digits := len(strconv.Itoa(len(results.Hits)))
+	indent := strings.Repeat(" ", digits+2)
+	for i, hit := range results.Hits {
+		a.out.Fit(dim(fmt.Sprintf("%*d. ", digits, i+1)), accent(labels[hit.ProjectPath]),
+			dim(separator+dateTime(hit.Timestamp, zone)+separator), bold(titleOrNone(hit.Title)))
+		a.out.Wrap(indent, append([]terminal.Span{dim(speaker(hit.Type, hit.Agent, hit.Tool, hit.Subagent) + ": ")}, a.highlighted(hit)...)...)
+		open := a.program() + " session show " + session.ShellQuote(hit.ShortID)
+		if hit.MessageID != "" {
+			open += " --around " + session.ShellQuote(shortMessageID(hit.MessageID))
+		}
+		remarks := joined(when(unit == "session" && hit.Matches > 1, terminal.Count(hit.Matches, "message")+" match"), when(hit.Gone, "gone from disk"))
+		a.out.Line(dim(indent + open + when(remarks != "", "  # "+remarks)))
+		a.out.Line()
+	}
+	if len(results.Hits) < results.Total {
+		a.out.Line(dim(fmt.Sprintf("%d of %s%s; --limit shows more.", len(results.Hits), when(results.AtLeast, "at least "), terminal.Count(results.Total, unit))))
+	} else {
+		a.out.Line(dim(terminal.Count(results.Total, unit) + "."))
+	}
+}
+
+// highlighted marks matches with colour or, without that, with «guillemets».
+func (a *app) highlighted(hit search.Hit) (spans []terminal.Span) {
+	end := 0
+	for _, h := range hit.Highlights {
+		match := hit.Excerpt[h.Start:h.End]
+		if !a.out.Colour {
+			match = "«" + match + "»"
+		}
+		spans, end = append(spans, plain(hit.Excerpt[end:h.Start]), terminal.S(terminal.Match, match)), h.End
+	}
+	return append(spans, plain(hit.Excerpt[end:]))
+}

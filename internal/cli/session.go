@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"lore/internal/scope"
+	"lore/internal/session"
+	"lore/internal/store"
+	"lore/internal/terminal"
+)
+
+func (a *app) sessionCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "session",
+		Short: "List, read and reopen sessions",
+		Args:  noSubcommand,
+		RunE: action(func(*cobra.Command, []string) error {
+			return usagef("lore session needs a command: list, show or resume")
+		}),
+	}
+	cmd.AddCommand(a.sessionListCommand(), a.sessionShowCommand(), a.sessionResumeCommand())
+	return cmd
+}
+
+func oneSessionID(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 || args[0] == "" {
+		return fmt.Errorf("%s takes one session id, or a unique prefix of one", cmd.CommandPath())
+	}
+	return nil
+}
+
+func (a *app) sessionListCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List sessions, last active first",
+		Example: "  lore session list --project . --since 7d",
+		Args:    noArguments,
+	}
+	filters := addFilterFlags(cmd)
+	limit := cmd.Flags().Int("limit", 0, "show at most `N` sessions, or all for 0 (default 20, but all with --json)")
+	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
+		if *limit < 0 {
+			return usagef("--limit cannot be negative")
+		}
+		if !a.json && !cmd.Flags().Changed("limit") {
+			*limit = 20
+		}
+		return a.queryIn(cmd.Context(), filters, func(tx *store.Tx, in *scope.Scope) error {
+			listing, err := session.List(tx, in, *limit)
+			if err != nil {
+				return err
+			}
+			if listing.Total == 0 && !a.json {
+				return a.sayNothingFound(tx, "No sessions match.")
+			}
+			return report(a, listing, func() { a.renderSessions(listing, in.Zone) })
+		})
+	})
+	return cmd
+}
+
+func (a *app) renderSessions(listing session.Listing, zone *time.Location) {
+	labels := projectLabels(collect(listing.Sessions, func(s session.Summary) string { return s.ProjectPath }))
+	var rows [][]terminal.Span
+	for _, s := range listing.Sessions {
+		rows = append(rows, []terminal.Span{
+			plain(s.ShortID), dim(dateTime(s.EndedAt, zone)), accent(labels[s.ProjectPath]), plain(terminal.Int(s.Messages)),
+			dim(when(s.Gone, "gone")), plain(terminal.Truncate(titleOrNone(s.Title), 80)),
+		})
+	}
+	a.out.Table([]terminal.Column{
+		{Title: "ID"}, {Title: "Last active"}, {Title: "Project", Elastic: true}, {Title: "Msgs", Right: true}, {Title: "Disk"}, {Title: "Title", Elastic: true},
+	}, rows)
+	if len(rows) < listing.Total {
+		a.out.Line()
+		a.out.Line(dim(fmt.Sprintf("%d of %s; --limit 0 shows all.", len(rows), terminal.Count(listing.Total, "session"))))
+	}
+}
+
+func (a *app) sessionShowCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "show ID",
+		Short: "Read a session",
+		Example: `  lore session show 72f4ae02
+  lore session show 72f4 --around 338b1a2c --context 10
+  lore session show 72f4 --format markdown > session.md`,
+		Args: oneSessionID,
+	}
+	var view session.View
+	var zoneName string
+	format, flags := "text", cmd.Flags()
+	flags.StringVar(&view.Around, "around", "", "show only the part around this message: its `id`, or a unique prefix")
+	flags.IntVar(&view.Context, "context", 5, "with --around, show `N` messages on each side")
+	flags.StringVar(&view.Subagent, "subagent", "", "show this subagent's thread: its `id`, or a unique prefix")
+	flags.BoolVar(&view.All, "full", false, "show all that is stored: whole tool text, reasoning and injected text")
+	addChoice(cmd, &format, "format", "the form of the output", "text", "markdown", "md", "json")
+	addZoneFlag(cmd, &zoneName)
+	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
+		zone, err := loadZone(zoneName)
+		if err != nil {
+			return usageError{err}
+		}
+		if view.Context < 0 {
+			return usagef("--context cannot be negative")
+		}
+		view.Session, a.json = args[0], a.json || format == "json"
+		return a.query(cmd.Context(), func(tx *store.Tx) error {
+			c, err := session.Show(tx, view)
+			if err != nil {
+				return err
+			}
+			if format == "text" {
+				return report(a, c, func() { a.renderConversation(c, view.All, zone) })
+			}
+			return report(a, c, func() { a.renderMarkdown(c, zone) })
+		})
+	})
+	return cmd
+}
+
+func (a *app) sessionResumeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "resume ID",
+		Short:   "Print the command that reopens a session",
+		Example: `  eval "$(lore session resume 72f4ae02)"`,
+		Args:    oneSessionID,
+		RunE: action(func(cmd *cobra.Command, args []string) error {
+			return a.query(cmd.Context(), func(tx *store.Tx) error {
+				r, err := session.Resume(tx, args[0], a.agents, runtime.GOOS)
+				if err != nil {
+					return err
+				}
+				if _, err := os.Stat(r.Dir); err != nil && r.Dir != "" && !a.demo {
+					a.warn("the session's folder %s is not on this machine; run the command from another one", r.Dir)
+				}
+				return report(a, r, func() { fmt.Fprintln(a.out, r.Command) })
+			})
+		}),
+	}
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"lore/internal/status"
+	"lore/internal/store"
+	"lore/internal/terminal"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "status",
+		Short:   "Show what lore holds, and what it could not read",
+		Example: "  lore status --problems",
+		Args:    noArguments,
+	}
+	listProblems := cmd.Flags().Bool("problems", false, "list each skipped line, unknown record and unreadable file")
+	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
+		return a.query(cmd.Context(), func(tx *store.Tx) error {
+			s, err := status.Read(tx, a.store.Path, a.agents)
+			if err == nil && *listProblems {
+				s.Problems, err = status.Problems(tx)
+			}
+			if err != nil {
+				return err
+			}
+			return report(a, s, func() { a.renderStatus(s) })
+		})
+	})
+	return cmd
+}
+
+func (a *app) renderStatus(s status.Status) {
+	line := func(label, text string) { a.out.Line(dim(fmt.Sprintf("%-13s", label)), plain(text)) }
+	line("Sessions", joined(terminal.Int(s.Sessions)+" in "+terminal.Count(s.Projects, "project"),
+		when(s.Subagents > 0, terminal.Count(s.Subagents, "subagent")), when(s.GoneSessions > 0, terminal.Int(s.GoneSessions)+" gone from disk")))
+	line("Messages", terminal.Int(s.Messages))
+	line("Files", joined(terminal.Int(s.Files), "last full scan "+dateTime(s.ScannedAt, time.Local)))
+	passed := passedOver(s.SkippedLines, s.UnknownRecords, s.UnreadableFiles)
+	line("Passed over", cmp.Or(passed, "nothing")+when(passed != "" && s.Problems == nil, " (--problems lists them)"))
+	line("Database", joined(s.Database, terminal.Bytes(s.DatabaseBytes)))
+	for i, folder := range s.Folders {
+		line(when(i == 0, "Reads"), folder)
+	}
+	if n := len(a.config.Ignore); n > 0 {
+		line("Ignores", terminal.Count(n, "pattern")+" in .loreignore")
+	}
+	for i, p := range s.Problems {
+		if i == 0 {
+			a.out.Line()
+		}
+		a.out.Line(plain(p.File+when(p.Line > 0, fmt.Sprintf(":%d", p.Line))+": "), terminal.S(terminal.Warning, string(p.Kind)), plain(": "+p.Detail))
+	}
+}
+
+// sayNothingFound gives an empty result's message or, if there is no history at all,
+// says where lore looked.
+func (a *app) sayNothingFound(tx *store.Tx, message string) error {
+	empty, err := status.IsEmpty(tx)
+	if err != nil {
+		return err
+	}
+	if empty {
+		a.sayNoHistory()
+	} else {
+		a.out.Line(plain(message))
+	}
+	return nil
+}
+
+func (a *app) sayNoHistory() {
+	a.out.Line(plain("No history yet. lore looked for Claude Code transcripts in:"))
+	for _, folder := range status.Folders(a.agents) {
+		a.out.Line(accent("  " + folder))
+	}
+	a.out.Wrap("", plain(`If yours are elsewhere, set CLAUDE_CONFIG_DIR, or list the folder under "transcript_dirs" in `+a.config.File()+"."))
+	a.out.Line(plain("To try lore on a made-up history: lore --demo"))
+}

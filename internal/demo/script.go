@@ -1,0 +1,173 @@
+package demo
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// Write turns a script into transcripts under a projects folder. Each line of a script
+// is a verb and its text, which goes on over any lines that start with a tab:
+//
+//	session ID DIR BRANCH MODEL START   START is a time, or a duration before now
+//	title TEXT
+//	user TEXT
+//	reply TEXT
+//	run COMMAND, read PATH, edit PATH   an edit's further lines start with - or +
+//	ok OUTPUT, fail OUTPUT              the result of the call before
+func Write(projects, script string, now time.Time) error {
+	var sessions []*scriptedSession
+	for entry := range strings.SplitSeq(strings.ReplaceAll(strings.ReplaceAll(script, "\r", ""), "\n\t", "\r"), "\n") {
+		verb, text, _ := strings.Cut(strings.ReplaceAll(entry, "\r", "\n"), " ")
+		var err error
+		switch {
+		case verb == "":
+		case verb == "session":
+			sessions = append(sessions, &scriptedSession{})
+			err = sessions[len(sessions)-1].start(strings.Fields(text), now)
+		case len(sessions) == 0:
+			err = errUnknownVerb
+		default:
+			err = sessions[len(sessions)-1].add(verb, text)
+		}
+		if err != nil {
+			return fmt.Errorf("script line %q: %w", entry, err)
+		}
+	}
+	for _, s := range sessions {
+		folder := filepath.Join(projects, strings.NewReplacer("/", "-", ".", "-").Replace(s.dir))
+		if err := os.MkdirAll(folder, 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(folder, s.id+".jsonl"), s.lines.Bytes(), 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var errUnknownVerb = errors.New("expected a session line, then title, user, reply, run, read, edit, ok or fail")
+
+type scriptedSession struct {
+	id, dir, branch, model string
+	at                     time.Time
+	lines                  bytes.Buffer
+	records                int
+	lastCall               string
+	cached, uncached       int // tokens of context
+}
+
+type record struct {
+	Type      string   `json:"type"`
+	UUID      string   `json:"uuid,omitempty"`
+	SessionID string   `json:"sessionId"`
+	Timestamp string   `json:"timestamp,omitempty"`
+	Dir       string   `json:"cwd,omitempty"`
+	Branch    string   `json:"gitBranch,omitempty"`
+	Title     string   `json:"aiTitle,omitempty"`
+	Message   *message `json:"message,omitempty"`
+}
+
+type message struct {
+	ID      string  `json:"id,omitempty"`
+	Role    string  `json:"role"`
+	Model   string  `json:"model,omitempty"`
+	Content []block `json:"content"`
+	Usage   *usage  `json:"usage,omitempty"`
+}
+
+type block struct {
+	Type      string            `json:"type"`
+	Text      string            `json:"text,omitempty"`
+	ID        string            `json:"id,omitempty"`
+	Name      string            `json:"name,omitempty"`
+	Input     map[string]string `json:"input,omitempty"`
+	ToolUseID string            `json:"tool_use_id,omitempty"`
+	Content   string            `json:"content,omitempty"`
+	IsError   bool              `json:"is_error,omitempty"`
+}
+
+type usage struct {
+	Input      int `json:"input_tokens"`
+	Output     int `json:"output_tokens"`
+	CacheWrite int `json:"cache_creation_input_tokens"`
+	CacheRead  int `json:"cache_read_input_tokens"`
+}
+
+func (s *scriptedSession) start(fields []string, now time.Time) (err error) {
+	if len(fields) != 5 {
+		return fmt.Errorf("expected an id, a folder, a branch, a model and a start, not %d fields", len(fields))
+	}
+	const systemPromptTokens = 14_000
+	s.id, s.dir, s.branch, s.model, s.uncached = fields[0], fields[1], fields[2], fields[3], systemPromptTokens
+	if ago, err := time.ParseDuration(fields[4]); err == nil {
+		s.at = now.Add(-ago)
+		return nil
+	}
+	s.at, err = time.Parse(time.RFC3339, fields[4])
+	return err
+}
+
+func (s *scriptedSession) add(verb, text string) error {
+	switch first, rest, _ := strings.Cut(text, "\n"); verb {
+	case "title":
+		return s.write(record{Type: "ai-title", Title: text})
+	case "user":
+		return s.turn("user", block{Type: "text", Text: text}, text)
+	case "reply":
+		return s.turn("assistant", block{Type: "text", Text: text}, text)
+	case "run":
+		return s.call("Bash", map[string]string{"command": text}, text)
+	case "read":
+		return s.call("Read", map[string]string{"file_path": path.Join(s.dir, first)}, text)
+	case "edit":
+		input := map[string]string{"file_path": path.Join(s.dir, first)}
+		for line := range strings.Lines(rest + "\n") {
+			side := "new_string"
+			if line[0] == '-' {
+				side = "old_string"
+			}
+			input[side] += line[1:]
+		}
+		return s.call("Edit", input, text)
+	case "ok", "fail":
+		return s.turn("user", block{Type: "tool_result", ToolUseID: s.lastCall, Content: text, IsError: verb == "fail"}, text)
+	}
+	return errUnknownVerb
+}
+
+func (s *scriptedSession) call(tool string, input map[string]string, text string) error {
+	s.lastCall = fmt.Sprintf("toolu_%d_%s", s.records, s.id)
+	return s.turn("assistant", block{Type: "tool_use", ID: s.lastCall, Name: tool, Input: input}, text)
+}
+
+// turn writes a message, with ids that are the same on every run and usage that grows
+// as a real context does.
+func (s *scriptedSession) turn(role string, content block, text string) error {
+	s.records++
+	s.at = s.at.Add(20 * time.Second)
+	id := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, s.id, s.records)))
+	m := &message{Role: role, Content: []block{content}}
+	if tokens := 300 + 3*len(text); role == "assistant" {
+		m.ID, m.Model, m.Usage = "msg_"+id[:24], s.model, &usage{Input: 6, Output: tokens, CacheWrite: s.uncached, CacheRead: s.cached}
+		s.cached, s.uncached = s.cached+s.uncached, tokens
+	} else {
+		s.uncached += tokens
+	}
+	return s.write(record{
+		Type: role, UUID: id[:8] + "-" + id[8:12] + "-" + id[12:16] + "-" + id[16:20] + "-" + id[20:32],
+		Timestamp: s.at.UTC().Format("2006-01-02T15:04:05.000Z"), Dir: s.dir, Branch: s.branch, Message: m,
+	})
+}
+
+func (s *scriptedSession) write(r record) error {
+	r.SessionID = s.id
+	return json.NewEncoder(&s.lines).Encode(r)
+}
