@@ -2,6 +2,7 @@ package fulltext
 
 import (
 	"math"
+	"runtime"
 
 	"lore/internal/store"
 )
@@ -37,6 +38,7 @@ func NewWriter() *Writer {
 			for _, t := range texts {
 				b.add(t.id, t.text)
 			}
+			runtime.Gosched() // hands the core back to the caller, who sets the pace
 		}
 	}()
 	return w

@@ -16,8 +16,9 @@ import (
 
 type preparedBatch struct {
 	*transcript.Batch
-	messages []preparedMessage
-	bytes    int64 // of the source that it covers
+	messages  []preparedMessage
+	bytes     int64 // of the source that it covers
+	heldBytes int64 // roughly, of memory
 }
 
 type preparedMessage struct {
@@ -34,8 +35,12 @@ type touch struct {
 
 func prepare(agent string, b *transcript.Batch) *preparedBatch {
 	p := &preparedBatch{Batch: b, messages: make([]preparedMessage, len(b.Messages))}
+	const rowBytes = 400
+	p.heldBytes = rowBytes * int64(len(b.Messages)+len(b.Responses)+len(b.Problems))
 	for i := range b.Messages {
-		p.messages[i] = prepareMessage(agent, &b.Messages[i])
+		m := &b.Messages[i]
+		p.messages[i] = prepareMessage(agent, m)
+		p.heldBytes += int64(len(m.Text) + len(m.Call.Output))
 	}
 	for i := range b.Threads {
 		b.Threads[i].Description = clean(b.Threads[i].Description)

@@ -1,6 +1,8 @@
 package ingest
 
 import (
+	"slices"
+
 	"lore/internal/store"
 	"lore/internal/transcript"
 )
@@ -52,8 +54,7 @@ func (w *writer) applyResponses(row *sourceRow, responses []transcript.Response)
 	for i := range responses {
 		keys[i] = scopedHash(row.agent, responses[i].Key)
 	}
-	stored, err := store.All(w.tx, "SELECT "+responseColumns+" FROM response WHERE key_hash IN (SELECT value FROM json_each(?))",
-		(*responseRow).fields, store.List(keys))
+	stored, err := w.storedResponses(keys)
 	if err != nil {
 		return err
 	}
@@ -82,6 +83,29 @@ func (w *writer) applyResponses(row *sourceRow, responses []transcript.Response)
 		}
 	}
 	return nil
+}
+
+// A keyFilter has a bit for the key of each stored response, and a few by chance. Only a
+// run that began on an empty store has one, and is spared nearly every lookup by it.
+type keyFilter [1 << 18]uint64
+
+// add reports whether the key may have been added before.
+func (f *keyFilter) add(key int64) bool {
+	word, bit := &f[uint64(key)/64%uint64(len(f))], uint64(1)<<(key&63)
+	had := *word&bit != 0
+	*word |= bit
+	return had
+}
+
+// storedResponses returns every record of the responses that are about to be added.
+func (w *writer) storedResponses(keys []int64) ([]responseRow, error) {
+	if w.responseKeys != nil {
+		if keys = slices.DeleteFunc(slices.Clone(keys), func(key int64) bool { return !w.responseKeys.add(key) }); len(keys) == 0 {
+			return nil, nil
+		}
+	}
+	return store.All(w.tx, "SELECT "+responseColumns+" FROM response WHERE key_hash IN (SELECT value FROM json_each(?))",
+		(*responseRow).fields, store.List(keys))
 }
 
 func (w *writer) removeResponses(sourceID int64) error {

@@ -7,11 +7,19 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"lore/internal/transcript"
 )
 
-// maxReaders is more than one writer can keep up with.
-const maxReaders = 4
+const (
+	// maxReaders is more than one writer can keep up with.
+	maxReaders = 4
+
+	// queueBytes is how far the readers may get ahead, so that they go on working
+	// while the writer commits.
+	queueBytes = 3 << 20
+)
 
 type runMode struct {
 	full    bool // every folder was listed
@@ -24,6 +32,28 @@ type delivery struct {
 	batch *preparedBatch // nil if the source failed or is ignored
 	err   error
 	done  bool
+}
+
+// A queue carries deliveries to the writer, and bounds the memory that they hold.
+type queue struct {
+	deliveries chan delivery
+	room       *semaphore.Weighted
+}
+
+func (d *delivery) weight() int64 {
+	if d.batch == nil {
+		return 0
+	}
+	return min(d.batch.heldBytes, queueBytes)
+}
+
+func (q queue) send(d delivery) {
+	// The writer drains the queue even when it has failed, so this wait always ends.
+	_ = q.room.Acquire(context.Background(), d.weight())
+	q.deliveries <- d
+	// The SQLite driver yields its core every few milliseconds. Unless those who take
+	// it yield as well, the writer waits out a whole time slice each time.
+	runtime.Gosched()
 }
 
 // run reads what changed in folders. When ctx ends it commits what it has, and returns
@@ -65,7 +95,9 @@ func (ix *Indexer) work(ctx context.Context, w *writer, jobs []*job) (finished b
 		total += j.bytesToRead()
 	}
 	left := len(jobs)
-	for d := range ix.readAll(ctx, jobs) {
+	q := ix.readAll(ctx, jobs)
+	for d := range q.deliveries {
+		q.room.Release(d.weight())
 		if err != nil {
 			continue // let the readers end
 		}
@@ -82,33 +114,32 @@ func (ix *Indexer) work(ctx context.Context, w *writer, jobs []*job) (finished b
 	return left == 0, err
 }
 
-func (ix *Indexer) readAll(ctx context.Context, jobs []*job) <-chan delivery {
-	// The buffer lets the readers go on while the writer commits.
-	deliveries := make(chan delivery, 64)
+func (ix *Indexer) readAll(ctx context.Context, jobs []*job) queue {
+	q := queue{make(chan delivery, 1024), semaphore.NewWeighted(queueBytes)}
 	var next atomic.Int64
 	var readers sync.WaitGroup
 	// The writer sets the pace, so one core is left to it.
 	for range min(max(1, runtime.GOMAXPROCS(0)-1), maxReaders, len(jobs)) {
 		readers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(jobs)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				ix.read(ctx, jobs[i], deliveries)
+				ix.read(ctx, jobs[i], q)
 			}
 		})
 	}
 	go func() {
 		readers.Wait()
-		close(deliveries)
+		close(q.deliveries)
 	}()
-	return deliveries
+	return q
 }
 
 // read holds each batch back until it knows whether that is the last.
-func (ix *Indexer) read(ctx context.Context, j *job, deliveries chan<- delivery) {
+func (ix *Indexer) read(ctx context.Context, j *job, q queue) {
 	last := delivery{job: j}
 	position := j.from.Offset
 	for batch, err := range j.folder.agent.Read(j.source, j.from) {
 		if last.batch != nil {
-			if deliveries <- last; ctx.Err() != nil {
+			if q.send(last); ctx.Err() != nil {
 				return
 			}
 		}
@@ -122,7 +153,7 @@ func (ix *Indexer) read(ctx context.Context, j *job, deliveries chan<- delivery)
 		last.batch.bytes, position = batch.Next.Offset-position, batch.Next.Offset
 	}
 	last.done = true
-	deliveries <- last
+	q.send(last)
 }
 
 func (ix *Indexer) withoutIgnored(batch *transcript.Batch) *transcript.Batch {

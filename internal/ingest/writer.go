@@ -32,6 +32,8 @@ type writer struct {
 	places  map[place]int64
 	files   map[string]int64
 	dirty   unsettled
+
+	responseKeys *keyFilter // nil unless it covers the store
 }
 
 // unsettled is what the open transaction has changed, and must settle before it commits.
@@ -51,9 +53,17 @@ type unsettled struct {
 
 func newWriter(s *store.Store, cfg *config.Config) (*writer, error) {
 	w := &writer{store: s, config: cfg, text: fulltext.NewWriter(), planned: set[int64]{}, places: map[place]int64{}, files: map[string]int64{}}
-	if err := w.begin(); err != nil {
+	err := w.begin()
+	var hasResponses bool
+	if err == nil {
+		hasResponses, err = store.Value[bool](w.tx, "SELECT EXISTS (SELECT 1 FROM response)")
+	}
+	if err != nil {
 		w.close()
 		return nil, err
+	}
+	if !hasResponses {
+		w.responseKeys = new(keyFilter)
 	}
 	return w, nil
 }

@@ -14,10 +14,12 @@ package jsonscan
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"iter"
 	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -112,6 +114,9 @@ func (s *Scanner) Bool() bool {
 // Float reads a number.
 func (s *Scanner) Float() float64 {
 	raw := s.Raw()
+	if n, ok := smallInteger(raw); ok {
+		return float64(n)
+	}
 	if len(raw) == 0 || raw[0] != '-' && !isDigit(raw[0]) {
 		return 0
 	}
@@ -120,6 +125,21 @@ func (s *Scanner) Float() float64 {
 		return 0
 	}
 	return f
+}
+
+// smallInteger reads the plain digits that nearly every number in a transcript is.
+func smallInteger(raw []byte) (n int64, ok bool) {
+	const exactDigits = 15
+	if len(raw) > exactDigits {
+		return 0, false
+	}
+	for _, c := range raw {
+		if !isDigit(c) {
+			return 0, false
+		}
+		n = n*10 + int64(c-'0')
+	}
+	return n, true
 }
 
 // Count reads a number as a count. One that is negative, or so large that sums of
@@ -199,16 +219,31 @@ func (s *Scanner) next(closer byte) bool {
 	return false
 }
 
-// key reads a key and its colon. Keys are short, so a plain loop beats IndexByte.
+// plainEnd returns where the first quote or backslash at or after from is, or the end.
+// It looks at eight bytes at a time, which for a key beats calling IndexByte.
+func plainEnd(data []byte, from int) int {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	for ; from+8 <= len(data); from += 8 {
+		eight := binary.LittleEndian.Uint64(data[from:])
+		quotes, slashes := eight^ones*'"', eight^ones*'\\'
+		if found := ((quotes-ones)&^quotes | (slashes-ones)&^slashes) & highBits; found != 0 {
+			return from + bits.TrailingZeros64(found)/8
+		}
+	}
+	for from < len(data) && data[from] != '"' && data[from] != '\\' {
+		from++
+	}
+	return from
+}
+
+// key reads a key and its colon.
 func (s *Scanner) key() []byte {
 	if s.Peek() != '"' {
 		s.unexpected()
 		return nil
 	}
-	data, end := s.data, s.pos+1
-	for end < len(data) && data[end] != '"' && data[end] != '\\' {
-		end++
-	}
+	data := s.data
+	end := plainEnd(data, s.pos+1)
 	key := data[s.pos+1 : end]
 	if end < len(data) && data[end] == '"' {
 		s.pos = end + 1

@@ -19,24 +19,26 @@ type rule struct {
 }
 
 type ruleSet struct {
-	slot  [1 << 15]uint8 // by trigram; 0 for none
-	rules [][]rule       // by slot
+	slot  [trigramMask + 1]uint8 // by trigram; 0 for none
+	rules [][]rule               // by slot
 }
 
 var allRules = newRuleSet(append(tokenRules(), assignmentRules()...))
 
-// roll keeps the low five bits of the last three bytes, which also folds ASCII case.
-func roll(trigram uint, c byte) uint { return (trigram<<5 | uint(c&31)) & (1<<15 - 1) }
+const trigramMask = 1<<15 - 1
+
+// trigram packs the low five bits of the first three bytes, which also folds ASCII case.
+func trigram(s string) uint { return uint(s[0]&31) | uint(s[1]&31)<<5 | uint(s[2]&31)<<10 }
 
 func newRuleSet(rules []rule) *ruleSet {
 	set := &ruleSet{rules: make([][]rule, 1)}
 	for _, r := range rules {
-		trigram := roll(roll(roll(0, r.marker[0]), r.marker[1]), r.marker[2])
-		if set.slot[trigram] == 0 {
-			set.slot[trigram] = uint8(len(set.rules))
+		slot := &set.slot[trigram(r.marker)]
+		if *slot == 0 {
+			*slot = uint8(len(set.rules))
 			set.rules = append(set.rules, nil)
 		}
-		set.rules[set.slot[trigram]] = append(set.rules[set.slot[trigram]], r)
+		set.rules[*slot] = append(set.rules[*slot], r)
 	}
 	return set
 }
@@ -60,20 +62,30 @@ func Text(s string) string {
 }
 
 func (set *ruleSet) nextMarker(s string, from int) int {
-	if from+2 >= len(s) {
-		return -1
+	// Six trigrams to a step, so that no lookup waits for the one before it.
+	slots := &set.slot
+	for ; from+8 <= len(s); from += 6 {
+		b := s[from : from+8]
+		packed := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
+			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
+		packed = packed&0x001f001f001f001f | packed&0x1f001f001f001f00>>3
+		packed = packed&0x000003ff000003ff | packed&0x03ff000003ff0000>>6
+		packed = packed&0xfffff | packed>>32<<20
+		if slots[packed&trigramMask]|slots[packed>>5&trigramMask]|slots[packed>>10&trigramMask]|
+			slots[packed>>15&trigramMask]|slots[packed>>20&trigramMask]|slots[packed>>25&trigramMask] != 0 {
+			break
+		}
 	}
-	slots, trigram := &set.slot, roll(roll(0, s[from]), s[from+1])
-	for i := from + 2; i < len(s); i++ {
-		if trigram = roll(trigram, s[i]); slots[trigram] != 0 {
-			return i - 2
+	for ; from+3 <= len(s); from++ {
+		if slots[trigram(s[from:])] != 0 {
+			return from
 		}
 	}
 	return -1
 }
 
 func (set *ruleSet) secretAt(s string, at int) (start, end int) {
-	for _, r := range set.rules[set.slot[roll(roll(roll(0, s[at]), s[at+1]), s[at+2])]] {
+	for _, r := range set.rules[set.slot[trigram(s[at:])]] {
 		if strings.HasPrefix(s[at:], r.marker) || r.anyCase && hasPrefixFold(s[at:], r.marker) {
 			if start, end = r.findSpan(s, at); end > start {
 				return start, end

@@ -36,6 +36,7 @@ type Store struct {
 	// Connections are made when first needed, so a query that finds nothing new never
 	// opens the file for writing.
 	readers, writers pool
+	checkpoints      checkpointer
 }
 
 // Open opens the database in dir, creating or migrating it as needed.
@@ -43,7 +44,9 @@ func Open(dir string) (*Store, error) {
 	s := &Store{Path: filepath.Join(dir, "lore.db")}
 	s.readers.options = "mode=ro&_pragma=cache_size(-1000)"
 	s.writers.options = "mode=rw&_pragma=synchronous(normal)&_pragma=cache_size(-16000)&_pragma=secure_delete(on)" +
-		"&_pragma=journal_size_limit(33554432)"
+		"&_pragma=journal_size_limit(100000000)"
+	s.checkpoints.store = s
+	s.writers.prepare = func(conn *sqlite3.Conn) { conn.WALHook(s.checkpoints.afterCommit) }
 	err := recognise(s.Path)
 	if errors.Is(err, os.ErrNotExist) {
 		err = create(s.Path)
@@ -75,6 +78,7 @@ func connect(path, options string) (*sqlite3.Conn, error) {
 // A pool keeps idle connections of one kind.
 type pool struct {
 	options string
+	prepare func(*sqlite3.Conn) // if set, is given each new connection
 	mu      sync.Mutex
 	idle    []*sqlite3.Conn
 }
@@ -83,7 +87,11 @@ func (p *pool) take(path string) (*sqlite3.Conn, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.idle) == 0 {
-		return connect(path, p.options)
+		conn, err := connect(path, p.options)
+		if err == nil && p.prepare != nil {
+			p.prepare(conn)
+		}
+		return conn, err
 	}
 	conn := p.idle[len(p.idle)-1]
 	p.idle = p.idle[:len(p.idle)-1]
@@ -172,7 +180,11 @@ func create(path string) (err error) {
 
 // Close closes the database. The writer goes last, so that it can fold the
 // write-ahead log back into the file.
-func (s *Store) Close() error { return errors.Join(s.readers.close(), s.writers.close()) }
+func (s *Store) Close() error {
+	s.checkpoints.running.Lock()
+	defer s.checkpoints.running.Unlock()
+	return errors.Join(s.readers.close(), s.writers.close())
+}
 
 // Read runs fn on a snapshot of the last commit. It never waits for a writer.
 func (s *Store) Read(fn func(*Tx) error) error {

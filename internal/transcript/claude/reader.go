@@ -47,6 +47,7 @@ type reader struct {
 	record   record
 	position transcript.Position // of the current record; Seq is the next one free
 
+	model     string         // of the last response
 	responses map[string]int // index in batch.Responses, by key
 }
 

@@ -28,7 +28,8 @@ func (r *reader) readUsage(m *message, key string, at transcript.Position, echo 
 		return
 	}
 	at.Seq = r.line.Offset
-	response := transcript.Response{Position: at, Key: key, Model: cmp.Or(m.model.String(), "unknown"), Echo: echo, Lines: 1}
+	r.model = reuse(r.model, m.model)
+	response := transcript.Response{Position: at, Key: key, Model: cmp.Or(r.model, "unknown"), Echo: echo, Lines: 1}
 	iterations := scanUsage(m.usage, &response)
 	r.addResponse(response)
 

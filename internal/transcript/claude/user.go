@@ -102,18 +102,20 @@ func stripTags(s string, tags ...string) string {
 		return s
 	}
 	for _, tag := range tags {
-		var kept strings.Builder
+		var kept []string
 		for {
 			before, rest, _ := strings.Cut(s, "<"+tag+">")
 			_, after, closed := strings.Cut(rest, "</"+tag+">")
 			if !closed {
 				break
 			}
-			kept.WriteString(before)
+			kept = append(kept, before)
 			s = after
 		}
-		if kept.Len() > 0 {
-			s = kept.String() + s
+		if len(kept) == 1 && s == "" {
+			s = kept[0] // the usual case needs no copy
+		} else if len(kept) > 0 {
+			s = strings.Join(append(kept, s), "")
 		}
 	}
 	return s
