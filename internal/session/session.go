@@ -6,6 +6,8 @@
 package session
 
 import (
+	"strings"
+
 	"lore/internal/project"
 	"lore/internal/redact"
 	"lore/internal/scope"
@@ -35,31 +37,31 @@ type Summary struct {
 func summaries(tx *store.Tx, clauses string, args ...any) ([]Summary, error) {
 	type row struct {
 		Summary
-		before, after string
+		alike string // other ids that begin the same
 	}
 	rows, err := store.All(tx, `SELECT id, key, agent, project, title, dir, branch, started_at, ended_at, messages, gone, main_source,
-			coalesce((SELECT max(key) FROM session WHERE key < s.key), ''), coalesce((SELECT min(key) FROM session WHERE key > s.key), '')
+			(SELECT group_concat(key, ' ') FROM session WHERE key BETWEEN substr(s.key, 1, 8) AND substr(s.key, 1, 8) || '~' AND key <> s.key)
 		FROM (SELECT * FROM session s WHERE `+clauses+`) s`, func(r *row) []any {
 		return []any{
 			&r.Row, &r.ID, &r.Agent, &r.ProjectPath, &r.Title, &r.Dir, &r.Branch, &r.StartedAt, &r.EndedAt, &r.Messages, &r.Gone, &r.MainSource,
-			&r.before, &r.after,
+			&r.alike,
 		}
 	}, args...)
 	list := make([]Summary, len(rows))
 	for i, r := range rows {
-		r.Project, r.Title, r.ShortID = project.Name(r.ProjectPath), redact.Text(r.Title), shortID(r.ID, r.before, r.after)
+		r.Project, r.Title, r.ShortID = project.Name(r.ProjectPath), redact.Text(r.Title), shortID(r.ID, r.alike)
 		list[i] = r.Summary
 	}
 	return list, err
 }
 
-func shortID(id string, neighbours ...string) string {
+func shortID(id, alike string) string {
 	const uuidLength = 36
 	if len(id) != uuidLength {
 		return id
 	}
 	length := 8
-	for _, other := range neighbours {
+	for other := range strings.FieldsSeq(alike) {
 		for length < min(len(id), len(other)+1) && id[:length] == other[:length] {
 			length++
 		}

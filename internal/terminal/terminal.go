@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
@@ -70,7 +71,21 @@ func Safe(text string) string {
 	}, strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
+// isNarrow reports whether each character is one that needs no care and takes one
+// column. Nearly all text is, and finding grapheme clusters is slow.
+func isNarrow(text string) bool {
+	for _, r := range text {
+		if (r < ' ' || r > '~') && r != '…' && r != '·' {
+			return false
+		}
+	}
+	return true
+}
+
 func oneLine(text string) string {
+	if isNarrow(text) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		if r == '\n' || r == '\t' {
 			return ' '
@@ -83,7 +98,7 @@ func (o *Output) write(style Style, safe string) {
 	if o.Colour && style != Plain && safe != "" {
 		safe = "\x1b[" + string(style) + "m" + safe + "\x1b[0m"
 	}
-	fmt.Fprint(o, safe) // an error sticks, and Flush returns it
+	_, _ = o.WriteString(safe) // an error sticks, and Flush returns it
 }
 
 // Line writes spans as one line.
@@ -130,12 +145,20 @@ func (o *Output) Wrap(indent string, spans ...Span) {
 }
 
 // Width returns how many columns text takes on one line.
-func Width(text string) int { return uniseg.StringWidth(oneLine(text)) }
+func Width(text string) int {
+	if isNarrow(text) {
+		return utf8.RuneCountInString(text)
+	}
+	return uniseg.StringWidth(oneLine(text))
+}
 
 // Truncate cuts text to a number of columns, ending it with an ellipsis if it was longer.
 func Truncate(text string, columns int) string {
 	if len(text) <= columns || Width(text) <= columns {
 		return text
+	}
+	if isNarrow(text) {
+		return string([]rune(text)[:max(0, columns-1)]) + "…"
 	}
 	rest, state := oneLine(text), -1
 	var kept strings.Builder
