@@ -1,0 +1,164 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The jobs that a target names.
+const (
+	loreIndex    = "lore: first index"
+	loreSearch   = "lore: search for a word"
+	loreSentence = "lore: search for a sentence of common words"
+	loreCost     = "lore: cost by day"
+	rgScan       = "rg: scan for a word"
+	ccusageCost  = "ccusage: cost by day"
+)
+
+// A job is one row of the report.
+type job struct {
+	name       string
+	wall, cpu  []time.Duration
+	peakBytes  int64
+	indexBytes int64
+}
+
+func (b *bench) job(name string) *job {
+	i := slices.IndexFunc(b.jobs, func(j *job) bool { return j.name == name })
+	if i < 0 {
+		i, b.jobs = len(b.jobs), append(b.jobs, &job{name: name})
+	}
+	return b.jobs[i]
+}
+
+// time runs a whole process and returns what it printed.
+func (b *bench) time(name, program string, args ...string) (string, error) {
+	var stdout, stderr bytes.Buffer
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = b.home, b.environment(), &stdout, &stderr
+	start := time.Now()
+	err := cmd.Run()
+	wall := time.Since(start)
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	if noMatch := exited && program == b.rg && exit.ExitCode() == 1; err != nil && !noMatch {
+		return "", fmt.Errorf("%s: %w: %s", name, err, stderr.String())
+	}
+	j := b.job(name)
+	j.wall, j.cpu = append(j.wall, wall), append(j.cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+	j.peakBytes = max(j.peakBytes, peakMemory(cmd.ProcessState))
+	return stdout.String(), nil
+}
+
+func (b *bench) round(round int) error {
+	steps := []func() error{b.timeCcusage, b.timeIndex, b.timeSearches, b.timeAppends, b.timeReports}
+	if round == 0 { // it takes minutes, and no target depends on it
+		steps = append(steps, b.timeAgentsview)
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) timeCcusage() error {
+	// The scan also brings the history into the page cache.
+	if _, err := b.time(rgScan, b.rg, "--no-ignore", "-lF", "websocket", b.projects); err != nil {
+		return err
+	}
+	out, err := b.time(ccusageCost, b.ccusage, "claude", "daily", "--offline", "--json")
+	if err == nil && !strings.Contains(out, `"date"`) {
+		return errors.New("ccusage found no usage in the history, so its time would mean nothing")
+	}
+	return err
+}
+
+func (b *bench) timeIndex() (err error) {
+	if err := b.resetLore(); err != nil {
+		return err
+	}
+	if _, err := b.time(loreIndex, b.lore, "index"); err != nil {
+		return err
+	}
+	b.job(loreIndex).indexBytes, _, err = measureFolder(b.loreHome())
+	return err
+}
+
+func (b *bench) timeSearches() error {
+	for _, word := range []string{"websocket", "timeout", "migration", "docker", "refactor", "permission", "tokenizer"} {
+		_, ours := b.time(loreSearch, b.lore, "search", word)
+		_, theirs := b.time(rgScan, b.rg, "--no-ignore", "-lF", word, b.projects)
+		if err := cmp.Or(ours, theirs); err != nil {
+			return err
+		}
+	}
+	for _, search := range []struct{ job, query string }{
+		{loreSentence, "what did we do about the error in the test file"},
+		{loreSentence, "how do I run the code and check that it works"},
+		{loreSentence, "can you add a new function to this file"},
+		{"lore: search for a phrase", `"no such file"`},
+		{"lore: search for a misspelt word", "permision"},
+	} {
+		if _, err := b.time(search.job, b.lore, "search", search.query); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) timeAppends() error {
+	for _, word := range []string{"quokkaberry", "zebrawhistle", "lynxparade"} {
+		if err := b.appendPrompt(word); err != nil {
+			return err
+		}
+		out, err := b.time("lore: search for a line just appended", b.lore, "search", "--json", word)
+		if err != nil {
+			return err
+		}
+		if !strings.Contains(out, `"message_id": "`+word+`"`) {
+			return errors.New("lore did not find the line just appended")
+		}
+	}
+	return nil
+}
+
+func (b *bench) timeReports() error {
+	for range 3 {
+		for _, report := range []struct{ job, args string }{
+			{loreCost, "cost --json"},
+			{"lore: cost by session", "cost --by session --json"},
+			{"lore: dashboard", ""},
+			{"lore: index with nothing new", "index"},
+		} {
+			if _, err := b.time(report.job, b.lore, strings.Fields(report.args)...); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// timeAgentsview leaves out its search, which runs only through its daemon.
+func (b *bench) timeAgentsview() (err error) {
+	const index = "agentsview: first index"
+	if _, err := b.time(index, b.agentsview, "sync"); err != nil {
+		return err
+	}
+	if b.job(index).indexBytes, _, err = measureFolder(b.agentsviewHome()); err != nil {
+		return err
+	}
+	for range 3 { // the first builds a cache, and the median leaves it out
+		if _, err := b.time("agentsview: cost by day", b.agentsview, "usage", "daily", "--all", "--offline", "--no-sync"); err != nil {
+			return err
+		}
+	}
+	return os.RemoveAll(b.agentsviewHome())
+}

@@ -1,0 +1,53 @@
+// Command bench times lore beside its peers on one history, in one run.
+//
+//	bench/install-peers /tmp/peers
+//	go run ./bench -peers /tmp/peers HISTORY
+//
+// It only reads HISTORY. Every program runs in a scratch home with an empty environment,
+// and the rounds are interleaved, so a noisy machine slows all of them alike. It prints
+// Markdown, and exits with 1 if a required figure is missed.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+)
+
+func main() {
+	peers := flag.String("peers", "", "the `folder` that bench/install-peers filled")
+	lore := flag.String("lore", "", "the lore `binary` to time (default: build this checkout)")
+	rounds := flag.Int("rounds", 5, "how often to repeat each job")
+	flag.Usage = func() {
+		fmt.Fprintln(os.Stderr, "usage: go run ./bench -peers FOLDER [flags] HISTORY\n\nHISTORY is a folder of Claude Code projects, or one that holds it as projects or .claude/projects.")
+		flag.PrintDefaults()
+	}
+	if flag.Parse(); flag.NArg() != 1 || *peers == "" || *rounds < 1 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	if err := run(flag.Arg(0), *peers, *lore, *rounds); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(history, peers, lore string, rounds int) (err error) {
+	scratch, err := os.MkdirTemp("", "lore-bench-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	b, err := newBench(scratch, history, peers, lore)
+	if err != nil {
+		return err
+	}
+	for round := range rounds {
+		fmt.Fprintf(os.Stderr, "round %d of %d\n", round+1, rounds)
+		if err := b.round(round); err != nil {
+			return err
+		}
+	}
+	return b.report(os.Stdout, rounds)
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+type bench struct {
+	home, projects                string
+	lore, rg, ccusage, agentsview string // programs
+	historyBytes, historyFiles    int64
+
+	jobs []*job // in the order first run
+}
+
+func newBench(scratch, history, peers, lore string) (_ *bench, err error) {
+	b := &bench{home: scratch}
+	var errs [4]error
+	b.projects, errs[0] = findProjects(history)
+	b.rg, errs[1] = exec.LookPath("rg")
+	b.ccusage, errs[2] = findPeer(peers, "node_modules/@ccusage/ccusage-*/bin/ccusage")
+	b.agentsview, errs[3] = findPeer(peers, "venv/lib/python*/site-packages/agentsview/bin/agentsview")
+	if err := cmp.Or(errs[:]...); err != nil {
+		return nil, err
+	}
+	if lore == "" {
+		lore = filepath.Join(scratch, "lore")
+		build := exec.Command("go", "build", "-o", lore, "lore/cmd/lore")
+		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+		if err := build.Run(); err != nil {
+			return nil, fmt.Errorf("building lore: %w", err)
+		}
+	}
+	if b.lore, err = filepath.Abs(lore); err != nil {
+		return nil, err
+	}
+	if b.historyBytes, b.historyFiles, err = measureFolder(b.projects); err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(filepath.Join(scratch, ".claude"), 0o700); err != nil {
+		return nil, err
+	}
+	return b, os.Symlink(b.projects, filepath.Join(scratch, ".claude", "projects"))
+}
+
+func findProjects(history string) (string, error) {
+	for _, below := range []string{".claude/projects", "projects", "."} {
+		if path, err := filepath.EvalSymlinks(filepath.Join(history, below)); err == nil {
+			return filepath.Abs(path)
+		}
+	}
+	return "", fmt.Errorf("%s is not a folder", history)
+}
+
+// findPeer returns a native binary, so that no peer is charged for starting Node or Python.
+func findPeer(peers, pattern string) (string, error) {
+	found, err := filepath.Glob(filepath.Join(peers, pattern))
+	if err != nil || len(found) == 0 {
+		return "", fmt.Errorf("%s has no %s; run bench/install-peers %[1]s", peers, filepath.Base(pattern))
+	}
+	return filepath.Abs(found[0])
+}
+
+func measureFolder(dir string) (bytes, files int64, err error) {
+	err = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		info, err := entry.Info()
+		if err == nil {
+			bytes, files = bytes+info.Size(), files+1
+		}
+		return err
+	})
+	return bytes, files, err
+}
+
+func (b *bench) loreHome() string       { return filepath.Join(b.home, ".claude", "lore") }
+func (b *bench) agentsviewHome() string { return filepath.Join(b.home, "agentsview") }
+func (b *bench) liveFolder() string     { return filepath.Join(b.home, "live") }
+
+func (b *bench) environment() []string {
+	return []string{
+		"HOME=" + b.home, "TZ=UTC", "CLAUDE_PROJECTS_DIR=" + b.projects, "AGENTSVIEW_DATA_DIR=" + b.agentsviewHome(),
+		"AGENTSVIEW_NO_DAEMON=1", "AGENTSVIEW_TELEMETRY_ENABLED=0", "AGENTSVIEW_DISABLE_UPDATE_CHECK=1",
+	}
+}
+
+// resetLore leaves lore no store, and a second transcript folder that the bench may write to.
+func (b *bench) resetLore() error {
+	config, err := json.Marshal(map[string][]string{"transcript_dirs": {b.liveFolder()}})
+	return cmp.Or(err, os.RemoveAll(b.loreHome()), os.RemoveAll(b.liveFolder()),
+		os.MkdirAll(b.loreHome(), 0o700), os.MkdirAll(filepath.Join(b.liveFolder(), "-bench"), 0o700),
+		os.WriteFile(filepath.Join(b.loreHome(), "config.json"), config, 0o600))
+}
+
+// appendPrompt grows a session, as a running agent does.
+func (b *bench) appendPrompt(word string) error {
+	file, err := os.OpenFile(filepath.Join(b.liveFolder(), "-bench", "live.jsonl"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(file, `{"type":"user","uuid":%q,"cwd":"/bench","message":{"content":"please look at %s"}}`+"\n", word, word)
+	return cmp.Or(err, file.Close())
+}
