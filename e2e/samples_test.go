@@ -1,0 +1,96 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"math"
+	"strings"
+	"testing"
+)
+
+type tokens struct {
+	Input      int64 `json:"input_tokens"`
+	Output     int64 `json:"output_tokens"`
+	CacheWrite int64 `json:"cache_write_tokens"`
+	CacheRead  int64 `json:"cache_read_tokens"`
+}
+
+type costReport struct {
+	Total struct {
+		tokens
+		USD       float64 `json:"cost_usd"`
+		Responses int
+	}
+}
+
+type statusReport struct {
+	Sessions, Messages int
+	Skipped            int `json:"skipped_lines"`
+	Unknown            int `json:"unknown_records"`
+}
+
+func TestCostOfSampleHome(t *testing.T) {
+	h := sampleHome(t, "samples/home")
+	var cost costReport
+	h.loreJSON(&cost, "cost", "--agent", "claude")
+	// ccusage 20.0.24's totals, plus a workflow folder that it does not read: seven
+	// responses of five tokens each way.
+	equal(h, "tokens", cost.Total.tokens, tokens{149_443 + 35, 584_085 + 35, 5_380_491, 91_692_159})
+	if math.Abs(cost.Total.USD/102.00-1) > 0.001 {
+		t.Errorf("cost is $%.4f, want $102.00", cost.Total.USD)
+	}
+}
+
+func TestRecordedSessionsAreReadWholeAndForksOnce(t *testing.T) {
+	h := sampleHome(t, "samples/recorded/home")
+	var status statusReport
+	h.loreJSON(&status, "status")
+	equal(h, "sessions, skipped and unknown", [3]int{status.Sessions, status.Skipped, status.Unknown}, [3]int{16, 0, 0})
+	equal(h, "messages stored twice", h.sqlite("SELECT count(*) - count(DISTINCT message_id || type || text) FROM messages"), "0")
+
+	var cost costReport
+	h.loreJSON(&cost, "cost")
+	distinct := h.python("-c", `
+import json, pathlib
+records = (json.loads(line) for path in pathlib.Path(".claude/projects").rglob("*.jsonl") for line in path.open())
+print(len({r["message"]["id"] for r in records if r.get("type") == "assistant" and r["message"]["model"] != "<synthetic>"}))`)
+	var want int
+	h.check(json.Unmarshal([]byte(distinct), &want))
+	equal(h, "responses", cost.Total.Responses, want)
+}
+
+func TestStockSQLiteReadsEveryView(t *testing.T) {
+	h := sampleHome(t, "samples/home")
+	h.lore("index")
+	equal(h, "integrity", h.sqlite("PRAGMA integrity_check"), "ok")
+	if h.sqlite("SELECT session_id, project_path, message_count, created FROM anthropic_session_index") == "" {
+		t.Error("anthropic_session_index is empty")
+	}
+	for view := range strings.FieldsSeq(h.sqlite("SELECT name FROM sqlite_schema WHERE type = 'view'")) {
+		h.sqlite("SELECT * FROM " + view + " LIMIT 5")
+	}
+}
+
+func TestRetrievalQuality(t *testing.T) {
+	h := newHome(t)
+	scores := map[string]map[string]float64{}
+	for line := range strings.Lines(h.python(shared(t, "tools/retrieval_eval.py"), binary)) {
+		set, figures, _ := strings.Cut(line, " ")
+		var parsed map[string]float64
+		h.check(json.Unmarshal([]byte(figures), &parsed))
+		scores[set] = parsed
+		t.Log(line)
+	}
+	for set, floors := range map[string]map[string]float64{
+		"locomo": {"session hit@1": 72, "message R@10": 66},
+		// Two points under plain FTS5.
+		"beam": {"session hit@1": 34.1, "session hit@5": 70.2, "session R@5": 49.8, "message R@10": 49.4},
+	} {
+		for figure, floor := range floors {
+			if got := scores[set][figure]; got < floor {
+				t.Errorf("%s %s is %.1f, want at least %.1f", set, figure, got, floor)
+			}
+		}
+	}
+}
