@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lore/internal/session"
+	"lore/internal/shell"
 	"lore/internal/terminal"
 	"lore/internal/transcript"
 )
@@ -137,6 +138,6 @@ func (a *app) renderSubagents(c *session.Conversation) {
 	if len(rows) > 0 {
 		a.out.Line()
 		a.out.Table([]terminal.Column{{Title: "Subagent"}, {Title: "Type"}, {Title: "Msgs", Right: true}, {Title: "Task", Elastic: true}}, rows)
-		a.out.Line(dim(fmt.Sprintf("Read one with %s session show %s --subagent ID", a.program(), session.ShellQuote(c.Session.ShortID))))
+		a.out.Line(dim(fmt.Sprintf("Read one with %s session show %s --subagent ID", a.program(), shell.Quote(c.Session.ShortID))))
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 	"lore/internal/scope"
 	"lore/internal/search"
-	"lore/internal/session"
+	"lore/internal/shell"
 	"lore/internal/store"
 	"lore/internal/terminal"
 	"lore/internal/transcript"
@@ -78,9 +78,9 @@ func (a *app) renderHits(results *search.Results, unit string, zone *time.Locati
 		a.out.Fit(dim(fmt.Sprintf("%*d. ", digits, i+1)), accent(labels[hit.ProjectPath]),
 			dim(separator+dateTime(hit.Timestamp, zone)+separator), bold(titleOrNone(hit.Title)))
 		a.out.Wrap(indent, append([]terminal.Span{dim(speaker(hit.Type, hit.Agent, hit.Tool, hit.Subagent) + ": ")}, a.highlighted(hit)...)...)
-		open := a.program() + " session show " + session.ShellQuote(hit.ShortID)
+		open := a.program() + " session show " + shell.Quote(hit.ShortID)
 		if hit.MessageID != "" {
-			open += " --around " + session.ShellQuote(shortMessageID(hit.MessageID))
+			open += " --around " + shell.Quote(shortMessageID(hit.MessageID))
 		}
 		remarks := joined(when(unit == "session" && hit.Matches > 1, terminal.Count(hit.Matches, "message")+" match"), when(hit.Gone, "gone from disk"))
 		a.out.Line(dim(indent + open + when(remarks != "", "  # "+remarks)))

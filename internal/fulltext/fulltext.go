@@ -54,6 +54,7 @@ type Doc struct {
 const (
 	InSubagent uint8 = 1 << iota
 	Automatic
+	Written // a note, not a message
 )
 
 const (

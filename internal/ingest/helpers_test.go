@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"lore/internal/activity"
 	"lore/internal/config"
 	"lore/internal/fulltext"
+	"lore/internal/scope"
 	"lore/internal/store"
 	"lore/internal/transcript/agents"
 )
@@ -124,6 +126,17 @@ func dump(t testingT, ix *Indexer, terms []string) string {
 		text, err := fulltext.NewReader(tx)
 		must(t, err)
 		lines = append(lines, fmt.Sprint("text ", text.Docs, text.Bytes))
+		everything, err := scope.Filter{}.Resolve(tx)
+		must(t, err)
+		must(t, activity.Each(tx, everything, func(s *activity.Session) {
+			for _, step := range s.Steps {
+				names, err := store.Value[string](tx, `SELECT json_array((SELECT folder || name FROM source WHERE id = ?), (SELECT dir || branch FROM place WHERE id = ?),
+					(SELECT json_group_array(path) FROM file WHERE id IN (SELECT value FROM json_each(?))))`, step.Source, step.Place, store.List(step.Files))
+				must(t, err)
+				step.Source, step.Place, step.Files = 0, 0, nil
+				lines = append(lines, fmt.Sprintln("step", names, step))
+			}
+		}))
 		for _, term := range terms {
 			postings, err := text.Postings(term)
 			must(t, err)

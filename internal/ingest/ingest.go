@@ -68,18 +68,12 @@ type Options struct {
 // Index looks at every source and reads all that is new.
 func (ix *Indexer) Index(ctx context.Context, opts Options) (report Report, err error) {
 	lock := ix.Store.IndexLock()
-	locked, err := lock.TryLock()
-	if err == nil && !locked {
-		if opts.NoWait {
-			return report, nil
+	if opts.NoWait {
+		if locked, err := lock.TryLock(); err != nil || !locked {
+			return report, err
 		}
-		if ix.Waiting != nil {
-			ix.Waiting()
-		}
-		err = lock.Wait(ctx)
-	}
-	if err != nil {
-		return report, fmt.Errorf("taking the index lock: %w", err)
+	} else if lock, err = ix.waitForLock(ctx); err != nil {
+		return report, err
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
 
@@ -92,6 +86,21 @@ func (ix *Indexer) Index(ctx context.Context, opts Options) (report Report, err 
 		err = ctx.Err()
 	}
 	return report, err
+}
+
+func (ix *Indexer) waitForLock(ctx context.Context) (store.IndexLock, error) {
+	lock := ix.Store.IndexLock()
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		if ix.Waiting != nil {
+			ix.Waiting()
+		}
+		err = lock.Wait(ctx)
+	}
+	if err != nil {
+		err = fmt.Errorf("taking the index lock: %w", err)
+	}
+	return lock, err
 }
 
 // Freshness is the outcome of a catch-up.

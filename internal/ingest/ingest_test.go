@@ -101,7 +101,7 @@ func TestNewerWordRulesRebuildTheIndexFromStoredText(t *testing.T) {
 	index(t, ix)
 	want := dump(t, ix, vocabulary)
 	must(t, ix.Store.Write(func(tx *store.Tx) error {
-		return errors.Join(tx.Exec("DELETE FROM text_terms"), tx.SetFact(wordsVersionFact, 0), tx.SetFact(settingsFact, 0))
+		return errors.Join(tx.Exec("DELETE FROM text_terms"), tx.SetFact("words_version", 0), tx.SetFact(settingsFact, 0))
 	}))
 	catchUp(t, ix)
 	if got := dump(t, ix, vocabulary); got != want || !strings.Contains(got, "posting socket") {

@@ -71,9 +71,11 @@ func (w *writer) applyMessages(row *sourceRow, b *preparedBatch) error {
 			p.proseBefore = replaced.proseBefore
 		}
 		if retracted.has(m.Seq) || m.Text == "" && m.Type != transcript.Tool {
-			continue
+			m = nil
+		} else if err := w.addMessage(row, m, p); err != nil {
+			return err
 		}
-		if err := w.addMessage(row, m, p); err != nil {
+		if err := w.noteStep(p.seq, placeID, m); err != nil {
 			return err
 		}
 	}
@@ -82,9 +84,12 @@ func (w *writer) applyMessages(row *sourceRow, b *preparedBatch) error {
 			if _, err := w.removeMessage(row, seq); err != nil {
 				return err
 			}
+			if err := w.noteStep(seq, 0, nil); err != nil {
+				return err
+			}
 		}
 	}
-	return nil
+	return w.saveSteps(row.id, storedBelow == 0)
 }
 
 func (s *sourceRow) advancePast(m *transcript.Message) {
@@ -243,18 +248,20 @@ func (w *writer) removeMessage(row *sourceRow, seq int64) (placement, error) {
 	return p, w.deleteCopy(p)
 }
 
-func (w *writer) addTouches(messageID int64, touches []touch) error {
+func (w *writer) fileID(path string) (id int64, err error) {
+	if id = w.files[path]; id == 0 {
+		id, err = w.findOrAdd("SELECT id FROM file WHERE path = ?", "INSERT INTO file VALUES (NULL, ?1, '', ?1)", path)
+		w.files[path], w.dirty.files[id] = id, path
+	}
+	return id, err
+}
+
+func (w *writer) addTouches(messageID int64, touches []Touch) error {
 	for _, t := range touches {
-		id, cached := w.files[t.path]
-		if !cached {
-			var err error
-			id, err = w.findOrAdd("SELECT id FROM file WHERE path = ?", "INSERT INTO file VALUES (NULL, ?1, '', ?1)", t.path)
-			if err != nil {
-				return err
-			}
-			w.files[t.path], w.dirty.files[id] = id, t.path
+		id, err := w.fileID(t.Path)
+		if err == nil {
+			err = w.tx.Exec("INSERT OR IGNORE INTO file_touch VALUES (?, ?, ?, ?, ?)", messageID, id, string(t.Action), t.BeforeHash, t.AfterHash)
 		}
-		err := w.tx.Exec("INSERT OR IGNORE INTO file_touch VALUES (?, ?, ?, ?, ?)", messageID, id, string(t.action), t.beforeHash, t.afterHash)
 		if err != nil {
 			return err
 		}

@@ -1,10 +1,9 @@
 package ingest
 
 import (
-	"path"
-	"slices"
 	"strings"
 
+	"lore/internal/shell"
 	"lore/internal/transcript"
 )
 
@@ -54,35 +53,10 @@ func isOwnCall(m *transcript.Message) bool {
 	return strings.HasPrefix(m.Call.Name, "mcp__lore__") || strings.HasPrefix(m.Call.Name, "mcp__plugin_lore_")
 }
 
-// runsLore reports whether any command in a shell line is lore. It skips quoted text
-// and stops at a here-document, where "lore" is more likely a word.
-func runsLore(line string) bool {
-	line, _, _ = strings.Cut(line, "<<")
-	var quote rune
-	commands := strings.Map(func(r rune) rune {
-		switch {
-		case r == quote:
-			quote = 0
-			return -1
-		case quote != 0 && strings.ContainsRune(" ;|&()`\n", r):
-			return '_'
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-			return -1
-		case strings.ContainsRune(";|&()`", r):
-			return '\n'
-		}
-		return r
-	}, line)
-	for command := range strings.Lines(commands) {
-		for word := range strings.FieldsSeq(command) {
-			if strings.Contains(word, "=") || slices.Contains([]string{"env", "time", "exec", "command", "then", "do", "{"}, word) {
-				continue
-			}
-			if strings.TrimSuffix(path.Base(strings.ReplaceAll(word, `\`, "/")), ".exe") == "lore" {
-				return true
-			}
-			break
+func runsLore(script string) bool {
+	for program := range shell.Commands(script) {
+		if program == "lore" {
+			return true
 		}
 	}
 	return false

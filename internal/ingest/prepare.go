@@ -5,6 +5,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"lore/internal/activity"
 	"lore/internal/project"
 	"lore/internal/redact"
 	"lore/internal/transcript"
@@ -16,21 +17,24 @@ import (
 
 type preparedBatch struct {
 	*transcript.Batch
-	messages  []preparedMessage
-	bytes     int64 // of the source that it covers
-	heldBytes int64 // roughly, of memory
+	messages     []preparedMessage
+	responseKeys []int64
+	bytes        int64 // of the source that it covers
+	heldBytes    int64 // roughly, of memory
 }
 
 type preparedMessage struct {
 	*transcript.Message
 	uidHash, contentHash int64
-	touches              []touch
+	touches              []Touch
+	step                 activity.Step
 }
 
-type touch struct {
-	path                  string
-	action                transcript.Action
-	beforeHash, afterHash int64
+// A Touch is a file that a message named. The hashes are of all that an edit took out and put in.
+type Touch struct {
+	Path                  string
+	Action                transcript.Action
+	BeforeHash, AfterHash int64
 }
 
 func prepare(agent string, b *transcript.Batch) *preparedBatch {
@@ -41,6 +45,9 @@ func prepare(agent string, b *transcript.Batch) *preparedBatch {
 		m := &b.Messages[i]
 		p.messages[i] = prepareMessage(agent, m)
 		p.heldBytes += int64(len(m.Text) + len(m.Call.Output))
+	}
+	for i := range b.Responses {
+		p.responseKeys = append(p.responseKeys, scopedHash(agent, b.Responses[i].Key))
 	}
 	for i := range b.Threads {
 		b.Threads[i].Description = clean(b.Threads[i].Description)
@@ -70,12 +77,12 @@ func prepareMessage(agent string, m *transcript.Message) preparedMessage {
 	}
 	var diffs []string
 	for _, file := range m.Files {
-		t := touch{path: project.Join(project.Clean(m.Dir), clean(file.Path)), action: file.Action}
+		t := Touch{Path: project.Join(project.Clean(m.Dir), clean(file.Path)), Action: file.Action}
 		for _, change := range file.Changes {
 			// Sums, so that undoing several changes in any order gives the same two.
 			before, after := clean(change.Before), clean(change.After)
-			t.beforeHash += int64(xxhash.Sum64String(before))
-			t.afterHash += int64(xxhash.Sum64String(after))
+			t.BeforeHash += int64(xxhash.Sum64String(before))
+			t.AfterHash += int64(xxhash.Sum64String(after))
 			diffs = append(diffs, showChange(before, after))
 		}
 		p.touches = append(p.touches, t)
@@ -83,7 +90,7 @@ func prepareMessage(agent string, m *transcript.Message) preparedMessage {
 	if m.Files = nil; len(diffs) > 0 {
 		m.Text += "\n" + keepDiffs.cut(strings.Join(diffs, "\n@@\n"))
 	}
-	p.contentHash = contentHash(m)
+	p.contentHash, p.step = contentHash(m), activity.StepOf(m)
 	return p
 }
 

@@ -12,6 +12,8 @@ type workdirRow struct {
 	fromGit bool
 }
 
+func (d *workdirRow) fields() []any { return []any{&d.path, &d.Checkout, &d.Project, &d.fromGit} }
+
 func (w *writer) addWorktree(tree transcript.Worktree) error {
 	path, origin := project.Clean(tree.Path), project.Clean(tree.Origin)
 	changed, err := w.tx.Change("INSERT INTO worktree VALUES (?1, ?2) ON CONFLICT DO UPDATE SET origin = ?2 WHERE ?2 < origin", path, origin)
@@ -68,8 +70,7 @@ func (w *writer) addWorkdirs(moved set[string]) error {
 }
 
 func (w *writer) loadAtlas() ([]workdirRow, *project.Atlas, error) {
-	dirs, err := store.All(w.tx, "SELECT path, checkout, project, from_git FROM workdir ORDER BY path",
-		func(d *workdirRow) []any { return []any{&d.path, &d.Checkout, &d.Project, &d.fromGit} })
+	dirs, err := store.All(w.tx, "SELECT path, checkout, project, from_git FROM workdir ORDER BY path", (*workdirRow).fields)
 	if err != nil {
 		return nil, nil, err
 	}

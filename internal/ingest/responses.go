@@ -34,6 +34,7 @@ func (r *responseRow) day() sourceDay { return sourceDay{r.sourceID, r.Time / da
 
 func (w *writer) addResponse(r *responseRow) error {
 	w.dirty.days.add(r.day())
+	w.dirty.rates.add(modelTariff{r.Model, r.Tariff})
 	return w.tx.Exec("INSERT INTO response VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", r.fields()...)
 }
 
@@ -46,13 +47,10 @@ func (w *writer) updateResponse(r *responseRow) error {
 
 // applyResponses stores each response as paid for by this source. Where another
 // source has it too, settling decides.
-func (w *writer) applyResponses(row *sourceRow, responses []transcript.Response) error {
+func (w *writer) applyResponses(row *sourceRow, b *preparedBatch) error {
+	responses, keys := b.Responses, b.responseKeys
 	if len(responses) == 0 {
 		return nil
-	}
-	keys := make([]int64, len(responses))
-	for i := range responses {
-		keys[i] = scopedHash(row.agent, responses[i].Key)
 	}
 	stored, err := w.storedResponses(keys)
 	if err != nil {

@@ -14,7 +14,10 @@ import (
 // maxTitle is in characters.
 const maxTitle = 120
 
-const sessionByKey = "SELECT id FROM session WHERE agent = ? AND key = ?"
+const (
+	sessionByKey = "SELECT id FROM session WHERE agent = ? AND key = ?"
+	addSession   = "INSERT INTO session (agent, key) VALUES (?, ?)"
+)
 
 // settleCaptions gives each session the latest caption that names one of its messages.
 // Only releases up to 2.1.22 wrote captions, so their number stays small.
@@ -70,7 +73,7 @@ type sessionPart struct {
 // session id, the longer speaks for it.
 func (w *writer) settleSession(id int64) error {
 	parts, err := store.All(w.tx, `SELECT id, is_subagent, gone, dir, branch, started_at, ended_at, messages, prose_bytes
-		FROM source WHERE session_id = ? ORDER BY is_subagent, messages DESC, gone, name, folder`,
+		FROM source WHERE session_id = ? ORDER BY is_subagent, messages DESC, gone, name, folder, is_imported`,
 		func(p *sessionPart) []any {
 			return []any{&p.id, &p.isSubagent, &p.gone, &p.dir, &p.branch, &p.startedAt, &p.endedAt, &p.messages, &p.proseBytes}
 		}, id)

@@ -5,21 +5,20 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"lore/internal/activity"
+	"lore/internal/note"
 	"lore/internal/price"
 	"lore/internal/store"
 	"lore/internal/transcript"
 	"lore/internal/words"
 )
 
-const (
-	settingsFact     = "settings"
-	wordsVersionFact = "words_version"
-)
+const settingsFact = "settings"
 
 // settingsHash covers everything but the files that decides what the store holds.
 func (ix *Indexer) settingsHash() int64 {
 	hash := xxhash.New()
-	fmt.Fprintf(hash, "%q %v %d %s", ix.Config.Ignore, ix.Config.KeepDeleted, words.Version, price.Fingerprint(ix.Config.Prices))
+	fmt.Fprintf(hash, "%q %v %d %d %s", ix.Config.Ignore, ix.Config.KeepDeleted, words.Version, activity.Version, price.Fingerprint(ix.Config.Prices))
 	for _, agent := range ix.Agents {
 		fmt.Fprintln(hash, agent.Name(), agent.Version())
 	}
@@ -32,34 +31,21 @@ func (w *writer) applySettings(hash int64, rebuild bool) error {
 	if err != nil || stored == hash && !rebuild {
 		return err
 	}
-	version, err := w.tx.Fact(wordsVersionFact)
-	if err == nil && (version != words.Version || rebuild) {
-		err = w.rebuildText()
-	}
-	if err != nil {
-		return err
+	refresh := func(fact string, version int64, derive func() error) func() error {
+		return func() error {
+			if stored, err := w.tx.Fact(fact); err != nil || stored == version && !rebuild {
+				return err
+			}
+			return inOrder(derive, func() error { return w.tx.SetFact(fact, version) })
+		}
 	}
 	return inOrder(
-		w.mirrorPrices,
+		refresh("words_version", words.Version, w.rebuildText),
+		refresh("activity_version", activity.Version, w.rebuildActivity),
+		w.remirrorPrices,
 		func() error { return w.tx.Exec("UPDATE folder SET digest = 0") },
-		func() error { return w.tx.SetFact(wordsVersionFact, words.Version) },
 		func() error { return w.tx.SetFact(settingsFact, hash) },
 	)
-}
-
-func (w *writer) mirrorPrices() error {
-	table, err := price.NewTable(w.config.Prices)
-	if err != nil {
-		return err
-	}
-	err = w.tx.Exec("DELETE FROM price")
-	for i := 0; err == nil && i < len(table.Entries); i++ {
-		e := table.Entries[i]
-		r := e.PerMillion()
-		err = w.tx.Exec("INSERT INTO price VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-			price.Canonical(e.Model), e.From, e.Until, r.Input, r.Output, r.CacheWrite5m, r.CacheWrite1h, r.CacheRead)
-	}
-	return err
 }
 
 // rebuildText indexes the stored messages again. It needs no transcript, so it covers
@@ -96,5 +82,5 @@ func (w *writer) rebuildText() error {
 	if err != nil {
 		return err
 	}
-	return w.text.Flush()
+	return inOrder(note.NewBook(w.tx, w.text).Reindex, w.text.Flush)
 }

@@ -8,12 +8,13 @@ import (
 
 // A sourceRow is a row of the source table. The schema explains the fields.
 type sourceRow struct {
-	id                  int64
-	agent, folder, name string
-	stamp               int64
-	readerVersion       int
-	gone                bool
-	failure             string
+	id                    int64
+	agent, folder, name   string
+	stamp                 int64
+	readerVersion         int
+	gone                  bool
+	isImported, isPreview bool
+	failure               string
 	transcript.Checkpoint
 	sourceContent
 
@@ -32,13 +33,13 @@ type sourceContent struct {
 
 const sourceColumns = `id, agent, folder, name, stamp, reader_version, gone, error, read_to, head, proof, state,
 	session_id, is_subagent, is_automatic, dir, branch, client_version, started_at, ended_at,
-	next_seq, messages, prose_bytes, inherited_until`
+	next_seq, messages, prose_bytes, inherited_until, is_imported, is_preview`
 
 func (s *sourceRow) fields() []any {
 	return []any{
 		&s.id, &s.agent, &s.folder, &s.name, &s.stamp, &s.readerVersion, &s.gone, &s.failure, &s.Offset, &s.Head, &s.Proof, &s.State,
 		&s.sessionID, &s.isSubagent, &s.isAutomatic, &s.dir, &s.branch, &s.clientVersion, &s.startedAt, &s.endedAt,
-		&s.nextSeq, &s.messages, &s.proseBytes, &s.inheritedUntil,
+		&s.nextSeq, &s.messages, &s.proseBytes, &s.inheritedUntil, &s.isImported, &s.isPreview,
 	}
 }
 
@@ -59,7 +60,7 @@ func (w *writer) numberSource(row *sourceRow) (err error) {
 
 func (w *writer) saveSource(row *sourceRow) error {
 	w.dirty.sessions.add(row.sessionID)
-	const values = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+	const values = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 	if row.isStored {
 		return w.tx.Exec("UPDATE OR FAIL source SET ("+sourceColumns+") = "+values+" WHERE id = ?1", row.fields()...)
 	}
@@ -92,7 +93,7 @@ func (w *writer) openSource(j *job, b *transcript.Batch) error {
 		return nil
 	}
 	var err error
-	row.sessionID, err = w.findOrAdd(sessionByKey, "INSERT INTO session (agent, key) VALUES (?, ?)", row.agent, b.Session)
+	row.sessionID, err = w.findOrAdd(sessionByKey, addSession, row.agent, b.Session)
 	return err
 }
 
@@ -107,7 +108,7 @@ func (w *writer) restart(j *job, b *transcript.Batch) error {
 			return nil // read again, not new: any twin of it was a copy
 		}
 	}
-	formers, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND head = ? AND agent = ? AND id <> ?",
+	formers, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND NOT is_imported AND head = ? AND agent = ? AND id <> ?",
 		(*sourceRow).fields, b.Next.Head, j.row.agent, j.row.id)
 	if err != nil {
 		return err
@@ -137,7 +138,7 @@ func (w *writer) clearSource(row *sourceRow) error {
 	if err := w.removeResponses(row.id); err != nil {
 		return err
 	}
-	for _, table := range []string{"problem", "source_place", "thread", "link", "caption", "client_cost"} {
+	for _, table := range []string{"activity", "problem", "source_place", "thread", "link", "caption", "client_cost"} {
 		if err := w.tx.Exec("DELETE FROM "+table+" WHERE source_id = ?", row.id); err != nil {
 			return err
 		}
@@ -198,7 +199,7 @@ func (w *writer) dropDeleted() (dropped bool, err error) {
 	if w.config.KeepDeleted {
 		return false, nil
 	}
-	gone, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone", (*sourceRow).fields)
+	gone, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND NOT is_imported", (*sourceRow).fields)
 	for i := 0; err == nil && i < len(gone); i++ {
 		err = w.dropSource(&gone[i])
 	}

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"lore/internal/activity"
 	"lore/internal/config"
 	"lore/internal/fulltext"
 	"lore/internal/store"
@@ -31,6 +32,7 @@ type writer struct {
 	planned set[int64] // the sources that this run has a job for
 	places  map[place]int64
 	files   map[string]int64
+	steps   []activity.Step // changes to the source being written
 	dirty   unsettled
 
 	responseKeys *keyFilter // nil unless it covers the store
@@ -45,6 +47,7 @@ type unsettled struct {
 	messages  set[int64] // with more than one placement
 	responses set[int64] // keys with more than one record
 	days      set[sourceDay]
+	rates     set[modelTariff]
 	sessions  set[int64]
 	dirs      set[string]
 	worktrees set[string]
@@ -68,11 +71,16 @@ func newWriter(s *store.Store, cfg *config.Config) (*writer, error) {
 	return w, nil
 }
 
-func (w *writer) begin() (err error) {
+func (w *writer) forgetChanges() {
 	w.dirty = unsettled{
 		created: set[int64]{}, sources: set[int64]{}, reranked: set[int64]{}, messages: set[int64]{}, responses: set[int64]{},
 		days: set[sourceDay]{}, sessions: set[int64]{}, dirs: set[string]{}, worktrees: set[string]{}, files: map[int64]string{},
+		rates: set[modelTariff]{},
 	}
+}
+
+func (w *writer) begin() (err error) {
+	w.forgetChanges()
 	if w.tx, err = w.store.Begin(); err != nil {
 		return err
 	}
@@ -109,7 +117,7 @@ func inOrder(steps ...func() error) error {
 }
 
 func (w *writer) settle() error {
-	return inOrder(w.settleOwnership, w.settleSpend, w.settleProjects, w.settleCaptions, w.settleSessions, w.text.Flush)
+	return inOrder(w.dropOutranked, w.settleOwnership, w.settleSpend, w.settlePrices, w.settleProjects, w.settleCaptions, w.settleSessions, w.text.Flush)
 }
 
 // finish makes the last commit.
@@ -162,9 +170,9 @@ func (w *writer) applyBatch(d delivery) error {
 	return inOrder(
 		func() error { return w.openSource(d.job, b.Batch) },
 		func() error { return w.applyMessages(row, b) },
-		func() error { return w.applyResponses(row, b.Responses) },
+		func() error { return w.applyResponses(row, b) },
 		func() error { return w.applyDetails(row, b.Batch) },
-		func() error { return w.applySideFiles(d.job, b.Batch) },
+		func() error { return w.applySideFiles(row.agent, d.job.source.Path, b.Batch) },
 		func() error { return w.saveSource(row) },
 	)
 }
@@ -209,13 +217,12 @@ func (w *writer) applyDetails(row *sourceRow, b *transcript.Batch) (err error) {
 
 // applySideFiles stores the rows that outlive their files. Where two lists name one
 // session, the later entry stands.
-func (w *writer) applySideFiles(j *job, b *transcript.Batch) error {
-	agent := j.row.agent
+func (w *writer) applySideFiles(agent, path string, b *transcript.Batch) error {
 	for _, l := range b.Listings {
 		err := w.tx.Exec(`INSERT OR REPLACE INTO listing SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13
 			WHERE NOT EXISTS (SELECT 1 FROM listing WHERE agent = ?1 AND session_key = ?2
 				AND listed_in <> ?13 AND (modified, listed_in) > (?9, ?13))`,
-			agent, l.Session, l.Path, l.FileTime, l.FirstPrompt, l.Summary, l.Messages, l.Created, l.Modified, l.Branch, l.Project, l.Sidechain, j.source.Path)
+			agent, l.Session, l.Path, l.FileTime, l.FirstPrompt, l.Summary, l.Messages, l.Created, l.Modified, l.Branch, l.Project, l.Sidechain, path)
 		if err != nil {
 			return err
 		}

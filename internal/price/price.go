@@ -20,9 +20,11 @@ import (
 var builtinJSON []byte
 
 const (
-	regionalFactor  = 1.1
-	batchFactor     = 0.5
-	usdPerWebSearch = 0.01
+	regionalFactor = 1.1
+	batchFactor    = 0.5
+
+	// USDPerWebSearch is the same for every model.
+	USDPerWebSearch = 0.01
 )
 
 // Rates are dollars per million tokens. A cache rate left out is the usual multiple
@@ -194,6 +196,25 @@ func (t *Table) Quote(req Request) Quote {
 	return Quote{}
 }
 
+// A Term is the quote for the requests of some days whose prompt is over a size.
+type Term struct {
+	Quote
+	From, Until string // empty for no limit
+	Over        int64
+}
+
+// Terms spells out what [Table.Quote] does for a model and tariff: the first that fits a
+// request applies, and the last fits any.
+func (t *Table) Terms(model string, tariff transcript.Tariff) (terms []Term) {
+	for _, e := range t.entriesFor(model) {
+		if e.Long != nil {
+			terms = append(terms, Term{e.quote(Request{Model: model, Tariff: tariff, Prompt: e.Long.Over + 1}), e.From, e.Until, e.Long.Over})
+		}
+		terms = append(terms, Term{e.quote(Request{Model: model, Tariff: tariff}), e.From, e.Until, -1})
+	}
+	return append(terms, Term{Over: -1})
+}
+
 func (e *Entry) covers(unixMilli int64) bool {
 	if e.From == "" && e.Until == "" {
 		return true
@@ -210,7 +231,7 @@ func (e *Entry) quote(req Request) Quote {
 			return Quote{}
 		}
 		q.Rates = e.Fast.scaledFrom(q.Rates)
-	case e.Long != nil && req.Prompt > e.Long.Over:
+	case e.Long != nil && req.Prompt > e.Long.Over && req.Tariff&transcript.Approximate == 0:
 		q.Long, q.Rates = true, e.Long.scaledFrom(q.Rates)
 	}
 	factor := 1.0
@@ -233,5 +254,5 @@ func (q Quote) USD(t transcript.Tokens, webSearches int64) float64 {
 	r := q.Rates
 	perMillion := float64(t.Input)*r.Input + float64(t.Output)*r.Output + float64(t.CacheRead)*r.CacheRead +
 		float64(t.CacheWrite5m)*r.CacheWrite5m + float64(t.CacheWrite1h)*r.CacheWrite1h
-	return perMillion/1e6 + float64(webSearches)*usdPerWebSearch
+	return perMillion/1e6 + float64(webSearches)*USDPerWebSearch
 }

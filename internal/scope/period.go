@@ -21,14 +21,14 @@ func ParsePeriod(since, until string, now time.Time) (Period, error) {
 	if !ok {
 		return Period{}, badTime("--until", until)
 	}
-	if since != "" && until != "" && !first.From.Before(last.To) {
+	if !first.From.IsZero() && !last.To.IsZero() && !first.From.Before(last.To) {
 		return Period{}, fmt.Errorf("--since %s is after --until %s", since, until)
 	}
 	return Period{first.From, last.To}, nil
 }
 
 func badTime(flag, value string) error {
-	return fmt.Errorf("%s %q is not a time; write 2026-03-14, 2026-03, 2026-03-14T09:30, today, yesterday, 12h, 7d or 2w", flag, value)
+	return fmt.Errorf("%s %q is not a time; write 2026-03-14, 2026-03, 2026-03-14T09:30, today, yesterday, 12h, 7d, 2w or all", flag, value)
 }
 
 // Days returns the n days that end with the day of t.
@@ -49,7 +49,7 @@ func startOfDay(t time.Time, offset int) time.Time {
 func parseSpan(value string, now time.Time) (Period, bool) {
 	daysAgo := func(n int) Period { return Period{startOfDay(now, -n), startOfDay(now, 1-n)} }
 	switch value = strings.ToUpper(strings.TrimSpace(value)); value {
-	case "":
+	case "", "ALL":
 		return Period{}, true
 	case "TODAY":
 		return daysAgo(0), true

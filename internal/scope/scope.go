@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"lore/internal/project"
 	"lore/internal/store"
 )
 
@@ -28,6 +27,8 @@ type Filter struct {
 
 // A Scope is a Filter resolved against the store.
 type Scope struct {
+	Filter   Filter
+	Projects []string       // the paths that Filter.Project may mean
 	Sessions map[int64]bool // nil for all
 	Places   map[int64]bool // nil for all
 	From, To int64          // Unix milliseconds; To is excluded
@@ -39,7 +40,7 @@ type Scope struct {
 
 // Resolve looks the filter's names up.
 func (f Filter) Resolve(tx *store.Tx) (*Scope, error) {
-	s := (&Scope{Zone: cmp.Or(f.Zone, time.UTC)}).During(f.Period)
+	s := (&Scope{Filter: f, Zone: cmp.Or(f.Zone, time.UTC)}).During(f.Period)
 	if f.Agent != "" {
 		ids, err := store.Column[int64](tx, "SELECT id FROM session WHERE agent = ?", f.Agent)
 		if err != nil {
@@ -48,11 +49,9 @@ func (f Filter) Resolve(tx *store.Tx) (*Scope, error) {
 		s.narrow(&s.Sessions, ids, "no history from the agent %q", f.Agent)
 	}
 	if f.Project != "" {
-		ids, err := f.projectSessions(tx)
-		if err != nil {
+		if err := s.resolveProject(tx); err != nil {
 			return nil, err
 		}
-		s.narrow(&s.Sessions, ids, "no project is named %q; lore cost --by project lists them", f.Project)
 	}
 	if f.Session != "" {
 		ids, err := matchSession(tx, f.Session)
@@ -97,48 +96,6 @@ func (s *Scope) narrow(set *map[int64]bool, ids []int64, note, name string) {
 		}
 	}
 	*set = kept
-}
-
-// projectSessions tries the strictest reading of the name first.
-func (f Filter) projectSessions(tx *store.Tx) ([]int64, error) {
-	type workdir struct{ path, checkout, project string }
-	dirs, err := store.All(tx, "SELECT path, checkout, project FROM workdir", func(d *workdir) []any { return []any{&d.path, &d.checkout, &d.project} })
-	if err != nil {
-		return nil, err
-	}
-	name, path := project.Clean(f.Project), project.Clean(f.ProjectPath)
-	repository := ""
-	if strings.ContainsAny(f.Project, `/\`) || f.Project == "." || f.Project == ".." {
-		home, _ := project.FromGit(path, "")
-		repository = home.Project
-	}
-	for _, matches := range []func(workdir) bool{
-		func(d workdir) bool { return d.project == name || strings.HasSuffix(d.project, "/"+name) },
-		func(d workdir) bool {
-			return d.project == path || d.checkout == path || d.path == path || d.path == name
-		},
-		func(d workdir) bool { return d.project == repository },
-		func(d workdir) bool { return strings.EqualFold(project.Name(d.project), name) },
-	} {
-		projects := map[string]bool{}
-		for _, d := range dirs {
-			if matches(d) {
-				projects[d.project] = true
-			}
-		}
-		var ids []int64
-		for p := range projects {
-			more, err := store.Column[int64](tx, "SELECT id FROM session WHERE project = ?", p)
-			if err != nil {
-				return nil, err
-			}
-			ids = append(ids, more...)
-		}
-		if len(ids) > 0 {
-			return ids, nil
-		}
-	}
-	return nil, nil
 }
 
 // matchSession returns the one session with that id or prefix, or none.

@@ -3,8 +3,8 @@ package session
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
+	"lore/internal/shell"
 	"lore/internal/store"
 	"lore/internal/transcript"
 )
@@ -37,9 +37,9 @@ func Resume(tx *store.Tx, prefix string, agents []transcript.Agent, goos string)
 }
 
 func (r Resumption) commandLine(goos string) string {
-	quote, enter := ShellQuote, "cd %s && %s"
+	quote, enter := shell.Quote, "cd %s && %s"
 	if goos == "windows" {
-		quote, enter = powerShellQuote, "Set-Location -LiteralPath %s -ErrorAction Stop; %s"
+		quote, enter = shell.QuoteForPowerShell, "Set-Location -LiteralPath %s -ErrorAction Stop; %s"
 	}
 	quoted := make([]string, len(r.Args))
 	for i, arg := range r.Args {
@@ -53,51 +53,4 @@ func (r Resumption) commandLine(goos string) string {
 		dir = "./" + dir
 	}
 	return fmt.Sprintf(enter, quote(dir), command)
-}
-
-func isPlainWord(s string) bool {
-	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./", r)
-	})
-}
-
-// ShellQuote makes s one word of a POSIX shell command. Control characters are written
-// as escapes, so the command is also safe to print.
-func ShellQuote(s string) string {
-	if isPlainWord(s) {
-		return s
-	}
-	var quoted strings.Builder
-	for _, r := range s {
-		switch {
-		case r == '\'':
-			quoted.WriteString(`'\''`)
-		case unicode.IsControl(r):
-			quoted.WriteString("'$'")
-			for _, b := range []byte(string(r)) {
-				fmt.Fprintf(&quoted, `\%03o`, b)
-			}
-			quoted.WriteString("''")
-		default:
-			quoted.WriteRune(r)
-		}
-	}
-	return "'" + quoted.String() + "'"
-}
-
-// powerShellQuote doubles the curly quotes too, which PowerShell takes for straight ones.
-func powerShellQuote(s string) string {
-	if isPlainWord(s) {
-		return s
-	}
-	var quoted strings.Builder
-	for _, r := range s {
-		if strings.ContainsRune("'‘’‚‛", r) {
-			quoted.WriteRune(r)
-		}
-		if !unicode.IsControl(r) { // no Windows path has one
-			quoted.WriteRune(r)
-		}
-	}
-	return "'" + quoted.String() + "'"
 }

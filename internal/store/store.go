@@ -70,7 +70,7 @@ func connect(path, options string) (*sqlite3.Conn, error) {
 	}
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	uri.RawQuery = "modeof=" + strings.ReplaceAll(url.QueryEscape(path), "+", "%20") +
-		"&_pragma=busy_timeout(10000)&_pragma=temp_store(memory)&" + options
+		"&_pragma=busy_timeout(60000)&_pragma=temp_store(memory)&" + options
 	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), maxMemory), uri.String())
 	return conn, wrap(path, err)
 }
@@ -212,6 +212,13 @@ func (s *Store) Write(fn func(*Tx) error) error {
 // Begin starts a write transaction. It checks the schema's version each time, since a
 // newer lore may have migrated the file under a long-lived process.
 func (s *Store) Begin() (*Tx, error) {
+	// The indexer begins again the moment that it commits, so SQLite's own polling could
+	// wait for ever. Whoever waits holds this lock, and is therefore next.
+	turn := flock.New(filepath.Join(filepath.Dir(s.Path), "write.lock"))
+	if err := turn.Lock(); err != nil {
+		return nil, fmt.Errorf("cannot write to lore's folder: %w", err)
+	}
+	defer turn.Close()
 	tx, err := s.begin(&s.writers, "BEGIN IMMEDIATE")
 	if err != nil {
 		return nil, err

@@ -133,6 +133,7 @@ type Outcome string
 const (
 	Pending   Outcome = "pending"
 	Succeeded Outcome = "ok"
+	Started   Outcome = "started" // in the background, so how it ended is not known
 	Failed    Outcome = "failed"
 	Refused   Outcome = "refused" // by the user or a permission rule; not a failure
 )

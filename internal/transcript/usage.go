@@ -31,6 +31,10 @@ const (
 	Fast Tariff = 1 << iota
 	Regional
 	Batched
+
+	// Approximate marks counts that may repeat another's, or be the sum of many. They
+	// are priced at base rates, since the size of the prompt is not known.
+	Approximate
 )
 
 // A Response is the usage of one model response, as one source records it.

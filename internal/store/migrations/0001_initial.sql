@@ -4,7 +4,8 @@
 -- plural names and are the documented interface. That also keeps the graph plugin
 -- harmless: it deletes and inserts by those plural names, and a view refuses both.
 --
--- Rows fall in three groups:
+-- Rows fall in four groups:
+--   written   the user's notes
 --   observed  what one source says; replaced when that source is rewritten
 --   derived   a function of the observed rows, whatever order they came in
 --   full text the inverted index, whose format internal/fulltext describes
@@ -25,6 +26,25 @@ CREATE TABLE folder (
     error      TEXT NOT NULL,
     PRIMARY KEY (agent, path)
 ) WITHOUT ROWID;
+
+------------------------------------------------------------------- written
+
+CREATE TABLE note (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    uuid         TEXT NOT NULL UNIQUE,
+    project_name TEXT NOT NULL,
+    project_path TEXT NOT NULL, -- '' if only the name is known
+    session_key  TEXT NOT NULL,
+    file_path    TEXT NOT NULL,
+    type         TEXT NOT NULL,
+    created_at   INTEGER NOT NULL,
+    updated_at   INTEGER NOT NULL,
+    doc          INTEGER NOT NULL DEFAULT 0, -- its number in the full-text index
+    title        TEXT NOT NULL,
+    tags         TEXT NOT NULL,
+    body         TEXT NOT NULL
+);
+CREATE INDEX note_by_doc ON note (doc);
 
 ------------------------------------------------------------------ observed
 
@@ -57,10 +77,14 @@ CREATE TABLE source (
     -- What decides who owns copied history.
     inherited_until INTEGER NOT NULL,
     own_since       INTEGER NOT NULL DEFAULT 0, -- time of its first message that no other source has
-    UNIQUE (agent, folder, name)
+    -- An import has the path that it had elsewhere, and no file.
+    is_imported     INTEGER NOT NULL,
+    is_preview      INTEGER NOT NULL, -- from the graph plugin, which kept only the start of each text
+    UNIQUE (agent, folder, name, is_imported)
 );
 CREATE INDEX source_by_session ON source (session_id);
 CREATE INDEX source_gone ON source (head) WHERE gone;
+CREATE INDEX source_imported ON source (session_id) WHERE is_imported;
 
 CREATE TABLE problem (
     source_id INTEGER NOT NULL,
@@ -186,7 +210,7 @@ CREATE TABLE response (
     place_id        INTEGER NOT NULL,
     is_echo         INTEGER NOT NULL,
     model           TEXT NOT NULL,
-    tariff          INTEGER NOT NULL, -- 1 fast, 2 regional, 4 batch
+    tariff          INTEGER NOT NULL, -- 1 fast, 2 regional, 4 batch, 8 approximate
     input           INTEGER NOT NULL,
     output          INTEGER NOT NULL,
     cache_write_5m  INTEGER NOT NULL,
@@ -283,11 +307,19 @@ CREATE TABLE workdir (
 -- A path as recorded. Project and relative_path name the same file in every worktree;
 -- outside any project they are '' and the path.
 CREATE TABLE file (
-    id            INTEGER PRIMARY KEY,
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
     path          TEXT NOT NULL UNIQUE,
     project       TEXT NOT NULL,
     relative_path TEXT NOT NULL
 );
+
+-- What each source's messages did, in the format that internal/activity describes.
+CREATE TABLE activity (
+    source_id INTEGER NOT NULL,
+    first_seq INTEGER NOT NULL,
+    data      BLOB NOT NULL,
+    PRIMARY KEY (source_id, first_seq)
+) WITHOUT ROWID;
 
 -- Counted responses, summed over a UTC day. The ranges tell a report when a sum
 -- straddles a boundary, and it must read the responses themselves.
@@ -313,19 +345,24 @@ CREATE TABLE spend (
     PRIMARY KEY (source_id, day, payer_id, place_id, model, tariff)
 ) WITHOUT ROWID;
 
--- A mirror of the price table for SQL users, in dollars per million tokens. The first
--- row that fits a model and day applies.
+-- The rates of each model and tariff in use, for SQL users, in dollars per million tokens.
+-- The first row that fits a response's day and prompt applies.
 CREATE TABLE price (
-    id             INTEGER PRIMARY KEY,
     model          TEXT NOT NULL,
-    first_day      TEXT NOT NULL,
+    tariff         INTEGER NOT NULL,
+    precedence     INTEGER NOT NULL,
+    first_day      TEXT NOT NULL, -- '' for no limit
     last_day       TEXT NOT NULL,
+    prompt_over    INTEGER NOT NULL,
+    is_known       INTEGER NOT NULL,
     input          REAL NOT NULL,
     output         REAL NOT NULL,
     cache_write_5m REAL NOT NULL,
     cache_write_1h REAL NOT NULL,
-    cache_read     REAL NOT NULL
-);
+    cache_read     REAL NOT NULL,
+    web_search     REAL NOT NULL, -- for each
+    PRIMARY KEY (model, tariff, precedence)
+) WITHOUT ROWID;
 
 ----------------------------------------------------------------- full text
 
@@ -351,8 +388,11 @@ CREATE TABLE text_docs (
 
 ---------------------------------------------------- the documented interface
 
+-- The rtrim leaves a path's folder, so what follows it is the base name.
 CREATE VIEW sessions AS
-SELECT key AS session_id, agent, project AS project_path, dir AS cwd, branch AS git_branch, title,
+SELECT key AS session_id, key AS id, agent,
+       nullif(substr(project, length(rtrim(project, replace(project, '/', ''))) + 1), '') AS project_name,
+       project AS project_path, dir AS cwd, branch AS git_branch, title,
        strftime('%Y-%m-%dT%H:%M:%fZ', nullif(started_at, 0) / 1000.0, 'unixepoch') AS start_time,
        strftime('%Y-%m-%dT%H:%M:%fZ', nullif(ended_at, 0) / 1000.0, 'unixepoch') AS end_time,
        messages AS message_count, gone AS gone_from_disk
@@ -367,20 +407,106 @@ JOIN source ON source.id = message.source_id
 JOIN session ON session.id = source.session_id
 WHERE message.seq >= 0;
 
+CREATE VIEW tool_calls AS
+SELECT message.id, session.key AS session_id, message.thread AS subagent_id, message.uid AS message_uuid,
+       call_id AS tool_use_id, tool AS tool_name,
+       iif(action IN ('edit', 'write'), substr(text, 1, instr(text || char(10), char(10)) - 1), text) AS input_summary,
+       strftime('%Y-%m-%dT%H:%M:%fZ', nullif(message.at, 0) / 1000.0, 'unixepoch') AS timestamp, outcome
+FROM message
+JOIN source ON source.id = message.source_id
+JOIN session ON session.id = source.session_id
+WHERE tool <> '';
+
+CREATE VIEW errors AS
+SELECT call.id, session_id, subagent_id, tool_name, input_summary, message.output AS error_message, timestamp
+FROM tool_calls call JOIN message USING (id) WHERE call.outcome = 'failed';
+
+CREATE VIEW tool_usage AS
+SELECT tool_name, count(*) AS total_uses, count(DISTINCT session_id) AS sessions_used_in,
+       round(1.0 * count(*) / count(DISTINCT session_id), 1) AS avg_per_session
+FROM tool_calls GROUP BY tool_name;
+
+-- The limit of 200 is graph.MaxFilesForPairs.
+CREATE VIEW file_cooccurrences AS
+WITH touched AS MATERIALIZED (
+    SELECT source.session_id, iif(file.project = '', '', file.project || '/') || file.relative_path AS path, max(message.at) AS at,
+           count(*) OVER (PARTITION BY source.session_id) AS files
+    FROM file_touch
+    JOIN file ON file.id = file_touch.file_id
+    JOIN message ON message.id = file_touch.message_id
+    JOIN source ON source.id = message.source_id
+    WHERE message.outcome = 'ok' AND NOT source.is_automatic
+    GROUP BY 1, 2),
+small AS MATERIALIZED (SELECT * FROM touched WHERE files <= 200)
+SELECT a.path AS file_a, b.path AS file_b, count(*) AS session_count,
+       strftime('%Y-%m-%dT%H:%M:%fZ', nullif(max(max(a.at, b.at)), 0) / 1000.0, 'unixepoch') AS last_seen
+FROM small a JOIN small b ON b.session_id = a.session_id AND a.path < b.path
+GROUP BY a.path, b.path;
+
 CREATE VIEW responses AS
-SELECT session.key AS session_id, response.thread AS subagent_id, response.model,
-       strftime('%Y-%m-%dT%H:%M:%fZ', nullif(response.at, 0) / 1000.0, 'unixepoch') AS timestamp,
-       response.input AS input_tokens, response.output AS output_tokens,
-       response.cache_write_5m AS cache_write_5m_tokens, response.cache_write_1h AS cache_write_1h_tokens,
-       response.cache_read AS cache_read_tokens
-FROM response
-JOIN source ON source.id = response.payer_id
+SELECT session.key AS session_id, r.thread AS subagent_id,
+       nullif(substr(project, length(rtrim(project, replace(project, '/', ''))) + 1), '') AS project_name,
+       project AS project_path, r.model,
+       strftime('%Y-%m-%dT%H:%M:%fZ', nullif(r.at, 0) / 1000.0, 'unixepoch') AS timestamp,
+       r.input AS input_tokens, r.output AS output_tokens,
+       r.cache_write_5m AS cache_write_5m_tokens, r.cache_write_1h AS cache_write_1h_tokens, r.cache_read AS cache_read_tokens,
+       (SELECT iif(is_known, (r.input * p.input + r.output * p.output + r.cache_write_5m * p.cache_write_5m +
+                   r.cache_write_1h * p.cache_write_1h + r.cache_read * p.cache_read) / 1e6 + r.web_searches * p.web_search, NULL)
+        FROM price p
+        WHERE p.model = r.model AND p.tariff = r.tariff AND r.input + r.cache_write_5m + r.cache_write_1h + r.cache_read > prompt_over
+          AND date(r.at / 1000, 'unixepoch') BETWEEN first_day AND iif(last_day = '', '9999', last_day)
+        ORDER BY precedence LIMIT 1) AS estimated_cost_usd,
+       r.tariff & 8 <> 0 AS is_approximate
+FROM response r
+JOIN source ON source.id = r.payer_id
 JOIN session ON session.id = source.session_id;
 
+-- Sessions with no response are added as rows of nothing. A time is 24 characters long,
+-- so the least of time || model gives the first model.
+CREATE VIEW session_costs AS
+SELECT session_id || iif(subagent_id = '', '', '::' || subagent_id) AS id, subagent_id <> '' AS is_subagent,
+       project_name, substr(min(timestamp || model), 25) AS model, min(timestamp) AS start_time,
+       sum(input_tokens) AS total_input_tokens, sum(output_tokens) AS total_output_tokens,
+       sum(cache_write_5m_tokens + cache_write_1h_tokens) AS total_cache_creation_tokens,
+       sum(cache_read_tokens) AS total_cache_read_tokens,
+       iif(count(model) = 0, 0, sum(estimated_cost_usd)) AS estimated_cost_usd,
+       count(model) - count(estimated_cost_usd) AS unpriced_responses, max(is_approximate) AS is_approximate,
+       session_id, project_path
+FROM (SELECT * FROM responses
+      UNION ALL SELECT session_id, '', project_name, project_path, NULL, start_time, 0, 0, 0, 0, 0, NULL, 0 FROM sessions)
+GROUP BY session_id, subagent_id;
+
+CREATE VIEW project_costs AS
+SELECT project_name, count(*) AS sessions, sum(NOT is_subagent) AS main_sessions, sum(is_subagent) AS subagent_sessions,
+       sum(total_input_tokens) AS input_tokens, sum(total_output_tokens) AS output_tokens,
+       sum(total_cache_creation_tokens) AS cache_creation_tokens, sum(total_cache_read_tokens) AS cache_read_tokens,
+       iif(sum(unpriced_responses) > 0, nullif(sum(estimated_cost_usd), 0), sum(estimated_cost_usd)) AS estimated_cost_usd,
+       min(start_time) AS first_session, max(start_time) AS last_session,
+       (SELECT count(*) FROM session CROSS JOIN source ON source.session_id = session.id CROSS JOIN message ON source_id = source.id
+        WHERE project = project_path AND tool <> '') AS tool_calls,
+       sum(unpriced_responses) AS unpriced_responses, project_path
+FROM session_costs GROUP BY project_path;
+
+CREATE VIEW daily_costs AS
+SELECT substr(timestamp, 1, 10) AS date, count(DISTINCT session_id) AS sessions,
+       sum(input_tokens) AS input_tokens, sum(output_tokens) AS output_tokens, sum(cache_read_tokens) AS cache_read_tokens,
+       sum(estimated_cost_usd) AS estimated_cost_usd,
+       sum(cache_write_5m_tokens + cache_write_1h_tokens) AS cache_creation_tokens,
+       count(*) - count(estimated_cost_usd) AS unpriced_responses
+FROM responses GROUP BY 1;
+
 CREATE VIEW prices AS
-SELECT id AS precedence, model, nullif(first_day, '') AS first_day, nullif(last_day, '') AS last_day,
-       input, output, cache_write_5m, cache_write_1h, cache_read
-FROM price;
+SELECT model, tariff, precedence, nullif(first_day, '') AS first_day, nullif(last_day, '') AS last_day,
+       nullif(prompt_over, -1) AS prompt_over, input, output, cache_write_5m, cache_write_1h, cache_read
+FROM price WHERE is_known;
+
+CREATE VIEW notes AS
+SELECT id, nullif(project_name, '') AS project_name, nullif(session_key, '') AS session_id, nullif(file_path, '') AS file_path,
+       type AS note_type, title, nullif(body, '') AS body, nullif(tags, '') AS tags,
+       strftime('%Y-%m-%dT%H:%M:%SZ', created_at / 1000, 'unixepoch') AS created_at,
+       strftime('%Y-%m-%dT%H:%M:%SZ', updated_at / 1000, 'unixepoch') AS updated_at,
+       uuid, nullif(project_path, '') AS project_path
+FROM note;
 
 CREATE VIEW anthropic_session_index AS
 SELECT session_key AS session_id, path AS full_path, file_time AS file_mtime_ms, first_prompt, summary,

@@ -36,6 +36,9 @@ func (r *reader) toolResult(rec *record, b *block) result {
 			res.output, res.preview = ends, res.output
 		}
 	}
+	if strings.HasPrefix(res.output, "Command running in background") {
+		res.outcome = transcript.Started
+	}
 	if b.isError {
 		res.outcome = transcript.Failed
 		if rec.isDenied || isRefusal(res.output) {

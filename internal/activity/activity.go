@@ -1,0 +1,97 @@
+// Package activity owns the compact record of what was done in each source, which the
+// graph and the reports read.
+//
+// They need a few small facts about every message, in order. In the message table those
+// lie between the texts, so reading them reads the whole store; here a gigabyte of
+// transcripts is about two megabytes. The record is derived from the messages, and is
+// built again from them when [Version] rises. Its format is in codec.go.
+package activity
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"lore/internal/failure"
+	"lore/internal/shell"
+	"lore/internal/transcript"
+)
+
+// Version rises whenever the same message would give another step.
+const Version = 1
+
+// A Step is one message at one place in a source.
+type Step struct {
+	Seq, Time, Place int64
+	Thread           string
+	Type             transcript.Type
+
+	// For a tool call.
+	Tool      string
+	Action    transcript.Action
+	Outcome   transcript.Outcome
+	Input     uint32 // equal for calls with the same [Subject]
+	Error     uint64 // a failure's signature
+	Committed bool
+	Files     []int64 // the rows of those that it did read or change
+
+	// These are set when it is read.
+	Source int64
+	Counts bool // it lies in the scope, and is not a copy of another's step
+}
+
+// Changes reports whether the step changed its files.
+func (s *Step) Changes() bool {
+	return len(s.Files) > 0 && (s.Action == transcript.Edit || s.Action == transcript.Write)
+}
+
+// StepOf describes a message as it is stored, but for its place and files.
+func StepOf(m *transcript.Message) Step {
+	s := Step{Seq: m.Seq, Time: m.Time, Thread: m.Thread, Type: m.Type}
+	if m.Type != transcript.Tool {
+		return s
+	}
+	s.Tool, s.Action, s.Outcome = m.Call.Name, m.Call.Action, m.Call.Outcome
+	s.Input = uint32(xxhash.Sum64String(Subject(s.Action, m.Text)))
+	if s.Outcome == transcript.Failed {
+		s.Error = failure.Signature(m.Call.Output)
+	}
+	s.Committed = s.Action == transcript.Shell && commits(m)
+	return s
+}
+
+// Subject returns what a call was about: the file for an edit, else its whole input.
+func Subject(action transcript.Action, text string) string {
+	switch action {
+	case transcript.Edit, transcript.Write:
+		text, _, _ = strings.Cut(text, "\n")
+	case transcript.Shell:
+		if strings.Contains(text, "  ") || strings.ContainsAny(text, "\t\n") {
+			text = strings.Join(strings.Fields(text), " ")
+		}
+	default:
+	}
+	return strings.TrimSpace(text)
+}
+
+// commits reports whether a command made a git commit. One that failed may have done so
+// first, as in git commit && git push.
+func commits(m *transcript.Message) bool {
+	if !strings.Contains(m.Text, "commit") || m.Call.Outcome == transcript.Refused ||
+		m.Call.Outcome == transcript.Failed && !strings.Contains(m.Call.Output, " changed, ") {
+		return false
+	}
+	for program, args := range shell.Commands(m.Text) {
+		for len(args) > 1 && strings.HasPrefix(args[0], "-") {
+			if args[0] == "-C" || args[0] == "-c" {
+				args = args[1:]
+			}
+			args = args[1:]
+		}
+		if program == "git" && len(args) > 0 && args[0] == "commit" && !slices.Contains(args, "--dry-run") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,138 @@
+package activity
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+
+	"lore/internal/transcript"
+)
+
+// A row of the activity table is up to stepsPerRow steps, in order. Each is
+//
+//	varints  seq and time, as differences from the step before; type; place
+//	name     thread
+//
+// and for a tool call also
+//
+//	names    tool, action, outcome
+//	varints  input; error; committed; the number of files, then each
+//
+// A name is a varint that counts the row's distinct names in order of first use. At its
+// first use, a varint length and the text follow.
+const stepsPerRow = 256
+
+var errDamaged = errors.New("the record of activity is damaged; run lore index --rebuild")
+
+func encode(steps []Step) []byte {
+	data := make([]byte, 0, 24*len(steps))
+	var names []string
+	number := func(n int64) { data = binary.AppendVarint(data, n) }
+	name := func(text string) {
+		if i := slices.Index(names, text); i >= 0 {
+			number(int64(i))
+			return
+		}
+		number(int64(len(names)))
+		number(int64(len(text)))
+		names, data = append(names, text), append(data, text...)
+	}
+	previous := &Step{}
+	for i := range steps {
+		s := &steps[i]
+		number(s.Seq - previous.Seq)
+		number(s.Time - previous.Time)
+		number(int64(s.Type))
+		number(s.Place)
+		name(s.Thread)
+		if previous = s; s.Type != transcript.Tool {
+			continue
+		}
+		name(s.Tool)
+		name(string(s.Action))
+		name(string(s.Outcome))
+		number(int64(int32(s.Input)))
+		number(int64(s.Error))
+		if s.Committed {
+			number(1)
+		} else {
+			number(0)
+		}
+		number(int64(len(s.Files)))
+		for _, file := range s.Files {
+			number(file)
+		}
+	}
+	return data
+}
+
+// A decoder reads rows. The steps that it gives share its memory until the next reset.
+type decoder struct {
+	rest    []byte
+	damaged bool
+	names   []string
+	files   []int64
+}
+
+func (d *decoder) reset() { d.files = d.files[:0] }
+
+func (d *decoder) number() int64 {
+	n, width := binary.Varint(d.rest)
+	if width <= 0 {
+		return d.fail()
+	}
+	d.rest = d.rest[width:]
+	return n
+}
+
+// count reads a number that cannot be more than most.
+func (d *decoder) count(most int) int {
+	n := d.number()
+	if n < 0 || n > int64(most) {
+		n = d.fail()
+	}
+	return int(n)
+}
+
+func (d *decoder) fail() int64 {
+	d.rest, d.damaged = nil, true
+	return 0
+}
+
+func (d *decoder) name() string {
+	i := d.count(len(d.names))
+	if i == len(d.names) {
+		length := d.count(len(d.rest))
+		if length > len(d.rest) {
+			length = int(d.fail())
+		}
+		d.names, d.rest = append(d.names, string(d.rest[:length])), d.rest[length:]
+	}
+	return d.names[i]
+}
+
+func (d *decoder) appendSteps(steps []Step, source int64, data []byte) ([]Step, error) {
+	d.rest, d.names = data, d.names[:0]
+	var seq, at int64
+	for len(d.rest) > 0 {
+		seq += d.number()
+		at += d.number()
+		steps = append(steps, Step{Source: source, Seq: seq, Time: at})
+		s := &steps[len(steps)-1]
+		s.Type, s.Place, s.Thread = transcript.Type(d.count(int(transcript.Title))), d.number(), d.name()
+		if s.Type != transcript.Tool {
+			continue
+		}
+		s.Tool, s.Action, s.Outcome = d.name(), transcript.Action(d.name()), transcript.Outcome(d.name())
+		s.Input, s.Error, s.Committed = uint32(d.number()), uint64(d.number()), d.number() == 1
+		first := len(d.files)
+		for range d.count(len(d.rest)) {
+			d.files = append(d.files, d.number())
+		}
+		s.Files = slices.Clip(d.files[first:])
+	}
+	if d.damaged {
+		return nil, errDamaged
+	}
+	return steps, nil
+}

@@ -1,0 +1,98 @@
+// Package failure owns what makes two errors the same error: the line of an output that
+// tells the most, and its words without the paths, numbers and hashes that change from
+// one run to the next.
+package failure
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Headline returns the line of a failed call's output that best says what went wrong.
+func Headline(output string) string {
+	const longest = 300
+	best, bestRank := "", -1
+	for line := range strings.Lines(output) {
+		if line = strings.TrimSpace(line); line == "" {
+			continue
+		}
+		if r := rank(strings.ToLower(line[:min(len(line), longest)])); r > bestRank {
+			best, bestRank = line, r
+		}
+	}
+	return strings.ToValidUTF8(best[:min(len(best), longest)], "")
+}
+
+func rank(line string) int {
+	has := func(marks ...string) bool {
+		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) })
+	}
+	switch {
+	case strings.HasPrefix(line, "exit code "):
+		return 0
+	case !strings.ContainsFunc(line, unicode.IsLetter), strings.HasPrefix(line, "# "), strings.HasPrefix(line, "traceback "),
+		strings.HasPrefix(line, `file "`), strings.HasPrefix(line, "at "), strings.HasPrefix(line, "raise "), strings.HasPrefix(line, "throw "):
+		return 1
+	case has("error:", "error[", "error ts", "exception:", "panic:", "panicked at", "fatal:", "fail:", "undefined:"):
+		return 4
+	case has("error", "fail", "not found", "no such", "denied", "cannot", "can't", "could not", "unable to", "invalid", "refused", "timed out"):
+		return 3
+	}
+	return 2
+}
+
+// Signature is equal for two outputs whose headlines have the same words. It is never 0.
+func Signature(output string) uint64 {
+	return xxhash.Sum64String(strings.Join(Words(Headline(output)), " ")) | 1
+}
+
+// Words returns the words of an error that stay the same when it happens again.
+func Words(text string) (words []string) {
+	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("'\"`()[]{}<>,;=", r) }
+	for chunk := range strings.FieldsFuncSeq(text, isBreak) {
+		if isPath(chunk) || isUUID(chunk) {
+			continue
+		}
+		for word := range strings.FieldsFuncSeq(chunk, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+			if word = steadyPart(word); word != "" {
+				words = append(words, strings.ToLower(word))
+			}
+		}
+	}
+	return words
+}
+
+const fileTypes = " c cc cfg conf cpp cs css csv dart db ex exs go h hpp html ini java js json jsx kt lock log lua md mjs php py rb rs scss sh sql svelte swift tmp toml ts tsx txt vue xml yaml yml "
+
+func isPath(chunk string) bool {
+	if strings.ContainsAny(chunk, `/\`) {
+		return true
+	}
+	name, _, _ := strings.Cut(strings.TrimRight(chunk, "."), ":")
+	dot := strings.LastIndexByte(name, '.')
+	return dot >= 0 && strings.Contains(fileTypes, " "+name[dot+1:]+" ")
+}
+
+func isUUID(chunk string) bool {
+	chunk = strings.TrimRight(chunk, ".:")
+	return len(chunk) == 36 && strings.Count(chunk, "-") == 4 && isHex(strings.ReplaceAll(chunk, "-", ""))
+}
+
+func isHex(s string) bool { return strings.Trim(s, "0123456789abcdefABCDEF") == "" }
+
+// steadyPart drops a number or a hash, and the counter that ends a name such as worker3.
+// A code such as TS2345 names the error, and stays.
+func steadyPart(word string) string {
+	const digits, shortestHash = "0123456789", 7
+	name := strings.TrimRight(word, digits)
+	switch hasDigit := strings.ContainsAny(word, digits); {
+	case len(word) >= shortestHash && isHex(word), strings.ContainsAny(name, digits):
+		return ""
+	case hasDigit && name != "" && name == strings.ToUpper(name):
+		return word
+	}
+	return name
+}

@@ -1,0 +1,82 @@
+package note
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"lore/internal/project"
+	"lore/internal/scope"
+	"lore/internal/store"
+	"lore/internal/words"
+)
+
+// ErrUnknown is returned for an id that no note has.
+var ErrUnknown = errors.New("there is no such note; lore remember list shows them")
+
+const columns = "id, uuid, project_name, project_path, session_key, file_path, type, title, body, tags, created_at, updated_at"
+
+func (n *Note) fields() []any {
+	return []any{
+		&n.ID, &n.UUID, &n.ProjectName, &n.ProjectPath, &n.SessionID, &n.FilePath, &n.Type, &n.Title, &n.Body, &n.Tags, &n.CreatedAt, &n.UpdatedAt,
+	}
+}
+
+// Get returns a note by its id.
+func Get(tx *store.Tx, id int64) (Note, error) {
+	n, found, err := store.First(tx, "SELECT "+columns+" FROM note WHERE id = ?", (*Note).fields, id)
+	if n.clean(); err == nil && !found {
+		err = fmt.Errorf("#%d: %w", id, ErrUnknown)
+	}
+	return n, err
+}
+
+// OfDoc returns the note that is a document of the full-text index.
+func OfDoc(tx *store.Tx, doc uint32) (Note, error) {
+	n, _, err := store.First(tx, "SELECT "+columns+" FROM note WHERE doc = ?", (*Note).fields, doc)
+	n.clean()
+	return n, err
+}
+
+// A Query narrows a scope's notes further. Empty fields cover everything.
+type Query struct {
+	Type string
+	Tag  string // a whole tag, in any case
+	Text string // a part of the title, body or tags, in any case
+}
+
+// List returns the notes of a scope, newest first. A note belongs to no agent or branch,
+// so a scope of either has none.
+func List(tx *store.Tx, in *scope.Scope, q Query) ([]Note, error) {
+	notes, err := store.All(tx, "SELECT "+columns+" FROM note WHERE ?1 IN ('', type) ORDER BY created_at DESC, id DESC", (*Note).fields, q.Type)
+	text, tag := fold(q.Text), fold(strings.TrimSpace(q.Tag))
+	notes = slices.DeleteFunc(notes, func(n Note) bool {
+		return !n.In(in) || text != "" && !strings.Contains(fold(n.Text()), text) ||
+			tag != "" && !slices.ContainsFunc(n.TagList(), func(t string) bool { return fold(t) == tag })
+	})
+	for i := range notes {
+		notes[i].clean()
+	}
+	return notes, err
+}
+
+// fold is [words.Fold] that keeps punctuation, since a substring is literal.
+func fold(text string) string {
+	return words.Fold(strings.NewReplacer("_", "\x01", "'", "\x02", "’", "\x02").Replace(text))
+}
+
+// In reports whether the note lies in a scope.
+func (n *Note) In(in *scope.Scope) bool {
+	f := &in.Filter
+	return f.Agent == "" && f.Branch == "" && in.HasTime(int64(n.CreatedAt)) && (f.Project == "" || n.inProject(in)) &&
+		(f.Session == "" || n.SessionID != "" && (strings.HasPrefix(string(n.SessionID), f.Session) || strings.HasPrefix(f.Session, string(n.SessionID))))
+}
+
+// inProject goes by path where the note has one, and else by name.
+func (n *Note) inProject(in *scope.Scope) bool {
+	name, path := string(n.ProjectName), string(n.ProjectPath)
+	return strings.EqualFold(name, in.Filter.Project) || slices.ContainsFunc(in.Projects, func(p string) bool {
+		return p == path || path == "" && name != "" && strings.EqualFold(project.Name(p), name)
+	})
+}

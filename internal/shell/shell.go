@@ -1,0 +1,68 @@
+// Package shell owns what lore knows of shell syntax: which programs a command line
+// runs, and how to quote a word.
+package shell
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Commands yields each simple command of a script, as its program's base name and its
+// arguments. It is a reading good enough to recognise a command, not to run one: the
+// blanks in quoted text become underscores, and here-documents are passed over.
+func Commands(script string) iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		for line := range strings.Lines(oneCommandALine(withoutHereDocuments(script))) {
+			words := strings.Fields(line)
+			i := slices.IndexFunc(words, func(word string) bool {
+				return !strings.Contains(word, "=") && !slices.Contains([]string{"env", "time", "exec", "command", "if", "then", "else", "do", "{"}, word)
+			})
+			if i >= 0 && !yield(strings.TrimSuffix(path.Base(strings.ReplaceAll(words[i], `\`, "/")), ".exe"), words[i+1:]) {
+				return
+			}
+		}
+	}
+}
+
+func withoutHereDocuments(script string) string {
+	if !strings.Contains(script, "<<") {
+		return script
+	}
+	var kept strings.Builder
+	end := ""
+	for line := range strings.Lines(script) {
+		if end != "" {
+			if strings.TrimSpace(line) == end {
+				end = ""
+			}
+			continue
+		}
+		kept.WriteString(line)
+		if _, after, found := strings.Cut(line, "<<"); found && !strings.HasPrefix(after, "<") {
+			end = strings.TrimLeft(after, "- \t'\"\\")
+			end = end[:strings.IndexAny(end+" ", " \t\r\n'\";|&)>")]
+		}
+	}
+	return kept.String()
+}
+
+func oneCommandALine(script string) string {
+	var quote rune
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == quote:
+			quote = 0
+			return -1
+		case quote != 0 && strings.ContainsRune(" ;|&()`\n", r):
+			return '_'
+		case quote == 0 && (r == '"' || r == '\''):
+			quote = r
+			return -1
+		case strings.ContainsRune(";|&()`", r):
+			return '\n'
+		}
+		return r
+	}, script)
+}
