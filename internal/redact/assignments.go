@@ -40,11 +40,25 @@ func assignment(name string, anyWord bool) rule {
 		if how == unbound || start >= len(s) {
 			return 0, 0
 		}
+		nameStart := at
+		for nameStart > 0 && isTokenByte(s[nameStart-1]) {
+			nameStart--
+		}
+		whole := s[nameStart : at+len(name)]
+		isVariable := whole == strings.ToUpper(whole)
+		if name == "_pass" && !isVariable && !slices.Contains(passwordOwners, strings.ToLower(s[nameStart:at])) {
+			return 0, 0 // as in first_pass
+		}
 		if from, end, ok := quoted(s, start); ok {
-			if !isQuotedSecret(s[from:end], anyWord) {
+			// A parser's token and fetch's credentials are words.
+			isWord := !anyWord && !isVariable && nameStart == at && !strings.Contains(name, "key") && !hasDigit(s[from:end]) && end-from < 16
+			if isWord || !isQuotedSecret(s[from:end], name, anyWord) {
 				return 0, 0
 			}
 			return from, end
+		}
+		if isVariable && how == tight && anyWord && (nameStart == 0 || !strings.Contains("?&;(", s[nameStart-1:nameStart])) {
+			return environmentValue(s, start)
 		}
 		end := runEnd(s, start, isValueByte)
 		if !isBareSecret(s[start:end], s[end:], how, anyWord) {
@@ -53,6 +67,28 @@ func assignment(name string, anyWord bool) rule {
 		return start, end
 	}}
 }
+
+var passwordOwners = strings.Fields("db database smtp mail email admin root user ftp sftp redis mysql pg postgres auth proxy")
+
+// environmentValue matches all up to the next blank, since a password in an env file may
+// have any punctuation in it.
+func environmentValue(s string, start int) (int, int) {
+	value, _, _ := strings.Cut(s[start:runEnd(s, start, isWordByte)], "&&")
+	isCall := strings.HasSuffix(value, "(") || strings.HasSuffix(value, "[") || strings.HasSuffix(value, "()")
+	if value = strings.TrimRight(value, ";,)"); len(value) < 4 || isCall || isPlaceholder(value) || readsSetting(value) ||
+		slices.Contains(plainWords, strings.ToLower(value)) || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "~/") {
+		return 0, 0
+	}
+	return start, start + len(value)
+}
+
+func readsSetting(value string) bool {
+	object, _, found := strings.Cut(value, ".")
+	return found && slices.Contains([]string{"os", "process", "env", "settings", "config", "cfg", "self", "this", "secrets", "import"}, object)
+}
+
+// isWordByte reports whether c can be part of an unquoted shell word.
+func isWordByte(c byte) bool { return c > ' ' && c != '"' && c != '\'' && c != '`' && c != '\\' }
 
 func bindingAfter(s string, at, nameEnd int) (how binding, valueStart int) {
 	afterQuote := runEnd(s, nameEnd, func(c byte) bool { return c == '"' || c == '\'' || c == '\\' || c == ']' })
@@ -102,10 +138,13 @@ func quoted(s string, at int) (start, end int, ok bool) {
 }
 
 func isValueByte(c byte) bool {
-	return c > ' ' && c != '"' && c != '\'' && c != '`' && c != '\\' && c != ',' && c != ';' && c != '&' && c != ')'
+	return isWordByte(c) && c != ',' && c != ';' && c != '&' && c != ')'
 }
 
-func isQuotedSecret(value string, anyWord bool) bool {
+func isQuotedSecret(value, name string, anyWord bool) bool {
+	if strings.Count(value, " ") >= 2 && strings.Contains(strings.ToLower(value), name) {
+		return false // a message about one
+	}
 	if isPlaceholder(value) || strings.ContainsAny(value[:1], " ,)+") {
 		return false // the quote closed a string such as "Password: " and did not open one
 	}
@@ -113,7 +152,7 @@ func isQuotedSecret(value string, anyWord bool) bool {
 }
 
 func isBareSecret(value, rest string, how binding, anyWord bool) bool {
-	if len(value) < 4 || isPlaceholder(value) || isCode(value) {
+	if len(value) < 4 || isPlaceholder(value) || isCode(value) || readsSetting(value) || !anyWord && strings.Trim(value, "0123456789") == "" && len(value) < 12 {
 		return false
 	}
 	word := strings.ToLower(strings.TrimRight(value, ".:?!"))
@@ -121,7 +160,7 @@ func isBareSecret(value, rest string, how binding, anyWord bool) bool {
 		return false
 	}
 	if hasDigit(value) || strings.ContainsAny(word, "!@#$%^*+") {
-		return anyWord || len(value) >= 6
+		return anyWord || len(value) >= 16 || len(value) >= 6 && how != spoken
 	}
 	if namesAVariable(word) {
 		return false
@@ -130,7 +169,7 @@ func isBareSecret(value, rest string, how binding, anyWord bool) bool {
 	case tight, flag:
 		return anyWord || len(value) >= 8
 	case spaced:
-		endsLine := rest == "" || rest[0] == '\n' || rest[0] == '\r'
+		endsLine := rest == "" || rest[0] == '\n' || rest[0] == '\r' || strings.HasPrefix(strings.TrimLeft(rest, " "), "# ")
 		return endsLine && (anyWord || len(value) >= 20)
 	default:
 		return false
@@ -138,13 +177,14 @@ func isBareSecret(value, rest string, how binding, anyWord bool) bool {
 }
 
 func isPlaceholder(value string) bool {
-	return value == "" || strings.HasPrefix(value, Mask) || strings.ContainsAny(value[:1], "<{%") ||
+	return value == "" || strings.HasPrefix(value, Mask) || value[0] == '{' || value[0] == '%' && (len(value) < 4 || strings.ContainsAny(value[1:], "%({")) ||
+		value[0] == '<' && (strings.Contains(value, ">") || !hasDigit(value)) ||
 		strings.Trim(value, "*.x") == "" || value[0] == '$' && isShellVariable(value[1:])
 }
 
 // isShellVariable tells $DB_PASSWORD and ${x} from a password that starts with a dollar.
 func isShellVariable(name string) bool {
-	return name == "" || name[0] == '{' || name[0] == '(' || name == strings.ToUpper(name) || !hasDigit(name)
+	return name == "" || name[0] == '{' || name[0] == '(' || name == strings.ToUpper(name) || !strings.ContainsAny(name, "0123456789!@#%^*")
 }
 
 // isCode reports whether value is a call, an index, a path or another flag.
@@ -167,4 +207,4 @@ func namesAVariable(word string) bool {
 var plainWords = strings.Fields(`true false null none undefined string bytes boolean number object text
 	required optional await from with without flag flags option options argument parameter value that this
 	when which will would should must does only then into instead prompt works takes uses sets reads
-	here there again also missing empty invalid expired base64 sha256 utf-8 uint32 uint64 int32 int64`)
+	secretstr interactively directly here there again also missing empty invalid expired base64 sha256 utf-8 uint32 uint64 int32 int64`)

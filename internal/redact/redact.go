@@ -3,10 +3,14 @@
 // Every rule starts from a literal marker ("ghp_", "://", "password"). One pass looks
 // each three bytes up in a table of the markers' beginnings, and only a hit runs a
 // rule; a combined regular expression is about a hundred times slower. The rules are
-// in tokens.go (secrets known by their shape) and assignments.go (known by their name).
+// in tokens.go (secrets known by their shape), assignments.go and nearby.go (known by
+// their name) and commands.go (known by the program that takes them).
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Mask stands where a secret was.
 const Mask = "[REDACTED]"
@@ -23,7 +27,7 @@ type ruleSet struct {
 	rules [][]rule               // by slot
 }
 
-var allRules = newRuleSet(append(tokenRules(), assignmentRules()...))
+var allRules = newRuleSet(slices.Concat(tokenRules(), assignmentRules(), nearbyRules(), commandRules()))
 
 const trigramMask = 1<<15 - 1
 
@@ -48,7 +52,7 @@ func Text(s string) string {
 	var out strings.Builder
 	copied := 0
 	for at := allRules.nextMarker(s, 0); at >= 0; at = allRules.nextMarker(s, max(at+1, copied)) {
-		if start, end := allRules.secretAt(s, at); end > start {
+		if start, end := allRules.secretAt(s, at); end > start && start >= copied {
 			out.WriteString(s[copied:start])
 			out.WriteString(Mask)
 			copied = end

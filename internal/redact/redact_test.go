@@ -39,6 +39,23 @@ var secrets = [][2]string{
 	{"Authorization: Basic dXNlcjpwYXNz", "Authorization: Basic #"},
 	{"-H 'X: Bearer " + body + "'", "-H 'X: Bearer #'"},
 	{"curl -s -X POST -u me:swordfish host", "curl -s -X POST -u me:# host"},
+	{"curl -H 'A: b' https://x \\\n -u 'me:sword fish'", "curl -H 'A: b' https://x \\\n -u 'me:#'"},
+	{"mysql -u root -pswordfish db", "mysql -u root -p# db"},
+	{"sshpass -p swordfish ssh -p 22 h", "sshpass -p # ssh -p 22 h"},
+	{"DB_PASSWORD=ab&c,d;e(f run", "DB_PASSWORD=# run"},
+	{"DB_PASSWORD=correct.horse.battery", "DB_PASSWORD=#"},
+	{"DB_PASSWORD=$ecretWord!", "DB_PASSWORD=#"},
+	{"API_KEY_2=" + body, "API_KEY_2=#"},
+	{"APP_KEY=base64:" + body, "APP_KEY=base64:#"},
+	{"Uid=sa;Pwd=" + body + ";", "Uid=sa;Pwd=#;"},
+	{`const apiKey: string = "` + body + `";`, `const apiKey: string = "#";`},
+	{`{"name":"DB_PASSWORD","value":"hunter22"}`, `{"name":"DB_PASSWORD","value":"#"}`},
+	{"<password>hunter22</password>", "<password>#</password>"},
+	{"CREATE USER b IDENTIFIED BY 'hunter22';", "CREATE USER b IDENTIFIED BY '#';"},
+	{"my api key is " + body + ".", "my api key is #."},
+	{"https://" + body + "@example.com/a", "https://#@example.com/a"},
+	{"postgres://app:ab/cd@db/x", "postgres://app:#@db/x"},
+	{"$ tail k\n" + body + "\nAB==\n-----END" + pemLabel, "$ tail k\n#\n-----END" + pemLabel},
 }
 
 func TestSecretsAreMasked(t *testing.T) {
@@ -60,7 +77,10 @@ func TestProseAndCodeAreLeftAlone(t *testing.T) {
 		"password: string", "if password == other1 {", "login(password=password)", "password = os.environ['X']", "token: next\n",
 		"PASSWORD=$DB_PASSWORD", `"token": "${{ secrets.TOKEN }}"`, `input("Password: ") + "x"`, "https://example.com:8080/a@b",
 		"git@github.com:a/b.git", "postgres://app:${PW}@db", "Bearer authentication", "-----BEGIN CERTIFICATE-----\n" + body,
-		"PWD=/home/me", "Token::Number1",
+		"PWD=/home/me", "Token::Number1", "unexpected token: 'function'", `credentials: "same-origin"`, "max_token=100000",
+		"first_pass=done", "password: process.env.DB_PASSWORD2", `"password": "Password must be 8 characters"`,
+		"the token is sha256-hashed", "KEY_ID=" + body, "keyboard " + body, "key: handleOAuth2CallbackRequest", "mkdir -p a/b",
+		"docker run -u 1000:1000 mysql -p3306:3306", "mysql -u root -p db", `PASSWORD=getenv("X")`, "https://host/a:b@c",
 	} {
 		if got := Text(text); got != text {
 			t.Errorf("Text(%q) = %q", text, got)

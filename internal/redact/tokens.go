@@ -9,7 +9,8 @@ func tokenRules() []rule {
 		{marker: "://", findSpan: urlPassword},
 		{marker: "bearer ", anyCase: true, findSpan: bearer},
 		{marker: "authorization", anyCase: true, findSpan: authorization},
-		{marker: "curl ", findSpan: curlUser},
+		{marker: "END ", findSpan: privateKeyTail},
+		prefixed("discord.com/api/webhooks/", 50, isCredentialByte),
 		prefixed("SG.", 60, isDottedByte),
 		prefixed("ya29.", 30, isDottedByte),
 		prefixed("hvs.", 24, isTokenByte),
@@ -102,6 +103,25 @@ func privateKey(s string, at int) (int, int) {
 	return start, end
 }
 
+// privateKeyTail matches the lines before an END line, as in the output of tail.
+func privateKeyTail(s string, at int) (int, int) {
+	if label, _, found := strings.Cut(s[at:min(len(s), at+60)], "-----"); !found || !strings.Contains(label, "PRIVATE KEY") {
+		return 0, 0
+	}
+	end := max(0, strings.LastIndexByte(s[:at], '\n'))
+	start := end
+	for from, isLast := end, true; from > 0; isLast = false {
+		lineStart := strings.LastIndexByte(s[:from], '\n') + 1
+		if line := s[lineStart:from]; hasBase64Word(line) && strings.Count(strings.TrimSpace(line), " ") == 0 {
+			start = lineStart
+		} else if !isLast { // the last line may be short
+			break
+		}
+		from = lineStart - 1
+	}
+	return start, end
+}
+
 func hasBase64Word(line string) bool {
 	for i := 0; i < len(line); i++ {
 		start := i
@@ -112,12 +132,21 @@ func hasBase64Word(line string) bool {
 	return false
 }
 
-// urlPassword matches the password in scheme://user:password@host.
+// urlPassword matches the password in scheme://user:password@host, or a token that stands
+// for both.
 func urlPassword(s string, at int) (int, int) {
 	from := at + len("://")
-	authority := s[from:runEnd(s, from, func(c byte) bool { return c > ' ' && !strings.ContainsRune("/\"'`<>", rune(c)) })]
+	const longest = 512
+	rest := s[from:runEnd(s[:min(len(s), from+longest)], from, func(c byte) bool { return isWordByte(c) && c != '<' && c != '>' })]
+	authority, _, _ := strings.Cut(rest, "/")
 	colon, end := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
-	if colon < 0 || end < colon || isPlaceholder(authority[colon+1:end]) {
+	if port := authority[colon+1:]; colon > 0 && end < 0 && port != "" && isLetter(port[0]) && !strings.Contains(port, "]") {
+		end = strings.IndexByte(rest, '@') // no port, so the password has a slash in it
+	}
+	switch {
+	case colon < 0 && end > 0 && looksRandom(authority[:end]):
+		return from, from + end
+	case colon < 0 || end < colon || isPlaceholder(rest[colon+1:end]):
 		return 0, 0
 	}
 	return from + colon + 1, from + end
@@ -145,25 +174,6 @@ func authorization(s string, at int) (int, int) {
 			start := scheme + len(name)
 			if end := runEnd(s, start, isCredentialByte); end-start >= 8 {
 				return start, end
-			}
-		}
-	}
-	return 0, 0
-}
-
-// curlUser matches the password in curl -u user:password. Only flags may come
-// between, so that nothing which another rule would match is passed over.
-func curlUser(s string, at int) (int, int) {
-	for pos := at + len("curl "); pos < len(s) && s[pos] == '-'; {
-		flag := s[pos:runEnd(s, pos, isTokenByte)]
-		pos = runEnd(s, pos+len(flag), func(c byte) bool { return c == ' ' || c == '"' || c == '\'' })
-		switch flag {
-		case "-X":
-			pos = runEnd(s, runEnd(s, pos, isLetter), isBlank)
-		case "-u", "--user":
-			end := runEnd(s, pos, isValueByte)
-			if user, password, found := strings.Cut(s[pos:end], ":"); found && !isPlaceholder(password) {
-				return pos + len(user) + 1, end
 			}
 		}
 	}

@@ -1,9 +1,11 @@
 package claude
 
 import (
+	"strconv"
 	"strings"
 
 	"lore/internal/jsonscan"
+	"lore/internal/redact"
 	"lore/internal/transcript"
 )
 
@@ -131,7 +133,9 @@ func flatten(out *strings.Builder, name string, s *jsonscan.Scanner) {
 			name = "" // or a long name would be repeated for each of a million items
 		}
 	case '"':
-		value = s.Text().String()
+		if value = s.Text().String(); value != "" && redact.IsSecretName(name) {
+			value = strconv.Quote(value) // or redaction could not tell where it ends
+		}
 	default:
 		value = string(s.Raw())
 	}
