@@ -22,6 +22,7 @@ type Config struct {
 	Home           string   // the user's home folder; may be empty
 	ClaudeDir      string   // Claude Code's folder
 	ClaudeProjects []string // the folders that hold its transcripts
+	Unavailable    []string // those of the user's own that are not there now
 	StateDir       string   // lore's own folder
 
 	KeepDeleted bool
@@ -135,6 +136,7 @@ func (c *Config) addTranscriptDir(configPath, dir string) error {
 		dir = projects
 	} else if !isDir(dir) {
 		c.warn(`%s: %s in "transcript_dirs" is not a folder`, configPath, dir)
+		c.Unavailable = append(c.Unavailable, filepath.Clean(dir))
 	}
 	c.ClaudeProjects = append(c.ClaudeProjects, filepath.Clean(dir))
 	return nil

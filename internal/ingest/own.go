@@ -34,6 +34,11 @@ func stripRecall(text string) string {
 				}
 				break
 			}
+			// Of two openings before an end, the first is only a mention.
+			inside := len(rest) - len(after)
+			if i := strings.LastIndex(rest[:inside], form.open); i >= 0 && !strings.HasSuffix("\n"+before, "\n") {
+				before += form.open + rest[:i]
+			}
 			kept.WriteString(before)
 			text = after
 		}
@@ -54,8 +59,8 @@ func isOwnCall(m *transcript.Message) bool {
 }
 
 func runsLore(script string) bool {
-	for program := range shell.Commands(script) {
-		if program == "lore" {
+	for program, args := range shell.Commands(script) {
+		if program == "lore" || program == "go" && len(args) > 1 && args[0] == "run" && strings.HasSuffix(args[1], "cmd/lore") {
 			return true
 		}
 	}

@@ -18,6 +18,7 @@ type job struct {
 	// These are the writer's alone.
 	row     *sourceRow
 	counted bool
+	outputs map[callKey]string
 }
 
 func (j *job) bytesToRead() int64 {

@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
-
-	"lore/internal/transcript"
 )
 
 const (
@@ -137,32 +135,22 @@ func (ix *Indexer) readAll(ctx context.Context, jobs []*job) queue {
 func (ix *Indexer) read(ctx context.Context, j *job, q queue) {
 	last := delivery{job: j}
 	position := j.from.Offset
+	ignored := ignoredDirs{ix.Config, map[string]bool{}}
 	for batch, err := range j.folder.agent.Read(j.source, j.from) {
 		if last.batch != nil {
 			if q.send(last); ctx.Err() != nil {
 				return
 			}
 		}
-		if last = (delivery{job: j, err: err}); err != nil || ix.Config.Ignore.Matches(batch.Dir) {
+		if last = (delivery{job: j, err: err}); err != nil || ignored.has(batch.Dir) {
 			break
 		}
 		if batch.Restart {
 			position = 0
 		}
-		last.batch = prepare(j.folder.agent.Name(), ix.withoutIgnored(batch))
+		last.batch = prepare(j.folder.agent.Name(), ignored.strip(batch))
 		last.batch.bytes, position = batch.Next.Offset-position, batch.Next.Offset
 	}
 	last.done = true
 	q.send(last)
-}
-
-func (ix *Indexer) withoutIgnored(batch *transcript.Batch) *transcript.Batch {
-	kept := batch.Listings[:0]
-	for _, l := range batch.Listings {
-		if !ix.Config.Ignore.Matches(l.Project) {
-			kept = append(kept, l)
-		}
-	}
-	batch.Listings = kept
-	return batch
 }

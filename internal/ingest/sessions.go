@@ -70,7 +70,7 @@ type sessionPart struct {
 }
 
 // settleSession derives a session's row from its sources. Of two files with one
-// session id, the longer speaks for it.
+// session id, the longer gives it its title and project.
 func (w *writer) settleSession(id int64) error {
 	parts, err := store.All(w.tx, `SELECT id, is_subagent, gone, dir, branch, started_at, ended_at, messages, prose_bytes
 		FROM source WHERE session_id = ? ORDER BY is_subagent, messages DESC, gone, name, folder, is_imported`,
@@ -88,9 +88,17 @@ func (w *writer) settleSession(id int64) error {
 	for _, p := range parts[1:] {
 		whole.dir, whole.proseBytes = cmp.Or(whole.dir, p.dir), whole.proseBytes+p.proseBytes
 		if p.isSubagent == main.isSubagent {
-			whole.gone = whole.gone && p.gone
+			whole.gone = whole.gone && (p.gone || p.messages == 0 && !p.isSubagent)
 			whole.startedAt = min(cmp.Or(whole.startedAt, p.startedAt), cmp.Or(p.startedAt, whole.startedAt))
 			whole.endedAt = max(whole.endedAt, p.endedAt)
+		}
+	}
+	if len(parts) > 1 && parts[1].messages > 0 {
+		main.messages, err = store.Value[int64](w.tx, `SELECT count(*) FROM (
+			SELECT m.id FROM source s CROSS JOIN message m ON source_id = s.id WHERE session_id = ?1 AND seq >= 0 AND thread = '' UNION
+			SELECT message_id FROM source s CROSS JOIN message_copy ON source_id = s.id WHERE session_id = ?1 AND seq >= 0 AND thread = '')`, id)
+		if err != nil {
+			return err
 		}
 	}
 	title, err := w.titleOf(id, main.id)

@@ -70,12 +70,12 @@ func (w *writer) saveSource(row *sourceRow) error {
 
 // openSource makes a source's row ready for the batch's messages.
 func (w *writer) openSource(j *job, b *transcript.Batch) error {
-	row := j.row
 	if b.Restart {
 		if err := w.restart(j, b); err != nil {
 			return err
 		}
 	}
+	row := j.row
 	if err := w.numberSource(row); err != nil {
 		return err
 	}
@@ -95,33 +95,6 @@ func (w *writer) openSource(j *job, b *transcript.Batch) error {
 	var err error
 	row.sessionID, err = w.findOrAdd(sessionByKey, addSession, row.agent, b.Session)
 	return err
-}
-
-// restart drops what was stored from a rewritten source. If the source is the new
-// name of one that is gone, that is dropped too, so a move makes no twin.
-func (w *writer) restart(j *job, b *transcript.Batch) error {
-	if j.row.id != 0 {
-		if err := w.clearSource(j.row); err != nil {
-			return err
-		}
-		if j.row.Head == b.Next.Head {
-			return nil // read again, not new: any twin of it was a copy
-		}
-	}
-	formers, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND NOT is_imported AND head = ? AND agent = ? AND id <> ?",
-		(*sourceRow).fields, b.Next.Head, j.row.agent, j.row.id)
-	if err != nil {
-		return err
-	}
-	for _, former := range formers {
-		if !w.planned.has(former.id) && j.folder.agent.Holds(j.source, former.Checkpoint) {
-			w.report.Gone = max(0, w.report.Gone-1)
-			if err := w.dropSource(&former); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 // clearSource removes all that was observed in a source.
@@ -192,27 +165,4 @@ func (w *writer) recordFailure(j *job, cause error) error {
 		return err
 	}
 	return w.saveSource(row)
-}
-
-// dropDeleted carries out "keep_deleted": false.
-func (w *writer) dropDeleted() (dropped bool, err error) {
-	if w.config.KeepDeleted {
-		return false, nil
-	}
-	gone, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND NOT is_imported", (*sourceRow).fields)
-	for i := 0; err == nil && i < len(gone); i++ {
-		err = w.dropSource(&gone[i])
-	}
-	return len(gone) > 0, err
-}
-
-// dropLeftovers removes the words, paths and branches that only dropped sources used.
-func (w *writer) dropLeftovers() error {
-	if err := w.tx.Exec("DELETE FROM file WHERE NOT EXISTS (SELECT 1 FROM file_touch WHERE file_id = file.id)"); err != nil {
-		return err
-	}
-	if err := w.tx.Exec("DELETE FROM place WHERE id NOT IN (SELECT place_id FROM source_place)"); err != nil {
-		return err
-	}
-	return w.text.Purge()
 }

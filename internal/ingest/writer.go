@@ -169,7 +169,7 @@ func (w *writer) applyBatch(d delivery) error {
 	w.dirty.bytes += 1 << 10 // so that files with no text still lead to a commit
 	return inOrder(
 		func() error { return w.openSource(d.job, b.Batch) },
-		func() error { return w.applyMessages(row, b) },
+		func() error { d.job.restoreOutputs(b); return w.applyMessages(row, b) },
 		func() error { return w.applyResponses(row, b) },
 		func() error { return w.applyDetails(row, b.Batch) },
 		func() error { return w.applySideFiles(row.agent, d.job.source.Path, b.Batch) },

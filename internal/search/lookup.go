@@ -22,8 +22,8 @@ func (s *search) lookUp() error {
 	const maxCorrections = 8
 	tried := 0
 	for i, c := range q.clauses {
-		matchedLoosely := i+1 < len(q.clauses) && q.clauses[i+1].isEcho && len(q.clauses[i+1].postings) > 0
-		if len(c.postings) > 0 || c.required || c.isEcho || matchedLoosely || tried == maxCorrections {
+		matchedLoosely := i+1 < len(q.clauses) && q.clauses[i+1].isEcho && s.anyInScope(q.clauses[i+1].postings)
+		if s.anyInScope(c.postings) || c.required || c.isEcho || matchedLoosely || tried == maxCorrections {
 			continue
 		}
 		tried++
@@ -43,6 +43,13 @@ func (s *search) lookUp() error {
 		q.clauses = q.clauses[:maxClauses]
 	}
 	return nil
+}
+
+func (s *search) anyInScope(postings []fulltext.Posting) bool {
+	return slices.ContainsFunc(postings, func(p fulltext.Posting) bool {
+		_, admitted := s.admit(p.Doc)
+		return admitted
+	})
 }
 
 func (s *search) match(c *clause) error {
@@ -125,7 +132,7 @@ func (s *search) correct(c *clause) error {
 		if err != nil {
 			return err
 		}
-		if len(postings) > 0 {
+		if s.anyInScope(postings) {
 			continue
 		}
 		terms, spellings, err := s.alternatives(p.word, p.terms[0])
@@ -141,7 +148,7 @@ func (s *search) correct(c *clause) error {
 	const guessWeight = 0.7
 	c.weight *= guessWeight
 	err := s.match(c)
-	if len(c.postings) > 0 {
+	if s.anyInScope(c.postings) {
 		s.corrections = append(s.corrections, corrections...)
 	}
 	return err
@@ -166,7 +173,7 @@ func (s *search) shortenPath(c *clause) (bool, error) {
 		if err := s.match(&shorter); err != nil {
 			return false, err
 		}
-		if len(shorter.postings) > 0 {
+		if s.anyInScope(shorter.postings) {
 			s.corrections = append(s.corrections, Correction{c.typed, []string{rest}})
 			s.query.addLiteral(rest)
 			*c = shorter

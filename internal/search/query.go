@@ -164,6 +164,9 @@ func (q *query) addCompound(typed string, group []words.Word) {
 		c.parts = append(c.parts, wordPart(word))
 		joined.WriteString(word.Text)
 	}
+	if first := &c.parts[0]; len(first.word) > 1 && strings.TrimRight(first.word, "0123456789") == "v" {
+		first.terms[0] = first.word[1:] // v1.2 finds 1.2
+	}
 	c.joined = words.Word{Text: joined.String()}.Term()
 	q.add(c)
 	q.addLiteral(typed)

@@ -90,12 +90,8 @@ func (s *search) rank(found *candidates) ([]ranked, error) {
 	if s.ByDate {
 		return s.newest(found), nil
 	}
-	factors, err := s.literalFactors(found)
-	if err != nil {
+	if err := s.rewardLiterals(found); err != nil {
 		return nil, err
-	}
-	for id, factor := range factors {
-		found.at(id).score *= factor
 	}
 	leading := s.leading(found)
 	if err := s.measure(leading); err != nil {

@@ -105,7 +105,7 @@ func (s *search) commonest(terms []string) (kept, spellings []string, err error)
 		if err != nil {
 			return nil, nil, err
 		}
-		if len(postings) > 0 {
+		if s.anyInScope(postings) {
 			kept, docs[term], example[term] = append(kept, term), len(postings), postings[0].Doc
 		}
 	}

@@ -69,12 +69,13 @@ func (s *search) verifyPhrases(found *candidates) error {
 	return nil
 }
 
-// literalFactors returns, for the best messages that have some of the query exactly
-// as typed, what to multiply their scores by.
-func (s *search) literalFactors(found *candidates) (map[uint32]float32, error) {
+// rewardLiterals raises the best messages that have some of the query exactly as typed.
+// Where the query is one such piece, as 10.0.0.12 is, those that have it come before all
+// that have only its parts.
+func (s *search) rewardLiterals(found *candidates) error {
 	literals := s.query.literals
-	if len(literals) == 0 {
-		return nil, nil
+	if len(literals) == 0 || len(found.messages) == 0 {
+		return nil
 	}
 	// A message that has more of the words is likelier to have them in order.
 	likeliest := func(a, b *candidate) int {
@@ -83,20 +84,31 @@ func (s *search) literalFactors(found *candidates) (map[uint32]float32, error) {
 		}
 		return bestFirst(a, b)
 	}
-	factors := map[uint32]float32{}
-	for _, m := range found.top(literalChecks, likeliest) {
+	checks, tier := literalChecks, float32(0)
+	if len(strings.Fields(s.Query)) == 1 {
+		checks, tier = 10*literalChecks, 4*found.top(1, bestFirst)[0].score
+	}
+	matched := 0
+	for i, m := range found.top(checks, likeliest) {
+		if i >= literalChecks && matched >= literalChecks/2 {
+			break
+		}
 		text, err := s.textOf(m.id)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		text = strings.ToLower(text)
+		var share float32
 		for _, literal := range literals {
 			if strings.Contains(text, literal) {
-				factors[m.id] = max(factors[m.id], 1) + literalBonus/float32(len(literals))
+				share += 1 / float32(len(literals))
 			}
 		}
+		if share > 0 {
+			m.score, matched = m.score*(1+literalBonus*share)+tier*share, matched+1
+		}
 	}
-	return factors, nil
+	return nil
 }
 
 // keepFullest keeps the messages that have the most of the query. Sorted by date, any

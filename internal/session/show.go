@@ -61,14 +61,14 @@ type entry struct {
 
 // entries selects from a session's placements by a condition on p and its message m.
 func entries(tx *store.Tx, condition string, args ...any) ([]entry, error) {
-	const columns = "SELECT m.id, p.source_id, p.seq, p.thread, p.at, m.type, "
+	const columns = "SELECT m.id, p.source_id, p.seq, p.thread, p.at, m.type, s.started_at, -s.messages, "
 	return store.All(tx,
 		columns+"FALSE FROM source s CROSS JOIN message p ON p.source_id = s.id CROSS JOIN message m ON m.id = p.id WHERE p.seq >= 0 AND "+condition+
 			" UNION ALL "+columns+"(SELECT session_id FROM source WHERE id = m.source_id) <> s.session_id"+
 			" FROM source s CROSS JOIN message_copy p ON p.source_id = s.id CROSS JOIN message m ON m.id = p.message_id WHERE p.seq >= 0 AND "+condition+
-			" ORDER BY 3",
+			" ORDER BY 7, 8, 2, 3",
 		func(e *entry) []any {
-			return []any{&e.row, &e.source, &e.seq, &e.thread, &e.at, &e.typeName, &e.inherited}
+			return []any{&e.row, &e.source, &e.seq, &e.thread, &e.at, &e.typeName, new(int64), new(int64), &e.inherited}
 		}, args...)
 }
 
@@ -87,7 +87,8 @@ func Show(tx *store.Tx, view View) (*Conversation, error) {
 		return nil, err
 	}
 	c.Subagent = focus.thread
-	list, err := entries(tx, "s.id = ?1 AND p.thread = ?2", focus.source, focus.thread)
+	// The main thread is in several files if one was copied, or deleted and begun again.
+	list, err := entries(tx, "s.session_id = ?3 AND (s.id = ?1 OR ?2 = '' AND NOT s.is_subagent) AND p.thread = ?2", focus.source, focus.thread, summary.Row)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// prefixes come before a program, with their flags and numbers, as in timeout 10 make.
+var prefixes = strings.Fields("env time timeout nice nohup sudo exec command if then else do { !")
+
 // Commands yields each simple command of a script, as its program's base name and its
 // arguments. It is a reading good enough to recognise a command, not to run one: the
 // blanks in quoted text become underscores, and here-documents are passed over.
@@ -17,7 +20,7 @@ func Commands(script string) iter.Seq2[string, []string] {
 		for line := range strings.Lines(oneCommandALine(withoutHereDocuments(script))) {
 			words := strings.Fields(line)
 			i := slices.IndexFunc(words, func(word string) bool {
-				return !strings.Contains(word, "=") && !slices.Contains([]string{"env", "time", "exec", "command", "if", "then", "else", "do", "{"}, word)
+				return !strings.Contains(word, "=") && word[0] != '-' && (word[0] < '0' || word[0] > '9') && !slices.Contains(prefixes, word)
 			})
 			if i >= 0 && !yield(strings.TrimSuffix(path.Base(strings.ReplaceAll(words[i], `\`, "/")), ".exe"), words[i+1:]) {
 				return

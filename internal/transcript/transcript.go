@@ -145,6 +145,7 @@ type Call struct {
 	Outcome      Outcome
 	Output       string
 	Preview      string // what the transcript holds instead, if Output was read from elsewhere
+	OnlyPreview  bool   // Output stands for a file that is not there
 	ResultUID    string
 	ResultOffset int64
 	Spawned      string // the thread that the call started

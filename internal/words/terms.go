@@ -54,7 +54,7 @@ func (w Word) bare() string {
 }
 
 // parts splits an identifier at underscores, at changes of case, and before a number
-// or symbol that ends it. A random id would give only noise, and is left whole.
+// or symbol that ends it, so v1.2 has the parts of 1.2. A random id would give only noise, and is left whole.
 func parts(word string) []string {
 	if len(word) > maxTerm {
 		return nil
@@ -62,7 +62,7 @@ func parts(word string) []string {
 	var found []string
 	for piece := range strings.SplitSeq(word, "_") {
 		name := strings.TrimRight(piece, "+#")
-		if letters := strings.TrimRight(name, "0123456789"); len(letters) >= 3 && len(letters) < len(name) && digitRuns(name) == 1 {
+		if letters := strings.TrimRight(name, "0123456789"); (len(letters) >= 3 || letters == "v") && len(letters) < len(name) && digitRuns(name) == 1 {
 			found = append(appendHumps(found, letters), name[len(letters):])
 		} else if digitRuns(name) <= 1 {
 			found = appendHumps(found, name)

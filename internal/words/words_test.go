@@ -19,7 +19,7 @@ func TestTerms(t *testing.T) {
 		"parseJSON parse_json":   "parsejson pars json parsejson pars json",
 		"HTTPServer URLs":        "httpserver http server url",
 		"__init__ ___":           "init",
-		"sha256 v2 a1b2c3":       "sha256 sha 256 v2 a1b2c3",
+		"sha256 v2 a1b2c3":       "sha256 sha 256 v2 v 2 a1b2c3",
 		"error-401 a/b.go":       "error 401 a b go",
 		"C++ C# x#1":             "c++ c c# c x 1",
 		"don't Sam’s l'heure":    "dont sam l heur",

@@ -24,7 +24,7 @@ func (r *reader) readQueueOperation() {
 	case "enqueue":
 		entry := queued{Seq: -1}
 		body := strings.TrimSpace(contentText(rawField(r.line.Data, "content")))
-		if body != "" && !strings.ContainsAny(body[:1], "</!") {
+		if body != "" && !strings.ContainsAny(body[:1], "<!") && !isSlashCommand(body) {
 			entry = queued{Seq: r.position.Seq, Hash: xxhash.Sum64String(body)}
 			r.emit(transcript.Prompt, body)
 		}
@@ -42,6 +42,12 @@ func (r *reader) readQueueOperation() {
 			r.retractQueued(i)
 		}
 	}
+}
+
+// isSlashCommand tells /review from a prompt that starts with a path.
+func isSlashCommand(body string) bool {
+	name, _, _ := strings.Cut(body, " ")
+	return name[0] == '/' && !strings.ContainsAny(name[1:], "/.")
 }
 
 func (q queued) waiting() bool { return !q.Removed }

@@ -43,6 +43,7 @@ type reader struct {
 	batch *transcript.Batch
 	err   error
 
+	hasLines bool // a file of blank lines is as good as empty
 	line     jsonl.Line
 	record   record
 	position transcript.Position // of the current record; Seq is the next one free
@@ -61,13 +62,14 @@ func readTranscript(path string, from transcript.Checkpoint, yield func(*transcr
 		return err
 	}
 	defer file.Close()
-	r.file, r.batch = file, &transcript.Batch{Restart: !file.Resumed}
+	r.file, r.batch, r.hasLines = file, &transcript.Batch{Restart: !file.Resumed}, file.Resumed
 	if !file.Resumed {
 		r.state = state{Session: r.session, Automatic: strings.HasPrefix(r.thread, "acompact-")}
 	}
 	for more := true; more; {
 		for end := file.Offset() + batchBytes; more && file.Offset() < end; {
 			if r.line, more = file.Next(); more {
+				r.hasLines = true
 				r.readLine()
 			}
 		}
@@ -87,12 +89,12 @@ func (r *reader) finishBatch() (*transcript.Batch, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.thread != "" && r.Session != "" && r.file.Offset() > 0 {
+	if r.thread != "" && r.Session != "" && r.hasLines {
 		r.batch.Threads = append(r.batch.Threads, r.describeThread())
 	}
 	b := r.batch
-	b.Next = r.file.Checkpoint(saved)
-	if b.Next.Offset > 0 {
+	if r.hasLines {
+		b.Next = r.file.Checkpoint(saved)
 		b.Session, b.Dir, b.ClientVersion = r.Session, r.Dir, r.Version
 	}
 	b.Subagent, b.Automatic, b.InheritedUntil = r.thread != "", r.Automatic, r.InheritedUntil

@@ -13,14 +13,15 @@ import (
 )
 
 type result struct {
-	uid     string
-	offset  int64
-	output  string
-	preview string
-	outcome transcript.Outcome
-	answers string
-	spawned string
-	bare    bool // an error that the client did not mark as the tool's own
+	uid         string
+	offset      int64
+	output      string
+	preview     string
+	outcome     transcript.Outcome
+	answers     string
+	spawned     string
+	onlyPreview bool
+	bare        bool // an error that the client did not mark as the tool's own
 }
 
 func (r *reader) readResult(b *block) { r.closeCall(b.id.String(), r.toolResult(&r.record, b)) }
@@ -34,6 +35,8 @@ func (r *reader) toolResult(rec *record, b *block) result {
 		res.output = tagText(res.output, "persisted-output")
 		if ends, ok := r.persistedOutput(res.output); ok {
 			res.output, res.preview = ends, res.output
+		} else {
+			res.onlyPreview = true
 		}
 	}
 	if strings.HasPrefix(res.output, "Command running in background") {
@@ -66,7 +69,7 @@ func isRefusal(output string) bool {
 // returned, so that they rank as the user's and are kept whole.
 func (res result) applyTo(call *transcript.Call) (answer string) {
 	call.Output, call.Preview, call.Outcome, call.Spawned = res.output, res.preview, res.outcome, res.spawned
-	call.ResultUID, call.ResultOffset = res.uid, res.offset
+	call.ResultUID, call.ResultOffset, call.OnlyPreview = res.uid, res.offset, res.onlyPreview
 	switch {
 	case res.outcome == transcript.Refused && call.Name != "":
 		call.Output, answer, _ = strings.Cut(res.output, "To tell you how to proceed, the user said:")
