@@ -32,6 +32,7 @@ type app struct {
 	store   *store.Store
 	demoDir string
 	stale   bool
+	labels  map[string]string // of every project, by its path
 }
 
 func (a *app) open() (err error) {
@@ -92,7 +93,13 @@ func (a *app) query(ctx context.Context, fn func(*store.Tx) error) error {
 	if fresh.NeedsWorker {
 		defer a.startWorker() // after the query, which should not share its cores
 	}
-	return a.store.Read(fn)
+	return a.store.Read(func(tx *store.Tx) error {
+		paths, err := scope.AllProjects(tx)
+		if a.labels = projectLabels(paths); err != nil {
+			return err
+		}
+		return fn(tx)
+	})
 }
 
 func (a *app) startWorker() {

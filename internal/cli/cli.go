@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -69,6 +70,9 @@ func action(run func(cmd *cobra.Command, args []string) error) func(*cobra.Comma
 func (a *app) rootCommand() *cobra.Command {
 	root := a.dashboardCommand()
 	root.SilenceErrors, root.SilenceUsage = true, true
+	if build, ok := debug.ReadBuildInfo(); ok {
+		root.Version = build.Main.Version
+	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "write the result as JSON")
 	root.PersistentFlags().BoolVar(&a.demo, "demo", false, "use a made-up history in a throw-away store")
 	root.AddCommand(a.searchCommand(), a.sessionCommand(), a.costCommand(), a.indexCommand(), a.statusCommand())
@@ -80,11 +84,14 @@ func noSubcommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
+	if args[0] == "version" {
+		return errors.New(`unknown command "version"; did you mean lore --version?`)
+	}
 	cmd.SuggestionsMinimumDistance = 2
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
 		return fmt.Errorf("unknown command %q; did you mean %s %s?", args[0], cmd.CommandPath(), near[0])
 	}
-	return fmt.Errorf("unknown command %q", args[0])
+	return fmt.Errorf("unknown command %q%s", args[0], when(!cmd.HasParent(), "; to look for it, use lore search"))
 }
 
 func noArguments(cmd *cobra.Command, args []string) error {

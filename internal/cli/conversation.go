@@ -95,7 +95,12 @@ func (a *app) renderMessage(m *session.Message, agent, stamp string, whole bool)
 	}
 	a.out.Line(append(header, dim(separator+joined(stamp, shortMessageID(m.ID), spawned, when(m.Inherited, "inherited"))))...)
 	if m.Tool == nil {
-		for line := range strings.SplitSeq(strings.ReplaceAll(m.Text, "\r\n", "\n"), "\n") {
+		const longest = 30_000 // more than anyone types or reads
+		text := m.Text
+		if !whole && len(text) > longest {
+			text = strings.ToValidUTF8(text[:longest], "") + "\n… " + terminal.Bytes(int64(len(text)-longest)) + " more with --full"
+		}
+		for line := range strings.SplitSeq(strings.ReplaceAll(text, "\r\n", "\n"), "\n") {
 			a.out.Wrap(when(line != "", "  "), plain(line))
 		}
 		return

@@ -56,7 +56,10 @@ func (a *app) costCommand() *cobra.Command {
 }
 
 func tokenColumns() []terminal.Column {
-	return []terminal.Column{{Title: "Input", Right: true}, {Title: "Output", Right: true}, {Title: "Cache write", Right: true}, {Title: "Cache read", Right: true}}
+	return []terminal.Column{
+		{Title: "Input", Right: true, Spare: true}, {Title: "Output", Right: true},
+		{Title: "Cache write", Right: true, Spare: true}, {Title: "Cache read", Right: true, Spare: true},
+	}
 }
 
 func tokenCells(t cost.Tokens, style terminal.Style, format func(int64) string) (cells []terminal.Span) {
@@ -71,15 +74,14 @@ func (a *app) renderCostRows(r *cost.Report) {
 		return slices.Concat([]terminal.Span{terminal.S(style, key)}, tokenCells(sum.Tokens, style, terminal.Compact),
 			[]terminal.Span{terminal.S(style, terminal.Percent(sum.CacheHitRate)), terminal.S(style, dollars(sum)), dim(terminal.Truncate(title, 70))})
 	}
-	labels := projectLabels(collect(r.Rows, func(row *cost.Row) string { return row.ProjectPath }))
 	var rows [][]terminal.Span
 	for _, row := range r.Rows {
 		key, title := row.Key, ""
 		switch r.By {
 		case cost.Project:
-			key = labels[row.ProjectPath]
+			key = a.label(row.ProjectPath)
 		case cost.Session:
-			key, title = row.ShortID, labels[row.ProjectPath]+": "+titleOrNone(row.Title)
+			key, title = row.ShortID, a.label(row.ProjectPath)+": "+titleOrNone(row.Title)
 		}
 		rows = append(rows, line(key, title, row.Sum, terminal.Plain))
 	}

@@ -71,7 +71,7 @@ func (a *app) renderDashboard(d *dashboard.Dashboard, empty bool, zone *time.Loc
 	}
 	if r := d.Sweep; r != nil {
 		a.out.Line(terminal.S(terminal.Warning, "Warning: "), plain(fmt.Sprintf(
-			`Claude Code deletes transcripts after %s%s; to keep them resumable, set "cleanupPeriodDays": 3650 in %s`,
+			`Claude Code deletes transcripts after %s%s; set "cleanupPeriodDays": 3650 in %s`,
 			terminal.Count(r.Days, "day"), when(r.IsDefault, " by default"), r.File)))
 	}
 }
@@ -116,13 +116,12 @@ func (a *app) renderPeriods(d *dashboard.Dashboard) {
 }
 
 func (a *app) renderTopLists(d *dashboard.Dashboard) {
-	labels := projectLabels(collect(d.TopProjects, func(p dashboard.ProjectCount) string { return p.ProjectPath }))
 	rows := make([][]terminal.Span, max(len(d.TopProjects), len(d.TopTools)))
 	for i := range rows {
 		rows[i] = make([]terminal.Span, 4)
 		if i < len(d.TopProjects) {
 			p := d.TopProjects[i]
-			rows[i][0], rows[i][1] = accent(labels[p.ProjectPath]), plain(terminal.Int(p.Sessions))
+			rows[i][0], rows[i][1] = accent(a.label(p.ProjectPath)), plain(terminal.Int(p.Sessions))
 		}
 		if i < len(d.TopTools) {
 			rows[i][2], rows[i][3] = accent("   "+d.TopTools[i].Name), plain(terminal.Int(d.TopTools[i].Count))

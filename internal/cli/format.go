@@ -120,6 +120,9 @@ func collect[T any](items []T, field func(T) string) []string {
 	return values
 }
 
+// label names a project, the same way in every output.
+func (a *app) label(path string) string { return cmp.Or(a.labels[path], project.Name(path)) }
+
 // dollars never shows unpriced usage as $0, and marks a sum that leaves some out.
 func dollars(sum cost.Sum) string {
 	if sum.Priced() == nil {

@@ -71,11 +71,10 @@ func (a *app) renderHits(results *search.Results, unit string, zone *time.Locati
 	if len(results.Corrections) > 0 {
 		a.out.Line()
 	}
-	labels := projectLabels(collect(results.Hits, func(h search.Hit) string { return h.ProjectPath }))
 	digits := len(strconv.Itoa(len(results.Hits)))
 	indent := strings.Repeat(" ", digits+2)
 	for i, hit := range results.Hits {
-		a.out.Fit(dim(fmt.Sprintf("%*d. ", digits, i+1)), accent(labels[hit.ProjectPath]),
+		a.out.Fit(dim(fmt.Sprintf("%*d. ", digits, i+1)), accent(a.label(hit.ProjectPath)),
 			dim(separator+dateTime(hit.Timestamp, zone)+separator), bold(titleOrNone(hit.Title)))
 		a.out.Wrap(indent, append([]terminal.Span{dim(speaker(hit.Type, hit.Agent, hit.Tool, hit.Subagent) + ": ")}, a.highlighted(hit)...)...)
 		open := a.program() + " session show " + shell.Quote(hit.ShortID)

@@ -65,11 +65,10 @@ func (a *app) sessionListCommand() *cobra.Command {
 }
 
 func (a *app) renderSessions(listing session.Listing, zone *time.Location) {
-	labels := projectLabels(collect(listing.Sessions, func(s session.Summary) string { return s.ProjectPath }))
 	var rows [][]terminal.Span
 	for _, s := range listing.Sessions {
 		rows = append(rows, []terminal.Span{
-			plain(s.ShortID), dim(dateTime(s.EndedAt, zone)), accent(labels[s.ProjectPath]), plain(terminal.Int(s.Messages)),
+			plain(s.ShortID), dim(dateTime(s.EndedAt, zone)), accent(a.label(s.ProjectPath)), plain(terminal.Int(s.Messages)),
 			dim(when(s.Gone, "gone")), plain(terminal.Truncate(titleOrNone(s.Title), 80)),
 		})
 	}

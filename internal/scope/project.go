@@ -33,6 +33,11 @@ func (s *Scope) resolveProject(tx *store.Tx) (err error) {
 	return err
 }
 
+// AllProjects returns the path of every project that was worked in.
+func AllProjects(tx *store.Tx) ([]string, error) {
+	return store.Column[string](tx, "SELECT DISTINCT project FROM workdir")
+}
+
 // FindProjects returns the paths of the projects that the filter names, trying the
 // strictest reading first. A path always names one, though it may have no history.
 func (f Filter) FindProjects(tx *store.Tx) ([]string, error) {

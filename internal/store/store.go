@@ -26,6 +26,8 @@ const applicationID = 0x6c6f7265
 // Reasons for refusing a database, which is then left as it was.
 var (
 	ErrNewer   = errors.New("was written by a newer lore; upgrade lore to open it")
+	ErrDamaged = errors.New("is damaged. Do not delete it: it may be the only copy of old sessions and notes.\n" +
+		"Restore it from a backup, or move it away, with its -wal file, and try sqlite3's .recover on it")
 	ErrForeign = errors.New("is not lore's database, so lore leaves it alone; move it away, or set LORE_HOME to another folder")
 )
 

@@ -47,6 +47,9 @@ func wrap(path string, err error) error {
 	if err == nil {
 		return nil
 	}
+	if errors.Is(err, sqlite3.CORRUPT) || errors.Is(err, sqlite3.NOTADB) {
+		return fmt.Errorf("%s %w", path, ErrDamaged)
+	}
 	return fmt.Errorf("%s: %w", path, err)
 }
 

@@ -7,6 +7,7 @@ type Column struct {
 	Title   string
 	Right   bool // aligned to the right, as numbers are
 	Elastic bool // cut when the table is wider than the terminal
+	Spare   bool // left out, from the left, before an elastic column is cut much
 }
 
 // Table writes rows under their headings. A column that is empty throughout is left out.
@@ -23,6 +24,18 @@ func (o *Output) Table(columns []Column, rows [][]Span) {
 		if header[i] = S(Dim, c.Title); widths[i] > 0 {
 			widths[i] = max(widths[i], Width(c.Title))
 			total += widths[i] + len(gap)
+		}
+	}
+	const comfortable = 42
+	slack := 0
+	for i, c := range columns {
+		if c.Elastic {
+			slack += max(0, widths[i]-comfortable)
+		}
+	}
+	for i := 0; i < len(columns) && o.Width > 0 && total-slack > o.Width; i++ {
+		if columns[i].Spare && widths[i] > 0 {
+			widths[i], total = 0, total-widths[i]-len(gap)
 		}
 	}
 	for i := len(columns) - 1; i >= 0 && o.Width > 0 && total > o.Width; i-- {
