@@ -3,6 +3,7 @@ package activity
 import (
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"lore/internal/redact"
@@ -14,8 +15,10 @@ import (
 // A Session is the steps of a session and its subagents, a source at a time. Some count;
 // the others lie outside the scope or were copied by a fork, and are context.
 type Session struct {
-	Row   int64
-	Steps []Step
+	Row     int64
+	Project string
+	HasMain bool // not only its subagents are stored
+	Steps   []Step
 }
 
 // Each visits every session that has a step which counts. The session and its steps are
@@ -39,14 +42,15 @@ func Each(tx *store.Tx, in *scope.Scope, visit func(*Session)) error {
 		d.reset()
 	}
 	var session, source int64
-	err = tx.Each(`SELECT s.session_id, s.id, a.data FROM source s INDEXED BY source_by_session CROSS JOIN activity a ON a.source_id = s.id
+	err = tx.Each(`SELECT s.session_id, s.id, a.data, session.project, session.messages > 0
+		FROM source s INDEXED BY source_by_session CROSS JOIN activity a ON a.source_id = s.id CROSS JOIN session ON session.id = s.session_id
 		WHERE NOT s.is_automatic AND `+sources+" ORDER BY s.session_id, s.id, a.first_seq", func(row store.Row) (err error) {
 		if err := row.Scan(&session, &source); err != nil {
 			return err
 		}
 		if session != current.Row {
 			flush()
-			current.Row = session
+			current.Row, current.Project, current.HasMain = session, string(row.Bytes(3)), string(row.Bytes(4)) == "1"
 		}
 		first, copied := len(current.Steps), copies[source]
 		if current.Steps, err = d.appendSteps(current.Steps, source, row.Bytes(2)); err != nil {
@@ -143,6 +147,14 @@ func (s *Step) Ref() Ref { return Ref{s.Source, s.Seq} }
 
 // A Text is what a step's message says.
 type Text struct{ ID, Text, Output string }
+
+// Start returns text, or about its first bytes and an ellipsis.
+func Start(text string, bytes int) string {
+	if len(text) <= bytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:bytes], "") + "…"
+}
 
 // Text reads the message of a step.
 func (r Ref) Text(tx *store.Tx) (Text, error) {

@@ -42,58 +42,10 @@ func Dimensions() []Dimension { return []Dimension{Day, Week, Month, Model, Proj
 // IsTime reports whether rows are spans of time.
 func (d Dimension) IsTime() bool { return d == Day || d == Week || d == Month }
 
-// Tokens are token counts as reports give them.
-type Tokens struct {
-	Input      int64 `json:"input_tokens"`
-	Output     int64 `json:"output_tokens"`
-	CacheWrite int64 `json:"cache_write_tokens"`
-	CacheRead  int64 `json:"cache_read_tokens"`
-}
-
-func (t *Tokens) add(u transcript.Tokens, sign int64) {
-	t.Input += sign * u.Input
-	t.Output += sign * u.Output
-	t.CacheWrite += sign * (u.CacheWrite5m + u.CacheWrite1h)
-	t.CacheRead += sign * u.CacheRead
-}
-
-// A Sum is the usage of some responses. USD covers those that have a price.
-type Sum struct {
-	Tokens
-	USD               float64 `json:"cost_usd"`
-	CacheHitRate      float64 `json:"cache_hit_rate"` // reads as a share of all prompt tokens
-	Responses         int64   `json:"responses"`
-	UnpricedResponses int64   `json:"unpriced_responses"`
-
-	nanoUSD int64 // whole numbers add up the same in any order
-}
-
-func nanos(usd float64) int64 { return int64(usd*1e9 + 0.5) }
-
-func (s *Sum) add(u *usage, quote price.Quote) {
-	s.Tokens.add(u.tokens, 1)
-	s.Responses += u.responses
-	if !quote.Known {
-		s.UnpricedResponses += u.responses
-	}
-	s.nanoUSD += nanos(quote.USD(u.tokens, u.webSearches))
-	s.USD = float64(s.nanoUSD) / 1e9
-	s.CacheHitRate = float64(s.CacheRead) / float64(max(1, s.Input+s.CacheWrite+s.CacheRead))
-}
-
-// Priced returns the cost, or nil if none of the responses has a price.
-func (s Sum) Priced() *float64 {
-	if s.UnpricedResponses > 0 && s.UnpricedResponses == s.Responses {
-		return nil
-	}
-	return &s.USD
-}
-
 // A Row is one line of a report.
 type Row struct {
 	Key string `json:"key"` // the day, the week's Monday, the month, or a name or id
-	Sum
-	Cost *float64 `json:"cost_usd"` // null if unpriced; hides Sum.USD in JSON
+	Figures
 
 	Project     string `json:"project,omitempty"`
 	ProjectPath string `json:"project_path,omitempty"`
@@ -123,15 +75,7 @@ func Calculate(tx *store.Tx, in *scope.Scope, prices *price.Table, by Dimension)
 	}
 	report := &Report{By: by, PricesAsOf: prices.AsOf}
 	rows, unpriced := map[string]*Row{}, unpricedModels{}
-	uniform := func(u *usage) bool {
-		return in.HasTime(u.firstAt) && in.HasTime(u.lastAt) && keyOf(u, u.firstAt) == keyOf(u, u.lastAt) &&
-			prices.Quote(u.request(u.minPrompt)).Long == prices.Quote(u.request(u.maxPrompt)).Long
-	}
-	err = eachUsage(tx, in, uniform, func(u *usage) {
-		if u.tokens == (transcript.Tokens{}) && u.webSearches == 0 {
-			return
-		}
-		key, quote := keyOf(u, u.firstAt), prices.Quote(u.request(u.maxPrompt))
+	err = eachPriced(tx, in, prices, keyOf, func(key string, u *usage, quote price.Quote) {
 		if rows[key] == nil {
 			rows[key] = &Row{Key: key, session: u.session}
 		}
@@ -157,6 +101,30 @@ func Calculate(tx *store.Tx, in *scope.Scope, prices *price.Table, by Dimension)
 	return report, report.label(tx)
 }
 
+// eachPriced visits the usage of a scope, in parts that each have one key and one price.
+func eachPriced[K comparable](tx *store.Tx, in *scope.Scope, prices *price.Table, keyOf func(u *usage, at int64) K, visit func(K, *usage, price.Quote)) error {
+	uniform := func(u *usage) bool {
+		return in.HasTime(u.firstAt) && in.HasTime(u.lastAt) && keyOf(u, u.firstAt) == keyOf(u, u.lastAt) &&
+			prices.Quote(u.request(u.minPrompt)).Long == prices.Quote(u.request(u.maxPrompt)).Long
+	}
+	return eachUsage(tx, in, uniform, func(u *usage) {
+		if u.tokens != (transcript.Tokens{}) || u.webSearches != 0 {
+			visit(keyOf(u, u.firstAt), u, prices.Quote(u.request(u.maxPrompt)))
+		}
+	})
+}
+
+// Tally sums a scope's usage by a key of the caller's own.
+func Tally[K comparable](tx *store.Tx, in *scope.Scope, prices *price.Table, keyOf func(session int64, model string, at int64) K) (map[K]*Sum, error) {
+	sums := map[K]*Sum{}
+	return sums, eachPriced(tx, in, prices, func(u *usage, at int64) K { return keyOf(u.session, u.model, at) }, func(key K, u *usage, quote price.Quote) {
+		if sums[key] == nil {
+			sums[key] = &Sum{}
+		}
+		sums[key].add(u, quote)
+	})
+}
+
 // keyFunc returns the function that names the row for usage at a time.
 func keyFunc(tx *store.Tx, by Dimension, zone *time.Location) (func(u *usage, at int64) string, error) {
 	switch by {
@@ -174,11 +142,12 @@ func keyFunc(tx *store.Tx, by Dimension, zone *time.Location) (func(u *usage, at
 		})
 		return func(u *usage, _ int64) string { return names[u.session] }, err
 	default:
-		return func(_ *usage, at int64) string { return timeKey(by, at, zone) }, nil
+		return func(_ *usage, at int64) string { return TimeKey(by, at, zone) }, nil
 	}
 }
 
-func timeKey(by Dimension, unixMilli int64, zone *time.Location) string {
+// TimeKey names the day, week or month of a time.
+func TimeKey(by Dimension, unixMilli int64, zone *time.Location) string {
 	if unixMilli == 0 {
 		return "undated"
 	}

@@ -30,12 +30,18 @@ func rank(line string) int {
 	has := func(marks ...string) bool {
 		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) })
 	}
+	starts := func(marks ...string) bool {
+		return slices.ContainsFunc(marks, func(mark string) bool { return strings.HasPrefix(line, mark) })
+	}
 	switch {
-	case strings.HasPrefix(line, "exit code "):
+	case starts("exit code "):
 		return 0
-	case !strings.ContainsFunc(line, unicode.IsLetter), strings.HasPrefix(line, "# "), strings.HasPrefix(line, "traceback "),
-		strings.HasPrefix(line, `file "`), strings.HasPrefix(line, "at "), strings.HasPrefix(line, "raise "), strings.HasPrefix(line, "throw "):
+	// Headings, stack frames, quoted source and counts.
+	case !strings.ContainsFunc(line, unicode.IsLetter), starts("# ", "===", "traceback ", `file "`, "at ", "raise ", "throw ", "assert ", "> ", "$ "),
+		starts("found ") && has(" error"), starts("command failed"):
 		return 1
+	case starts("e   "): // pytest's
+		return 5
 	case has("error:", "error[", "error ts", "exception:", "panic:", "panicked at", "fatal:", "fail:", "undefined:"):
 		return 4
 	case has("error", "fail", "not found", "no such", "denied", "cannot", "can't", "could not", "unable to", "invalid", "refused", "timed out"):

@@ -8,13 +8,14 @@ type Atlas struct {
 	repositories map[string]string // a checkout's project, where that is certain
 	origins      map[string]string // the folder that a worktree was made from
 	folders      map[string]string // every checkout's project, guesses included
+	starts       map[string]string // those in which a session began
 }
 
-// NewAtlas returns an Atlas of the directories that git placed, the others, and the
-// worktrees that transcripts record with their origins.
-func NewAtlas(fromGit []Home, others []string, origins map[string]string) *Atlas {
-	a := &Atlas{repositories: map[string]string{}, origins: origins, folders: map[string]string{}}
-	for _, dir := range others {
+// NewAtlas returns an Atlas of the directories that git placed, the others with whether a
+// session began in each, and the worktrees that transcripts record with their origins.
+func NewAtlas(fromGit []Home, others map[string]bool, origins map[string]string) *Atlas {
+	a := &Atlas{repositories: map[string]string{}, origins: origins, folders: map[string]string{}, starts: map[string]string{}}
+	for dir := range others {
 		if home, ok := claudeWorktree(dir); ok {
 			a.repositories[home.Project] = home.Project
 		}
@@ -25,9 +26,11 @@ func NewAtlas(fromGit []Home, others []string, origins map[string]string) *Atlas
 	for _, home := range fromGit {
 		a.repositories[home.Checkout] = home.Project
 	}
-	for _, dir := range others {
+	for dir, isStart := range others {
 		home := a.Directory(dir)
-		a.folders[home.Checkout] = home.Project
+		if a.folders[home.Checkout] = home.Project; isStart {
+			a.starts[home.Checkout] = home.Project
+		}
 	}
 	return a
 }
@@ -69,9 +72,12 @@ func (a *Atlas) File(file string) (project, relative string) {
 	if home, ok := a.inRepository(file, len(a.origins)); ok && home.Checkout != file {
 		return home.Project, strings.TrimPrefix(file, home.Checkout+"/")
 	}
-	for top := range ancestors(file) {
-		if project, ok := a.folders[top]; ok && top != file {
-			return project, strings.TrimPrefix(file, top+"/")
+	// A subfolder that an agent only went into is no project of its own.
+	for _, folders := range []map[string]string{a.starts, a.folders} {
+		for top := range ancestors(file) {
+			if project, ok := folders[top]; ok && top != file {
+				return project, strings.TrimPrefix(file, top+"/")
+			}
 		}
 	}
 	return "", file

@@ -27,6 +27,43 @@ func ParsePeriod(since, until string, now time.Time) (Period, error) {
 	return Period{first.From, last.To}, nil
 }
 
+// ParseRange reads a period written as one word: a day or month, 7d or 2w for so many days
+// up to today, this-week, last-month and the like, or FROM..TO.
+func ParseRange(value string, now time.Time) (Period, bool) {
+	if since, until, isRange := strings.Cut(value, ".."); isRange {
+		p, err := ParsePeriod(since, until, now)
+		return p, err == nil && since != ""
+	}
+	monday, first := -((int(now.Weekday()) + 6) % 7), 1-now.Day()
+	week := Period{startOfDay(now, monday), startOfDay(now, monday+7)}
+	month := Period{startOfDay(now, first), startOfDay(time.Date(now.Year(), now.Month()+1, 1, 12, 0, 0, 0, now.Location()), 0)}
+	named := map[string]Period{"this-week": week, "last-week": week.Before(), "this-month": month, "last-month": month.Before()}
+	if p, ok := named[strings.ReplaceAll(strings.ToLower(value), " ", "-")]; ok {
+		return p, true
+	}
+	p, ok := parseSpan(value, now)
+	switch unit := strings.ToLower(strings.TrimLeft(value, "0123456789")); {
+	case ok && unit == "h":
+		p.To = now
+	case ok && (unit == "d" || unit == "w"):
+		p = Period{p.To, startOfDay(now, 1)}
+	}
+	return p, ok && p.From.Before(p.To)
+}
+
+// Before returns the period of the same length that ends where p begins: in months or
+// days, if p is whole ones.
+func (p Period) Before() Period {
+	if !p.From.Equal(startOfDay(p.From, 0)) || !p.To.Equal(startOfDay(p.To, 0)) {
+		return Period{p.From.Add(-p.To.Sub(p.From)), p.From}
+	}
+	if p.From.Day() == 1 && p.To.Day() == 1 {
+		months := 12*(p.To.Year()-p.From.Year()) + int(p.To.Month()-p.From.Month())
+		return Period{startOfDay(p.From.Add(12*time.Hour).AddDate(0, -months, 0), 0), p.From}
+	}
+	return Period{startOfDay(p.From, -int(p.To.Sub(p.From).Round(24*time.Hour).Hours()/24)), p.From}
+}
+
 func badTime(flag, value string) error {
 	return fmt.Errorf("%s %q is not a time; write 2026-03-14, 2026-03, 2026-03-14T09:30, today, yesterday, 12h, 7d, 2w or all", flag, value)
 }
@@ -96,10 +133,28 @@ type Instant int64
 // In returns the time in a zone.
 func (i Instant) In(zone *time.Location) time.Time { return time.UnixMilli(int64(i)).In(zone) }
 
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (i *Instant) UnmarshalText(text []byte) error {
+	at, err := time.Parse(time.RFC3339, string(text))
+	if err != nil {
+		return fmt.Errorf("%q is not a time such as 2026-03-14T09:30:00Z", text)
+	}
+	*i = Instant(max(0, at.UnixMilli()))
+	return nil
+}
+
 // MarshalJSON implements json.Marshaler.
 func (i Instant) MarshalJSON() ([]byte, error) {
 	if i == 0 {
 		return []byte("null"), nil
 	}
-	return []byte(i.In(time.UTC).Format(`"2006-01-02T15:04:05.000Z"`)), nil
+	return []byte(`"` + i.String() + `"`), nil
+}
+
+// String returns the time in UTC, or "" if it is unknown.
+func (i Instant) String() string {
+	if i == 0 {
+		return ""
+	}
+	return i.In(time.UTC).Format("2006-01-02T15:04:05.000Z")
 }

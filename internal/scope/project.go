@@ -28,7 +28,7 @@ func (s *Scope) resolveProject(tx *store.Tx) (err error) {
 	if isNoted && len(ids) == 0 {
 		s.Sessions = map[int64]bool{}
 	} else {
-		s.narrow(&s.Sessions, ids, "no project is named %q; lore report --by project --since all lists them", f.Project)
+		s.narrow(&s.Sessions, ids, "no project is named %q; lore report --by project lists them", f.Project)
 	}
 	return err
 }

@@ -34,6 +34,8 @@ type Scope struct {
 	From, To int64          // Unix milliseconds; To is excluded
 	Zone     *time.Location
 
+	QuietDays int // see [Description]
+
 	// Notes say which filters match nothing at all, which is usually a typing mistake.
 	Notes []string
 }
@@ -79,6 +81,13 @@ func (s Scope) During(p Period) *Scope {
 	if !p.From.IsZero() {
 		s.From = max(1, p.From.UnixMilli())
 	}
+	return &s
+}
+
+// Only returns the scope with just these of its sessions.
+func (s Scope) Only(ids []int64) *Scope {
+	s.Notes = nil
+	s.narrow(&s.Sessions, ids, "%s", "")
 	return &s
 }
 
@@ -133,6 +142,11 @@ func FindSession(tx *store.Tx, prefix string) (int64, error) {
 		return 0, fmt.Errorf("no session id starts with %q; lore session list shows them", prefix)
 	}
 	return ids[0], nil
+}
+
+// IsEverything reports whether no filter was given.
+func (s *Scope) IsEverything() bool {
+	return s.Sessions == nil && s.Places == nil && s.From == math.MinInt64 && s.To == math.MaxInt64
 }
 
 // HasSession reports whether the scope includes a session.

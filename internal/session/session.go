@@ -101,6 +101,15 @@ func ActiveIn(in *scope.Scope) string {
 	return condition
 }
 
+// CountByProject returns how many sessions each project has in a scope.
+func CountByProject(tx *store.Tx, in *scope.Scope) (map[string]int, error) {
+	counts := map[string]int{}
+	return counts, tx.Each("SELECT project FROM session s WHERE "+ActiveIn(in), func(row store.Row) error {
+		counts[string(row.Bytes(0))]++
+		return nil
+	})
+}
+
 // A Listing is the newest sessions of a scope.
 type Listing struct {
 	Sessions []Summary `json:"sessions"`

@@ -119,6 +119,12 @@ func (c *Conversation) loadRelations(tx *store.Tx) (err error) {
 	if err != nil {
 		return err
 	}
+	c.Subagents, err = Subagents(tx, c.Session.Row)
+	return err
+}
+
+// Subagents lists a session's threads other than the main one, in order of starting.
+func Subagents(tx *store.Tx, session int64) ([]Subagent, error) {
 	// A thread can be named in its parent's file too; its own is the one with messages.
 	threads, err := store.All(tx, `
 		SELECT t.key, t.agent_type, coalesce(nullif(t.description, ''),
@@ -130,15 +136,15 @@ func (c *Conversation) loadRelations(tx *store.Tx) (err error) {
 		ORDER BY s.started_at, t.key, 4 DESC`,
 		func(s *Subagent) []any {
 			return []any{&s.ID, &s.Type, &s.Description, &s.Messages, &s.Automatic, &s.source}
-		}, c.Session.Row)
-	c.Subagents = []Subagent{}
+		}, session)
+	list := []Subagent{}
 	for _, t := range threads {
-		if t.Messages > 0 && !slices.ContainsFunc(c.Subagents, func(s Subagent) bool { return s.ID == t.ID }) {
+		if t.Messages > 0 && !slices.ContainsFunc(list, func(s Subagent) bool { return s.ID == t.ID }) {
 			t.Description, _, _ = strings.Cut(redact.Text(t.Description), "\n")
-			c.Subagents = append(c.Subagents, t)
+			list = append(list, t)
 		}
 	}
-	return err
+	return list, err
 }
 
 // focus returns the thread to show and, for View.Around, the message in it.

@@ -18,7 +18,11 @@ func (r *reader) readSystem() {
 	case "compact_boundary":
 		facts := rawField(line, "compactMetadata")
 		trigger, tokens := cmp.Or(field(facts, "trigger").String(), "auto"), count(facts, "preTokens")
-		r.emit(transcript.Compaction, fmt.Sprintf("Context compacted (%s) at %d tokens", trigger, tokens))
+		if facts == nil {
+			r.emit(transcript.Compaction, "Context compacted")
+		} else {
+			r.emit(transcript.Compaction, fmt.Sprintf("Context compacted (%s) at %d tokens", trigger, tokens))
+		}
 	case "away_summary":
 		r.emit(transcript.Summary, field(line, "content").String())
 	case "local_command":

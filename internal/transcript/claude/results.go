@@ -44,7 +44,7 @@ func (r *reader) toolResult(rec *record, b *block) result {
 	}
 	if b.isError {
 		res.outcome = transcript.Failed
-		if rec.isDenied || isRefusal(res.output) {
+		if rec.isDenied || IsRefusal(res.output) {
 			res.outcome = transcript.Refused
 		}
 		if res.bare = !startsWithTag(res.output, "tool_use_error"); !res.bare {
@@ -58,7 +58,8 @@ func shellEscapeResult(body string) result {
 	return result{output: strings.TrimSpace(tagText(body, "bash-stdout") + "\n" + tagText(body, "bash-stderr")), outcome: transcript.Succeeded}
 }
 
-func isRefusal(output string) bool {
+// IsRefusal reports whether a tool's error says that the user or a rule did not allow it.
+func IsRefusal(output string) bool {
 	return slices.ContainsFunc([]string{
 		"The user doesn't want to", interruptMarker, "Claude requested permissions to", "Permission to use",
 		"This command requires approval", "This Bash command contains multiple operations",

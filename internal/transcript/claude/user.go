@@ -33,6 +33,7 @@ func (r *reader) readUserText(body string) {
 	switch rec := &r.record; {
 	case body == "":
 	case rec.isCompactSummary:
+		r.noteHandOver(body)
 		r.emit(transcript.Summary, body)
 	case rec.isMeta:
 		r.emit(transcript.Injected, body)
@@ -49,10 +50,24 @@ func (r *reader) readUserText(body string) {
 		t := r.typeOfUserText(body)
 		if t == transcript.Prompt {
 			r.deliverQueued(body)
+		} else if t == transcript.Plan {
+			r.noteHandOver(body)
 		}
 		r.emit(t, body)
 	}
 }
+
+// noteHandOver links to the transcript that a plan or a summary says it came from. After
+// a compaction that is this one.
+func (r *reader) noteHandOver(body string) {
+	_, path, found := strings.Cut(body, "read the full transcript at: ")
+	path, _, isTranscript := strings.Cut(path, transcriptSuffix)
+	if other := path[strings.LastIndexAny(path, `/\`)+1:]; found && isTranscript && r.position.Thread == "" && other != r.Session && isUUID(other) {
+		r.link(transcript.Link{Relation: transcript.Continues, Session: other, Signal: "transcript path"})
+	}
+}
+
+func isUUID(id string) bool { return len(id) == 36 && strings.Trim(id, "0123456789abcdef-") == "" }
 
 func (r *reader) typeOfUserText(body string) transcript.Type {
 	switch rec := &r.record; {

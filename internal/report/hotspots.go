@@ -1,0 +1,60 @@
+package report
+
+import (
+	"cmp"
+
+	"lore/internal/activity"
+	"lore/internal/scope"
+	"lore/internal/store"
+	"lore/internal/top"
+)
+
+// Hotspots are the files that were changed and read the most.
+type Hotspots struct {
+	Scope  scope.Description  `json:"scope"`
+	Edited top.List[FileUses] `json:"edited"`
+	Read   top.List[FileUses] `json:"read"`
+}
+
+// FileUses counts the calls on one file.
+type FileUses struct {
+	*activity.File
+	Uses
+}
+
+type fileCounts map[*activity.File]*Uses
+
+func (counts fileCounts) list(limit top.Limit, keep func(*Uses) bool) top.List[FileUses] {
+	var all []FileUses
+	for file, uses := range counts {
+		if keep(uses) {
+			all = append(all, FileUses{file, *uses})
+		}
+	}
+	return top.Of(all, limit, func(a, b FileUses) int {
+		if more := cmp.Or(b.Count-a.Count, b.Sessions-a.Sessions); more != 0 {
+			return more
+		}
+		return a.Compare(b.File)
+	})
+}
+
+// FindHotspots counts the calls that succeeded.
+func FindHotspots(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Hotspots, error) {
+	files, err := activity.LoadFiles(tx)
+	if err != nil {
+		return nil, err
+	}
+	edits, reads := fileCounts{}, fileCounts{}
+	err = activity.Each(tx, in, func(s *activity.Session) {
+		files.EachTouch(s, func(file *activity.File, step *activity.Step) {
+			if step.Changes() {
+				entry(edits, file).add(s.Row)
+			} else {
+				entry(reads, file).add(s.Row)
+			}
+		})
+	})
+	every := func(*Uses) bool { return true }
+	return &Hotspots{in.Describe(), edits.list(limit.Or(10), every), reads.list(limit.Or(10), every)}, err
+}

@@ -1,0 +1,34 @@
+package scope
+
+import (
+	"math"
+	"time"
+)
+
+// A Description is a scope as a report states it. Empty fields cover everything.
+type Description struct {
+	Project string  `json:"project,omitempty"`
+	Agent   string  `json:"agent,omitempty"`
+	Branch  string  `json:"branch,omitempty"`
+	Session string  `json:"session,omitempty"`
+	From    Instant `json:"from"`
+	To      Instant `json:"to"` // excluded
+
+	// QuietDays is set where a report's usual window had nothing in it, and was widened.
+	QuietDays int `json:"widened_from_days,omitempty"`
+
+	Zone *time.Location `json:"-"`
+}
+
+// Describe returns the scope's description.
+func (s *Scope) Describe() Description {
+	f := s.Filter
+	d := Description{Project: f.Project, Agent: f.Agent, Branch: f.Branch, Session: f.Session, QuietDays: s.QuietDays, Zone: s.Zone}
+	if s.From > 1 {
+		d.From = Instant(s.From)
+	}
+	if s.To != math.MaxInt64 {
+		d.To = Instant(s.To)
+	}
+	return d
+}
