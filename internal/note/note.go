@@ -91,10 +91,15 @@ func (n *Note) Text() string {
 }
 
 func (n *Note) check() error {
-	switch size := len(n.Title) + len(n.Body) + len(n.Tags); {
-	case strings.TrimSpace(n.Title) == "":
+	if strings.TrimSpace(n.Title) == "" {
 		return errors.New("a note needs a title")
-	case size > MaxBytes:
+	}
+	return n.CheckSize()
+}
+
+// CheckSize refuses a note that is over [MaxBytes].
+func (n *Note) CheckSize() error {
+	if size := len(n.Title) + len(n.Body) + len(n.Tags); size > MaxBytes {
 		return fmt.Errorf("the note is %d bytes long, and the limit is 1 MiB", size)
 	}
 	return nil

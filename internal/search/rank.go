@@ -34,6 +34,9 @@ const (
 
 // weight is how much a message's words count. What people said outranks tool noise.
 func weight(doc *fulltext.Doc) float32 {
+	if isNote(doc) {
+		return noteWeight
+	}
 	var w float32
 	switch transcript.Type(doc.Type) {
 	case transcript.Tool:

@@ -9,13 +9,14 @@
 package search
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"lore/internal/fulltext"
+	"lore/internal/note"
 	"lore/internal/scope"
 	"lore/internal/session"
 	"lore/internal/store"
@@ -38,11 +39,14 @@ type Request struct {
 	Limit     int
 }
 
-// KindMessage is the kind of a hit in an agent's history.
-const KindMessage = "message"
+// The kinds of hit.
+const (
+	KindMessage = "message" // in an agent's history
+	KindNote    = "note"
+)
 
 // Kinds lists the kinds of memory that a search can be narrowed to.
-func Kinds() []string { return []string{KindMessage, "note", "vault", "tome"} }
+func Kinds() []string { return []string{KindMessage, KindNote, "vault", "tome"} }
 
 // Check reports what is wrong with a request. No text is ever a syntax error.
 func (r Request) Check() error {
@@ -61,7 +65,8 @@ func (r Request) Check() error {
 // Results are the best hits of a search.
 type Results struct {
 	Hits        []Hit        `json:"results"`
-	Total       int          `json:"total"`                       // sessions or messages, as grouped
+	Total       int          `json:"total"` // sessions or messages, as grouped, and notes
+	Notes       int          `json:"total_notes"`
 	AtLeast     bool         `json:"total_is_at_least,omitempty"` // counting stopped early
 	Corrections []Correction `json:"corrections"`
 }
@@ -72,7 +77,7 @@ type Correction struct {
 	Instead []string `json:"instead"`
 }
 
-// A Hit is a message, which may stand for its session.
+// A Hit is a note, or a message, which may stand for its session.
 type Hit struct {
 	Kind        string          `json:"kind"`
 	SessionID   string          `json:"session_id"`
@@ -86,13 +91,18 @@ type Hit struct {
 	Highlights  []Span          `json:"highlights"`
 	Files       []string        `json:"files"` // those that the message touched, and those that Request.File matched
 	Title       string          `json:"title"`
-	Type        transcript.Type `json:"type"`
+	Type        transcript.Type `json:"type,omitzero"`
 	Tool        string          `json:"tool,omitempty"`
 	Subagent    string          `json:"subagent_id,omitempty"`
 	Matches     int             `json:"matching_messages"` // in the session
 	ShortID     string          `json:"short_id"`
 	ProjectPath string          `json:"project_path"`
 	Gone        bool            `json:"gone_from_disk"`
+
+	// For a note.
+	NoteID   int64    `json:"note_id,omitempty"`
+	NoteType string   `json:"note_type,omitempty"`
+	Tags     []string `json:"tags,omitempty"`
 }
 
 // A search is the state of one [Run].
@@ -106,6 +116,8 @@ type search struct {
 	corrections []Correction
 	touched     map[int64][]string // by session, the files that Request.File matched
 	inherited   map[uint32]fulltext.Doc
+	notes       map[uint32]*note.Note
+	noteErr     error
 	atLeast     bool
 }
 
@@ -115,14 +127,11 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 		return nil, err
 	}
 	results := &Results{Hits: []Hit{}, Corrections: []Correction{}}
-	if req.Kind != "" && req.Kind != KindMessage {
-		return results, nil
-	}
 	index, err := fulltext.NewReader(tx)
 	if err != nil {
 		return nil, err
 	}
-	s := &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone)}
+	s := &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone), notes: map[uint32]*note.Note{}}
 	found, err := s.findCandidates()
 	if err != nil {
 		return nil, err
@@ -134,9 +143,14 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 	if results.Total = len(found.sessions); req.ByMessage {
 		results.Total = len(found.messages)
 	}
+	for i := range found.messages {
+		if isNote(&found.messages[i].Doc) {
+			results.Notes++
+		}
+	}
 	results.AtLeast, results.Corrections = s.atLeast, append(results.Corrections, s.corrections...)
 	results.Hits, err = s.describe(best)
-	return results, err
+	return results, cmp.Or(err, s.noteErr)
 }
 
 func (s *search) describe(best []ranked) ([]Hit, error) {
@@ -151,6 +165,10 @@ func (s *search) describe(best []ranked) ([]Hit, error) {
 	marker := newMarker(&s.query)
 	hits := make([]Hit, len(best))
 	for i, r := range best {
+		if isNote(&r.Doc) {
+			hits[i] = s.describeNote(r, marker)
+			continue
+		}
 		m, err := session.LoadMessage(s.tx, int64(r.id))
 		if err != nil {
 			return nil, err
@@ -160,7 +178,7 @@ func (s *search) describe(best []ranked) ([]Hit, error) {
 		slices.Sort(files)
 		hits[i] = Hit{
 			Kind: KindMessage, SessionID: of.ID, MessageID: m.ID, Agent: of.Agent, Project: of.Project, Timestamp: scope.Instant(r.Time),
-			Role: m.Role, Score: math.Round(float64(r.rankScore)*1e4) / 1e4, Files: append([]string{}, slices.Compact(files)...),
+			Role: m.Role, Score: roundScore(r.rankScore), Files: append([]string{}, slices.Compact(files)...),
 			Title: of.Title, Type: m.Type, Subagent: m.Subagent, Matches: r.matches, ShortID: of.ShortID, ProjectPath: of.ProjectPath, Gone: of.Gone,
 		}
 		if err := s.addExcerpt(&hits[i], m, of, marker); err != nil {

@@ -20,6 +20,7 @@ type Status struct {
 	Projects         int `json:"projects"`
 	Messages         int `json:"messages"` // each once, however many forks hold it
 	EmbeddedMessages int `json:"embedded_messages"`
+	Notes            int `json:"notes"`
 	Files            int `json:"files"`
 
 	SkippedLines    int `json:"skipped_lines"`
@@ -48,11 +49,11 @@ func Read(tx *store.Tx, path string, agents []transcript.Agent) (Status, error) 
 	s, _, err := store.First(tx, `SELECT count(*), coalesce(sum(gone), 0), count(DISTINCT project),
 			(SELECT count(DISTINCT session_id || ' ' || key) FROM thread JOIN source ON source.id = source_id),
 			(SELECT count(*) FROM message INDEXED BY message_by_position WHERE seq >= 0),
-			(SELECT count(*) FROM source WHERE NOT gone),
+			(SELECT count(*) FROM note), (SELECT count(*) FROM source WHERE NOT gone),
 			(SELECT count(*) FROM problem WHERE kind = ?), (SELECT count(*) FROM problem WHERE kind = ?),
 			(SELECT count(*) FROM source WHERE error <> '') + (SELECT count(*) FROM folder WHERE error <> '')
 		FROM session WHERE messages > 0`, func(s *Status) []any {
-		return []any{&s.Sessions, &s.GoneSessions, &s.Projects, &s.Subagents, &s.Messages, &s.Files, &s.SkippedLines, &s.UnknownRecords, &s.UnreadableFiles}
+		return []any{&s.Sessions, &s.GoneSessions, &s.Projects, &s.Subagents, &s.Messages, &s.Notes, &s.Files, &s.SkippedLines, &s.UnknownRecords, &s.UnreadableFiles}
 	}, string(transcript.BadLine), string(transcript.UnknownRecord))
 	scannedAt, factErr := tx.Fact(ingest.ScannedAt)
 	s.Database, s.SchemaVersion, s.ScannedAt, s.Folders = path, store.SchemaVersion(), scope.Instant(scannedAt), Folders(agents)

@@ -1,0 +1,50 @@
+package note
+
+import (
+	"os"
+	"strings"
+
+	"lore/internal/project"
+	"lore/internal/scope"
+	"lore/internal/store"
+)
+
+// Links are what a note is about, as the user named them. Each may be empty.
+type Links struct {
+	Project, Session, File string
+
+	// AbsPath reads a name as a path on this machine.
+	AbsPath func(string) string
+}
+
+// Link resolves the names and gives them to the note. One that lore does not know yet is
+// kept as typed.
+func (b *Book) Link(n *Note, to Links) error {
+	n.SessionID, n.FilePath = Optional(to.Session), Optional(to.File)
+	if to.Session != "" {
+		keys, err := store.Column[Optional](b.tx, "SELECT key FROM session WHERE substr(key, 1, length(?1)) = ?1 LIMIT 2", to.Session)
+		if err != nil {
+			return err
+		}
+		if len(keys) == 1 {
+			n.SessionID = keys[0]
+		}
+	}
+	if _, err := os.Stat(to.AbsPath(to.File)); to.File != "" && err == nil {
+		n.FilePath = Optional(project.Clean(to.AbsPath(to.File)))
+	}
+	if to.Project == "" {
+		return nil
+	}
+	paths, err := scope.Filter{Project: to.Project, ProjectPath: to.AbsPath(to.Project)}.FindProjects(b.tx)
+	if n.ProjectName = Optional(to.Project); len(paths) == 1 {
+		n.ProjectName, n.ProjectPath = Optional(project.Name(paths[0])), Optional(paths[0])
+	}
+	return err
+}
+
+// IsAbout reports whether the note's file is the one that a name, or its path here, means.
+func (n *Note) IsAbout(name, pathHere string) bool {
+	file, name := "/"+project.Clean(string(n.FilePath)), "/"+project.Clean(name)
+	return n.FilePath != "" && (strings.HasSuffix(file, name) || strings.HasSuffix("/"+project.Clean(pathHere), file))
+}
