@@ -39,10 +39,9 @@ type file struct {
 	Prices         []json.RawMessage `json:"prices"`
 }
 
-// knownKeys includes the graph plugin's switches, which share the file.
-var knownKeys = []string{
-	"keep_deleted", "transcript_dirs", "prices",
-	"ingest", "mistakes", "auto_backfill", "move_detect", "search", "burn", "compact",
+// PluginSwitches lists the graph plugin's keys, which share the file.
+func PluginSwitches() []string {
+	return []string{"ingest", "mistakes", "auto_backfill", "move_detect", "search", "burn", "compact"}
 }
 
 // Load reads the configuration for the environment that getenv describes.
@@ -59,7 +58,7 @@ func Load(getenv func(string) string) (*Config, error) {
 	if err := cfg.apply(path, text); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if text, err = textfile.Read(filepath.Join(cfg.StateDir, ".loreignore")); err != nil {
+	if text, err = textfile.Read(cfg.IgnoreFile()); err != nil {
 		return nil, err
 	}
 	cfg.Ignore = ParseIgnore(text, cfg.Home)
@@ -68,6 +67,9 @@ func Load(getenv func(string) string) (*Config, error) {
 
 // File returns the path of config.json, which need not exist.
 func (c *Config) File() string { return filepath.Join(c.StateDir, "config.json") }
+
+// IgnoreFile returns the path of .loreignore, which need not exist.
+func (c *Config) IgnoreFile() string { return filepath.Join(c.StateDir, ".loreignore") }
 
 func homeDir(getenv func(string) string) string {
 	if filepath.Separator == '\\' {
@@ -106,7 +108,7 @@ func (c *Config) apply(path, text string) error {
 		return err
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		if !slices.Contains(knownKeys, strings.ToLower(key)) {
+		if !slices.Contains(append(PluginSwitches(), "keep_deleted", "transcript_dirs", "prices"), strings.ToLower(key)) {
 			c.warn("%s: unknown setting %q is ignored", path, key)
 		}
 	}

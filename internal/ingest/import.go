@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"lore/internal/activity"
 	"lore/internal/note"
@@ -25,10 +27,7 @@ const outranks = `y.name = x.name AND y.next_seq > 0 AND
 		NOT y.is_preview AND y.read_to >= x.read_to AND (NOT y.is_imported OR y.folder = x.folder))`
 
 func (w *writer) dropOutranked() error {
-	sessions := make([]int64, 0, len(w.dirty.sessions))
-	for id := range w.dirty.sessions {
-		sessions = append(sessions, id)
-	}
+	sessions := slices.Collect(maps.Keys(w.dirty.sessions))
 	needless, err := store.All(w.tx, "SELECT "+sourceColumns+` FROM source x INDEXED BY source_imported
 		WHERE is_imported AND session_id IN (SELECT value FROM json_each(?))
 		AND EXISTS (SELECT 1 FROM source y WHERE y.session_id = x.session_id AND y.id <> x.id AND `+outranks+")",
@@ -44,12 +43,16 @@ type Import struct {
 	Notes *note.Book
 	Tx    *store.Tx
 
-	w       *writer
-	targets []*Target
+	w                *writer
+	opened, sessions set[int64]
 }
 
-// Import runs fill under the index lock, and commits what it added unless it fails.
+// Import runs fill under the index lock, and commits what it added unless it fails. The
+// transcripts on disk are read first, so that nothing is stored only to give way to them.
 func (ix *Indexer) Import(ctx context.Context, fill func(*Import) error) (err error) {
+	if _, err := ix.Index(ctx, Options{}); err != nil {
+		return err
+	}
 	lock, err := ix.waitForLock(ctx)
 	if err != nil {
 		return err
@@ -60,11 +63,10 @@ func (ix *Indexer) Import(ctx context.Context, fill func(*Import) error) (err er
 		return err
 	}
 	defer w.close()
-	im := &Import{Notes: note.NewBook(w.tx, w.text), Tx: w.tx, w: w}
+	im := &Import{Notes: note.NewBook(w.tx, w.text), Tx: w.tx, w: w, opened: set[int64]{}, sessions: set[int64]{}}
 	return inOrder(
-		func() error { return w.applySettings(ix.settingsHash(), false) },
 		func() error { return fill(im) },
-		w.settle, w.tx.Commit)
+		func() error { maps.Copy(w.dirty.sessions, im.sessions); return w.commit() })
 }
 
 // An Origin describes a transcript that is not on this disk.
@@ -103,6 +105,9 @@ func (im *Import) Open(o Origin) (*Target, error) {
 		return nil, err
 	}
 	if row.isStored = isStored; isStored {
+		if im.opened.has(row.id) {
+			return nil, fmt.Errorf("the transcript %s/%s is listed twice", o.Folder, o.Name)
+		}
 		if err := im.clearEarlier(&row, o); err != nil {
 			return nil, err
 		}
@@ -118,8 +123,9 @@ func (im *Import) Open(o Origin) (*Target, error) {
 	if err := w.numberSource(&row); err != nil {
 		return nil, err
 	}
-	w.dirty.dirs.add(project.Clean(o.Dir))
-	im.targets = append(im.targets, t)
+	w.noteFirstDir(o.Dir, o.Subagent)
+	im.opened.add(row.id)
+	im.sessions.add(row.sessionID)
 	return t, t.save()
 }
 
@@ -133,15 +139,6 @@ func (im *Import) clearEarlier(row *sourceRow, o Origin) error {
 		return err
 	}
 	return im.w.clearSource(row)
-}
-
-// Sessions returns how many sessions have gained a transcript.
-func (im *Import) Sessions() int {
-	sessions := set[int64]{}
-	for _, t := range im.targets {
-		sessions.add(t.row.sessionID)
-	}
-	return len(sessions)
 }
 
 // save keeps what the origin says of the whole, where it says anything: it may have
@@ -252,7 +249,7 @@ func (im *Import) AddLifetime(agent string, life transcript.Lifetime) error {
 // AddWorkdir adds what another machine knew of a directory's repository, unless git has
 // said so here.
 func (im *Import) AddWorkdir(dir string, home project.Home) error {
-	old, isKnown, err := store.First(im.Tx, "SELECT path, checkout, project, from_git FROM workdir WHERE path = ?", (*workdirRow).fields, dir)
+	old, isKnown, err := store.First(im.Tx, "SELECT path, checkout, project, from_git, is_start FROM workdir WHERE path = ?", (*workdirRow).fields, dir)
 	if err != nil || old.fromGit {
 		return err
 	}
@@ -264,7 +261,7 @@ func (im *Import) AddWorkdir(dir string, home project.Home) error {
 	}
 	im.w.dirty.worktrees.add(home.Checkout)
 	im.w.dirty.worktrees.add(home.Project)
-	return im.Tx.Exec("INSERT OR REPLACE INTO workdir VALUES (?, ?, ?, TRUE)", dir, home.Checkout, home.Project)
+	return im.Tx.Exec("INSERT OR REPLACE INTO workdir VALUES (?, ?, ?, TRUE, ?)", dir, home.Checkout, home.Project, old.isStart)
 }
 
 // AddWorktree adds a worktree that a transcript recorded.

@@ -9,10 +9,12 @@ import (
 type workdirRow struct {
 	path string
 	project.Home
-	fromGit bool
+	fromGit, isStart bool
 }
 
-func (d *workdirRow) fields() []any { return []any{&d.path, &d.Checkout, &d.Project, &d.fromGit} }
+func (d *workdirRow) fields() []any {
+	return []any{&d.path, &d.Checkout, &d.Project, &d.fromGit, &d.isStart}
+}
 
 func (w *writer) addWorktree(tree transcript.Worktree) error {
 	path, origin := project.Clean(tree.Path), project.Clean(tree.Origin)
@@ -47,6 +49,13 @@ func (w *writer) settleProjects() error {
 	return w.placeFiles(atlas, moved)
 }
 
+// noteFirstDir records the working directory that a source begins in.
+func (w *writer) noteFirstDir(dir string, isSubagent bool) {
+	if w.dirty.dirs.add(project.Clean(dir)); !isSubagent {
+		w.dirty.starts.add(project.Clean(dir))
+	}
+}
+
 func (w *writer) addWorkdirs(moved set[string]) error {
 	for dir := range w.dirty.dirs {
 		isKnown, err := store.Value[bool](w.tx, "SELECT 1 FROM workdir WHERE path = ?", dir)
@@ -62,15 +71,24 @@ func (w *writer) addWorkdirs(moved set[string]) error {
 		}
 		moved.add(home.Checkout)
 		moved.add(home.Project)
-		if err := w.tx.Exec("INSERT INTO workdir VALUES (?, ?, ?, ?)", dir, home.Checkout, home.Project, fromGit); err != nil {
+		if err := w.tx.Exec("INSERT INTO workdir VALUES (?, ?, ?, ?, FALSE)", dir, home.Checkout, home.Project, fromGit); err != nil {
 			return err
+		}
+	}
+	for dir := range w.dirty.starts {
+		isNews, err := w.tx.Change("UPDATE OR FAIL workdir SET is_start = TRUE WHERE path = ? AND NOT is_start", dir)
+		if err != nil {
+			return err
+		}
+		if isNews {
+			moved.add(dir)
 		}
 	}
 	return nil
 }
 
 func (w *writer) loadAtlas() ([]workdirRow, *project.Atlas, error) {
-	dirs, err := store.All(w.tx, "SELECT path, checkout, project, from_git FROM workdir ORDER BY path", (*workdirRow).fields)
+	dirs, err := store.All(w.tx, "SELECT path, checkout, project, from_git, is_start FROM workdir ORDER BY path", (*workdirRow).fields)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -80,12 +98,12 @@ func (w *writer) loadAtlas() ([]workdirRow, *project.Atlas, error) {
 		origins[tree.Path] = tree.Origin
 	}
 	var fromGit []project.Home
-	var others []string
+	others := map[string]bool{}
 	for _, dir := range dirs {
 		if dir.fromGit {
 			fromGit = append(fromGit, dir.Home)
 		} else {
-			others = append(others, dir.path)
+			others[dir.path] = dir.isStart
 		}
 	}
 	return dirs, project.NewAtlas(fromGit, others, origins), err

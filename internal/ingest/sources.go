@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"lore/internal/project"
 	"lore/internal/store"
 	"lore/internal/transcript"
 )
@@ -84,7 +83,7 @@ func (w *writer) openSource(j *job, b *transcript.Batch) error {
 		w.dirty.reranked.add(row.id)
 	}
 	if b.Dir != row.dir {
-		w.dirty.dirs.add(project.Clean(b.Dir))
+		w.noteFirstDir(b.Dir, b.Subagent)
 	}
 	row.gone, row.Checkpoint, row.readerVersion = false, b.Next, j.folder.agent.Version()
 	row.isSubagent, row.isAutomatic, row.inheritedUntil = b.Subagent, b.Automatic, b.InheritedUntil

@@ -50,6 +50,7 @@ type unsettled struct {
 	rates     set[modelTariff]
 	sessions  set[int64]
 	dirs      set[string]
+	starts    set[string]
 	worktrees set[string]
 	files     map[int64]string
 }
@@ -75,7 +76,7 @@ func (w *writer) forgetChanges() {
 	w.dirty = unsettled{
 		created: set[int64]{}, sources: set[int64]{}, reranked: set[int64]{}, messages: set[int64]{}, responses: set[int64]{},
 		days: set[sourceDay]{}, sessions: set[int64]{}, dirs: set[string]{}, worktrees: set[string]{}, files: map[int64]string{},
-		rates: set[modelTariff]{},
+		starts: set[string]{}, rates: set[modelTariff]{},
 	}
 }
 
@@ -117,8 +118,10 @@ func inOrder(steps ...func() error) error {
 }
 
 func (w *writer) settle() error {
-	return inOrder(w.dropOutranked, w.settleOwnership, w.settleSpend, w.settlePrices, w.settleProjects, w.settleCaptions, w.settleSessions, w.text.Flush)
+	return inOrder(w.settleOwnership, w.settleSpend, w.settlePrices, w.settleProjects, w.settleCaptions, w.settleSessions, w.text.Flush)
 }
+
+func (w *writer) commit() error { return inOrder(w.dropOutranked, w.settle, w.tx.Commit) }
 
 // finish makes the last commit.
 func (w *writer) finish() error {
@@ -127,9 +130,9 @@ func (w *writer) finish() error {
 		return err
 	}
 	if dropped {
-		return inOrder(w.settle, w.dropLeftovers, w.tx.Commit)
+		return inOrder(w.dropOutranked, w.settle, w.dropLeftovers, w.tx.Commit)
 	}
-	return inOrder(w.settle, w.tx.Commit)
+	return w.commit()
 }
 
 // take applies one delivery.
@@ -149,7 +152,7 @@ func (w *writer) take(d delivery) error {
 	if err != nil || w.dirty.bytes < commitBytes {
 		return err
 	}
-	return inOrder(w.settle, w.tx.Commit, w.begin)
+	return inOrder(w.commit, w.begin)
 }
 
 func (w *writer) applyBatch(d delivery) error {

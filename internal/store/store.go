@@ -23,6 +23,11 @@ import (
 // applicationID marks a database as lore's. It spells "lore".
 const applicationID = 0x6c6f7265
 
+const (
+	magic      = "SQLite format 3\x00"
+	createLock = "create.lock"
+)
+
 // Reasons for refusing a database, which is then left as it was.
 var (
 	ErrNewer   = errors.New("was written by a newer lore; upgrade lore to open it")
@@ -43,13 +48,13 @@ type Store struct {
 
 // Open opens the database in dir, creating or migrating it as needed.
 func Open(dir string) (*Store, error) {
-	s := &Store{Path: filepath.Join(dir, "lore.db")}
+	s := &Store{Path: PathIn(dir)}
 	s.readers.options = "mode=ro&_pragma=cache_size(-1000)"
 	s.writers.options = "mode=rw&_pragma=synchronous(normal)&_pragma=cache_size(-16000)&_pragma=secure_delete(on)" +
 		"&_pragma=journal_size_limit(100000000)"
 	s.checkpoints.store = s
 	s.writers.prepare = func(conn *sqlite3.Conn) { conn.WALHook(s.checkpoints.afterCommit) }
-	err := recognise(s.Path)
+	err := Recognise(s.Path)
 	if errors.Is(err, os.ErrNotExist) {
 		err = create(s.Path)
 	}
@@ -129,9 +134,9 @@ func (s *Store) begin(from *pool, statement string) (*Tx, error) {
 	return tx, nil
 }
 
-// recognise checks the header without SQLite, which would recover and checkpoint
-// another program's database just by opening it.
-func recognise(path string) error {
+// Recognise returns nil for lore's own database, and else os.ErrNotExist, [ErrForeign],
+// [ErrNewer] or why it cannot tell. It reads the header without SQLite.
+func Recognise(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -144,7 +149,7 @@ func recognise(path string) error {
 		return os.ErrNotExist // an empty file, as sqlite3 leaves when asked to open a missing one
 	case err != nil && n == 0:
 		return err
-	case !strings.HasPrefix(string(header[:n]), "SQLite format 3\x00"), binary.BigEndian.Uint32(header[68:]) != applicationID:
+	case !strings.HasPrefix(string(header[:n]), magic), binary.BigEndian.Uint32(header[68:]) != applicationID:
 		return fmt.Errorf("%s %w", path, ErrForeign)
 	}
 	return checkVersion(path, int(binary.BigEndian.Uint32(header[60:])))
@@ -156,12 +161,12 @@ func create(path string) (err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return fmt.Errorf("cannot create lore's folder: %w; set LORE_HOME to a writable one", err)
 	}
-	lock := flock.New(filepath.Join(filepath.Dir(path), "create.lock"))
+	lock := flock.New(filepath.Join(filepath.Dir(path), createLock))
 	if err := lock.Lock(); err != nil {
 		return fmt.Errorf("cannot create lore's database: %w; set LORE_HOME to a writable folder", err)
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	if err := recognise(path); !errors.Is(err, os.ErrNotExist) {
+	if err := Recognise(path); !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
 	draft := path + ".new"
@@ -177,6 +182,9 @@ func create(path string) (err error) {
 		return fmt.Errorf("creating %s: %w", path, err)
 	}
 	_ = os.Remove(draft + "-shm") // SQLite may have done so
+	if err := moveStrays(path); err != nil {
+		return err
+	}
 	return os.Rename(draft, path)
 }
 

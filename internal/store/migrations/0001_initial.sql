@@ -301,7 +301,8 @@ CREATE TABLE workdir (
     path     TEXT PRIMARY KEY,
     checkout TEXT NOT NULL,
     project  TEXT NOT NULL,
-    from_git INTEGER NOT NULL
+    from_git INTEGER NOT NULL,
+    is_start INTEGER NOT NULL DEFAULT 0 -- a session began there, and did not only pass through
 ) WITHOUT ROWID;
 
 -- A path as recorded. Project and relative_path name the same file in every worktree;
