@@ -3,10 +3,12 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -18,6 +20,7 @@ const (
 	loreSearch   = "lore: search for a word"
 	loreSentence = "lore: search for a sentence of common words"
 	loreCost     = "lore: cost by day"
+	loreReport   = "lore, all history: " // and the command
 	rgScan       = "rg: scan for a word"
 	ccusageCost  = "ccusage: cost by day"
 )
@@ -36,6 +39,13 @@ func (b *bench) job(name string) *job {
 		i, b.jobs = len(b.jobs), append(b.jobs, &job{name: name})
 	}
 	return b.jobs[i]
+}
+
+func (b *bench) output(program string, args ...string) (string, error) {
+	cmd := exec.Command(program, args...)
+	cmd.Env, cmd.Stderr = b.environment(), os.Stderr
+	out, err := cmd.Output()
+	return string(out), err
 }
 
 // time runs a whole process and returns what it printed.
@@ -131,14 +141,38 @@ func (b *bench) timeAppends() error {
 }
 
 func (b *bench) timeReports() error {
+	// The newest session gives names that any history has.
+	out, err := b.output(b.lore, "sql", "--format", "csv", `SELECT session_id, project_name, input_summary FROM tool_calls JOIN sessions USING (session_id)
+		WHERE tool_name = 'Edit' AND outcome = 'ok' ORDER BY timestamp DESC LIMIT 1`)
+	rows, csvErr := csv.NewReader(strings.NewReader(out)).ReadAll()
+	if err != nil || csvErr != nil || len(rows) < 2 {
+		return cmp.Or(err, csvErr, errors.New("the history has no edit for the graph to follow"))
+	}
+	session, project, file := rows[1][0], rows[1][1], path.Base(rows[1][2])
 	for range 3 {
-		for _, report := range []struct{ job, args string }{
-			{loreCost, "cost --json"},
-			{"lore: cost by session", "cost --by session --json"},
-			{"lore: dashboard", ""},
+		for _, report := range [][]string{
+			{loreCost, "cost", "--json"},
+			{"lore: cost by session", "cost", "--by", "session", "--json"},
+			{"lore: dashboard"},
 			{"lore: index with nothing new", "index"},
+			{loreReport + "hotspots", "hotspots", "--since", "all"},
+			{loreReport + "loops", "loops", "--since", "all"},
+			{loreReport + "health", "health", "--since", "all"},
+			{loreReport + "report", "report"},
+			{loreReport + "report by tool", "report", "--by", "tool"},
+			{loreReport + "report by chain", "report", "--by", "chain"},
+			{loreReport + "report by model", "report", "--by", "model"},
+			{loreReport + "report by project", "report", "--by", "project"},
+			{loreReport + "compare", "compare", "180d"},
+			{loreReport + "fixes", "fixes", "ModuleNotFoundError: No module named 'requests'"},
+			{loreReport + "graph summary", "graph", "summary"},
+			{loreReport + "graph project", "graph", "project", project},
+			{loreReport + "graph cooccurrence", "graph", "cooccurrence", file},
+			{loreReport + "graph file", "graph", "file", file},
+			{loreReport + "graph siblings", "graph", "siblings", session},
+			{loreReport + "graph session", "graph", "session", session},
 		} {
-			if _, err := b.time(report.job, b.lore, strings.Fields(report.args)...); err != nil {
+			if _, err := b.time(report[0], b.lore, report[1:]...); err != nil {
 				return err
 			}
 		}

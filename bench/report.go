@@ -24,6 +24,12 @@ func (b *bench) targets() []target {
 		return median(b.job(ours).wall).Seconds() / median(b.job(theirs).wall).Seconds()
 	}
 	index, gigabytes := b.job(loreIndex), max(1, float64(b.historyBytes)/1e9)
+	var slowest time.Duration
+	for _, j := range b.jobs {
+		if strings.HasPrefix(j.name, loreReport) {
+			slowest = max(slowest, median(j.wall))
+		}
+	}
 	return []target{
 		{"First index", ratio(loreIndex, ccusageCost), 2.5, 1, "× ccusage"},
 		{"Its peak memory", float64(index.peakBytes) / 1e6, 200, 100, "MB"},
@@ -31,6 +37,7 @@ func (b *bench) targets() []target {
 		{"Search for a word", ratio(loreSearch, rgScan), 0.25, 0.05, "× rg"},
 		{"Search for a sentence", ratio(loreSentence, rgScan), 0.5, 0.05, "× rg"},
 		{"Cost report", ratio(loreCost, ccusageCost), 0.05, 0.01, "× ccusage"},
+		{"The slowest report or graph query", 1000 * slowest.Seconds(), 150, 50, "ms"},
 	}
 }
 

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +11,7 @@ import (
 	"lore/internal/config"
 	"lore/internal/demo"
 	"lore/internal/ingest"
+	"lore/internal/movein"
 	"lore/internal/scope"
 	"lore/internal/store"
 	"lore/internal/terminal"
@@ -23,9 +22,9 @@ import (
 
 // An app is one run of the program. It opens nothing until a command needs it.
 type app struct {
-	out, errs  *terminal.Output
-	now        time.Time
-	json, demo bool
+	out, errs       *terminal.Output
+	now             time.Time
+	json, demo, yes bool
 
 	config  *config.Config
 	agents  []transcript.Agent
@@ -46,11 +45,43 @@ func (a *app) open() (err error) {
 	if a.config, err = config.Load(getenv); err != nil {
 		return err
 	}
+	adopted, err := movein.MakeWay(a.config, func(message string) { a.warn("%s", message) })
+	if err == nil && adopted {
+		a.config, err = config.Load(getenv)
+	}
+	if err != nil {
+		return err
+	}
 	for _, warning := range a.config.Warnings {
 		a.warn("%s", warning)
 	}
 	a.agents = agents.All(a.config)
 	a.store, err = store.Open(a.config.StateDir)
+	return err
+}
+
+// openAndMoveIn opens the store, with whatever the graph plugin left moved into it.
+func (a *app) openAndMoveIn(ctx context.Context) error {
+	if a.store != nil {
+		return nil
+	}
+	if err := a.open(); err != nil {
+		return err
+	}
+	return a.moveIn(ctx, false)
+}
+
+func (a *app) moveIn(ctx context.Context, retryDamaged bool) error {
+	indexer, done := a.indexer()
+	moves, err := movein.Run(ctx, indexer, retryDamaged)
+	done()
+	for _, m := range moves {
+		if m.Damage != nil {
+			a.warn("%v", m.Damage)
+		} else {
+			a.warn("moved in from %s, which is kept as it was: %s", m.Path, describeImport(m.Result))
+		}
+	}
 	return err
 }
 
@@ -76,7 +107,7 @@ func (a *app) indexer() (*ingest.Indexer, func()) {
 // query catches up with the transcripts, then runs fn on a snapshot of the store. If
 // catching up fails, what is stored is still worth answering from.
 func (a *app) query(ctx context.Context, fn func(*store.Tx) error) error {
-	if err := a.open(); err != nil {
+	if err := a.openAndMoveIn(ctx); err != nil {
 		return err
 	}
 	indexer, done := a.indexer()
@@ -115,10 +146,7 @@ func (a *app) queryIn(ctx context.Context, flags *filterFlags, fn func(*store.Tx
 		return usageError{err}
 	}
 	return a.query(ctx, func(tx *store.Tx) error {
-		if filter.Project != "" {
-			filter.ProjectPath = a.config.AbsPath(filter.Project)
-		}
-		in, err := filter.Resolve(tx)
+		in, err := a.resolve(tx, filter)
 		if err != nil {
 			return err
 		}
@@ -128,6 +156,22 @@ func (a *app) queryIn(ctx context.Context, flags *filterFlags, fn func(*store.Tx
 		}
 		return err
 	})
+}
+
+func (a *app) resolve(tx *store.Tx, filter scope.Filter) (*scope.Scope, error) {
+	if filter.Project != "" {
+		filter.ProjectPath = a.config.AbsPath(filter.Project)
+	}
+	return filter.Resolve(tx)
+}
+
+// resolveKnown is for where a name that matches nothing can only be a mistake.
+func (a *app) resolveKnown(tx *store.Tx, filter scope.Filter) (*scope.Scope, error) {
+	in, err := a.resolve(tx, filter)
+	if err == nil && len(in.Notes) > 0 {
+		err = errors.New(in.Notes[0])
+	}
+	return in, err
 }
 
 func (a *app) warn(format string, args ...any) {
@@ -143,41 +187,4 @@ func (a *app) program() string {
 		return "lore --demo"
 	}
 	return "lore"
-}
-
-// report writes a result: as JSON, with "stale" added, or by calling render.
-func report[T any](a *app, result T, render func()) error {
-	if !a.json {
-		render()
-		return nil
-	}
-	var compact, indented bytes.Buffer
-	encoder := json.NewEncoder(&compact)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(result); err != nil {
-		return err
-	}
-	compact.Truncate(compact.Len() - len("}\n"))
-	fmt.Fprintf(&compact, `,"stale":%t}`+"\n", a.stale)
-	if err := json.Indent(&indented, compact.Bytes(), "", "  "); err != nil {
-		return err
-	}
-	_, err := a.out.WriteString(escapeControls(indented.String()))
-	return err
-}
-
-// escapeControls escapes the control characters that JSON allows bare, and that a
-// terminal would still act on.
-func escapeControls(text string) string {
-	isControl := func(r rune) bool { return 0x7f <= r && r <= 0x9f }
-	var escaped strings.Builder
-	for {
-		i := strings.IndexFunc(text, isControl)
-		if i < 0 {
-			return escaped.String() + text
-		}
-		r := []rune(text[i:min(len(text), i+2)])[0]
-		fmt.Fprintf(&escaped, `%s\u%04x`, text[:i], r)
-		text = text[i+len(string(r)):]
-	}
 }

@@ -75,7 +75,19 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "write the result as JSON")
 	root.PersistentFlags().BoolVar(&a.demo, "demo", false, "use a made-up history in a throw-away store")
-	root.AddCommand(a.searchCommand(), a.sessionCommand(), a.costCommand(), a.indexCommand(), a.statusCommand())
+	root.PersistentFlags().BoolVar(&a.yes, "yes", false, "answer yes to any confirmation")
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("History", a.searchCommand(), a.sessionCommand(), a.fixesCommand(), a.graphCommand())
+	group("Reports", a.costCommand(), a.reportCommand(), a.compareCommand(), a.hotspotsCommand(), a.loopsCommand(), a.healthCommand())
+	group("Notes", a.rememberCommand())
+	group("Data", a.indexCommand(), a.statusCommand(), a.exportCommand(), a.importCommand(), a.sqlCommand())
 	return root
 }
 

@@ -45,6 +45,8 @@ func outcomeNote(call *session.ToolCall) string {
 	switch call.Outcome {
 	case transcript.Succeeded:
 		return ""
+	case transcript.Started:
+		return "in the background"
 	case transcript.Pending:
 		return "no result"
 	default:
@@ -105,14 +107,16 @@ func (a *app) renderMessage(m *session.Message, agent, stamp string, whole bool)
 		}
 		return
 	}
-	isDiff := m.Tool.Action == transcript.Edit || m.Tool.Action == transcript.Write
-	a.renderToolText(m.Text, "  ", whole, func(line string) terminal.Style {
-		if isDiff && line != "" {
-			return map[byte]terminal.Style{'+': terminal.Good, '-': terminal.Bad}[line[0]]
-		}
-		return terminal.Plain
-	})
+	style := func(string) terminal.Style { return terminal.Plain }
+	if m.Tool.Action == transcript.Edit || m.Tool.Action == transcript.Write {
+		style = diffStyle
+	}
+	a.renderToolText(m.Text, "  ", whole, style)
 	a.renderToolText(m.Tool.Output, "  │ ", whole, func(string) terminal.Style { return terminal.Dim })
+}
+
+func diffStyle(line string) terminal.Style {
+	return map[string]terminal.Style{"+": terminal.Good, "-": terminal.Bad}[line[:min(1, len(line))]]
 }
 
 func (a *app) renderToolText(text, prefix string, whole bool, style func(line string) terminal.Style) {

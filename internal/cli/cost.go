@@ -42,7 +42,7 @@ func (a *app) costCommand() *cobra.Command {
 			if len(r.Rows) == 0 && !a.json {
 				return a.sayNothingFound(tx, "No usage is recorded for that.")
 			}
-			return report(a, r, func() {
+			return emit(a, r, func() {
 				if *explain {
 					a.renderSteps(r)
 				} else {
@@ -126,5 +126,6 @@ func (a *app) renderCostNotes(r *cost.Report) {
 	if len(r.Unpriced) > 0 {
 		a.out.Wrap("", dim(`The costs above leave that out. Add it to "prices" in `+a.config.File()+"."))
 	}
+	a.sayApproximate(r.Total)
 	a.out.Wrap("", dim("Estimated at API list prices of "+r.PricesAsOf+". A lower bound: transcripts omit some side calls and final counts."))
 }

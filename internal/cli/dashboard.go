@@ -45,7 +45,7 @@ deleted, and tells you what was said and what it cost. Alone, it shows a dashboa
 			if err != nil {
 				return err
 			}
-			return report(a, d, func() { a.renderDashboard(d, empty, in.Zone) })
+			return emit(a, d, func() { a.renderDashboard(d, empty, in.Zone) })
 		})
 	})
 	return cmd

@@ -25,7 +25,7 @@ func addFilterFlags(cmd *cobra.Command) *filterFlags {
 	addChoice(cmd, &f.Agent, "agent", "only this agent", agents.Names()...)
 	flags.StringVar(&f.Branch, "branch", "", "only this git `branch`")
 	flags.StringVar(&f.Session, "session", "", "only this session: its `id`, or a unique prefix")
-	flags.StringVar(&f.since, "since", "", "from this `time` on: 2026-03-14, 2026-03, yesterday, 12h, 7d, 2w")
+	flags.StringVar(&f.since, "since", "", "from this `time` on: 2026-03-14, 2026-03, yesterday, 12h, 7d, 2w, all")
 	flags.StringVar(&f.until, "until", "", "up to and including this `time`")
 	addZoneFlag(cmd, &f.zone)
 	return f

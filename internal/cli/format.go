@@ -123,10 +123,12 @@ func collect[T any](items []T, field func(T) string) []string {
 // label names a project, the same way in every output.
 func (a *app) label(path string) string { return cmp.Or(a.labels[path], project.Name(path)) }
 
-// dollars never shows unpriced usage as $0, and marks a sum that leaves some out.
-func dollars(sum cost.Sum) string {
+// dollars never shows unpriced usage as $0, and marks a sum that leaves some out or is approximate.
+func dollars(sum cost.Sum) string { return dollarsEach(sum, 1) }
+
+func dollarsEach(sum cost.Sum, among int) string {
 	if sum.Priced() == nil {
 		return "unpriced"
 	}
-	return terminal.USD(sum.USD) + when(sum.UnpricedResponses > 0, "+")
+	return when(sum.ApproximateResponses > 0, "~") + terminal.USD(sum.USD/float64(max(1, among))) + when(sum.UnpricedResponses > 0, "+")
 }

@@ -36,10 +36,13 @@ itself, so this is needed only to be sure of a large history, or to retry unread
 		if done(); err != nil {
 			return err
 		}
+		if err := a.moveIn(cmd.Context(), !opts.NoWait); err != nil {
+			return err
+		}
 		if r == (ingest.Report{}) && !a.json {
 			return a.store.Read(func(tx *store.Tx) error { return a.sayNothingFound(tx, "Nothing new to index.") })
 		}
-		return report(a, r, func() { a.renderIndexReport(r) })
+		return emit(a, r, func() { a.renderIndexReport(r) })
 	})
 	return cmd
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -58,7 +59,7 @@ identifiers, paths or symbols; none of it is syntax but the double quotes.`,
 			if len(results.Hits) == 0 && !a.json {
 				return a.sayNothingFound(tx, "No matches.")
 			}
-			return report(a, results, func() { a.renderHits(results, group, in.Zone) })
+			return emit(a, results, func() { a.renderHits(results, group, in.Zone) })
 		})
 	})
 	return cmd
@@ -74,6 +75,14 @@ func (a *app) renderHits(results *search.Results, unit string, zone *time.Locati
 	digits := len(strconv.Itoa(len(results.Hits)))
 	indent := strings.Repeat(" ", digits+2)
 	for i, hit := range results.Hits {
+		if hit.Kind == search.KindNote {
+			a.out.Fit(dim(fmt.Sprintf("%*d. ", digits, i+1)), accent(cmp.Or(when(hit.ProjectPath != "", a.label(hit.ProjectPath)), hit.Project, a.label(""))),
+				dim(separator+dateTime(hit.Timestamp, zone)+separator), bold(fmt.Sprintf("note #%d [%s]", hit.NoteID, hit.NoteType)))
+			a.out.Wrap(indent, a.highlighted(hit)...)
+			a.out.Line(dim(fmt.Sprintf("%s%s remember get %d%s", indent, a.program(), hit.NoteID, when(len(hit.Tags) > 0, "  # "+strings.Join(hit.Tags, ", ")))))
+			a.out.Line()
+			continue
+		}
 		a.out.Fit(dim(fmt.Sprintf("%*d. ", digits, i+1)), accent(a.label(hit.ProjectPath)),
 			dim(separator+dateTime(hit.Timestamp, zone)+separator), bold(titleOrNone(hit.Title)))
 		a.out.Wrap(indent, append([]terminal.Span{dim(speaker(hit.Type, hit.Agent, hit.Tool, hit.Subagent) + ": ")}, a.highlighted(hit)...)...)
@@ -85,10 +94,12 @@ func (a *app) renderHits(results *search.Results, unit string, zone *time.Locati
 		a.out.Line(dim(indent + open + when(remarks != "", "  # "+remarks)))
 		a.out.Line()
 	}
+	total := joined(when(results.Total > results.Notes, terminal.Count(results.Total-results.Notes, unit)), when(results.Notes > 0, terminal.Count(results.Notes, "note")))
+	total = strings.Replace(total, separator, " and ", 1)
 	if len(results.Hits) < results.Total {
-		a.out.Line(dim(fmt.Sprintf("%d of %s%s; --limit shows more.", len(results.Hits), when(results.AtLeast, "at least "), terminal.Count(results.Total, unit))))
+		a.out.Line(dim(fmt.Sprintf("%d of %s%s; --limit shows more.", len(results.Hits), when(results.AtLeast, "at least "), total)))
 	} else {
-		a.out.Line(dim(terminal.Count(results.Total, unit) + "."))
+		a.out.Line(dim(total + "."))
 	}
 }
 

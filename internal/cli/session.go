@@ -27,13 +27,6 @@ func (a *app) sessionCommand() *cobra.Command {
 	return cmd
 }
 
-func oneSessionID(cmd *cobra.Command, args []string) error {
-	if len(args) != 1 || args[0] == "" {
-		return fmt.Errorf("%s takes one session id, or a unique prefix of one", cmd.CommandPath())
-	}
-	return nil
-}
-
 func (a *app) sessionListCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "list",
@@ -58,7 +51,7 @@ func (a *app) sessionListCommand() *cobra.Command {
 			if listing.Total == 0 && !a.json {
 				return a.sayNothingFound(tx, "No sessions match.")
 			}
-			return report(a, listing, func() { a.renderSessions(listing, in.Zone) })
+			return emit(a, listing, func() { a.renderSessions(listing, in.Zone) })
 		})
 	})
 	return cmd
@@ -88,7 +81,7 @@ func (a *app) sessionShowCommand() *cobra.Command {
 		Example: `  lore session show 72f4ae02
   lore session show 72f4 --around 338b1a2c --context 10
   lore session show 72f4 --format markdown > session.md`,
-		Args: oneSessionID,
+		Args: oneArgument("a session id or a unique prefix of one"),
 	}
 	var view session.View
 	var zoneName string
@@ -114,9 +107,9 @@ func (a *app) sessionShowCommand() *cobra.Command {
 				return err
 			}
 			if format == "text" {
-				return report(a, c, func() { a.renderConversation(c, view.All, zone) })
+				return emit(a, c, func() { a.renderConversation(c, view.All, zone) })
 			}
-			return report(a, c, func() { a.renderMarkdown(c, zone) })
+			return emit(a, c, func() { a.renderMarkdown(c, zone) })
 		})
 	})
 	return cmd
@@ -127,7 +120,7 @@ func (a *app) sessionResumeCommand() *cobra.Command {
 		Use:     "resume ID",
 		Short:   "Print the command that reopens a session",
 		Example: `  eval "$(lore session resume 72f4ae02)"`,
-		Args:    oneSessionID,
+		Args:    oneArgument("a session id or a unique prefix of one"),
 		RunE: action(func(cmd *cobra.Command, args []string) error {
 			return a.query(cmd.Context(), func(tx *store.Tx) error {
 				r, err := session.Resume(tx, args[0], a.agents, runtime.GOOS)
@@ -137,7 +130,7 @@ func (a *app) sessionResumeCommand() *cobra.Command {
 				if _, err := os.Stat(r.Dir); err != nil && r.Dir != "" && !a.demo {
 					a.warn("the session's folder %s is not on this machine; run the command from another one", r.Dir)
 				}
-				return report(a, r, func() { fmt.Fprintln(a.out, r.Command) })
+				return emit(a, r, func() { fmt.Fprintln(a.out, r.Command) })
 			})
 		}),
 	}

@@ -29,7 +29,7 @@ func (a *app) statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return report(a, s, func() { a.renderStatus(s) })
+			return emit(a, s, func() { a.renderStatus(s) })
 		})
 	})
 	return cmd
@@ -40,6 +40,7 @@ func (a *app) renderStatus(s status.Status) {
 	line("Sessions", joined(terminal.Int(s.Sessions)+" in "+terminal.Count(s.Projects, "project"),
 		when(s.Subagents > 0, terminal.Count(s.Subagents, "subagent")), when(s.GoneSessions > 0, terminal.Int(s.GoneSessions)+" gone from disk")))
 	line("Messages", terminal.Int(s.Messages))
+	line("Notes", terminal.Int(s.Notes))
 	line("Files", joined(terminal.Int(s.Files), "last full scan "+dateTime(s.ScannedAt, time.Local)))
 	passed := passedOver(s.SkippedLines, s.UnknownRecords, s.UnreadableFiles)
 	line("Passed over", cmp.Or(passed, "nothing")+when(passed != "" && s.Problems == nil, " (--problems lists them)"))

@@ -50,12 +50,15 @@ type Output struct {
 // NewOutput wraps w, with colour if it is a terminal that wants it.
 func NewOutput(w io.Writer, getenv func(string) string) *Output {
 	out := &Output{Writer: bufio.NewWriterSize(w, 32<<10)}
-	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) && getenv("TERM") != "dumb" && enableEscapes(file) {
+	if file, ok := w.(*os.File); ok && IsTerminal(file) && getenv("TERM") != "dumb" && enableEscapes(file) {
 		out.IsTerminal, out.Colour = true, getenv("NO_COLOR") == ""
 		out.Width, _, _ = term.GetSize(int(file.Fd()))
 	}
 	return out
 }
+
+// IsTerminal reports whether a person may be at the other end of a file.
+func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // Safe replaces what a terminal would act on and not show: control characters other
 // than tab and newline, and the marks that reorder text.
@@ -123,9 +126,15 @@ func (o *Output) Fit(spans ...Span) {
 
 // Wrap writes spans as an indented paragraph, broken at spaces to the terminal's width.
 func (o *Output) Wrap(indent string, spans ...Span) {
+	o.Hang(S(Plain, indent), spans...)
+}
+
+// Hang is [Output.Wrap] with a label in the indent of the first line.
+func (o *Output) Hang(label Span, spans ...Span) {
 	const widest = 110 // longer lines are hard to read
+	indent := strings.Repeat(" ", Width(label.Text))
 	column := len(indent)
-	fmt.Fprint(o, indent)
+	o.write(label.Style, label.Text)
 	for _, s := range spans {
 		var run strings.Builder
 		for word := range strings.SplitAfterSeq(strings.ReplaceAll(Safe(s.Text), "\n", " "), " ") {
