@@ -68,7 +68,8 @@ func encode(steps []Step) []byte {
 
 // A decoder reads rows. The steps that it gives share its memory until the next reset.
 type decoder struct {
-	rest    []byte
+	data    []byte
+	at      int
 	damaged bool
 	names   []string
 	files   []int64
@@ -76,13 +77,17 @@ type decoder struct {
 
 func (d *decoder) reset() { d.files = d.files[:0] }
 
+// number is binary.Varint, which takes three times as long.
 func (d *decoder) number() int64 {
-	n, width := binary.Varint(d.rest)
-	if width <= 0 {
-		return d.fail()
+	var n uint64
+	for at, shift := d.at, 0; at < len(d.data); at, shift = at+1, shift+7 {
+		b := d.data[at]
+		if n |= uint64(b&0x7f) << (shift & 63); b < 0x80 {
+			d.at = at + 1
+			return int64(n>>1) ^ -int64(n&1)
+		}
 	}
-	d.rest = d.rest[width:]
-	return n
+	return d.fail()
 }
 
 // count reads a number that cannot be more than most.
@@ -95,26 +100,26 @@ func (d *decoder) count(most int) int {
 }
 
 func (d *decoder) fail() int64 {
-	d.rest, d.damaged = nil, true
+	d.at, d.damaged = len(d.data), true
 	return 0
 }
 
 func (d *decoder) name() string {
 	i := d.count(len(d.names))
 	if i == len(d.names) {
-		length := d.count(len(d.rest))
-		if length > len(d.rest) {
+		length := d.count(len(d.data))
+		if length > len(d.data)-d.at {
 			length = int(d.fail())
 		}
-		d.names, d.rest = append(d.names, string(d.rest[:length])), d.rest[length:]
+		d.names, d.at = append(d.names, string(d.data[d.at:][:length])), d.at+length
 	}
 	return d.names[i]
 }
 
 func (d *decoder) appendSteps(steps []Step, source int64, data []byte) ([]Step, error) {
-	d.rest, d.names = data, d.names[:0]
+	d.data, d.at, d.names = data, 0, d.names[:0]
 	var seq, at int64
-	for len(d.rest) > 0 {
+	for d.at < len(data) {
 		seq += d.number()
 		at += d.number()
 		steps = append(steps, Step{Source: source, Seq: seq, Time: at})
@@ -126,7 +131,7 @@ func (d *decoder) appendSteps(steps []Step, source int64, data []byte) ([]Step, 
 		s.Tool, s.Action, s.Outcome = d.name(), transcript.Action(d.name()), transcript.Outcome(d.name())
 		s.Input, s.Error, s.Committed = uint32(d.number()), uint64(d.number()), d.number() == 1
 		first := len(d.files)
-		for range d.count(len(d.rest)) {
+		for range d.count(len(data)) {
 			d.files = append(d.files, d.number())
 		}
 		s.Files = slices.Clip(d.files[first:])

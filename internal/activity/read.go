@@ -24,7 +24,7 @@ type Session struct {
 // Each visits every session that has a step which counts. The session and its steps are
 // valid only during the visit.
 func Each(tx *store.Tx, in *scope.Scope, visit func(*Session)) error {
-	sources := in.SessionsIn("s.session_id") + " AND " + in.Overlaps("s.started_at", "s.ended_at")
+	sources := in.SessionsIn("session.id") + " AND " + in.Overlaps("s.started_at", "s.ended_at")
 	copies, err := loadCopies(tx, in)
 	if err != nil {
 		return err
@@ -43,8 +43,8 @@ func Each(tx *store.Tx, in *scope.Scope, visit func(*Session)) error {
 	}
 	var session, source int64
 	err = tx.Each(`SELECT s.session_id, s.id, a.data, session.project, session.messages > 0
-		FROM source s INDEXED BY source_by_session CROSS JOIN activity a ON a.source_id = s.id CROSS JOIN session ON session.id = s.session_id
-		WHERE NOT s.is_automatic AND `+sources+" ORDER BY s.session_id, s.id, a.first_seq", func(row store.Row) (err error) {
+		FROM session CROSS JOIN source s ON s.session_id = session.id CROSS JOIN activity a ON a.source_id = s.id
+		WHERE NOT s.is_automatic AND `+sources+" ORDER BY session.id, s.id, a.first_seq", func(row store.Row) (err error) {
 		if err := row.Scan(&session, &source); err != nil {
 			return err
 		}

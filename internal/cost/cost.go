@@ -142,16 +142,30 @@ func keyFunc(tx *store.Tx, by Dimension, zone *time.Location) (func(u *usage, at
 		})
 		return func(u *usage, _ int64) string { return names[u.session] }, err
 	default:
-		return func(_ *usage, at int64) string { return TimeKey(by, at, zone) }, nil
+		keyOf := TimeKeys(by, zone)
+		return func(_ *usage, at int64) string { return keyOf(at) }, nil
 	}
 }
 
-// TimeKey names the day, week or month of a time.
-func TimeKey(by Dimension, unixMilli int64, zone *time.Location) string {
-	if unixMilli == 0 {
-		return "undated"
+// TimeKeys returns the function that names the day, week or month of a time.
+func TimeKeys(by Dimension, zone *time.Location) func(unixMilli int64) string {
+	var key string
+	var from, to int64 // the day last asked about, which is usually the next one too
+	return func(at int64) string {
+		if at == 0 {
+			return "undated"
+		}
+		if at < from || at >= to {
+			t := time.UnixMilli(at).In(zone)
+			day := scope.Days(t, 1)
+			key, from, to = timeKey(by, t), day.From.UnixMilli(), day.To.UnixMilli()
+		}
+		return key
 	}
-	year, month, day := time.UnixMilli(unixMilli).In(zone).Date()
+}
+
+func timeKey(by Dimension, at time.Time) string {
+	year, month, day := at.Date()
 	date := time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
 	switch by {
 	case Month:

@@ -7,10 +7,12 @@ import (
 	"path/filepath"
 	"time"
 
+	"lore/internal/activity"
 	"lore/internal/config"
 	"lore/internal/cost"
 	"lore/internal/price"
 	"lore/internal/project"
+	"lore/internal/report"
 	"lore/internal/scope"
 	"lore/internal/session"
 	"lore/internal/store"
@@ -136,15 +138,13 @@ func (b builder) period(span scope.Period) (p Period, err error) {
 	return p, err
 }
 
-// messagesIn is the FROM and WHERE of a query on a scope's messages m.
-func messagesIn(in *scope.Scope) string {
-	return " FROM source s CROSS JOIN message m ON m.source_id = s.id WHERE m.seq >= 0 AND " + in.SessionsIn("s.session_id") +
-		" AND " + in.Overlaps("s.started_at", "s.ended_at") + " AND " + in.Covers("m.at") + " AND " + in.PlacesIn("m.place_id")
-}
-
 func (b builder) topTools(in *scope.Scope) ([]Count, error) {
-	return store.All(b.tx, "SELECT tool, count(*)"+messagesIn(in)+" AND tool <> '' GROUP BY tool ORDER BY 2 DESC, 1 LIMIT ?",
-		func(c *Count) []any { return []any{&c.Name, &c.Count} }, topN)
+	tools, err := report.ByTool(b.tx, in, topN)
+	counts := []Count{}
+	for _, t := range tools.Rows.Items {
+		counts = append(counts, Count{t.Tool, t.Count})
+	}
+	return counts, err
 }
 
 func (b builder) topProjects(in *scope.Scope) ([]ProjectCount, error) {
@@ -157,20 +157,14 @@ func (b builder) topProjects(in *scope.Scope) ([]ProjectCount, error) {
 }
 
 func (b builder) activity(span scope.Period) ([]Count, error) {
-	// Every zone's days begin on a quarter of an hour.
-	const quarterHour = 15 * 60 * 1000
-	byDay := map[string]int{}
-	err := b.tx.Each("SELECT at / ?1 * ?1, count(*)"+messagesIn(b.in.During(span))+" GROUP BY 1", func(row store.Row) error {
-		var at scope.Instant
-		var messages int
-		err := row.Scan(&at, &messages)
-		byDay[at.In(b.in.Zone).Format(time.DateOnly)] += messages
-		return err
-	}, quarterHour)
+	counted := activity.NewDays(b.in.Zone)
+	err := activity.Each(b.tx, b.in.During(span), counted.Add)
 	days := make([]Count, chartDays)
 	for i := range days {
 		day := span.From.Add(12*time.Hour).AddDate(0, 0, i).Format(time.DateOnly)
-		days[i] = Count{day, byDay[day]}
+		if days[i].Name = day; counted.ByDay[day] != nil {
+			days[i].Count = counted.ByDay[day].Count
+		}
 	}
 	return days, err
 }

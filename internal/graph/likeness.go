@@ -46,58 +46,85 @@ func distinctWords(text string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(failure.Words(text))))
 }
 
-func keepAlike(tx *store.Tx, fixes []*Fix, text string) ([]*Fix, error) {
+// A question is the error asked about.
+type question struct {
+	words, headline []string
+	rarity          map[string]float64
+}
+
+func newQuestion(text string) (*question, error) {
 	all, headline := distinctWords(text), distinctWords(failure.Headline(text))
 	if len(all) == 0 {
 		return nil, ErrNoWords
 	}
-	if len(headline) == 0 {
+	const mostWords = 100 // of a pasted log, beside its headline
+	if all = all[:min(len(all), mostWords)]; len(headline) == 0 {
 		headline = all
 	}
-	const mostWords = 200 // of a pasted log, beside its headline
-	all = slices.Compact(slices.Sorted(slices.Values(slices.Concat(headline, all[:min(len(all), mostWords)]))))
+	return &question{slices.Compact(slices.Sorted(slices.Values(slices.Concat(headline, all)))), headline, map[string]float64{}}, nil
+}
 
-	// Splitting every output into words would take too long, so substrings pick the few.
-	outputs, holders := map[*Fix]string{}, map[string]int{}
-	for _, fix := range fixes {
+// share returns how much of wanted there is, by rarity.
+func (q *question) share(wanted []string, has func(word string) bool) float64 {
+	var found, whole float64
+	for _, word := range wanted {
+		if whole += q.rarity[word]; has(word) {
+			found += q.rarity[word]
+		}
+	}
+	return found / whole
+}
+
+func within(text string) func(string) bool {
+	return func(word string) bool { return strings.Contains(text, word) }
+}
+
+// likeness splits into words only what substrings, which are far quicker, cannot rule out.
+func (q *question) likeness(output, lower string) float64 {
+	whole := q.share(q.words, within(lower))
+	if (whole+q.share(q.headline, within(lower)))/2 < leastLikeness {
+		return 0
+	}
+	among := func(words []string) func(string) bool {
+		return func(word string) bool { return slices.Contains(words, word) }
+	}
+	bestLine := 0.0
+	for line := range strings.Lines(output) {
+		if q.share(q.headline, within(strings.ToLower(line))) > bestLine {
+			bestLine = max(bestLine, q.share(q.headline, among(failure.Words(line))))
+		}
+	}
+	if (whole+bestLine)/2 < leastLikeness {
+		return 0
+	}
+	return math.Round(50*(bestLine+q.share(q.words, among(failure.Words(output))))) / 100
+}
+
+func keepAlike(tx *store.Tx, fixes []*Fix, text string) ([]*Fix, error) {
+	q, err := newQuestion(text)
+	if err != nil {
+		return nil, err
+	}
+	outputs, lowers := make([]string, len(fixes)), make([]string, len(fixes))
+	for i, fix := range fixes {
 		failed, err := fix.failed.Text(tx)
 		if err != nil {
 			return nil, err
 		}
-		lower := strings.ToLower(failed.Output)
-		for _, word := range all {
+		outputs[i], lowers[i] = failed.Output, strings.ToLower(failed.Output)
+	}
+	for _, word := range q.words {
+		holders := 0
+		for _, lower := range lowers {
 			if strings.Contains(lower, word) {
-				holders[word]++
+				holders++
 			}
 		}
-		if missing := slices.DeleteFunc(slices.Clone(headline), func(word string) bool { return strings.Contains(lower, word) }); 2*len(missing) <= len(headline) {
-			outputs[fix] = failed.Output
-		}
+		// A word that no error has is no more telling than one that a single error has.
+		q.rarity[word] = math.Log(2 + float64(len(fixes))/float64(max(1, holders)))
 	}
-	share := func(wanted []string, has map[string]bool) float64 {
-		var found, whole float64
-		for _, word := range wanted {
-			// A word that no error has is no more telling than one that a single error has.
-			rarity := math.Log(2 + float64(len(fixes))/float64(max(1, holders[word])))
-			if whole += rarity; has[word] {
-				found += rarity
-			}
-		}
-		return found / whole
+	for i, fix := range fixes {
+		fix.Likeness = q.likeness(outputs[i], lowers[i])
 	}
-	var alike []*Fix
-	for fix, output := range outputs {
-		inOutput, bestLine := map[string]bool{}, 0.0
-		for line := range strings.Lines(output) {
-			inLine := map[string]bool{}
-			for _, word := range failure.Words(line) {
-				inLine[word], inOutput[word] = true, true
-			}
-			bestLine = max(bestLine, share(headline, inLine))
-		}
-		if fix.Likeness = math.Round(50*(bestLine+share(all, inOutput))) / 100; fix.Likeness >= leastLikeness {
-			alike = append(alike, fix)
-		}
-	}
-	return alike, nil
+	return slices.DeleteFunc(fixes, func(fix *Fix) bool { return fix.Likeness < leastLikeness }), nil
 }

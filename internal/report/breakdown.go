@@ -26,7 +26,7 @@ type Breakdown[T any] struct {
 // A Tool counts one tool's calls.
 type Tool struct {
 	Tool string `json:"tool"`
-	Uses
+	activity.Uses
 	PerSession float64 `json:"per_session"`
 	Failed     int     `json:"failed"`
 }
@@ -36,7 +36,7 @@ type toolCounts map[string]*Tool
 func (counts toolCounts) add(s *activity.Session) {
 	for step := range s.Calls() {
 		t := entry(counts, step.Tool)
-		if t.add(s.Row); step.Outcome == transcript.Failed {
+		if t.Add(s.Row); step.Outcome == transcript.Failed {
 			t.Failed++
 		}
 	}
@@ -60,7 +60,7 @@ func ByTool(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Breakdown[*Tool], 
 type Chain struct {
 	First string `json:"first"`
 	Then  string `json:"then"`
-	Uses
+	activity.Uses
 }
 
 // ByChain returns the commonest pairs of tools.
@@ -72,7 +72,7 @@ func ByChain(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Breakdown[*Chain]
 			if before := previous[step.Thread]; before != nil && before.Source == step.Source {
 				c := entry(chains, [2]string{before.Tool, step.Tool})
 				c.First, c.Then = before.Tool, step.Tool
-				c.add(s.Row)
+				c.Add(s.Row)
 			}
 			previous[step.Thread] = step
 		}

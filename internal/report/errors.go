@@ -20,7 +20,7 @@ type Error struct {
 	ProjectPath string `json:"project_path"`
 	Tool        string `json:"tool"`
 	Error       string `json:"error"` // the headline of the latest
-	Uses
+	activity.Uses
 	LastSeen scope.Instant `json:"last_seen"`
 
 	signature uint64
@@ -40,7 +40,7 @@ func (counts errorCounts) add(s *activity.Session) {
 			continue
 		}
 		e := entry(counts, errorKey{s.Project, step.Tool, step.Error})
-		if e.add(s.Row); scope.Instant(step.Time) >= e.LastSeen {
+		if e.Add(s.Row); scope.Instant(step.Time) >= e.LastSeen {
 			e.LastSeen, e.latest = scope.Instant(step.Time), step.Ref()
 		}
 	}

@@ -19,12 +19,12 @@ type Hotspots struct {
 // FileUses counts the calls on one file.
 type FileUses struct {
 	*activity.File
-	Uses
+	activity.Uses
 }
 
-type fileCounts map[*activity.File]*Uses
+type fileCounts map[*activity.File]*activity.Uses
 
-func (counts fileCounts) list(limit top.Limit, keep func(*Uses) bool) top.List[FileUses] {
+func (counts fileCounts) list(limit top.Limit, keep func(*activity.Uses) bool) top.List[FileUses] {
 	var all []FileUses
 	for file, uses := range counts {
 		if keep(uses) {
@@ -49,12 +49,12 @@ func FindHotspots(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Hotspots, er
 	err = activity.Each(tx, in, func(s *activity.Session) {
 		files.EachTouch(s, func(file *activity.File, step *activity.Step) {
 			if step.Changes() {
-				entry(edits, file).add(s.Row)
+				entry(edits, file).Add(s.Row)
 			} else {
-				entry(reads, file).add(s.Row)
+				entry(reads, file).Add(s.Row)
 			}
 		})
 	})
-	every := func(*Uses) bool { return true }
+	every := func(*activity.Uses) bool { return true }
 	return &Hotspots{in.Describe(), edits.list(limit.Or(10), every), reads.list(limit.Or(10), every)}, err
 }

@@ -53,7 +53,7 @@ func FindLoops(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Loops, error) {
 		failures.add(s)
 		files.EachTouch(s, func(file *activity.File, step *activity.Step) {
 			if step.Changes() {
-				entry(edits, file).add(s.Row)
+				entry(edits, file).Add(s.Row)
 			}
 		})
 	})
@@ -61,7 +61,7 @@ func FindLoops(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Loops, error) {
 		return nil, err
 	}
 	l := &Loops{Scope: in.Describe()}
-	l.Churn = edits.list(limit.Or(5), func(u *Uses) bool { return u.Sessions >= churnSessions && u.Count >= churnEdits })
+	l.Churn = edits.list(limit.Or(5), func(u *activity.Uses) bool { return u.Sessions >= churnSessions && u.Count >= churnEdits })
 	if l.Errors, err = failures.list(tx, leastRecurrences, limit.Or(10)); err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"lore/internal/activity"
 	"lore/internal/cost"
@@ -65,9 +64,8 @@ func total(tx *store.Tx, in *scope.Scope, prices *price.Table, visit func(*activ
 	for _, sessions := range projects {
 		t.Projects, t.Sessions = t.Projects+1, t.Sessions+sessions
 	}
-	usage, err := cost.Tally(tx, in, prices, func(_ int64, model string, at int64) monthModel {
-		return monthModel{cost.TimeKey(cost.Month, at, in.Zone), model}
-	})
+	monthOf := cost.TimeKeys(cost.Month, in.Zone)
+	usage, err := cost.Tally(tx, in, prices, func(_ int64, model string, at int64) monthModel { return monthModel{monthOf(at), model} })
 	if err != nil {
 		return nil, nil, err
 	}
@@ -118,18 +116,18 @@ type Day struct {
 
 // Summarise returns the overview of a scope.
 func Summarise(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Limit) (*Overview, error) {
-	tools, failures, days := toolCounts{}, errorCounts{}, dayCounts{zone: in.Zone, byDay: map[string]*Uses{}}
+	tools, failures, days := toolCounts{}, errorCounts{}, activity.NewDays(in.Zone)
 	totals, usage, err := total(tx, in, prices, func(s *activity.Session) {
 		tools.add(s)
 		failures.add(s)
-		days.add(s)
+		days.Add(s)
 	})
 	if err != nil {
 		return nil, err
 	}
 	o := &Overview{
 		Scope: in.Describe(), Total: totals, CacheRating: cacheRating(totals.Sum), Plans: []Plan{},
-		Months: listMonths(usage, limit.Or(12)), Tools: tools.list(limit.Or(10)), Days: days.list(limit.Or(5)),
+		Months: listMonths(usage, limit.Or(12)), Tools: tools.list(limit.Or(10)), Days: listDays(days.ByDay, limit.Or(5)),
 	}
 	if totals.Priced() != nil {
 		// Less than a month is not scaled up: it may be all that the month will hold.
@@ -178,33 +176,9 @@ func listMonths(usage map[monthModel]*cost.Sum, limit top.Limit) top.List[*Month
 	return top.Of(slices.Collect(maps.Values(months)), limit, func(a, b *Month) int { return strings.Compare(b.Month, a.Month) })
 }
 
-type dayCounts struct {
-	zone  *time.Location
-	byDay map[string]*Uses
-
-	// The day of the last step, which is nearly always that of the next.
-	current  *Uses
-	from, to int64
-}
-
-func (d *dayCounts) add(s *activity.Session) {
-	for i := range s.Steps {
-		step := &s.Steps[i]
-		if !step.Counts || step.Time == 0 {
-			continue
-		}
-		if step.Time < d.from || step.Time >= d.to {
-			at := time.UnixMilli(step.Time).In(d.zone)
-			day := scope.Days(at, 1)
-			d.current, d.from, d.to = entry(d.byDay, at.Format(time.DateOnly)), day.From.UnixMilli(), day.To.UnixMilli()
-		}
-		d.current.add(s.Row)
-	}
-}
-
-func (d *dayCounts) list(limit top.Limit) top.List[*Day] {
+func listDays(counts map[string]*activity.Uses, limit top.Limit) top.List[*Day] {
 	var days []*Day
-	for day, uses := range d.byDay {
+	for day, uses := range counts {
 		days = append(days, &Day{day, uses.Count, uses.Sessions})
 	}
 	return top.Of(days, limit, func(a, b *Day) int { return cmp.Or(b.Messages-a.Messages, strings.Compare(b.Day, a.Day)) })

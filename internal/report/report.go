@@ -60,21 +60,6 @@ func nameSessions[T interface{ ref() *SessionRef }](tx *store.Tx, items []T) err
 	return err
 }
 
-// Uses counts something, and the sessions that it happened in.
-type Uses struct {
-	Count    int `json:"count"`
-	Sessions int `json:"sessions"`
-
-	lastSession int64
-}
-
-// add relies on a session's steps coming together.
-func (u *Uses) add(session int64) {
-	if u.Count++; u.lastSession != session {
-		u.Sessions, u.lastSession = u.Sessions+1, session
-	}
-}
-
 // entry returns a map's value for a key, which starts as the zero value.
 func entry[K comparable, V any](m map[K]*V, key K) *V {
 	value := m[key]

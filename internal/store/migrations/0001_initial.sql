@@ -82,7 +82,7 @@ CREATE TABLE source (
     is_preview      INTEGER NOT NULL, -- from the graph plugin, which kept only the start of each text
     UNIQUE (agent, folder, name, is_imported)
 );
-CREATE INDEX source_by_session ON source (session_id);
+CREATE INDEX source_by_session ON source (session_id, id, started_at, ended_at, is_automatic);
 CREATE INDEX source_gone ON source (head) WHERE gone;
 CREATE INDEX source_imported ON source (session_id) WHERE is_imported;
 
