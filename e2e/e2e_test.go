@@ -1,7 +1,7 @@
 //go:build e2e
 
 // Package e2e tests the built binary with what go test ./... cannot count on: a stock
-// sqlite3, tmux, Python, and the sample data in $LORE_SHARED. A missing tool is a
+// sqlite3, tmux, Graphviz, Python, and the sample data in $LORE_SHARED. A missing tool is a
 // failure. Only the tests of sample data skip, when LORE_SHARED is unset.
 package e2e
 
@@ -87,6 +87,14 @@ func (h home) run(program string, args ...string) string {
 func (h home) lore(args ...string) string {
 	h.Helper()
 	return h.run(binary, args...)
+}
+
+func (h home) killAfter(life time.Duration, args ...string) {
+	h.Helper()
+	cmd := h.command(binary, args...)
+	h.check(cmd.Start())
+	time.Sleep(life)
+	_, _ = cmd.Process.Kill(), cmd.Wait()
 }
 
 func (h home) loreJSON(into any, args ...string) {

@@ -47,11 +47,7 @@ func TestLargeHistory(t *testing.T) {
 		h := newHome(t)
 		addHistory(h)
 		for _, life := range []time.Duration{5, 30, 250, 400, 600} {
-			cmd := h.command(binary, "index")
-			h.check(cmd.Start())
-			time.Sleep(life * time.Millisecond)
-			_ = cmd.Process.Kill()
-			_ = cmd.Wait()
+			h.killAfter(life*time.Millisecond, "index")
 		}
 		h.lore("index")
 		equal(h, "integrity", h.sqlite("PRAGMA integrity_check"), "ok")

@@ -12,9 +12,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ncruces/go-sqlite3"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"lore/internal/demo"
+	"lore/internal/safefile"
 	"lore/internal/store"
 )
 
@@ -40,6 +42,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"history": history, "append": appendFile, "expand": expand, "json": checkJSON, "exits": exits, "sql": sql, "mode": mode,
+			"sweep": sweep, "olddb": oldDatabase,
 		},
 	})
 }
@@ -47,6 +50,29 @@ func TestScripts(t *testing.T) {
 // history FILE writes the transcripts of a demo script.
 func history(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(demo.Write(ts.Getenv("P"), ts.ReadFile(args[0]), time.Now()))
+}
+
+// sweep N writes a demo script, named sweep, of a session that reads N files.
+func sweep(ts *testscript.TestScript, _ bool, args []string) {
+	files, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	script := []byte("session sweep /w/big main claude-sonnet-4-6 1h\n")
+	for i := range files {
+		script = fmt.Appendf(script, "read f%d.go\nok text\n", i)
+	}
+	ts.Check(os.WriteFile(ts.MkAbs("sweep"), script, 0o600))
+}
+
+// olddb PATH SQLFILE... makes a database as a killed program leaves it, with its rows in its log.
+func oldDatabase(ts *testscript.TestScript, _ bool, args []string) {
+	path, live := ts.MkAbs(args[0]), ts.MkAbs("live.db")
+	conn, err := sqlite3.Open(live)
+	ts.Check(errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)))
+	ts.Check(conn.Exec("PRAGMA journal_mode = wal"))
+	for _, file := range args[1:] {
+		ts.Check(conn.Exec(ts.ReadFile(file)))
+	}
+	ts.Check(errors.Join(safefile.Copy(live, path), safefile.Copy(live+"-wal", path+"-wal"), conn.Close(), os.Remove(live)))
 }
 
 // append FILE TEXT adds to a file. TEXT may have Go escapes.

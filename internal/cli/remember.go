@@ -58,6 +58,11 @@ func (a *app) addNoteCommand(splitsTitle bool) *cobra.Command {
 			text, more = note.SplitTitle(text)
 		}
 		n.Title, n.Body, n.Tags = text, note.Optional(more), note.Optional(strings.Join(*tags, ","))
+		if link.Session != "" || flags.Changed("project") { // they may name what has only just happened
+			if err := a.query(cmd.Context(), func(*store.Tx) error { return nil }); err != nil {
+				return err
+			}
+		}
 		err := a.editNotes(cmd, func(book *note.Book) error {
 			link.AbsPath = a.config.AbsPath
 			if err := book.Link(&n, link); err != nil {

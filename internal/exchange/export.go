@@ -146,16 +146,17 @@ func (e *Export) NotesMarkdown(w io.Writer) error {
 	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	for i := 0; err == nil && i < len(notes); i++ {
 		n := notes[i]
-		entry := fmt.Sprintf("\n## #%d [%s] %s\n\n", n.ID, oneLine(n.Type), oneLine(n.Title))
+		var entry bytes.Buffer
+		fmt.Fprintf(&entry, "\n## #%d [%s] %s\n\n", n.ID, oneLine(n.Type), oneLine(n.Title))
 		for _, fact := range [][2]note.Optional{{"project", n.ProjectName}, {"session", n.SessionID}, {"file", n.FilePath}, {"tags", n.Tags}} {
 			if fact[1] != "" {
-				entry += fmt.Sprintf("- %s: %s\n", fact[0], oneLine(string(fact[1])))
+				fmt.Fprintf(&entry, "- %s: %s\n", fact[0], oneLine(string(fact[1])))
 			}
 		}
-		if entry += fmt.Sprintf("- created: %s\n", n.CreatedAt); n.Body != "" {
-			entry += "\n" + strings.TrimRight(string(n.Body), "\n") + "\n"
+		if fmt.Fprintf(&entry, "- created: %s\n", n.CreatedAt); n.Body != "" {
+			fmt.Fprintf(&entry, "\n%s\n", strings.TrimRight(string(n.Body), "\n"))
 		}
-		_, err = io.WriteString(w, entry)
+		_, err = entry.WriteTo(w)
 	}
 	return err
 }

@@ -35,6 +35,13 @@ type Fix struct {
 
 	session        int64
 	failed, passed activity.Ref
+	attempts       *attempts
+}
+
+// attempts are the failures of one command since it last passed.
+type attempts struct {
+	seqs    map[int64]bool
+	byError map[uint64]*Fix
 }
 
 // A FixStep is an edit that succeeded, or another command, between a failure and its pass.
@@ -57,33 +64,30 @@ func resolutions(s *activity.Session) (fixes []*Fix) {
 		thread string
 		input  uint32
 	}
-	var failing map[command]map[uint64]*Fix
+	failing := map[command]*attempts{}
 	for i := range s.Steps {
 		step := &s.Steps[i]
-		if step.Action != transcript.Shell || step.Outcome != transcript.Failed && failing == nil {
+		if step.Action != transcript.Shell {
 			continue
 		}
 		key := command{step.Source, step.Thread, step.Input}
-		switch step.Outcome {
-		case transcript.Failed:
-			if failing == nil {
-				failing = map[command]map[uint64]*Fix{}
+		switch tried := failing[key]; {
+		case step.Outcome == transcript.Failed:
+			if tried == nil {
+				tried = &attempts{map[int64]bool{}, map[uint64]*Fix{}}
+				failing[key] = tried
 			}
-			if failing[key] == nil {
-				failing[key] = map[uint64]*Fix{}
+			if tried.seqs[step.Seq] = true; tried.byError[step.Error] == nil {
+				tried.byError[step.Error] = &Fix{Subagent: step.Thread, FailedAt: scope.Instant(step.Time), session: s.Row, failed: step.Ref(), attempts: tried}
 			}
-			if failing[key][step.Error] == nil {
-				failing[key][step.Error] = &Fix{Subagent: step.Thread, FailedAt: scope.Instant(step.Time), session: s.Row, failed: step.Ref()}
-			}
-			failing[key][step.Error].Failures++
-		case transcript.Succeeded:
-			for _, fix := range failing[key] {
+			tried.byError[step.Error].Failures++
+		case step.Outcome == transcript.Succeeded && tried != nil:
+			for _, fix := range tried.byError {
 				if fix.PassedAt, fix.passed = scope.Instant(step.Time), step.Ref(); step.Counts {
 					fixes = append(fixes, fix)
 				}
 			}
 			delete(failing, key)
-		default:
 		}
 	}
 	return fixes
@@ -116,10 +120,11 @@ func (f *Fix) describe(tx *store.Tx, of session.Summary) error {
 	}
 	steps, err := store.All(tx, `SELECT p.seq, action, outcome FROM (SELECT * FROM placement WHERE source_id = ? AND seq > ? AND seq < ?) p
 		CROSS JOIN message m ON m.id = p.message_id
-		WHERE p.thread = ? AND (action IN ('edit', 'write') AND outcome = 'ok' OR action = 'shell' AND outcome <> 'refused' AND text <> ?) ORDER BY p.seq`,
-		func(b *between) []any { return []any{&b.seq, &b.Action, &b.Outcome} }, f.failed.Source, f.failed.Seq, f.passed.Seq, f.Subagent, f.Command)
+		WHERE p.thread = ? AND (action IN ('edit', 'write') AND outcome = 'ok' OR action = 'shell' AND outcome <> 'refused') ORDER BY p.seq`,
+		func(b *between) []any { return []any{&b.seq, &b.Action, &b.Outcome} }, f.failed.Source, f.failed.Seq, f.passed.Seq, f.Subagent)
+	steps = slices.DeleteFunc(steps, func(b between) bool { return f.attempts.seqs[b.seq] })
 	f.Steps, f.EarlierSteps = []FixStep{}, max(0, len(steps)-maxFixSteps)
-	for step := range slices.Values(steps[f.EarlierSteps:]) {
+	for _, step := range steps[f.EarlierSteps:] {
 		text, textErr := activity.Ref{Source: f.failed.Source, Seq: step.seq}.Text(tx)
 		step.MessageID, step.Text, err = text.ID, text.Text, cmp.Or(err, textErr)
 		f.Steps = append(f.Steps, step.FixStep)

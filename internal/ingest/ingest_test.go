@@ -92,16 +92,19 @@ func TestNewerReaderRereadsWhatIsOnDiskAndKeepsTheRest(t *testing.T) {
 	expect(t, ix, texts, "misread swept", "on disk")
 }
 
-func TestNewerWordRulesRebuildTheIndexFromStoredText(t *testing.T) {
+func TestNewerRulesRebuildWhatIsDerivedFromStoredText(t *testing.T) {
 	root := t.TempDir()
 	ix := newIndexer(t, root, true)
-	write(t, filepath.Join(root, "p", "s.jsonl"), prompt("u1", "socket cart"))
+	write(t, filepath.Join(root, "p", "s.jsonl"), prompt("u1", "socket cart")+
+		`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"c","name":"Edit","input":{"file_path":"a.go","new_string":"x"}}]}}`+"\n"+
+		`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"c","content":"done"}]}}`+"\n")
 	index(t, ix)
 	must(t, os.Remove(filepath.Join(root, "p", "s.jsonl")))
 	index(t, ix)
 	want := dump(t, ix, vocabulary)
 	must(t, ix.Store.Write(func(tx *store.Tx) error {
-		return errors.Join(tx.Exec("DELETE FROM text_terms"), tx.SetFact("words_version", 0), tx.SetFact(settingsFact, 0))
+		return errors.Join(tx.Exec("DELETE FROM text_terms"), tx.SetFact("words_version", 0),
+			tx.Exec("DELETE FROM activity"), tx.SetFact("activity_version", 0), tx.SetFact(settingsFact, 0))
 	}))
 	catchUp(t, ix)
 	if got := dump(t, ix, vocabulary); got != want || !strings.Contains(got, "posting socket") {

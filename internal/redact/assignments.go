@@ -57,7 +57,7 @@ func assignment(name string, anyWord bool) rule {
 			}
 			return from, end
 		}
-		if isVariable && how == tight && anyWord && (nameStart == 0 || !strings.Contains("?&;(", s[nameStart-1:nameStart])) {
+		if isVariable && how == tight && anyWord && (nameStart == 0 || !strings.ContainsAny(s[nameStart-1:nameStart], "?&;(")) {
 			return environmentValue(s, start)
 		}
 		end := runEnd(s, start, isValueByte)

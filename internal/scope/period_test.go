@@ -35,3 +35,25 @@ func TestSpans(t *testing.T) {
 		}
 	}
 }
+
+func TestRangesAndThePeriodBefore(t *testing.T) {
+	now := time.Date(2026, 3, 31, 15, 0, 0, 0, time.UTC) // a Tuesday
+	for value, want := range map[string]string{
+		"7d":                     "03-18 03-25 04-01",
+		"this-week":              "03-23 03-30 04-06",
+		"last-month":             "01-01 02-01 03-01",
+		"2026-03":                "02-01 03-01 04-01",
+		"yesterday":              "03-29 03-30 03-31",
+		"2026-03-10..2026-03-11": "03-08 03-10 03-12",
+	} {
+		p, ok := ParseRange(value, now)
+		if got := p.Before().From.Format("01-02 ") + p.From.Format("01-02 ") + p.To.Format("01-02"); !ok || got != want {
+			t.Errorf("%s: got %s, want %s", value, got, want)
+		}
+	}
+	for _, value := range []string{"api", "all", "..", "0d"} {
+		if _, ok := ParseRange(value, now); ok {
+			t.Errorf("%s was read as a period", value)
+		}
+	}
+}

@@ -48,10 +48,12 @@ func (r *reader) readUserText(body string) {
 		r.emit(transcript.Notice, tagText(body, "local-command-stdout")+tagText(body, "local-command-stderr"))
 	default:
 		t := r.typeOfUserText(body)
-		if t == transcript.Prompt {
+		switch t {
+		case transcript.Prompt:
 			r.deliverQueued(body)
-		} else if t == transcript.Plan {
+		case transcript.Plan:
 			r.noteHandOver(body)
+		default:
 		}
 		r.emit(t, body)
 	}

@@ -1,0 +1,35 @@
+package failure
+
+import "testing"
+
+func TestHeadline(t *testing.T) {
+	for output, want := range map[string]string{
+		"Exit code 1": "Exit code 1",
+		"Exit code 2\n# shop\n./cart.go:3:1: undefined: tax":                                      "./cart.go:3:1: undefined: tax",
+		"Traceback (most recent call last):\n  File \"a.py\"\n  raise KeyError(k)\nKeyError: 'k'": "KeyError: 'k'",
+		"> assert \"Error:\" in out\nE   AssertionError\n1 failed":                                "E   AssertionError",
+		"F841 unused variable\nFound 1 error.":                                                    "F841 unused variable",
+	} {
+		if got := Headline(output); got != want {
+			t.Errorf("Headline(%q) = %q, want %q", output, got, want)
+		}
+	}
+}
+
+func TestSignatureIgnoresWhatChangesBetweenRuns(t *testing.T) {
+	for _, c := range []struct {
+		a, b string
+		same bool
+	}{
+		{"open /a/b.go: no such file", `open C:\x\y.txt: no such file`, true},
+		{"cart.go:3:1: undefined: tax", "order.go:77:20: undefined: tax", true},
+		{"bad object 3f37fb3a after 12ms at 0xc000123", "bad object deadbeef00 after 7s at 0x1f", true},
+		{"worker3 lost 72f4ae02-abcd-40cb-8b19-971c8292e1f4", "worker12 lost 60c7be54-43d8-46e4-face-8a1f8a422761", true},
+		{"error TS2345: bad argument", "error TS2322: bad argument", false},
+		{"undefined: tax", "undefined: total", false},
+	} {
+		if same := Signature(c.a) == Signature(c.b); same != c.same {
+			t.Errorf("%q and %q: same is %v", Words(c.a), Words(c.b), same)
+		}
+	}
+}
