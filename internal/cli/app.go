@@ -79,7 +79,7 @@ func (a *app) moveIn(ctx context.Context, retryDamaged bool) error {
 		if m.Damage != nil {
 			a.warn("%v", m.Damage)
 		} else {
-			a.warn("moved in from %s, which is kept as it was: %s", m.Path, describeImport(m.Result))
+			a.warn("moved in from %s, which is kept as it was: %s", m.Path, describeImport(m.Imported))
 		}
 	}
 	return err

@@ -28,6 +28,7 @@ standard input; with none, the newest fixes are listed.`,
 		Example: `  lore fixes "cannot find module"
   go test ./... 2>&1 | lore fixes -`,
 	}
+	takesAnyText(cmd)
 	filters, limit := addFilterFlags(cmd), addLimitFlag(cmd)
 	full := cmd.Flags().Bool("full", false, "show every step, and the whole of each diff")
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {

@@ -30,7 +30,7 @@ changes nothing.`,
 				return err
 			}
 			path := args[0]
-			fill := func(im *ingest.Import) (exchange.Result, error) { return movein.Import(im, path, a.config) }
+			fill := func(im *ingest.Import) error { return movein.Import(im, path, a.config) }
 			if !store.IsDatabase(path) {
 				in, err := exchange.Open(path, os.Stdin, a.config.StateDir)
 				if err != nil {
@@ -43,12 +43,8 @@ changes nothing.`,
 			} else if store.Recognise(path) == nil {
 				return fmt.Errorf("%s is a store of lore's; export it first, with LORE_HOME set to its folder: lore export all", path)
 			}
-			var result exchange.Result
 			indexer, done := a.indexer()
-			err := indexer.Import(cmd.Context(), func(im *ingest.Import) (err error) {
-				result, err = fill(im)
-				return err
-			})
+			result, err := indexer.Import(cmd.Context(), fill)
 			if done(); err != nil {
 				return fmt.Errorf("%w\nnothing was imported", err)
 			}
@@ -57,8 +53,9 @@ changes nothing.`,
 	}
 }
 
-func describeImport(r exchange.Result) string {
+func describeImport(r ingest.Imported) string {
 	added := joined(when(r.Sessions > 0, terminal.Count(r.Sessions, "session")), when(r.Added > 0, terminal.Count(r.Added, "note")+
 		when(r.Renumbered > 0, fmt.Sprintf(" (%d renumbered)", r.Renumbered))), when(r.Updated > 0, terminal.Count(r.Updated, "changed note")))
-	return cmp.Or(strings.ReplaceAll(added, separator, ", "), "nothing new") + when(r.SessionsKnown > 0, "; "+terminal.Count(r.SessionsKnown, "session")+" here already")
+	return cmp.Or(strings.ReplaceAll(added, separator, ", "), "nothing new") + when(r.SessionsKnown > 0, "; "+terminal.Count(r.SessionsKnown, "session")+" here already") +
+		when(r.SessionsIgnored > 0, "; "+terminal.Count(r.SessionsIgnored, "session")+" left out by .loreignore")
 }

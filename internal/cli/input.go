@@ -22,6 +22,16 @@ func oneArgument(name string) cobra.PositionalArgs {
 	}
 }
 
+// takesAnyText is for a command whose arguments may look like flags.
+func takesAnyText(cmd *cobra.Command) {
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if message := err.Error(); strings.HasPrefix(message, "unknown") || strings.HasPrefix(message, "bad flag syntax") {
+			return fmt.Errorf("%w; if that is part of the text, put -- before the text", err)
+		}
+		return err
+	})
+}
+
 // orStandardInput returns text or, if that is "-", what is on standard input.
 func orStandardInput(text string) (string, error) {
 	if text != "-" {

@@ -32,6 +32,7 @@ lore search.`
 
 func (a *app) addNoteCommand(splitsTitle bool) *cobra.Command {
 	cmd := &cobra.Command{Use: "add [flags] [--] TITLE...", Short: "Keep a note with exactly this title"}
+	takesAnyText(cmd)
 	var n note.Note
 	var link note.Links
 	flags := cmd.Flags()
@@ -144,6 +145,9 @@ func (a *app) listNotesCommand(searches bool) *cobra.Command {
 			notes, err := note.List(tx, in, q)
 			if err != nil {
 				return err
+			}
+			if len(notes) > 0 {
+				in.Notes = nil // the filters that no session matches did match
 			}
 			list := top.First(notes, limit.Or(20))
 			if a.json && list.LeftOut > 0 {

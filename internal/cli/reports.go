@@ -102,8 +102,8 @@ func (a *app) healthCommand() *cobra.Command {
 func (a *app) renderHealth(h *report.Health) {
 	a.heading("Health of "+terminal.Count(h.Sessions, "session"), h.Scope)
 	meaning := map[report.Outcome]string{
-		report.Shipped: "made a commit", report.Worked: "6 to 20 calls, changed files, no commit", report.Explored: "over 5 calls, changed nothing",
-		report.Quick: "5 calls or fewer", report.Burned: "over 20 calls, changed files, no commit",
+		report.Shipped: "made a commit", report.Worked: "6 to 20 calls, edits, no commit", report.Explored: "over 5 calls, no edits",
+		report.Quick: "5 calls or fewer", report.Burned: "over 20 calls, edits, no commit",
 	}
 	var all cost.Sum
 	showList(a, listing{columns: []terminal.Column{left("Outcome"), right("Sessions"), right("Mean value"), right("Mean active"), elastic("")}},

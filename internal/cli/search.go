@@ -39,12 +39,7 @@ identifiers, paths or symbols; none of it is syntax but the double quotes.`,
 	flags.StringSliceVar(&req.Without, "without", nil, "leave out hits that have this `word` (repeatable)")
 	flags.StringVar(&req.File, "file", "", "only sessions that touched this file: a `path`, or the end of one")
 	flags.IntVar(&req.Limit, "limit", 10, "show at most `N` hits")
-	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		if message := err.Error(); strings.HasPrefix(message, "unknown") || strings.HasPrefix(message, "bad flag syntax") {
-			return fmt.Errorf("%w; to search for it, put -- before the query", err)
-		}
-		return err
-	})
+	takesAnyText(cmd)
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		req.Query, req.ByMessage, req.ByDate = strings.Join(args, " "), group == "message", order == "date"
 		if err := req.Check(); err != nil {
@@ -55,6 +50,9 @@ identifiers, paths or symbols; none of it is syntax but the double quotes.`,
 			results, err := search.Run(tx, in, req)
 			if err != nil {
 				return err
+			}
+			if results.Notes > 0 {
+				in.Notes = nil // the filters that no session matches did match
 			}
 			if len(results.Hits) == 0 && !a.json {
 				return a.sayNothingFound(tx, "No matches.")

@@ -87,8 +87,36 @@ func (t *tableRows) row(row []store.Cell) error {
 	return nil
 }
 
+func (t *tableRows) leastWidth(ofText int) (total int) {
+	for i, c := range t.columns {
+		width := 0
+		for _, row := range t.rows {
+			width = max(width, min(ofText, len(row[i].Text)))
+		}
+		total += max(width, len(c.Title)) + len("  ")
+	}
+	return total
+}
+
+// end shows a field to a line where a table would not fit the terminal.
 func (t *tableRows) end() error {
-	t.out.Table(t.columns, t.rows)
+	const narrowest = 20 // that a column can be read in
+	width := 0
+	for _, c := range t.columns {
+		width = max(width, terminal.Width(c.Title))
+	}
+	if t.out.Width == 0 || len(t.rows) == 0 || t.leastWidth(narrowest) <= t.out.Width {
+		t.out.Table(t.columns, t.rows)
+		return nil
+	}
+	for n, row := range t.rows {
+		if n > 0 {
+			t.out.Line()
+		}
+		for i, cell := range row {
+			t.out.Hang(dim(fmt.Sprintf("%-*s  ", width, terminal.Safe(t.columns[i].Title))), cell)
+		}
+	}
 	return nil
 }
 

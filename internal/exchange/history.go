@@ -23,23 +23,22 @@ func (e *Export) selected() string {
 	return "(" + session.ActiveIn(in) + " OR s.messages = 0 AND " + in.SessionsIn("s.id") + " AND " + in.Overlaps("s.started_at", "s.ended_at") + ")"
 }
 
-// loadTranscripts leaves out those with nothing in them, and a file of which a longer copy
+// loadTranscripts leaves out those with nothing in them, and a file of which a later copy
 // was imported.
 func (e *Export) loadTranscripts() (err error) {
 	if e.transcripts != nil {
 		return nil
 	}
 	e.transcripts, err = store.All(e.Tx, `SELECT * FROM (
-		SELECT t.id, s.id, t.agent, s.key, folder, name, read_to, is_preview, is_subagent, is_automatic, t.dir, t.branch, client_version,
+		SELECT t.id, s.id, t.agent, s.key, folder, name, read_to, proof, is_preview, is_subagent, is_automatic, t.dir, t.branch, client_version,
 			t.started_at, t.ended_at, inherited_until,
 			(SELECT count(*) FROM message WHERE source_id = t.id) + (SELECT count(*) FROM message_copy WHERE source_id = t.id) AS message_rows,
 			(SELECT count(*) FROM response WHERE source_id = t.id) AS response_rows
 		FROM session s CROSS JOIN source t ON t.session_id = s.id
-		WHERE `+e.selected()+` AND NOT EXISTS (SELECT 1 FROM source o WHERE (o.agent, o.folder, o.name) = (t.agent, t.folder, t.name)
-			AND o.session_id = s.id AND (o.next_seq > 0, o.read_to, t.is_imported) > (t.next_seq > 0, t.read_to, o.is_imported)))
-		WHERE message_rows + response_rows > 0 ORDER BY 3, 4, 9, 6, 5`, func(t *transcriptRow) []any {
+		WHERE `+e.selected()+` AND NOT EXISTS (SELECT 1 FROM supersession WHERE lesser = t.id AND same_folder))
+		WHERE message_rows + response_rows > 0 ORDER BY 3, 4, 10, 6, 5, 7, 8`, func(t *transcriptRow) []any {
 		return []any{
-			&t.id, &t.session, &t.Agent, &t.Session, &t.Folder, &t.Name, &t.Length, &t.IsPreview, &t.IsSubagent, &t.IsAutomatic, &t.Dir, &t.Branch, &t.Version,
+			&t.id, &t.session, &t.Agent, &t.Session, &t.Folder, &t.Name, &t.Length, &t.Proof, &t.IsPreview, &t.IsSubagent, &t.IsAutomatic, &t.Dir, &t.Branch, &t.Version,
 			&t.StartedAt, &t.EndedAt, &t.InheritedUntil, &t.Messages, &t.Responses,
 		}
 	})

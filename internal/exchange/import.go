@@ -14,37 +14,6 @@ import (
 	"lore/internal/transcript"
 )
 
-// A Result says what an import added.
-type Result struct {
-	Sessions      int `json:"sessions_added"` // or made longer
-	SessionsKnown int `json:"sessions_already_here"`
-	note.Tally
-}
-
-// A SessionTally counts an import's sessions as lore status does: those with a main thread.
-type SessionTally struct{ hasMain, changed map[[2]string]bool }
-
-// Add notes one transcript of a session.
-func (t *SessionTally) Add(agent, session string, isMain, wasAdded bool) {
-	if t.hasMain == nil {
-		t.hasMain, t.changed = map[[2]string]bool{}, map[[2]string]bool{}
-	}
-	key := [2]string{agent, session}
-	t.hasMain[key], t.changed[key] = t.hasMain[key] || isMain, t.changed[key] || wasAdded
-}
-
-// Count returns how many sessions were added, and how many were there already.
-func (t *SessionTally) Count() (added, known int) {
-	for key, hasMain := range t.hasMain {
-		if hasMain && t.changed[key] {
-			added++
-		} else if hasMain {
-			known++
-		}
-	}
-	return added, known
-}
-
 // IsGraphPlugins reports whether the export is the graph plugin's and has sessions. Only its
 // notes can be read.
 func (in *Input) IsGraphPlugins() bool {
@@ -65,36 +34,40 @@ type incoming struct {
 }
 
 // Into merges the export into a store.
-func (in *Input) Into(im *ingest.Import) (r Result, err error) {
+func (in *Input) Into(im *ingest.Import) error {
 	var notes []note.Note
-	err = each(in, "notes", func(n *note.Note) error {
-		if n.Title == "" && n.Body == "" || n.CreatedAt == 0 && n.Type == "" {
-			return errors.New("it is not a note; of the exports that are one list, only the notes can be read back")
-		}
+	err := each(in, "notes", func(n *note.Note) error {
 		notes = append(notes, *n)
+		switch {
+		case in.manifest.Format == formatName: // whatever a store held, another takes
+			return nil
+		case n.Title == "" && n.Type == "":
+			return errors.New(`it has no "title" or "note_type"`)
+		}
 		return n.CheckSize()
 	})
+	if err != nil && in.isList && len(notes) <= 1 {
+		return fmt.Errorf("%w\nof the exports that are one list, only the notes can be read back", err)
+	}
 	if err == nil {
-		err = im.Notes.Merge(notes, &r.Tally)
+		err = im.MergeNotes(notes)
 	}
 	if err != nil || in.manifest.Format != formatName {
-		return r, err
+		return err
 	}
 	i := &importer{in, im, map[int]*incoming{}}
 	for _, step := range []func() error{i.addSideRows, i.openTranscripts, i.addMessages, i.addResponses} {
 		if err := step(); err != nil {
-			return r, err
+			return err
 		}
 	}
-	var sessions SessionTally
 	for _, t := range i.transcripts {
-		if sessions.Add(t.Agent, t.Session, !t.IsSubagent && t.Messages > 0, t.target != nil); t.messages != t.Messages || t.responses != t.Responses {
-			return r, fmt.Errorf("%s: session %s should have %d messages and %d responses, but has %d and %d; export it again",
+		if t.messages != t.Messages || t.responses != t.Responses {
+			return fmt.Errorf("%s: session %s should have %d messages and %d responses, but has %d and %d; export it again",
 				in.name, t.Session, t.Messages, t.Responses, t.messages, t.responses)
 		}
 	}
-	r.Sessions, r.SessionsKnown = sessions.Count()
-	return r, nil
+	return nil
 }
 
 func (i *importer) addSideRows() error {
@@ -135,7 +108,7 @@ func (i *importer) openTranscripts() error {
 			return errors.New(`it needs an "agent", a "session_id", a "name" and a "transcript" number of its own`)
 		}
 		target, err := i.im.Open(ingest.Origin{
-			Agent: t.Agent, Session: t.Session, Folder: t.Folder, Name: t.Name, Length: t.Length, IsPreview: t.IsPreview,
+			Agent: t.Agent, Session: t.Session, Folder: t.Folder, Name: t.Name, Length: t.Length, Proof: t.Proof, IsPreview: t.IsPreview,
 			Dir: t.Dir, Branch: t.Branch, ClientVersion: t.Version, Subagent: t.IsSubagent, Automatic: t.IsAutomatic,
 			InheritedUntil: t.InheritedUntil, StartedAt: int64(t.StartedAt), EndedAt: int64(t.EndedAt),
 		})

@@ -21,6 +21,7 @@ type Input struct {
 	manifest manifest
 	sections map[string]func() (io.ReadCloser, error)
 	spool    *os.File
+	isList   bool
 }
 
 // plainText drops a byte-order mark, and decodes the UTF-16 of PowerShell's redirection.
@@ -112,7 +113,7 @@ func (in *Input) openStream(r io.Reader, scratch string) (err error) {
 	decoder := json.NewDecoder(io.NewSectionReader(in.spool, 0, size))
 	switch first, _ := decoder.Token(); first { // any other start is no export
 	case json.Delim('['):
-		in.sections["notes"] = span(0, size)
+		in.sections["notes"], in.isList = span(0, size), true
 		return nil
 	case json.Delim('{'):
 	default:
@@ -132,10 +133,12 @@ func (in *Input) findMember(decoder *json.Decoder, span func(from, to int64) fun
 		return err
 	}
 	switch name, _ := key.(string); name {
-	case "format":
-		return decoder.Decode(&in.manifest.Format)
-	case "version":
-		return decoder.Decode(&in.manifest.Version)
+	case "format", "version":
+		var value json.RawMessage
+		if err := decoder.Decode(&value); err != nil {
+			return err
+		}
+		return json.Unmarshal(fmt.Appendf(nil, "{%q:%s}", name, value), &in.manifest)
 	default:
 		value, err := decoder.Token()
 		opener, isContainer := value.(json.Delim)

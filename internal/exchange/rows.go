@@ -48,6 +48,7 @@ type transcriptRow struct {
 	Folder         string        `json:"folder"`
 	Name           string        `json:"name"`
 	Length         int64         `json:"length"`
+	Proof          []byte        `json:"checksum"`
 	IsPreview      bool          `json:"previews_only"`
 	IsSubagent     bool          `json:"is_subagent"`
 	IsAutomatic    bool          `json:"is_automatic"`

@@ -59,7 +59,8 @@ func Signature(output string) uint64 {
 func Words(text string) (words []string) {
 	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("'\"`()[]{}<>,;=", r) }
 	for chunk := range strings.FieldsFuncSeq(text, isBreak) {
-		if isPath(chunk) || isUUID(chunk) {
+		isPackage := len(words) > 0 && !strings.ContainsAny(chunk[:1], "./~") && strings.Contains(" module package resolve import ", " "+words[len(words)-1]+" ")
+		if isPath(chunk) && !isPackage || isUUID(chunk) {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(chunk, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {

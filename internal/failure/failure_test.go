@@ -27,6 +27,8 @@ func TestSignatureIgnoresWhatChangesBetweenRuns(t *testing.T) {
 		{"worker3 lost 72f4ae02-abcd-40cb-8b19-971c8292e1f4", "worker12 lost 60c7be54-43d8-46e4-face-8a1f8a422761", true},
 		{"error TS2345: bad argument", "error TS2322: bad argument", false},
 		{"undefined: tax", "undefined: total", false},
+		{"Cannot find module '@acme/utils'", "Cannot find module 'lodash/fp'", false},
+		{"Cannot find module './a'", "Cannot find module '/w/b.js'", true},
 	} {
 		if same := Signature(c.a) == Signature(c.b); same != c.same {
 			t.Errorf("%q and %q: same is %v", Words(c.a), Words(c.b), same)

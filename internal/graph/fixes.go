@@ -55,14 +55,28 @@ type FixStep struct {
 // maxFixSteps keeps the steps nearest to the pass.
 const maxFixSteps = 100
 
+// repositories says which repository each place is in, where git has said so. The same
+// words in another repository are another command.
+type repositories map[int64]string
+
+func loadRepositories(tx *store.Tx) (repositories, error) {
+	r := repositories{}
+	var place int64
+	return r, tx.Each("SELECT id, project FROM place JOIN workdir ON path = dir WHERE from_git", func(row store.Row) error {
+		err := row.Scan(&place)
+		r[place] = string(row.Bytes(1))
+		return err
+	})
+}
+
 // resolutions returns a session's fixes, without their texts. Each different error that a
 // command gave on its way to passing has one. The pass must count; the failure may be
 // history that a fork copied, or older than the scope.
-func resolutions(s *activity.Session) (fixes []*Fix) {
+func (r repositories) resolutions(s *activity.Session) (fixes []*Fix) {
 	type command struct {
-		source int64
-		thread string
-		input  uint32
+		source             int64
+		thread, repository string
+		input              uint32
 	}
 	failing := map[command]*attempts{}
 	for i := range s.Steps {
@@ -70,7 +84,7 @@ func resolutions(s *activity.Session) (fixes []*Fix) {
 		if step.Action != transcript.Shell {
 			continue
 		}
-		key := command{step.Source, step.Thread, step.Input}
+		key := command{step.Source, step.Thread, r[step.Place], step.Input}
 		switch tried := failing[key]; {
 		case step.Outcome == transcript.Failed:
 			if tried == nil {

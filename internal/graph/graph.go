@@ -54,6 +54,10 @@ func Summarise(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Summary, error)
 	if err != nil {
 		return nil, err
 	}
+	repos, err := loadRepositories(tx)
+	if err != nil {
+		return nil, err
+	}
 	perProject, err := session.CountByProject(tx, in)
 	if err != nil {
 		return nil, err
@@ -65,7 +69,7 @@ func Summarise(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Summary, error)
 	}
 	err = activity.Each(tx, in, func(s *activity.Session) {
 		touches.add(s)
-		g.Fixes += len(resolutions(s))
+		g.Fixes += len(repos.resolutions(s))
 		threads, last := map[string]bool{"": true}, ""
 		for i := range s.Steps {
 			if step := &s.Steps[i]; step.Counts && step.Thread != last {

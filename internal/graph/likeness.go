@@ -30,8 +30,12 @@ type Fixes struct {
 
 // FindFixes returns the fixes of errors like text, the likest first; with no text, the newest.
 func FindFixes(tx *store.Tx, in *scope.Scope, text string, limit top.Limit) (*Fixes, error) {
+	repos, err := loadRepositories(tx)
+	if err != nil {
+		return nil, err
+	}
 	var fixes []*Fix
-	err := activity.Each(tx, in, func(s *activity.Session) { fixes = append(fixes, resolutions(s)...) })
+	err = activity.Each(tx, in, func(s *activity.Session) { fixes = append(fixes, repos.resolutions(s)...) })
 	if err == nil && strings.TrimSpace(text) != "" {
 		fixes, err = keepAlike(tx, fixes, text)
 	}

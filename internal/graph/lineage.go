@@ -67,8 +67,12 @@ func FindLineage(tx *store.Tx, id string, limit top.Limit) (*Lineage, error) {
 	if err != nil {
 		return nil, err
 	}
+	repos, err := loadRepositories(tx)
+	if err != nil {
+		return nil, err
+	}
 	var fixes []*Fix
-	if err := activity.Each(tx, everything.Only([]int64{of.Row}), func(s *activity.Session) { fixes = resolutions(s) }); err != nil {
+	if err := activity.Each(tx, everything.Only([]int64{of.Row}), func(s *activity.Session) { fixes = repos.resolutions(s) }); err != nil {
 		return nil, err
 	}
 	l.Fixes = top.Of(fixes, limit.Or(10), func(a, b *Fix) int { return -newestFix(a, b) })

@@ -33,10 +33,8 @@ func importAll(t *rapid.T, ix *ingest.Indexer, data []byte) {
 	in, err := exchange.Open("-", bytes.NewReader(data), ingest.TempDir(t))
 	ingest.Must(t, err)
 	defer in.Close()
-	ingest.Must(t, ix.Import(context.Background(), func(im *ingest.Import) error {
-		_, err := in.Into(im)
-		return err
-	}))
+	_, err = ix.Import(context.Background(), in.Into)
+	ingest.Must(t, err)
 }
 
 // Whichever of a machine's exports another imports, in whatever order and however often,

@@ -62,7 +62,7 @@ func (c claimants) get(sourceID int64) (*claimant, error) {
 	if known := c.byID[sourceID]; known != nil {
 		return known, nil
 	}
-	found, _, err := store.First(c.tx, `SELECT session_id, key, folder || '/' || name || ' ' || is_imported, is_automatic, inherited_until, own_since
+	found, _, err := store.First(c.tx, `SELECT session_id, key, folder || '/' || name || ' ' || hex(proof), is_automatic, inherited_until, own_since
 		FROM source JOIN session ON session.id = session_id WHERE source.id = ?`,
 		func(c *claimant) []any {
 			return []any{&c.sessionID, &c.sessionKey, &c.path, &c.isAutomatic, &c.inheritedUntil, &c.ownSince}

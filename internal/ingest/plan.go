@@ -56,7 +56,7 @@ type sourceSummary struct {
 }
 
 func (w *writer) planFolder(f *folder, mode runMode) ([]*job, error) {
-	rows, err := store.All(w.tx, "SELECT id, stamp, name, reader_version, gone, error <> '' FROM source WHERE agent = ? AND folder = ? AND NOT is_imported",
+	rows, err := store.All(w.tx, "SELECT id, stamp, name, reader_version, gone, error <> '' FROM source WHERE agent = ? AND folder = ? AND import_key = 0",
 		func(s *sourceSummary) []any {
 			return []any{&s.id, &s.stamp, &s.name, &s.readerVersion, &s.gone, &s.failed}
 		},

@@ -71,7 +71,9 @@ func prepareMessage(agent string, m *transcript.Message) preparedMessage {
 	case transcript.Tool:
 		prepareCall(m)
 	case transcript.Notice, transcript.Injected:
-		m.Text = keepNotice.cut(clean(stripColours(m.Text)))
+		if m.Text = clean(stripColours(m.Text)); !m.IsCut {
+			m.Text = keepNotice.cut(m.Text)
+		}
 	default:
 		m.Text = clean(m.Text)
 	}
@@ -107,6 +109,9 @@ func prepareCall(m *transcript.Message) {
 		m.Text = keepToolText.cut(m.Text)
 	}
 	keep := outputAllowance(call)
+	if m.IsCut {
+		keep = keepError
+	}
 	call.Output = keep.cut(clean(stripColours(call.Output)))
 	call.Preview = keep.cut(clean(stripColours(call.Preview)))
 }

@@ -1,6 +1,8 @@
 package ingest
 
 import (
+	"path"
+
 	"lore/internal/project"
 	"lore/internal/store"
 	"lore/internal/transcript"
@@ -30,6 +32,7 @@ func (w *writer) addWorktree(tree transcript.Worktree) error {
 // knowledge places differently.
 func (w *writer) settleProjects() error {
 	moved := w.dirty.worktrees // folders whose files may belong elsewhere now
+	w.noteWorktreesOfFiles()
 	if err := w.addWorkdirs(moved); err != nil || len(moved)+len(w.dirty.files) == 0 {
 		return err
 	}
@@ -47,6 +50,19 @@ func (w *writer) settleProjects() error {
 		}
 	}
 	return w.placeFiles(atlas, moved)
+}
+
+// noteWorktreesOfFiles finds the worktrees that an agent reached into without going there.
+func (w *writer) noteWorktreesOfFiles() {
+	seen := set[string]{}
+	for _, file := range w.dirty.files {
+		if dir := path.Dir(file); !seen.has(dir) {
+			seen.add(dir)
+			if home, ok := project.FromGit(dir, w.config.Home); ok && home.Checkout != home.Project {
+				w.dirty.dirs.add(home.Checkout)
+			}
+		}
+	}
 }
 
 // noteFirstDir records the working directory that a source begins in.

@@ -12,7 +12,7 @@ func (w *writer) dropDeleted() (dropped bool, err error) {
 	if w.config.KeepDeleted {
 		return false, nil
 	}
-	gone, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND NOT is_imported", (*sourceRow).fields)
+	gone, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND import_key = 0", (*sourceRow).fields)
 	// A drive that is not plugged in has deleted nothing.
 	gone = slices.DeleteFunc(gone, func(s sourceRow) bool { return within(s.folder, w.config.Unavailable) })
 	for i := 0; err == nil && i < len(gone); i++ {

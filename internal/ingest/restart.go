@@ -23,7 +23,7 @@ func (w *writer) restart(j *job, b *transcript.Batch) error {
 			return nil // read again, not new: any twin of it was a copy
 		}
 	}
-	formers, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND NOT is_imported AND head = ? AND agent = ? AND id <> ?",
+	formers, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND import_key = 0 AND head = ? AND agent = ? AND id <> ?",
 		(*sourceRow).fields, b.Next.Head, j.row.agent, j.row.id)
 	if err != nil {
 		return err

@@ -73,7 +73,7 @@ type sessionPart struct {
 // session id, the longer gives it its title and project.
 func (w *writer) settleSession(id int64) error {
 	parts, err := store.All(w.tx, `SELECT id, is_subagent, gone, dir, branch, started_at, ended_at, messages, prose_bytes
-		FROM source WHERE session_id = ? ORDER BY is_subagent, messages DESC, gone, name, folder, is_imported`,
+		FROM source WHERE session_id = ? ORDER BY is_subagent, messages DESC, gone, name, folder, proof`,
 		func(p *sessionPart) []any {
 			return []any{&p.id, &p.isSubagent, &p.gone, &p.dir, &p.branch, &p.startedAt, &p.endedAt, &p.messages, &p.proseBytes}
 		}, id)

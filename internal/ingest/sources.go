@@ -7,13 +7,14 @@ import (
 
 // A sourceRow is a row of the source table. The schema explains the fields.
 type sourceRow struct {
-	id                    int64
-	agent, folder, name   string
-	stamp                 int64
-	readerVersion         int
-	gone                  bool
-	isImported, isPreview bool
-	failure               string
+	id                  int64
+	agent, folder, name string
+	stamp               int64
+	readerVersion       int
+	gone                bool
+	importKey           int64
+	isPreview           bool
+	failure             string
 	transcript.Checkpoint
 	sourceContent
 
@@ -32,13 +33,13 @@ type sourceContent struct {
 
 const sourceColumns = `id, agent, folder, name, stamp, reader_version, gone, error, read_to, head, proof, state,
 	session_id, is_subagent, is_automatic, dir, branch, client_version, started_at, ended_at,
-	next_seq, messages, prose_bytes, inherited_until, is_imported, is_preview`
+	next_seq, messages, prose_bytes, inherited_until, import_key, is_preview`
 
 func (s *sourceRow) fields() []any {
 	return []any{
 		&s.id, &s.agent, &s.folder, &s.name, &s.stamp, &s.readerVersion, &s.gone, &s.failure, &s.Offset, &s.Head, &s.Proof, &s.State,
 		&s.sessionID, &s.isSubagent, &s.isAutomatic, &s.dir, &s.branch, &s.clientVersion, &s.startedAt, &s.endedAt,
-		&s.nextSeq, &s.messages, &s.proseBytes, &s.inheritedUntil, &s.isImported, &s.isPreview,
+		&s.nextSeq, &s.messages, &s.proseBytes, &s.inheritedUntil, &s.importKey, &s.isPreview,
 	}
 }
 

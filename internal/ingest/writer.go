@@ -121,7 +121,7 @@ func (w *writer) settle() error {
 	return inOrder(w.settleOwnership, w.settleSpend, w.settlePrices, w.settleProjects, w.settleCaptions, w.settleSessions, w.text.Flush)
 }
 
-func (w *writer) commit() error { return inOrder(w.dropOutranked, w.settle, w.tx.Commit) }
+func (w *writer) commit() error { return inOrder(w.dropSuperseded, w.settle, w.tx.Commit) }
 
 // finish makes the last commit.
 func (w *writer) finish() error {
@@ -130,7 +130,7 @@ func (w *writer) finish() error {
 		return err
 	}
 	if dropped {
-		return inOrder(w.dropOutranked, w.settle, w.dropLeftovers, w.tx.Commit)
+		return inOrder(w.dropSuperseded, w.settle, w.dropLeftovers, w.tx.Commit)
 	}
 	return w.commit()
 }

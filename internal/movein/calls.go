@@ -3,10 +3,7 @@ package movein
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
-
-	"lore/internal/transcript/claude"
 )
 
 // block turns a call's summary back into its input. For some tools the plugin kept one
@@ -39,14 +36,4 @@ func wholeMembers(object string) json.RawMessage {
 		}
 	}
 	return nil
-}
-
-// readsAsError guesses from the client's own wording, since the plugin did not keep is_error.
-func readsAsError(tool, output string) bool {
-	return claude.IsRefusal(output) || hasAnyPrefix(output, "<tool_use_error>") || tool == "Bash" && hasAnyPrefix(output, "Exit code ") ||
-		tool != "Bash" && hasAnyPrefix(output, "Error", "File does not exist", "File has not been read", "File has been modified", "String to replace not found")
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"lore/internal/config"
-	"lore/internal/exchange"
 	"lore/internal/ingest"
 	"lore/internal/note"
 	"lore/internal/store"
@@ -47,23 +46,20 @@ func rows[T any](old *store.Tx, table, columns, rest string, fields func(*T) []a
 }
 
 // Import adds the graph plugin's database at path, which is only read.
-func Import(im *ingest.Import, path string, cfg *config.Config) (r exchange.Result, err error) {
+func Import(im *ingest.Import, path string, cfg *config.Config) error {
 	scratch := filepath.Join(cfg.StateDir, "moving-in")
-	err = store.ReadCopy(path, scratch, func(old *store.Tx) error {
+	return store.ReadCopy(path, scratch, func(old *store.Tx) error {
 		if err := checkIsPlugins(old); err != nil {
 			return fmt.Errorf("%s %w", path, err)
 		}
-		if err := cmp.Or(addNotes(im, old, &r.Tally), addSideTables(im, old)); err != nil {
+		if err := cmp.Or(addNotes(im, old), addSideTables(im, old)); err != nil {
 			return err
 		}
-		sessions, err := addSessions(im, old, scratch)
-		r.Sessions, r.SessionsKnown = sessions.Count()
-		return err
+		return addSessions(im, old, scratch)
 	})
-	return r, err
 }
 
-func addNotes(im *ingest.Import, old *store.Tx, tally *note.Tally) error {
+func addNotes(im *ingest.Import, old *store.Tx) error {
 	type row struct {
 		note.Note
 		created, updated string
@@ -77,7 +73,14 @@ func addNotes(im *ingest.Import, old *store.Tx, tally *note.Tally) error {
 		_, _ = r.CreatedAt.UnmarshalText([]byte(r.created)), r.UpdatedAt.UnmarshalText([]byte(r.updated))
 		notes[i] = r.Note
 	}
-	return cmp.Or(err, im.Notes.Merge(notes, tally))
+	if err := cmp.Or(err, im.MergeNotes(notes)); err != nil {
+		return err
+	}
+	last, err := rows(old, "sqlite_sequence", "seq", "WHERE name = 'notes'", func(id *int64) []any { return []any{id} })
+	if err != nil || len(last) == 0 {
+		return err
+	}
+	return im.Notes.UseUp(last[0])
 }
 
 func addSideTables(im *ingest.Import, old *store.Tx) error {

@@ -15,7 +15,6 @@ import (
 	"strings"
 
 	"lore/internal/config"
-	"lore/internal/exchange"
 	"lore/internal/ingest"
 	"lore/internal/store"
 )
@@ -56,7 +55,7 @@ const recoveryHint = "If sqlite3's .recover can mend a copy, lore import reads t
 // A Move is the import of one old database.
 type Move struct {
 	Path string
-	exchange.Result
+	ingest.Imported
 	Damage error // why it was left alone
 }
 
@@ -100,11 +99,11 @@ func Run(ctx context.Context, ix *ingest.Indexer, retryDamaged bool) (moves []Mo
 		})
 		move := Move{Path: path}
 		if due {
-			err = ix.Import(ctx, func(im *ingest.Import) (err error) {
+			move.Imported, err = ix.Import(ctx, func(im *ingest.Import) (err error) {
 				if due, err = isDue(im.Tx); !due { // another process did it meanwhile
 					return err
 				}
-				if move.Result, err = Import(im, path, ix.Config); err != nil {
+				if err := Import(im, path, ix.Config); err != nil {
 					return err
 				}
 				return im.Tx.SetFact(factName(path), imported)

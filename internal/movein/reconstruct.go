@@ -8,13 +8,12 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"lore/internal/ingest"
 )
 
-// The plugin kept a preview of each line, and its tool calls apart, with no word of which
-// line is a tool's result or whether the tool failed. This file puts them back together.
+// The plugin kept a preview of each line, and its tool calls apart. This file puts them back
+// together as a transcript.
 
 // approximateKey starts the id of usage that no request's id ties to one response.
 const approximateKey = "approximate:"
@@ -64,11 +63,6 @@ func (u usage) prompt() [3]int64 { return [3]int64{u.Input, u.CacheWrite, u.Cach
 
 func (u usage) isNone() bool { return u.prompt() == [3]int64{} && u.Output == 0 }
 
-type openCall struct {
-	*oldCall
-	madeBy string
-}
-
 type writer struct {
 	*oldSession
 	thread string
@@ -76,7 +70,6 @@ type writer struct {
 	lines  int
 	err    error
 
-	open        []openCall
 	counted     map[string]bool // responses that a transcript has given already
 	hasUsage    bool
 	compactions int
@@ -86,6 +79,7 @@ func (s *oldSession) reconstruct(im *ingest.Import, thread string) ([]byte, erro
 	w := &writer{oldSession: s, thread: thread, counted: map[string]bool{}, compactions: min(s.compactions, 1000)}
 	s.attachErrors()
 	loose := s.attachCalls()
+	s.pairResults()
 	keys := s.responseKeys()
 	for i, m := range s.messages {
 		if at, err := time.Parse(time.RFC3339, m.time); err == nil && m.kind == "assistant" && !w.counted[keys[i]] {
@@ -109,7 +103,6 @@ func (s *oldSession) reconstruct(im *ingest.Import, thread string) ([]byte, erro
 			w.writeUser(m)
 		}
 	}
-	w.abandonOpenCalls()
 	for _, call := range loose {
 		w.writeLooseCall(call)
 	}
@@ -191,13 +184,18 @@ func (w *writer) write(l line) {
 func (w *writer) writeAssistant(m *oldMessage, key string) {
 	content := []block{{Type: "text", Text: withoutMarks(m.text, len(m.calls) > 0)}}
 	for _, call := range m.calls {
-		content, w.open = append(content, call.block()), append(w.open, openCall{call, m.uuid})
+		content = append(content, call.block())
 	}
 	said := message{ID: key, Model: cmp.Or(m.model, w.model), Content: content}
 	if w.hasUsage = w.hasUsage || !m.usage.isNone(); !w.counted[key] && !m.usage.isNone() {
 		said.Usage = m.usage
 	}
 	w.write(line{Type: "assistant", UUID: m.uuid, Timestamp: m.time, Message: said})
+	for _, call := range m.calls {
+		if !call.hasResult && call.failure != "" { // a hook logged it
+			w.writeResult(call, &oldMessage{time: call.time})
+		}
+	}
 }
 
 // withoutMarks removes what the plugin wrote in place of reasoning, and of calls that are known.
@@ -211,14 +209,10 @@ func withoutMarks(text string, hasCalls bool) string {
 }
 
 func (w *writer) writeUser(m *oldMessage) {
-	const resultPreview = 200 // characters
-	if length := utf8.RuneCountInString(m.text); len(w.open) > 0 && length <= (resultPreview+1)*len(w.open) {
-		i := max(0, slices.IndexFunc(w.open, func(c openCall) bool { return c.madeBy == m.parent && m.parent != "" }))
-		w.writeResult(w.open[i].oldCall, m)
-		w.open = slices.Delete(w.open, i, i+1)
+	if m.answers != nil {
+		w.writeResult(m.answers, m)
 		return
 	}
-	w.abandonOpenCalls()
 	l := line{Type: "user", UUID: m.uuid, Timestamp: m.time, Message: message{Content: []block{{Type: "text", Text: m.text}}}}
 	l.IsMeta = hasAnyPrefix(m.text, "Caveat: The messages below", "Base directory for this skill") ||
 		strings.HasPrefix(m.text, "<system-reminder>") && !strings.Contains(m.text, "</system-reminder>")
@@ -226,16 +220,6 @@ func (w *writer) writeUser(m *oldMessage) {
 		w.writeCompaction(m.time, "compaction@"+m.uuid)
 	}
 	w.write(l)
-}
-
-// abandonOpenCalls leaves calls without a result, unless a hook logged their failure.
-func (w *writer) abandonOpenCalls() {
-	for _, call := range w.open {
-		if call.failure != "" {
-			w.writeResult(call.oldCall, &oldMessage{time: call.time})
-		}
-	}
-	w.open = nil
 }
 
 func (w *writer) writeResult(call *oldCall, m *oldMessage) {

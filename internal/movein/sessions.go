@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"lore/internal/exchange"
 	"lore/internal/ingest"
 	"lore/internal/project"
 	"lore/internal/store"
@@ -36,12 +35,14 @@ type oldMessage struct {
 	hasCall                                        bool
 	usage                                          usage
 
-	calls []*oldCall
+	calls   []*oldCall
+	answers *oldCall // if it is a result
 }
 
 type oldCall struct {
 	id, tool, input, time string
 	failure               string
+	hasResult             bool
 }
 
 type oldError struct {
@@ -49,7 +50,7 @@ type oldError struct {
 	isInterrupt bool
 }
 
-func addSessions(im *ingest.Import, old *store.Tx, scratch string) (tally exchange.SessionTally, err error) {
+func addSessions(im *ingest.Import, old *store.Tx, scratch string) error {
 	sessions, err := loadSessions(old)
 	for i := 0; err == nil && i < len(sessions); i++ {
 		s := sessions[i] // a copy, so that its rows are not kept
@@ -58,12 +59,11 @@ func addSessions(im *ingest.Import, old *store.Tx, scratch string) (tally exchan
 		}
 		key, thread := s.identity()
 		var target *ingest.Target
-		if target, err = im.Open(s.origin(key, thread)); err == nil && target != nil {
+		if target, err = im.Open(s.origin(key, thread)); target != nil && err == nil {
 			err = s.addTo(target, im, thread, scratch)
 		}
-		tally.Add(agent, key, thread == "", target != nil)
 	}
-	return tally, err
+	return err
 }
 
 // loadSessions includes those that only the plugin's hooks saw, which have no row.
@@ -197,7 +197,8 @@ func (s *oldSession) correct(b *transcript.Batch, key string) {
 		b.Threads[i].AgentType = s.agentType
 	}
 	for i := range b.Messages {
-		b.Messages[i].Offset, b.Messages[i].Call.ResultOffset = 0, 0
+		m := &b.Messages[i]
+		m.Offset, m.Call.ResultOffset, m.IsCut = 0, 0, true
 	}
 	for i := range b.Responses {
 		if strings.HasPrefix(b.Responses[i].Key, approximateKey) {

@@ -88,8 +88,9 @@ func (b *Book) Merge(notes []Note, tally *Tally) error {
 	for _, n := range notes {
 		n.Type, n.UpdatedAt = cmp.Or(n.Type, Types()[0]), cmp.Or(n.UpdatedAt, n.CreatedAt)
 		if n.clean(); n.UUID == "" {
-			// The graph plugin's notes have none. Equal rows get equal ones.
-			n.UUID = uuid.NewSHA1(uuid.NameSpaceOID, fmt.Appendf(nil, "%d %d %q %s", n.ID, n.CreatedAt, n.ProjectName, n.Text())).String()
+			if err := b.deriveUUID(&n); err != nil {
+				return err
+			}
 		}
 		placed, err := b.merge(n, tally)
 		if err != nil {
@@ -110,6 +111,23 @@ func (b *Book) Merge(notes []Note, tally *Tally) error {
 		}
 	}
 	return nil
+}
+
+// deriveUUID names a note of the graph plugin's, which has none, by what an edit does not
+// change. Two that differ with no edit between them are two notes after all.
+func (b *Book) deriveUUID(n *Note) error {
+	identity := fmt.Appendf(nil, "%d %d %q", n.ID, n.CreatedAt, n.ProjectName)
+	n.UUID = uuid.NewSHA1(uuid.NameSpaceOID, identity).String()
+	other, exists, err := store.First(b.tx, "SELECT "+columns+" FROM note WHERE uuid = ?", (*Note).fields, n.UUID)
+	if n.ID == 0 || exists && other.UpdatedAt == n.UpdatedAt && other.Text() != n.Text() {
+		n.UUID = uuid.NewSHA1(uuid.NameSpaceOID, append(identity, n.Text()...)).String()
+	}
+	return err
+}
+
+// UseUp keeps new notes from taking any id up to last.
+func (b *Book) UseUp(last int64) error {
+	return b.tx.Exec("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'note'", min(last, math.MaxInt32))
 }
 
 // merge reports false for a new note that cannot have its id. An id of -1 asks for the next.

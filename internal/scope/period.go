@@ -135,7 +135,7 @@ func (i Instant) In(zone *time.Location) time.Time { return time.UnixMilli(int64
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (i *Instant) UnmarshalText(text []byte) error {
-	at, err := time.Parse(time.RFC3339, string(text))
+	at, err := time.Parse(time.RFC3339, strings.Replace(string(text), " ", "T", 1))
 	if err != nil {
 		return fmt.Errorf("%q is not a time such as 2026-03-14T09:30:00Z", text)
 	}

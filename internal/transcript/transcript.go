@@ -93,6 +93,7 @@ type Message struct {
 	Text   string // for a tool call, its input
 	Call   Call   // for a tool call only
 	Files  []FileTouch
+	IsCut  bool // its texts are only beginnings, so all of them is kept
 }
 
 // SearchTexts returns the texts by which the message is found: none for what the

@@ -78,13 +78,13 @@ CREATE TABLE source (
     inherited_until INTEGER NOT NULL,
     own_since       INTEGER NOT NULL DEFAULT 0, -- time of its first message that no other source has
     -- An import has the path that it had elsewhere, and no file.
-    is_imported     INTEGER NOT NULL,
+    import_key      INTEGER NOT NULL, -- of its content; 0 for a file that was read here
     is_preview      INTEGER NOT NULL, -- from the graph plugin, which kept only the start of each text
-    UNIQUE (agent, folder, name, is_imported)
+    UNIQUE (agent, folder, name, import_key)
 );
 CREATE INDEX source_by_session ON source (session_id, id, started_at, ended_at, is_automatic);
 CREATE INDEX source_gone ON source (head) WHERE gone;
-CREATE INDEX source_imported ON source (session_id) WHERE is_imported;
+CREATE INDEX source_imported ON source (session_id) WHERE import_key <> 0;
 
 CREATE TABLE problem (
     source_id INTEGER NOT NULL,
@@ -158,6 +158,22 @@ FROM message
 UNION ALL
 SELECT message_id, source_id, seq, thread, at, place_id, prose_before, record_offset, result_offset, 0
 FROM message_copy;
+
+-- Pairs of copies of one transcript, of which the greater has all that the lesser has. Whole
+-- text beats previews. Otherwise the greater is as long and holds the other's messages, but
+-- for those that a reader may yet withdraw: a result with no call, or one with a made-up id.
+-- Copies that went separate ways are no such pair.
+CREATE VIEW supersession AS
+SELECT x.id AS lesser, x.folder = y.folder AS same_folder, y.import_key = 0 AS by_file
+FROM source x JOIN source y ON y.session_id = x.session_id AND y.name = x.name AND y.id <> x.id AND y.next_seq > 0
+WHERE x.is_preview > y.is_preview OR x.is_preview = y.is_preview
+  AND (y.read_to, y.import_key = 0, x.id) > (x.read_to, x.import_key = 0, y.id)
+  AND (x.is_preview OR NOT EXISTS (
+      SELECT 1 FROM message m
+      WHERE m.id IN (SELECT id FROM message WHERE source_id = x.id UNION ALL SELECT message_id FROM message_copy WHERE source_id = x.id)
+        AND instr(uid, '@') = 0 AND (type <> 'tool' OR tool <> '')
+        AND NOT EXISTS (SELECT 1 FROM message same WHERE same.uid_hash = m.uid_hash AND (+same.source_id = y.id
+            OR EXISTS (SELECT 1 FROM message_copy WHERE message_id = same.id AND +source_id = y.id)))));
 
 -- The hashes are of the whole text that an edit took out and put in, so an edit that
 -- undoes another is recognised even where the stored diff is cut.
@@ -462,7 +478,7 @@ FROM response r
 JOIN source ON source.id = r.payer_id
 JOIN session ON session.id = source.session_id;
 
--- Sessions with no response are added as rows of nothing. A time is 24 characters long,
+-- Threads with no response are added as rows of nothing. A time is 24 characters long,
 -- so the least of time || model gives the first model.
 CREATE VIEW session_costs AS
 SELECT session_id || iif(subagent_id = '', '', '::' || subagent_id) AS id, subagent_id <> '' AS is_subagent,
@@ -474,7 +490,10 @@ SELECT session_id || iif(subagent_id = '', '', '::' || subagent_id) AS id, subag
        count(model) - count(estimated_cost_usd) AS unpriced_responses, max(is_approximate) AS is_approximate,
        session_id, project_path
 FROM (SELECT * FROM responses
-      UNION ALL SELECT session_id, '', project_name, project_path, NULL, start_time, 0, 0, 0, 0, 0, NULL, 0 FROM sessions)
+      UNION ALL SELECT session_id, '', project_name, project_path, NULL, start_time, 0, 0, 0, 0, 0, NULL, 0 FROM sessions
+      UNION ALL SELECT sessions.session_id, thread.key, project_name, project_path, NULL, NULL, 0, 0, 0, 0, 0, NULL, 0
+      FROM thread JOIN source ON source.id = thread.source_id JOIN session ON session.id = source.session_id
+      JOIN sessions ON (sessions.session_id, sessions.agent) = (session.key, session.agent))
 GROUP BY session_id, subagent_id;
 
 CREATE VIEW project_costs AS

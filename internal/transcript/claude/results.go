@@ -60,7 +60,7 @@ func shellEscapeResult(body string) result {
 
 // IsRefusal reports whether a tool's error says that the user or a rule did not allow it.
 func IsRefusal(output string) bool {
-	return slices.ContainsFunc([]string{
+	return strings.Contains(output, "\n"+interruptMarker) || slices.ContainsFunc([]string{
 		"The user doesn't want to", interruptMarker, "Claude requested permissions to", "Permission to use",
 		"This command requires approval", "This Bash command contains multiple operations",
 	}, func(prefix string) bool { return strings.HasPrefix(output, prefix) })
