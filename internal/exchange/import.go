@@ -107,18 +107,23 @@ func (i *importer) openTranscripts() error {
 		if t.Agent == "" || t.Session == "" || t.Name == "" || i.transcripts[t.Number] != nil {
 			return errors.New(`it needs an "agent", a "session_id", a "name" and a "transcript" number of its own`)
 		}
-		target, err := i.im.Open(ingest.Origin{
+		origin := ingest.Origin{
 			Agent: t.Agent, Session: t.Session, Folder: t.Folder, Name: t.Name, Length: t.Length, Proof: t.Proof, IsPreview: t.IsPreview,
 			Dir: t.Dir, Branch: t.Branch, ClientVersion: t.Version, Subagent: t.IsSubagent, Automatic: t.IsAutomatic,
 			InheritedUntil: t.InheritedUntil, StartedAt: int64(t.StartedAt), EndedAt: int64(t.EndedAt),
-		})
-		if i.transcripts[t.Number] = (&incoming{transcriptRow: *t, target: target}); target == nil || err != nil {
+		}
+		target, err := i.im.Open(origin)
+		if i.transcripts[t.Number] = (&incoming{transcriptRow: *t, target: target}); err != nil {
 			return err
+		}
+		captions := convert(t.Captions, func(r captionRow) transcript.Caption { return transcript.Caption(r) })
+		if target == nil {
+			return i.im.Recaption(origin, captions)
 		}
 		return target.AddKept(nil, nil, transcript.Batch{
 			Threads:     convert(t.Threads, func(r threadRow) transcript.Thread { return transcript.Thread(r) }),
 			Links:       convert(t.Links, func(r linkRow) transcript.Link { return transcript.Link(r) }),
-			Captions:    convert(t.Captions, func(r captionRow) transcript.Caption { return transcript.Caption(r) }),
+			Captions:    captions,
 			ClientCosts: convert(t.ClientCosts, func(r clientCostRow) transcript.ClientCost { return transcript.ClientCost(r) }),
 		})
 	})

@@ -24,6 +24,10 @@ type Origin struct {
 	StartedAt, EndedAt         int64
 }
 
+func (o Origin) key() int64 {
+	return int64(xxhash.Sum64(fmt.Append(nil, o.Session, o.Length, o.Proof, o.IsPreview)) | 1)
+}
+
 // A Target takes the content of one imported transcript.
 type Target struct {
 	Origin
@@ -46,7 +50,7 @@ func (im *Import) Open(o Origin) (*Target, error) {
 	}
 	row := &sourceRow{
 		agent: o.Agent, folder: o.Folder, name: o.Name, gone: true, isPreview: o.IsPreview,
-		importKey:  int64(xxhash.Sum64(fmt.Append(nil, o.Session, o.Length, o.Proof, o.IsPreview)) | 1),
+		importKey:  o.key(),
 		Checkpoint: transcript.Checkpoint{Offset: o.Length, Proof: o.Proof},
 		sourceContent: sourceContent{
 			isSubagent: o.Subagent, isAutomatic: o.Automatic, dir: o.Dir, clientVersion: o.ClientVersion, inheritedUntil: o.InheritedUntil,
@@ -70,6 +74,16 @@ func (im *Import) Open(o Origin) (*Target, error) {
 	offered.sessionID, offered.sources = row.sessionID, append(offered.sources, row.id)
 	t := &Target{Origin: o, im: im, row: row}
 	return t, t.save()
+}
+
+// Recaption adds captions to a transcript that was imported before. They come from other
+// files, and so can change while it does not.
+func (im *Import) Recaption(o Origin, captions []transcript.Caption) (err error) {
+	for i := 0; err == nil && i < len(captions); i++ {
+		err = im.Tx.Exec(`INSERT INTO caption SELECT id, ?, ? FROM source WHERE agent = ? AND folder = ? AND name = ? AND import_key = ?
+			ON CONFLICT DO UPDATE SET text = max(text, excluded.text)`, scopedHash(o.Agent, captions[i].UID), clean(captions[i].Text), o.Agent, o.Folder, o.Name, o.key())
+	}
+	return err
 }
 
 // save keeps what the origin says of the whole, where it says anything: it may have

@@ -445,20 +445,20 @@ FROM tool_calls GROUP BY tool_name;
 
 -- The limit of 200 is graph.MaxFilesForPairs.
 CREATE VIEW file_cooccurrences AS
-WITH touched AS MATERIALIZED (
-    SELECT source.session_id, iif(file.project = '', '', file.project || '/') || file.relative_path AS path, max(message.at) AS at,
-           count(*) OVER (PARTITION BY source.session_id) AS files
+WITH touched AS (
+    SELECT source.session_id, iif(file.project = '', '', file.project || '/') || file.relative_path AS path, max(message.at) AS at
     FROM file_touch
     JOIN file ON file.id = file_touch.file_id
     JOIN message ON message.id = file_touch.message_id
     JOIN source ON source.id = message.source_id
     WHERE message.outcome = 'ok' AND NOT source.is_automatic
     GROUP BY 1, 2),
-small AS MATERIALIZED (SELECT * FROM touched WHERE files <= 200)
-SELECT a.path AS file_a, b.path AS file_b, count(*) AS session_count,
-       strftime('%Y-%m-%dT%H:%M:%fZ', nullif(max(max(a.at, b.at)), 0) / 1000.0, 'unixepoch') AS last_seen
-FROM small a JOIN small b ON b.session_id = a.session_id AND a.path < b.path
-GROUP BY a.path, b.path;
+small AS (SELECT json_group_object(path, at) AS files FROM touched GROUP BY session_id HAVING count(*) <= 200)
+SELECT a.key AS file_a, b.key AS file_b, count(*) AS session_count,
+       strftime('%Y-%m-%dT%H:%M:%fZ', nullif(max(max(a.value, b.value)), 0) / 1000.0, 'unixepoch') AS last_seen
+FROM small, json_each(small.files) a, json_each(small.files) b
+WHERE a.key < b.key
+GROUP BY a.key, b.key;
 
 CREATE VIEW responses AS
 SELECT session.key AS session_id, r.thread AS subagent_id,
