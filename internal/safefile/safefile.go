@@ -1,4 +1,5 @@
-// Package safefile replaces files so that a failure or a kill leaves the old ones whole.
+// Package safefile replaces files so that a failure or a kill leaves the old ones whole, and
+// locks folders so that two processes do not undo each other's edits.
 package safefile
 
 import (
@@ -9,6 +10,9 @@ import (
 	"path/filepath"
 )
 
+// DraftPattern matches the name of a draft, which only a kill leaves behind.
+const DraftPattern = ".lore-*.tmp"
+
 // A Draft is a finished file that waits beside the path that it is for.
 type Draft struct{ path, temporary string }
 
@@ -18,7 +22,7 @@ func NewDraft(path string, write func(io.Writer) error) (Draft, error) {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".lore-*.tmp")
+	file, err := os.CreateTemp(filepath.Dir(path), DraftPattern)
 	if err != nil {
 		if pathErr, ok := errors.AsType[*os.PathError](err); ok {
 			pathErr.Op, pathErr.Path = "cannot write", path

@@ -11,10 +11,6 @@ import (
 	"os"
 	"reflect"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const maxSize = 1 << 20
@@ -22,36 +18,30 @@ const maxSize = 1 << 20
 // Read returns a file's text as UTF-8 with \n line ends. It accepts a byte-order mark
 // and UTF-16. A missing file is empty.
 func Read(path string) (string, error) {
-	switch info, err := os.Stat(path); {
-	case errors.Is(err, os.ErrNotExist):
+	data, err := ReadBytes(path, 1)
+	if errors.Is(err, os.ErrNotExist) {
 		return "", nil
-	case err != nil:
-		return "", err
-	case !info.Mode().IsRegular():
-		return "", fmt.Errorf("%s is not a regular file", path)
 	}
-	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
-	defer file.Close()
-	return ReadFrom(file, path)
+	return ReadFrom(bytes.NewReader(data), path)
 }
 
 // ReadFrom is [Read] for a stream, which errors call by a name.
-func ReadFrom(r io.Reader, path string) (string, error) {
+func ReadFrom(r io.Reader, name string) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxSize+1))
 	if err != nil {
 		return "", err
 	}
 	if len(data) > maxSize {
-		return "", fmt.Errorf("%s is larger than 1 MiB", path)
+		return "", fmt.Errorf("%s is larger than 1 MiB", name)
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", path)
+	text, _, err := Decode(data)
+	if err != nil {
+		return "", fmt.Errorf("%s %w", name, err)
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), nil
 }
 
 // DecodeJSON decodes text into v. Blank text leaves v as it is.
@@ -62,7 +52,7 @@ func DecodeJSON[T any](text string, v *T) error {
 	err := json.Unmarshal([]byte(text), v)
 	lineAt := func(offset int64) int { return 1 + strings.Count(text[:min(max(offset-1, 0), int64(len(text)))], "\n") }
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d is not valid JSON: %w%s", lineAt(syntax.Offset), err, syntaxHint(err.Error()))
+		return fmt.Errorf("line %d is not valid JSON: %w%s", lineAt(syntax.Offset), err, SyntaxHint(syntax))
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		name := "the file"
@@ -74,8 +64,9 @@ func DecodeJSON[T any](text string, v *T) error {
 	return err
 }
 
-func syntaxHint(message string) string {
-	switch {
+// SyntaxHint returns advice to follow a common fault, or "".
+func SyntaxHint(fault *json.SyntaxError) string {
+	switch message := fault.Error(); {
 	case strings.Contains(message, "escape"):
 		return ` (write a backslash as \\)`
 	case strings.Contains(message, "'/'"), strings.Contains(message, "'#'"):

@@ -1,0 +1,178 @@
+package page
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// A value is a text or a list. A map, which lore has no use for, is an empty text.
+type value struct {
+	text    string
+	items   []string
+	isList  bool
+	isPlain bool // written with no quotes
+}
+
+func withoutComment(text string) string {
+	for i := 1; i < len(text); i++ {
+		if text[i] == '#' && (text[i-1] == ' ' || text[i-1] == '\t') {
+			return strings.TrimRight(text[:i], " \t")
+		}
+	}
+	return strings.TrimRight(text, " \t")
+}
+
+// readValue is given what follows the colon, and the lines under that.
+func readValue(first string, more []string) (value, error) {
+	if first == "" || first[0] == '#' && len(more) > 0 {
+		return readBelow(more)
+	}
+	whole := strings.Join(strings.Fields(first+" "+strings.Join(more, " ")), " ")
+	if len(more) == 0 {
+		whole = first
+	}
+	switch closer := map[byte]string{'"': `"`, '\'': "'", '[': "]", '{': "}"}[first[0]]; {
+	case first[0] == '[' && !strings.ContainsAny(whole, `"'`) && strings.HasSuffix(withoutComment(whole), "]"):
+		return readBrackets(withoutComment(whole)), nil
+	case closer == "" && !strings.ContainsAny(first[:1], "|>&!"):
+		if word := withoutComment(whole); word == "~" || strings.EqualFold(word, "null") || strings.HasPrefix(whole, "# ") {
+			return value{}, nil
+		}
+		return value{text: whole, isPlain: true}, nil
+	default:
+		if v, ok := readYAML(first, more); ok {
+			return v, nil
+		}
+		if closer != "" && !strings.Contains(whole[1:], closer) {
+			return value{}, errors.New("has no closing " + closer)
+		}
+	}
+	// It is not YAML, so it is what the plugin wrote.
+	if strings.HasPrefix(whole, "[") && strings.HasSuffix(whole, "]") {
+		return readBrackets(whole), nil
+	}
+	return value{text: unwrap(whole)}, nil
+}
+
+func readBelow(lines []string) (value, error) {
+	lines = slices.DeleteFunc(lines, func(line string) bool { return isBlank(line) || isComment(line) })
+	if len(lines) == 0 {
+		return value{isPlain: true}, nil
+	}
+	if !isItem(lines[0]) {
+		if _, rest, isKey := cutKey(lines[0]); isKey && !strings.HasPrefix(rest, "//") {
+			return value{}, nil
+		}
+		return readValue(strings.TrimSpace(lines[0]), lines[1:])
+	}
+	v := value{isList: true}
+	for _, line := range lines {
+		if !isItem(line) || indentOf(line) > indentOf(lines[0])+1 {
+			continue // the inside of an item that is a map or a list
+		}
+		item, err := readValue(strings.TrimSpace(strings.TrimSpace(line)[1:]), nil)
+		if item.isPlain {
+			item.text = withoutComment(item.text)
+		}
+		if err != nil {
+			item.text = strings.TrimSpace(strings.TrimSpace(line)[1:])
+		}
+		if v.items = append(v.items, item.items...); item.text != "" {
+			v.items = append(v.items, item.text)
+		}
+	}
+	return v, nil
+}
+
+// readBrackets tells a link, [[a]], from a list, which may be of links.
+func readBrackets(text string) value {
+	if strings.HasPrefix(text, "[[") && !strings.HasPrefix(text, "[[[") {
+		if items := SplitList(text); strings.Count(text, "[[") > 1 {
+			return value{items: items, isList: true}
+		}
+		return value{text: unwrap(text)}
+	}
+	return value{items: SplitList(text[1 : len(text)-1]), isList: true}
+}
+
+func readYAML(first string, more []string) (v value, ok bool) {
+	var document struct{ Key yaml.Node }
+	if yaml.Unmarshal([]byte("key: "+first+"\n"+strings.Join(more, "\n")), &document) != nil {
+		return v, false
+	}
+	v.text, v.isList = unlink(strings.TrimSpace(document.Key.Value)), document.Key.Kind == yaml.SequenceNode
+	for _, item := range document.Key.Content {
+		if v.isList && item.Value != "" {
+			v.items = append(v.items, unlink(item.Value))
+		}
+	}
+	// Free text that starts with & or ! is no anchor or tag.
+	return v, !strings.ContainsAny(first[:1], "&!") || len(more) > 0
+}
+
+func unlink(text string) string {
+	if inside, isLink := strings.CutPrefix(text, "[["); isLink && strings.Index(inside, "]]") == len(inside)-2 {
+		text, _, _ = strings.Cut(strings.TrimSuffix(inside, "]]"), "|")
+	}
+	return text
+}
+
+func unwrap(text string) string {
+	if len(text) >= 2 && text[0] == text[len(text)-1] && strings.ContainsAny(text[:1], `"'`) {
+		text = text[1 : len(text)-1]
+	}
+	return unlink(text)
+}
+
+// SplitList returns the parts of text between its commas.
+func SplitList(text string) (items []string) {
+	for item := range strings.SplitSeq(text, ",") {
+		if item = unwrap(strings.TrimSpace(item)); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// scalar writes text so that both dialects read it back: bare if YAML takes it for that
+// very string or for a date, and else in quotes that need no escapes, if there are such.
+func scalar(text string) string {
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) && r != '\u200d' }), " ")
+	if text == "" || isBare(text) {
+		return text
+	}
+	return quote(text)
+}
+
+func isBare(text string) bool {
+	for _, layout := range []string{time.DateOnly, time.RFC3339} {
+		if _, err := time.Parse(layout, text); err == nil {
+			return true
+		}
+	}
+	// The encoder also quotes what older parsers would misread, such as no and 12:30.
+	written, err := yaml.Marshal(text)
+	return err == nil && string(written) == text+"\n" && !strings.ContainsAny(text[:1], "=<")
+}
+
+func quote(text string) string {
+	if !strings.ContainsAny(text, `"\`) {
+		return `"` + text + `"`
+	}
+	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+}
+
+func list(items []string) string {
+	written := make([]string, len(items))
+	for i, item := range items {
+		if written[i] = scalar(item); strings.ContainsAny(written[i], "[]{},:?") && !strings.ContainsAny(written[i][:1], `"'`) {
+			written[i] = quote(written[i])
+		}
+	}
+	return "[" + strings.Join(written, ", ") + "]"
+}

@@ -1,0 +1,92 @@
+package textfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"syscall"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// An Encoding is how a file's text was saved, so that it can be saved that way again.
+type Encoding struct {
+	mark  string
+	order binary.AppendByteOrder // nil for UTF-8
+}
+
+var errNotText = errors.New("is not UTF-8 text; save it as UTF-8")
+
+// Decode returns the text of UTF-8, or of UTF-16 with a byte-order mark, with its line ends
+// as they are. Encoding it again gives the same bytes.
+func Decode(data []byte) (text string, e Encoding, err error) {
+	switch {
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		e = Encoding{"\xff\xfe", binary.LittleEndian}
+	case bytes.HasPrefix(data, []byte("\xfe\xff")):
+		e = Encoding{"\xfe\xff", binary.BigEndian}
+	case bytes.HasPrefix(data, []byte("\ufeff")):
+		e.mark = "\ufeff"
+	}
+	if order, isUTF16 := e.order.(binary.ByteOrder); isUTF16 {
+		var units []uint16
+		for rest := data[len(e.mark):]; len(rest) >= 2; rest = rest[2:] {
+			units = append(units, order.Uint16(rest))
+		}
+		text = string(utf16.Decode(units))
+	} else {
+		text = string(data[len(e.mark):])
+	}
+	if !utf8.ValidString(text) || strings.Contains(text, "\x00") || e.order != nil && !bytes.Equal(e.Encode(text), data) {
+		return "", e, errNotText
+	}
+	return text, e, nil
+}
+
+// Encode is the inverse of [Decode].
+func (e Encoding) Encode(text string) []byte {
+	data := []byte(e.mark)
+	if e.order == nil {
+		return append(data, text...)
+	}
+	for _, unit := range utf16.Encode([]rune(text)) {
+		data = e.order.AppendUint16(data, unit)
+	}
+	return data
+}
+
+// LineEnd returns the first line end of text, or \n if it has none.
+func LineEnd(text string) string {
+	switch i := strings.IndexAny(text, "\r\n"); {
+	case i < 0 || text[i] == '\n':
+		return "\n"
+	case strings.HasPrefix(text[i:], "\r\n"):
+		return "\r\n"
+	}
+	return "\r"
+}
+
+// ReadBytes reads a regular file of at most so many MiB. It never waits on a pipe.
+func ReadBytes(path string, mebibytes int64) ([]byte, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > mebibytes<<20:
+		return nil, fmt.Errorf("%s is larger than %d MiB", path, mebibytes)
+	}
+	data := make([]byte, info.Size())
+	_, err = io.ReadFull(file, data)
+	return data, err
+}
