@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,28 +27,52 @@ type app struct {
 	now             time.Time
 	json, demo, yes bool
 
-	config  *config.Config
-	agents  []transcript.Agent
-	store   *store.Store
-	demoDir string
-	stale   bool
-	labels  map[string]string // of every project, by its path
+	config        *config.Config
+	agents        []transcript.Agent
+	store         *store.Store
+	demoDir       string
+	stale         bool
+	beforeReading func()            // more catching up, for the command that needs it
+	labels        map[string]string // of every project, by its path
+}
+
+func (a *app) getenv(name string) string {
+	if a.demo {
+		return map[string]string{"HOME": a.demoDir}[name]
+	}
+	return os.Getenv(name)
+}
+
+// locate finds out where things are, for a command that needs no store.
+func (a *app) locate() (err error) {
+	if a.demo && a.demoDir == "" {
+		a.demoDir, err = demo.Create(a.now)
+	}
+	if a.config == nil {
+		a.config = config.Locate(a.getenv)
+	}
+	return err
+}
+
+// workDir is where tomes and worktrees are looked for.
+func (a *app) workDir() (string, error) {
+	if a.demo {
+		err := a.locate()
+		return a.demoDir, err
+	}
+	return os.Getwd()
 }
 
 func (a *app) open() (err error) {
-	getenv := os.Getenv
-	if a.demo {
-		if a.demoDir, err = demo.Create(a.now); err != nil {
-			return err
-		}
-		getenv = func(name string) string { return map[string]string{"HOME": a.demoDir}[name] }
+	if err := a.locate(); err != nil {
+		return err
 	}
-	if a.config, err = config.Load(getenv); err != nil {
+	if a.config, err = config.Load(a.getenv); err != nil {
 		return err
 	}
 	adopted, err := movein.MakeWay(a.config, func(message string) { a.warn("%s", message) })
 	if err == nil && adopted {
-		a.config, err = config.Load(getenv)
+		a.config, err = config.Load(a.getenv)
 	}
 	if err != nil {
 		return err
@@ -121,6 +146,9 @@ func (a *app) query(ctx context.Context, fn func(*store.Tx) error) error {
 	case fresh.Stale:
 		a.warn("indexing is under way, so the newest history may be missing here")
 	}
+	if a.beforeReading != nil {
+		a.beforeReading()
+	}
 	if fresh.NeedsWorker {
 		defer a.startWorker() // after the query, which should not share its cores
 	}
@@ -131,6 +159,36 @@ func (a *app) query(ctx context.Context, fn func(*store.Tx) error) error {
 		}
 		return fn(tx)
 	})
+}
+
+// followDocuments catches up with the vault, and with the tomes here and of a project. It
+// returns the projects of those tomes. If it fails, the rest is still worth answering from.
+func (a *app) followDocuments(filter scope.Filter) []string {
+	var dirs []string
+	if dir, err := a.workDir(); err == nil {
+		dirs = []string{dir}
+	}
+	var err error
+	if filter.Project != "" {
+		err = a.store.Read(func(tx *store.Tx) error {
+			filter.ProjectPath = a.config.AbsPath(filter.Project)
+			paths, err := filter.FindProjects(tx)
+			dirs = append(dirs, paths...)
+			return err
+		})
+	}
+	projects, problems, followErr := (&ingest.Indexer{Store: a.store, Config: a.config}).FollowDocuments(dirs...)
+	if err = cmp.Or(err, followErr); err != nil {
+		a.warn("cannot index the vault and tomes, so they may be out of date here: %v", err)
+	}
+	const shown = 3
+	for _, problem := range problems[:min(len(problems), shown)] {
+		a.warn("%s", problem)
+	}
+	if len(problems) > shown {
+		a.warn("and %d more; lore stats and lore list name them", len(problems)-shown)
+	}
+	return projects
 }
 
 func (a *app) startWorker() {

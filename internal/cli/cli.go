@@ -47,6 +47,10 @@ func Main() int {
 	if err == nil {
 		return 0
 	}
+	if _, isTomes := errors.AsType[tomeError](err); isTomes {
+		fmt.Fprintln(os.Stderr, "Error:", terminal.Safe(err.Error()))
+		return exitFailure
+	}
 	a.warn("%s", strings.TrimSpace(err.Error()))
 	if _, failed := errors.AsType[failure](err); failed {
 		return exitFailure
@@ -86,7 +90,10 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	group("History", a.searchCommand(), a.sessionCommand(), a.fixesCommand(), a.graphCommand())
 	group("Reports", a.costCommand(), a.reportCommand(), a.compareCommand(), a.hotspotsCommand(), a.loopsCommand(), a.healthCommand())
-	group("Notes", a.rememberCommand())
+	group("Written memory", a.rememberCommand(), a.initCommand())
+	group("Vault", a.vaultCommands()...)
+	group("Tomes", a.tomeCommands()...)
+	root.AddCommand(a.gitCallbacks()...)
 	group("Data", a.indexCommand(), a.statusCommand(), a.exportCommand(), a.importCommand(), a.sqlCommand())
 	return root
 }

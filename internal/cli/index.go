@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/ingest"
+	"lore/internal/scope"
 	"lore/internal/store"
 	"lore/internal/terminal"
 )
@@ -38,6 +39,9 @@ itself, so this is needed only to be sure of a large history, or to retry unread
 		}
 		if err := a.moveIn(cmd.Context(), !opts.NoWait); err != nil {
 			return err
+		}
+		if !opts.NoWait {
+			a.followDocuments(scope.Filter{})
 		}
 		if r == (ingest.Report{}) && !a.json {
 			return a.store.Read(func(tx *store.Tx) error { return a.sayNothingFound(tx, "Nothing new to index.") })

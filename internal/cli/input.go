@@ -48,11 +48,19 @@ func (a *app) confirm(question, refusal string) error {
 	if !a.canAsk() {
 		return errors.New(refusal)
 	}
+	return a.ask(question)
+}
+
+// ask returns an error unless the answer is yes.
+func (a *app) ask(question string) error {
 	fmt.Fprint(a.errs, terminal.Safe(question)+" [y/N] ")
 	if err := a.errs.Flush(); err != nil {
 		return err
 	}
 	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of input is a no
+	if !strings.HasSuffix(answer, "\n") || !a.canAsk() {
+		a.errs.Line()
+	}
 	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
 		return errors.New("nothing was changed")
 	}

@@ -9,9 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lore/internal/document"
 	"lore/internal/scope"
 	"lore/internal/search"
 	"lore/internal/shell"
+	"lore/internal/status"
 	"lore/internal/store"
 	"lore/internal/terminal"
 	"lore/internal/transcript"
@@ -20,9 +22,10 @@ import (
 func (a *app) searchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "search [flags] [--] QUERY...",
-		Short: "Find past conversations",
-		Long: `Find past conversations. The query may be a plain question, words, "exact phrases",
-identifiers, paths or symbols; none of it is syntax but the double quotes.`,
+		Short: "Find past conversations, notes, vault notes and tome entries",
+		Long: `Find past conversations, notes, vault notes and this project's tome entries. The query may be a
+plain question, words, "exact phrases", identifiers, paths or symbols; none of it is syntax but
+the double quotes.`,
 		Example: `  lore search why did the websocket keep dropping
   lore search '"connection reset by peer"' --project api --since 30d
   lore search retry --without backoff --sort date
@@ -45,6 +48,7 @@ identifiers, paths or symbols; none of it is syntax but the double quotes.`,
 		if err := req.Check(); err != nil {
 			return usageError{err}
 		}
+		a.beforeReading = func() { req.TomeProjects = a.followDocuments(filters.Filter) }
 		return a.queryIn(cmd.Context(), filters, func(tx *store.Tx, in *scope.Scope) error {
 			req.FilePath = a.config.AbsPath(req.File)
 			results, err := search.Run(tx, in, req)
@@ -55,6 +59,10 @@ identifiers, paths or symbols; none of it is syntax but the double quotes.`,
 				in.Notes = nil // the filters that no session matches did match
 			}
 			if len(results.Hits) == 0 && !a.json {
+				if hasWritten, err := status.HasWritten(tx); err != nil || hasWritten {
+					a.say("No matches.")
+					return err
+				}
 				return a.sayNothingFound(tx, "No matches.")
 			}
 			return emit(a, results, func() { a.renderHits(results, group, in.Zone) })
@@ -73,12 +81,8 @@ func (a *app) renderHits(results *search.Results, unit string, zone *time.Locati
 	digits := len(strconv.Itoa(len(results.Hits)))
 	indent := strings.Repeat(" ", digits+2)
 	for i, hit := range results.Hits {
-		if hit.Kind == search.KindNote {
-			a.out.Fit(dim(fmt.Sprintf("%*d. ", digits, i+1)), accent(cmp.Or(when(hit.ProjectPath != "", a.label(hit.ProjectPath)), hit.Project, a.label(""))),
-				dim(separator+dateTime(hit.Timestamp, zone)+separator), bold(fmt.Sprintf("note #%d [%s]", hit.NoteID, hit.NoteType)))
-			a.out.Wrap(indent, a.highlighted(hit)...)
-			a.out.Line(dim(fmt.Sprintf("%s%s remember get %d%s", indent, a.program(), hit.NoteID, when(len(hit.Tags) > 0, "  # "+strings.Join(hit.Tags, ", ")))))
-			a.out.Line()
+		if hit.Kind != search.KindMessage {
+			a.renderWrittenHit(hit, fmt.Sprintf("%*d. ", digits, i+1), zone)
 			continue
 		}
 		a.out.Fit(dim(fmt.Sprintf("%*d. ", digits, i+1)), accent(a.label(hit.ProjectPath)),
@@ -99,6 +103,23 @@ func (a *app) renderHits(results *search.Results, unit string, zone *time.Locati
 	} else {
 		a.out.Line(dim(total + "."))
 	}
+}
+
+func (a *app) renderWrittenHit(hit search.Hit, number string, zone *time.Location) {
+	kind, open := hit.Kind+when(hit.NoteType != "", " ["+hit.NoteType+"]"), hit.Path
+	title, at := hit.Title, dateTime(hit.Timestamp, zone)
+	switch hit.Kind {
+	case search.KindNote:
+		kind, title, open = fmt.Sprintf("note #%d [%s]", hit.NoteID, hit.NoteType), "", fmt.Sprintf("%s remember get %d", a.program(), hit.NoteID)
+	case document.Vault:
+		at = date(hit.Timestamp, zone)
+	}
+	indent := strings.Repeat(" ", len(number))
+	a.out.Fit(dim(number), accent(cmp.Or(when(hit.ProjectPath != "", a.label(hit.ProjectPath)), hit.Project, a.label(""))),
+		dim(separator+at+separator), bold(joined(kind, title)))
+	a.out.Wrap(indent, a.highlighted(hit)...)
+	a.out.Line(dim(indent + open + when(len(hit.Tags) > 0, "  # "+strings.Join(hit.Tags, ", "))))
+	a.out.Line()
 }
 
 // highlighted marks matches with colour or, without that, with «guillemets».

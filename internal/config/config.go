@@ -25,6 +25,9 @@ type Config struct {
 	Unavailable    []string // those of the user's own that are not there now
 	StateDir       string   // lore's own folder
 
+	Vault        string
+	VaultIsNamed bool // by the user, and not only where one would be
+
 	KeepDeleted bool
 	Prices      []price.Entry // the user's own
 	Ignore      Ignore
@@ -46,9 +49,9 @@ func PluginSwitches() []string {
 
 // Load reads the configuration for the environment that getenv describes.
 func Load(getenv func(string) string) (*Config, error) {
-	cfg := &Config{Home: homeDir(getenv), KeepDeleted: true}
-	if err := cfg.locate(getenv); err != nil {
-		return nil, err
+	cfg := Locate(getenv)
+	if cfg.ClaudeDir == "" {
+		return nil, errors.New("cannot find Claude Code's folder: set HOME or CLAUDE_CONFIG_DIR")
 	}
 	path := cfg.File()
 	text, err := textfile.Read(path)
@@ -78,18 +81,18 @@ func homeDir(getenv func(string) string) string {
 	return getenv("HOME")
 }
 
-func (c *Config) locate(getenv func(string) string) error {
+// Locate says where things are, and reads no file. A folder that cannot be told is empty.
+func Locate(getenv func(string) string) *Config {
+	c := &Config{Home: homeDir(getenv), KeepDeleted: true}
 	fromEnv := func(name string) string {
 		if getenv(name) == "" {
 			return ""
 		}
 		return c.AbsPath(getenv(name))
 	}
-	if c.ClaudeDir = fromEnv("CLAUDE_CONFIG_DIR"); c.ClaudeDir == "" {
-		if c.Home == "" {
-			return errors.New("cannot find Claude Code's folder: set HOME or CLAUDE_CONFIG_DIR")
-		}
-		c.ClaudeDir = c.AbsPath("~/.claude")
+	c.ClaudeDir, c.Vault, c.VaultIsNamed = fromEnv("CLAUDE_CONFIG_DIR"), fromEnv("LORE_VAULT"), getenv("LORE_VAULT") != ""
+	if c.Home != "" {
+		c.ClaudeDir, c.Vault = cmp.Or(c.ClaudeDir, c.AbsPath("~/.claude")), cmp.Or(c.Vault, c.AbsPath("~/lore"))
 	}
 	c.StateDir = cmp.Or(fromEnv("LORE_HOME"), filepath.Join(c.ClaudeDir, "lore"))
 	c.ClaudeProjects = []string{cmp.Or(fromEnv("CLAUDE_PROJECTS_DIR"), filepath.Join(c.ClaudeDir, "projects"))}
@@ -98,7 +101,7 @@ func (c *Config) locate(getenv func(string) string) error {
 	if xdg := c.AbsPath("~/.config/claude/projects"); getenv("CLAUDE_CONFIG_DIR")+getenv("CLAUDE_PROJECTS_DIR") == "" && isDir(xdg) {
 		c.ClaudeProjects = append(c.ClaudeProjects, xdg)
 	}
-	return nil
+	return c
 }
 
 func (c *Config) apply(path, text string) error {

@@ -7,11 +7,19 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
+
+	"golang.org/x/tools/txtar"
 )
 
 //go:embed history.txt
 var history string
+
+// written is a vault and a tome, as a txtar archive.
+//
+//go:embed written.txt
+var written string
 
 // Create makes a temporary home folder that holds the history, dated up to now. The
 // caller removes it.
@@ -19,7 +27,12 @@ func Create(now time.Time) (home string, err error) {
 	if home, err = os.MkdirTemp("", "lore-demo-"); err != nil {
 		return "", err
 	}
-	if err := Write(filepath.Join(home, ".claude", "projects"), history, now); err != nil {
+	err = Write(filepath.Join(home, ".claude", "projects"), history, now)
+	for _, file := range txtar.Parse([]byte(strings.ReplaceAll(written, "DATE", now.Format(time.DateOnly)))).Files {
+		path := filepath.Join(home, filepath.FromSlash(file.Name))
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, file.Data, 0o600))
+	}
+	if err != nil {
 		return "", errors.Join(err, os.RemoveAll(home))
 	}
 	return home, nil

@@ -32,8 +32,10 @@ package fulltext
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 
 	"lore/internal/store"
+	"lore/internal/transcript"
 )
 
 // ErrDamaged is returned for index data that cannot be decoded.
@@ -54,8 +56,16 @@ type Doc struct {
 const (
 	InSubagent uint8 = 1 << iota
 	Automatic
-	Written // a note, not a message
+	Written // by a person, to be remembered; not a message
+	InVault
+	InTome
 )
+
+// WrittenDoc returns the record of a note or the like. It is the user's own words, and a
+// group of its own where messages group by session.
+func WrittenDoc(id, at int64, flags uint8) Doc {
+	return Doc{Time: at, Session: math.MaxUint32 - uint32(id), Type: uint8(transcript.Prompt), Flags: Written | flags}
+}
 
 const (
 	docSize      = 24

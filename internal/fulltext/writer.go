@@ -44,6 +44,21 @@ func NewWriter() *Writer {
 	return w
 }
 
+// Edit changes the index, and the rows that it describes, in a transaction of its own.
+func Edit(s *store.Store, change func(*store.Tx, *Writer) error) error {
+	w := NewWriter()
+	defer w.Close()
+	return s.Write(func(tx *store.Tx) error {
+		if err := w.Begin(tx); err != nil {
+			return err
+		}
+		if err := change(tx, w); err != nil {
+			return err
+		}
+		return w.Flush()
+	})
+}
+
 // Close ends the Writer's goroutine.
 func (w *Writer) Close() { close(w.jobs) }
 

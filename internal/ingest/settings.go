@@ -6,6 +6,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"lore/internal/activity"
+	"lore/internal/document"
 	"lore/internal/note"
 	"lore/internal/price"
 	"lore/internal/store"
@@ -82,5 +83,5 @@ func (w *writer) rebuildText() error {
 	if err != nil {
 		return err
 	}
-	return inOrder(note.NewBook(w.tx, w.text).Reindex, w.text.Flush)
+	return inOrder(func() error { return document.Clear(w.tx) }, note.NewBook(w.tx, w.text).Reindex, w.text.Flush)
 }

@@ -11,7 +11,6 @@ import (
 
 	"lore/internal/fulltext"
 	"lore/internal/store"
-	"lore/internal/transcript"
 )
 
 // A Book changes the notes within one transaction.
@@ -25,17 +24,7 @@ func NewBook(tx *store.Tx, text *fulltext.Writer) *Book { return &Book{tx, text}
 
 // Edit runs change in a transaction of its own.
 func Edit(s *store.Store, change func(*Book) error) error {
-	text := fulltext.NewWriter()
-	defer text.Close()
-	return s.Write(func(tx *store.Tx) error {
-		if err := text.Begin(tx); err != nil {
-			return err
-		}
-		if err := change(NewBook(tx, text)); err != nil {
-			return err
-		}
-		return text.Flush()
-	})
+	return fulltext.Edit(s, func(tx *store.Tx, text *fulltext.Writer) error { return change(NewBook(tx, text)) })
 }
 
 // Add stores a new note, and gives it its ids and times.
@@ -168,9 +157,7 @@ func (b *Book) save(n *Note) (err error) {
 
 func (b *Book) index(n *Note) error {
 	id := b.text.NextID()
-	// A note is the user's own words, and a group of its own where messages group by session.
-	doc := fulltext.Doc{Time: int64(n.CreatedAt), Session: math.MaxUint32 - uint32(id), Type: uint8(transcript.Prompt), Flags: fulltext.Written}
-	if err := b.text.Add(id, doc, n.Text()); err != nil {
+	if err := b.text.Add(id, fulltext.WrittenDoc(id, int64(n.CreatedAt), 0), n.Text()); err != nil {
 		return err
 	}
 	return b.tx.Exec("UPDATE note SET doc = ? WHERE id = ?", id, n.ID)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"lore/internal/project"
 	"lore/internal/scope"
 	"lore/internal/store"
 	"lore/internal/words"
@@ -46,13 +45,12 @@ type Query struct {
 	Text string // a part of the title, body or tags, in any case
 }
 
-// List returns the notes of a scope, newest first. A note belongs to no agent or branch,
-// so a scope of either has none.
+// List returns the notes of a scope, newest first.
 func List(tx *store.Tx, in *scope.Scope, q Query) ([]Note, error) {
 	notes, err := store.All(tx, "SELECT "+columns+" FROM note WHERE ?1 IN ('', type) ORDER BY created_at DESC, id DESC", (*Note).fields, q.Type)
 	text, tag := fold(q.Text), fold(strings.TrimSpace(q.Tag))
 	notes = slices.DeleteFunc(notes, func(n Note) bool {
-		return !n.In(in) || text != "" && !strings.Contains(fold(n.Text()), text) ||
+		return !in.HasWritten(string(n.ProjectName), string(n.ProjectPath), string(n.SessionID), int64(n.CreatedAt)) || text != "" && !strings.Contains(fold(n.Text()), text) ||
 			tag != "" && !slices.ContainsFunc(n.TagList(), func(t string) bool { return fold(t) == tag })
 	})
 	for i := range notes {
@@ -64,19 +62,4 @@ func List(tx *store.Tx, in *scope.Scope, q Query) ([]Note, error) {
 // fold is [words.Fold] that keeps punctuation, since a substring is literal.
 func fold(text string) string {
 	return words.Fold(strings.NewReplacer("_", "\x01", "'", "\x02", "’", "\x02").Replace(text))
-}
-
-// In reports whether the note lies in a scope.
-func (n *Note) In(in *scope.Scope) bool {
-	f := &in.Filter
-	return f.Agent == "" && f.Branch == "" && in.HasTime(int64(n.CreatedAt)) && (f.Project == "" || n.inProject(in)) &&
-		(f.Session == "" || n.SessionID != "" && (strings.HasPrefix(string(n.SessionID), f.Session) || strings.HasPrefix(f.Session, string(n.SessionID))))
-}
-
-// inProject goes by path where the note has one, and else by name.
-func (n *Note) inProject(in *scope.Scope) bool {
-	name, path := string(n.ProjectName), string(n.ProjectPath)
-	return strings.EqualFold(name, in.Filter.Project) || slices.ContainsFunc(in.Projects, func(p string) bool {
-		return p == path || path == "" && name != "" && strings.EqualFold(project.Name(p), name)
-	})
 }

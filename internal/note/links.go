@@ -2,7 +2,6 @@ package note
 
 import (
 	"os"
-	"strings"
 
 	"lore/internal/project"
 	"lore/internal/scope"
@@ -41,10 +40,4 @@ func (b *Book) Link(n *Note, to Links) error {
 		n.ProjectName, n.ProjectPath = Optional(project.Name(paths[0])), Optional(paths[0])
 	}
 	return err
-}
-
-// IsAbout reports whether the note's file is the one that a name, or its path here, means.
-func (n *Note) IsAbout(name, pathHere string) bool {
-	file, name := "/"+project.Clean(string(n.FilePath)), "/"+project.Clean(name)
-	return n.FilePath != "" && (strings.HasSuffix(file, name) || strings.HasSuffix("/"+project.Clean(pathHere), file))
 }

@@ -75,3 +75,15 @@ func (f Filter) FindProjects(tx *store.Tx) ([]string, error) {
 	}
 	return onDisk, nil
 }
+
+// HasWritten reports whether the scope includes something that a person wrote down, by what
+// that says of itself. It belongs to no agent or branch. Its project goes by path if it has
+// one, and else by name.
+func (s *Scope) HasWritten(projectName, projectPath, session string, at int64) bool {
+	f := &s.Filter
+	inProject := f.Project == "" || strings.EqualFold(projectName, f.Project) || slices.ContainsFunc(s.Projects, func(p string) bool {
+		return p == projectPath || projectPath == "" && projectName != "" && strings.EqualFold(project.Name(p), projectName)
+	})
+	inSession := f.Session == "" || session != "" && (strings.HasPrefix(session, f.Session) || strings.HasPrefix(f.Session, session))
+	return f.Agent == "" && f.Branch == "" && s.HasTime(at) && inProject && inSession
+}

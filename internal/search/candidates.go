@@ -121,10 +121,12 @@ func (s *search) collect() *candidates {
 // admit applies the filters to a document.
 func (s *search) admit(id uint32) (fulltext.Doc, bool) {
 	doc := s.index.Doc(id)
-	if isNote(&doc) {
-		return doc, s.admitsNote(id)
+	if kind := kindOf(&doc); s.Kind != "" && s.Kind != kind {
+		return doc, false
+	} else if kind != KindMessage {
+		return doc, s.admitsWritten(id, kind)
 	}
-	if t := transcript.Type(doc.Type); s.Kind != "" && s.Kind != KindMessage || s.Role != "" && t.Role() != s.Role || t == transcript.Title && s.ByMessage {
+	if t := transcript.Type(doc.Type); s.Role != "" && t.Role() != s.Role || t == transcript.Title && s.ByMessage {
 		return doc, false
 	}
 	if !s.in.HasSession(int64(doc.Session)) {

@@ -34,8 +34,8 @@ const (
 
 // weight is how much a message's words count. What people said outranks tool noise.
 func weight(doc *fulltext.Doc) float32 {
-	if isNote(doc) {
-		return noteWeight
+	if isWritten(doc) {
+		return writtenWeight
 	}
 	var w float32
 	switch transcript.Type(doc.Type) {

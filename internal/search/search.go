@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"lore/internal/document"
 	"lore/internal/fulltext"
-	"lore/internal/note"
 	"lore/internal/scope"
 	"lore/internal/session"
 	"lore/internal/store"
@@ -37,6 +37,8 @@ type Request struct {
 	ByMessage bool            // a hit for each message, not each session
 	ByDate    bool            // newest first
 	Limit     int
+
+	TomeProjects []string // whose tomes are searched
 }
 
 // The kinds of hit.
@@ -46,7 +48,7 @@ const (
 )
 
 // Kinds lists the kinds of memory that a search can be narrowed to.
-func Kinds() []string { return []string{KindMessage, KindNote, "vault", "tome"} }
+func Kinds() []string { return []string{KindMessage, KindNote, document.Vault, document.Tome} }
 
 // Check reports what is wrong with a request. No text is ever a syntax error.
 func (r Request) Check() error {
@@ -65,8 +67,8 @@ func (r Request) Check() error {
 // Results are the best hits of a search.
 type Results struct {
 	Hits        []Hit        `json:"results"`
-	Total       int          `json:"total"` // sessions or messages, as grouped, and notes
-	Notes       int          `json:"total_notes"`
+	Total       int          `json:"total"`                       // sessions or messages, as grouped, and notes
+	Notes       int          `json:"total_notes"`                 // of any kind
 	AtLeast     bool         `json:"total_is_at_least,omitempty"` // counting stopped early
 	Corrections []Correction `json:"corrections"`
 }
@@ -77,7 +79,7 @@ type Correction struct {
 	Instead []string `json:"instead"`
 }
 
-// A Hit is a note, or a message, which may stand for its session.
+// A Hit is something written down, or a message, which may stand for its session.
 type Hit struct {
 	Kind        string          `json:"kind"`
 	SessionID   string          `json:"session_id"`
@@ -99,7 +101,9 @@ type Hit struct {
 	ProjectPath string          `json:"project_path"`
 	Gone        bool            `json:"gone_from_disk"`
 
-	// For a note.
+	// For a note, a vault note or a tome's entry.
+	Path     string   `json:"path,omitempty"` // of its file
+	EntryID  string   `json:"entry_id,omitempty"`
 	NoteID   int64    `json:"note_id,omitempty"`
 	NoteType string   `json:"note_type,omitempty"`
 	Tags     []string `json:"tags,omitempty"`
@@ -116,8 +120,8 @@ type search struct {
 	corrections []Correction
 	touched     map[int64][]string // by session, the files that Request.File matched
 	inherited   map[uint32]fulltext.Doc
-	notes       map[uint32]*note.Note
-	noteErr     error
+	written     map[uint32]*written
+	writtenErr  error
 	atLeast     bool
 }
 
@@ -131,7 +135,7 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone), notes: map[uint32]*note.Note{}}
+	s := &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone), written: map[uint32]*written{}}
 	found, err := s.findCandidates()
 	if err != nil {
 		return nil, err
@@ -144,13 +148,13 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 		results.Total = len(found.messages)
 	}
 	for i := range found.messages {
-		if isNote(&found.messages[i].Doc) {
+		if isWritten(&found.messages[i].Doc) {
 			results.Notes++
 		}
 	}
 	results.AtLeast, results.Corrections = s.atLeast, append(results.Corrections, s.corrections...)
 	results.Hits, err = s.describe(best)
-	return results, cmp.Or(err, s.noteErr)
+	return results, cmp.Or(err, s.writtenErr)
 }
 
 func (s *search) describe(best []ranked) ([]Hit, error) {
@@ -165,8 +169,8 @@ func (s *search) describe(best []ranked) ([]Hit, error) {
 	marker := newMarker(&s.query)
 	hits := make([]Hit, len(best))
 	for i, r := range best {
-		if isNote(&r.Doc) {
-			hits[i] = s.describeNote(r, marker)
+		if isWritten(&r.Doc) {
+			hits[i] = s.describeWritten(r, marker)
 			continue
 		}
 		m, err := session.LoadMessage(s.tx, int64(r.id))

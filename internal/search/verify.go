@@ -24,8 +24,8 @@ const (
 )
 
 func (s *search) textOf(id uint32) (string, error) {
-	if doc := s.index.Doc(id); isNote(&doc) {
-		return s.noteOf(id).Text(), nil
+	if doc := s.index.Doc(id); isWritten(&doc) {
+		return s.writtenOf(id).text, nil
 	}
 	return store.Value[string](s.tx, "SELECT text || char(10) || output || char(10) || tool FROM message WHERE id = ?", int64(id))
 }
@@ -128,7 +128,7 @@ func (s *search) keepFullest(found *candidates) {
 // message in scope.
 func (s *search) scanForSymbols() error {
 	ids, err := store.Column[uint32](s.tx, "SELECT id FROM message WHERE "+s.in.Covers("at")+" AND (instr(text, ?1) OR instr(output, ?1))"+
-		" UNION ALL SELECT doc FROM note WHERE instr(title, ?1) OR instr(body, ?1) ORDER BY 1", s.query.literals[0])
+		" UNION ALL SELECT doc FROM note WHERE instr(title, ?1) OR instr(body, ?1) UNION ALL SELECT doc FROM document WHERE instr(text, ?1) ORDER BY 1", s.query.literals[0])
 	if err != nil {
 		return err
 	}

@@ -70,6 +70,11 @@ func IsEmpty(tx *store.Tx) (bool, error) {
 	return store.Value[bool](tx, "SELECT NOT EXISTS (SELECT 1 FROM message)")
 }
 
+// HasWritten reports whether any note, vault note or tome's entry is stored.
+func HasWritten(tx *store.Tx) (bool, error) {
+	return store.Value[bool](tx, "SELECT EXISTS (SELECT 1 FROM note) OR EXISTS (SELECT 1 FROM document)")
+}
+
 // Folders lists where lore looks for transcripts.
 func Folders(agents []transcript.Agent) (folders []string) {
 	for _, agent := range agents {

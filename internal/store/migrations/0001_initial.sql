@@ -330,6 +330,30 @@ CREATE TABLE file (
     relative_path TEXT NOT NULL
 );
 
+-- Copies of the vault's notes and of tomes' entries, for search. Their files are the truth.
+CREATE TABLE document_file (
+    path    TEXT PRIMARY KEY,
+    kind    TEXT NOT NULL,
+    root    TEXT NOT NULL, -- the vault, or the tome's project
+    stamp   INTEGER NOT NULL,
+    problem TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE document (
+    doc         INTEGER PRIMARY KEY, -- its number in the full-text index
+    path        TEXT NOT NULL,
+    key         TEXT NOT NULL,
+    type        TEXT NOT NULL,
+    project     TEXT NOT NULL,
+    session_key TEXT NOT NULL,
+    at          INTEGER NOT NULL,
+    title       TEXT NOT NULL,
+    tags        TEXT NOT NULL, -- one to a line, as are files
+    files       TEXT NOT NULL,
+    text        TEXT NOT NULL
+);
+CREATE INDEX document_by_path ON document (path);
+
 -- What each source's messages did, in the format that internal/activity describes.
 CREATE TABLE activity (
     source_id INTEGER NOT NULL,

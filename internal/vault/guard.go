@@ -1,0 +1,150 @@
+package vault
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"lore/internal/git"
+	"lore/internal/page"
+	"lore/internal/redact"
+	"lore/internal/safefile"
+	"lore/internal/textfile"
+)
+
+// The guard is git's pre-commit hook. The script only finds lore and calls it, so a new lore
+// needs no new script; and where it finds none it lets the commit through, since a vault
+// must stay usable without lore.
+
+const (
+	// GuardCommand is what the hook calls.
+	GuardCommand = "guard"
+
+	guardMark     = "# lore-vault-guard"
+	oldPluginMark = "# lore-hooks-installed-v"
+	usersHook     = "pre-commit-before-lore"
+)
+
+func guardScript() string {
+	return "#!/bin/sh\n" + guardMark + `: lore rewrites this file. Put checks of your own in ` + usersHook + `.
+for own in "$(dirname "$0")"/` + usersHook + `*; do
+	if [ -x "$own" ] && ! grep -q '^` + oldPluginMark + `' "$own"; then "$own" "$@" || exit; fi
+done
+[ -z "$` + git.CheckedVariable + `" ] || exit 0
+` + git.CallBack(GuardCommand) + `
+echo "lore: not found, so this commit's statuses were not checked; run lore sync to tell the vault where it is" >&2
+`
+}
+
+// gitDir returns the folder that holds the repository's hooks and info, or "".
+func (v *Vault) gitDir() string {
+	dir := v.abs(".git")
+	if info, err := os.Stat(dir); err != nil {
+		return ""
+	} else if info.IsDir() {
+		return dir
+	}
+	return v.git().Value("rev-parse", "--path-format=absolute", "--git-common-dir")
+}
+
+// repairGuard replaces the old plugin's hook, which refuses every commit once the plugin is
+// gone, and updates lore's own. With install it also adds one where there is none of those.
+func (v *Vault) repairGuard(install bool) {
+	dir := v.gitDir()
+	if dir == "" {
+		return
+	}
+	hook, script := filepath.Join(dir, "hooks", "pre-commit"), guardScript()
+	old, _ := os.ReadFile(hook) // there may be none
+	isOurs := strings.Contains(string(old), guardMark) || strings.Contains(string(old), oldPluginMark)
+	if string(old) == script || !isOurs && !install {
+		return
+	}
+	err := safefile.Locked(dir, func() error {
+		if now, _ := os.ReadFile(hook); string(now) != string(old) { // another process was quicker
+			return nil
+		}
+		if err := os.MkdirAll(filepath.Dir(hook), 0o777); err != nil {
+			return err
+		}
+		if safefile.IsLink(hook) && isOurs {
+			_ = os.Remove(hook) // or what it points to would be replaced
+		}
+		if exists(hook) && !isOurs {
+			kept := filepath.Join(dir, "hooks", usersHook)
+			for n := 2; exists(kept); n++ {
+				kept = filepath.Join(dir, "hooks", fmt.Sprintf("%s-%d", usersHook, n))
+			}
+			if err := os.Rename(hook, kept); err != nil {
+				return err
+			}
+			v.warnf("your pre-commit hook is now %s, and still runs first", kept)
+		}
+		return safefile.ReplaceAs(hook, []byte(script), 0o755)
+	})
+	if err != nil {
+		v.warnf("cannot install the pre-commit guard: %v", err)
+	}
+}
+
+// Guard is the hook's work, in the repository that git is committing to.
+func (v *Vault) Guard() error {
+	repo := git.Repo{Dir: v.Root, InHook: true}
+	if err := v.checkStaged(repo); err != nil {
+		return err
+	}
+	if paths := v.writeIndexes(); len(paths) > 0 {
+		if _, err := repo.Run(append([]string{"add"}, git.Literal(paths)...)...); err != nil {
+			v.warnf("the index pages were not staged: %v", err)
+		}
+	}
+	return nil
+}
+
+// checkStaged refuses a status that is not allowed, and warns of secrets and of notes that
+// cannot be read.
+func (v *Vault) checkStaged(repo git.Repo, paths ...string) error {
+	files, err := repo.Staged(1<<20, paths...)
+	if err != nil {
+		return err
+	}
+	var refused []string
+	hasSecret := false
+	for _, file := range files {
+		if line := firstSecret(file.Data); line > 0 {
+			hasSecret = true
+			v.warnf("%s: line %d has what looks like a secret, and the vault is pushed", file.Path, line)
+		}
+		if !isMarkdown(file.Path) {
+			continue
+		}
+		if p, err := page.Parse(file.Data); err != nil {
+			v.warnf("cannot read %s, so its status was not checked: %v", file.Path, err)
+		} else if err := KindNamed(p.Word("type")).checkStatus(p.Word("status")); err != nil && p.Has("status") {
+			refused = append(refused, file.Path+": "+err.Error())
+		}
+	}
+	if len(refused) > 0 {
+		return errors.New(strings.Join(refused, "\n") + "\nnothing was committed; mend that with lore set-status FILE STATUS, and see glossary.md")
+	}
+	if hasSecret && v.Confirm != nil {
+		return v.Confirm("Commit that anyway?")
+	}
+	return nil
+}
+
+// firstSecret returns the number of the first line that redaction would change, or 0.
+func firstSecret(data []byte) int {
+	text, _, err := textfile.Decode(data)
+	masked := redact.Text(text)
+	if err != nil || masked == text {
+		return 0
+	}
+	at := 0
+	for at < min(len(text), len(masked)) && text[at] == masked[at] {
+		at++
+	}
+	return 1 + strings.Count(text[:at], "\n")
+}

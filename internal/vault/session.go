@@ -1,0 +1,274 @@
+package vault
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"lore/internal/git"
+	"lore/internal/page"
+	"lore/internal/project"
+	"lore/internal/slug"
+	"lore/internal/textfile"
+)
+
+const (
+	hintsSection = "Pickup hints"
+
+	// reuseWithin is how long a note is taken up again by a session that has no id.
+	reuseWithin = 30 * time.Minute
+)
+
+// A Session says whose note is meant.
+type Session struct {
+	ID        string
+	Worktrees []string // the names that its worktree goes by, the best first
+	Dir       string
+}
+
+// SessionHere fills in what the flags left empty, from the environment and the folder.
+func SessionHere(id, worktree, dir string, getenv func(string) string) Session {
+	s := Session{ID: cmp.Or(id, getenv("CLAUDE_CODE_SESSION_ID"), getenv("CLAUDE_SESSION_ID")), Dir: dir, Worktrees: []string{worktree}}
+	if worktree != "" {
+		return s
+	}
+	here := project.Clean(cmp.Or(getenv("CLAUDE_PROJECT_DIR"), dir))
+	if _, below, found := strings.Cut(here, "/.claude/worktrees/"); found {
+		s.Worktrees[0], _, _ = strings.Cut(below, "/")
+	} else if home, ok := project.FromGit(here, ""); ok && getenv("CLAUDE_PROJECT_DIR") == "" {
+		s.Worktrees[0] = path.Base(home.Checkout)
+	} else {
+		s.Worktrees[0] = path.Base(here)
+	}
+	s.Worktrees = append(s.Worktrees, filepath.Base(dir))
+	return s
+}
+
+// Project returns the name of the session's origin, else of its repository or folder.
+func (s Session) Project() string {
+	origin := strings.TrimSuffix(strings.TrimRight(git.Repo{Dir: s.Dir}.Value("config", "--get", "remote.origin.url"), "/"), ".git")
+	home, _ := project.FromGit(project.Clean(s.Dir), "")
+	return cmp.Or(strings.TrimRight(origin[strings.LastIndexAny(origin, `/:\`)+1:], " "), project.Name(home.Project), filepath.Base(s.Dir))
+}
+
+// ErrNoSessionNote is returned when a session has no note.
+var ErrNoSessionNote = errors.New("no session note")
+
+// sessionNotes returns them newest first, by name.
+func (v *Vault) sessionNotes() []*Note {
+	notes := v.notes("sessions")
+	slices.SortStableFunc(notes, func(a, b *Note) int { return strings.Compare(b.Stem(), a.Stem()) })
+	return notes
+}
+
+func (n *Note) isShelved() bool { return n.Status() == "shelved" || n.Status() == "handoff" }
+
+func (n *Note) isOver() bool {
+	return n.isShelved() || n.Status() == "complete" || n.Status() == "finalized"
+}
+
+func (v *Vault) modified(n *Note) time.Time {
+	if info, err := os.Stat(v.abs(n.Path)); err == nil {
+		return info.ModTime()
+	}
+	return time.Time{}
+}
+
+// ownNote returns the note with the session's id: of several, the open one last written to.
+// One that cannot be read counts if the id is in it, so that another is not taken for it.
+func (v *Vault) ownNote(notes []*Note, id string) (own *Note) {
+	for _, n := range notes {
+		isOwn := n.Name("session_id") == id
+		if n.Err != nil {
+			data, _ := textfile.ReadBytes(v.abs(n.Path), 1)
+			isOwn = strings.Contains(string(data), id)
+		}
+		if id != "" && isOwn && (own == nil || !n.isOver() && (own.isOver() || v.modified(n).After(v.modified(own)))) {
+			own = n
+		}
+	}
+	return own
+}
+
+func newestOf(notes []*Note, worktrees ...string) *Note {
+	for _, name := range worktrees {
+		for _, n := range notes {
+			if n.Name("worktree") == name || n.Name("worktree") == "" && strings.HasSuffix(n.Stem(), "-"+fileSafe(name)) {
+				return n
+			}
+		}
+	}
+	return nil
+}
+
+// findSession returns the note with the session's id, else the newest of its worktree.
+func (v *Vault) findSession(s Session) (*Note, error) {
+	notes := v.sessionNotes()
+	n := cmp.Or(v.ownNote(notes, s.ID), newestOf(notes, s.Worktrees...))
+	switch {
+	case n == nil:
+		return nil, fmt.Errorf("%w for the worktree %s; lore session-note --create starts one", ErrNoSessionNote, s.Worktrees[0])
+	case n.Err != nil:
+		return nil, fmt.Errorf("cannot read the session note, so it was left as it is: %w", n.Err)
+	case s.ID != "" && !slices.Contains([]string{"", s.ID}, n.Name("session_id")):
+		v.warnf("no note has this session's id, so this is the newest of the worktree: %s", n.Path)
+	}
+	return n, nil
+}
+
+// SessionNote returns the path of a session's note, from the root.
+func (v *Vault) SessionNote(s Session) (string, error) {
+	n, err := v.findSession(s)
+	if err != nil {
+		return "", err
+	}
+	return n.Path, nil
+}
+
+func fileSafe(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r < ' ' || strings.ContainsRune(`/\:*?"<>|[]#^`, r) {
+			return '-'
+		}
+		return r
+	}, name)
+}
+
+// StartSession returns the path of a session's open note, which it makes if there is none.
+// Each id has a note of its own; only a session without one shares its worktree's.
+func (v *Vault) StartSession(s Session, body string) (relative string, err error) {
+	worktree, started := s.Worktrees[0], v.Now.UTC()
+	fields := map[string]string{
+		"project": s.Project(), "worktree": worktree, "started": started.Format(time.RFC3339), "session_id": s.ID,
+		"branch": git.Repo{Dir: s.Dir}.Value("symbolic-ref", "--short", "--quiet", "HEAD"),
+	}
+	err = v.locked(func() (err error) {
+		notes := v.sessionNotes()
+		n := v.ownNote(notes, s.ID)
+		if recent := newestOf(notes, worktree); s.ID == "" && recent != nil && v.Now.Sub(v.modified(recent)) < reuseWithin {
+			n = recent
+		}
+		switch {
+		case n == nil || n.isOver():
+			intro := fmt.Sprintf("# Session: %s\n\nStarted %s UTC on branch `%s` in project `%s`.\n\n",
+				fileSafe(worktree), started.Format("2006-01-02 15:04"), cmp.Or(fields["branch"], "none"), fields["project"])
+			n, err = v.saveDated("sessions", started.Format("2006-01-02-1504-")+fileSafe(worktree), v.render(&Draft{Kind: KindNamed("session"), Fields: fields, Body: body}, intro))
+		case n.Err != nil:
+			return n.Err
+		case body != "":
+			n.Append(KindNamed("session").lead, body)
+			err = n.Save(v.abs(n.Path))
+		}
+		if err == nil {
+			relative = n.Path
+		}
+		return err
+	})
+	return relative, err
+}
+
+func (v *Vault) end(n *Note, status string) error {
+	n.Set("status", status)
+	n.Set("ended", v.Now.UTC().Format(time.RFC3339))
+	return n.Save(v.abs(n.Path))
+}
+
+// Handoff shelves a session's note with hints for whoever picks it up, commits and pushes.
+func (v *Vault) Handoff(s Session, hints string) (done Ended, err error) {
+	done.Created, done.Gotchas = []string{}, []string{}
+	err = v.locked(func() error {
+		n, err := v.findSession(s)
+		if err != nil {
+			return err
+		}
+		// A second try, after a commit that failed, does not say it all twice.
+		if hints = strings.TrimSpace(hints); hints != "" && !strings.Contains(strings.Join(n.Section(hintsSection), "\n"), hints) {
+			n.Append(hintsSection, hints)
+		}
+		if err := v.end(n, "shelved"); err != nil {
+			return err
+		}
+		done.Note, done.Status = n.Path, n.Status()
+		if v.isRepository() {
+			done.Committed, err = v.commit("session: shelve "+cmp.Or(n.Name("worktree"), s.Worktrees[0]), n.Path)
+		}
+		return err
+	})
+	if err == nil {
+		done.Pushed = v.pushIfAble()
+	}
+	return done, err
+}
+
+// A Shelved is a session that was handed off.
+type Shelved struct {
+	Path     string   `json:"path"`
+	Worktree string   `json:"worktree"`
+	Ended    string   `json:"ended"`
+	Hints    []string `json:"hints"`
+}
+
+func (n *Note) asShelved() Shelved {
+	s := Shelved{n.Path, n.Name("worktree"), cmp.Or(n.Name("ended"), n.Name("started")), []string{}}
+	for line := range strings.Lines(page.WithoutComments(strings.Join(n.Section(hintsSection), "\n"))) {
+		if line = strings.TrimSpace(line); line != "" {
+			s.Hints = append(s.Hints, strings.TrimPrefix(line, "- "))
+		}
+	}
+	return s
+}
+
+// shelvedNotes returns them with the latest to end first.
+func (v *Vault) shelvedNotes() []*Note {
+	notes := slices.DeleteFunc(v.reported(v.sessionNotes()), func(n *Note) bool { return !n.isShelved() })
+	slices.SortStableFunc(notes, func(a, b *Note) int { return strings.Compare(b.asShelved().Ended, a.asShelved().Ended) })
+	return notes
+}
+
+func (n *Note) isOfWorktree(name string) bool {
+	own := n.Name("worktree")
+	return own == name || slug.Of(name) != "" && slug.Of(own) == slug.Of(name)
+}
+
+// ListShelved returns the shelved sessions, of one worktree if that is given.
+func (v *Vault) ListShelved(worktree string) []Shelved {
+	list := []Shelved{}
+	for _, n := range v.shelvedNotes() {
+		if worktree == "" || n.isOfWorktree(worktree) {
+			list = append(list, n.asShelved())
+		}
+	}
+	return list
+}
+
+// Resume makes a shelved note active, and the session's own. target is a note's path, link
+// or name, or a worktree; with none, it is the session's or its worktree's.
+func (v *Vault) Resume(s Session, target string) (resumed Shelved, err error) {
+	err = v.locked(func() error {
+		notes := v.shelvedNotes()
+		n := cmp.Or(v.ownNote(notes, s.ID), newestOf(notes, s.Worktrees...))
+		if target != "" {
+			stem := strings.TrimSuffix(path.Base(filepath.ToSlash(strings.Trim(target, "[]"))), ".md")
+			i := slices.IndexFunc(notes, func(n *Note) bool { return n.Stem() == stem || n.isOfWorktree(target) })
+			if n = nil; i >= 0 {
+				n = notes[i]
+			}
+		}
+		if n == nil {
+			return fmt.Errorf("no shelved session note matches %s; lore shelved lists them", cmp.Or(target, s.Worktrees[0]))
+		}
+		resumed = n.asShelved()
+		n.Set("status", "active")
+		if n.Set("ended", ""); s.ID != "" && s.ID != n.Name("session_id") {
+			n.Set("session_id", s.ID)
+		}
+		return n.Save(v.abs(n.Path))
+	})
+	return resumed, err
+}
