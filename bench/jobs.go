@@ -67,7 +67,7 @@ func (b *bench) time(name, program string, args ...string) (string, error) {
 }
 
 func (b *bench) round(round int) error {
-	steps := []func() error{b.timeCcusage, b.timeIndex, b.timeSearches, b.timeAppends, b.timeReports}
+	steps := []func() error{b.timeCcusage, b.timeIndex, b.timeSearches, b.timeAppends, b.timeReports, b.timeVault}
 	if round == 0 { // it takes minutes, and no target depends on it
 		steps = append(steps, b.timeAgentsview)
 	}

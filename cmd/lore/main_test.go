@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -32,6 +33,12 @@ func TestScripts(t *testing.T) {
 			env.Setenv("TZ", "UTC")
 			env.Setenv("P", filepath.Join(env.WorkDir, ".claude", "projects"))
 			env.Setenv("L", filepath.Join(env.WorkDir, ".claude", "lore"))
+			for _, role := range []string{"AUTHOR", "COMMITTER"} {
+				env.Setenv("GIT_"+role+"_NAME", "lore")
+				env.Setenv("GIT_"+role+"_EMAIL", "lore@example.com")
+			}
+			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
@@ -42,7 +49,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"history": history, "append": appendFile, "expand": expand, "json": checkJSON, "exits": exits, "sql": sql, "mode": mode,
-			"sweep": sweep, "olddb": oldDatabase,
+			"sweep": sweep, "olddb": oldDatabase, "together": together,
 		},
 	})
 }
@@ -73,6 +80,25 @@ func oldDatabase(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(conn.Exec(ts.ReadFile(file)))
 	}
 	ts.Check(errors.Join(safefile.Copy(live, path), safefile.Copy(live+"-wal", path+"-wal"), conn.Close(), os.Remove(live)))
+}
+
+// together N COMMAND... runs N processes at once, each with its number in place of @.
+func together(ts *testscript.TestScript, _ bool, args []string) {
+	count, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	failures := make([]error, count)
+	var all sync.WaitGroup
+	for i := range count {
+		cmd := exec.Command(args[1], strings.Split(strings.ReplaceAll(strings.Join(args[2:], "\n"), "@", strconv.Itoa(i)), "\n")...)
+		cmd.Dir, cmd.Env = ts.MkAbs("."), []string{"HOME=" + ts.Getenv("HOME"), "PATH=" + ts.Getenv("PATH")}
+		all.Go(func() {
+			if out, err := cmd.CombinedOutput(); err != nil {
+				failures[i] = fmt.Errorf("%w: %s", err, out)
+			}
+		})
+	}
+	all.Wait()
+	ts.Check(errors.Join(failures...))
 }
 
 // append FILE TEXT adds to a file. TEXT may have Go escapes.

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	vaultNotes = 10_000
+	loreStats  = "lore: stats of a 10,000-note vault"
+)
+
+// timeVault keeps its vault away from ~/lore, so that the other jobs do not index it.
+func (b *bench) timeVault() error {
+	root := filepath.Join(b.home, "vault")
+	if _, err := os.Stat(root); err != nil {
+		if err := writeVault(root); err != nil {
+			return err
+		}
+	}
+	for range 3 {
+		out, err := b.time(loreStats, b.lore, "stats", "--vault", root)
+		if err != nil {
+			return err
+		}
+		if !strings.Contains(out, fmt.Sprintln("open deferred:", vaultNotes/5)) {
+			return errors.New("lore miscounted the vault")
+		}
+	}
+	return nil
+}
+
+// writeVault writes notes of 2 kB in month folders, half of them with Obsidian's frontmatter.
+func writeVault(root string) error {
+	kinds := [][3]string{{"deferred", "deferred", "open"}, {"lessons", "lesson", "active"}, {"dead-ends", "dead-end", "active"}, {"sessions", "session", "complete"}, {"radar", "radar", "active"}}
+	dialects := []string{"status: %s\nsubsystems: [auth, api]\nnext-check: when: it ships", "status: \"%s\"\nsubsystems:\n  - auth\n  - api\nnext-check: 'when: it ships'"}
+	body := strings.Repeat("\n## Section\n"+strings.Repeat("A line of prose about what happened, and why.\n", 10), 4)
+	for i := range vaultNotes {
+		kind := kinds[i%len(kinds)]
+		dir := filepath.Join(root, kind[0], fmt.Sprintf("2026-%02d", 1+i%12))
+		text := fmt.Sprintf("---\ntype: %s\nproject: shop\n"+dialects[i%2]+"\n---\n%s", kind[1], kind[2], body)
+		if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, fmt.Sprintf("note-%d.md", i)), []byte(text), 0o600)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
