@@ -101,6 +101,9 @@ func (a *app) gitCallbacks() []*cobra.Command {
 			}
 			return (&vault.Vault{Root: root, Warn: func(message string) { a.warn("%s", message) }}).Guard()
 		})},
+		{Use: vault.MergeCommand + " BASE OURS THEIRS", Hidden: true, Args: cobra.ExactArgs(3), RunE: action(func(_ *cobra.Command, args []string) error {
+			return vault.MergeHarvest(args[0], args[1], args[2])
+		})},
 		{Use: tome.MergeCommand + " BASE OURS THEIRS", Hidden: true, Args: cobra.ExactArgs(3), RunE: action(func(_ *cobra.Command, args []string) error {
 			return tome.Merge(args[0], args[1], args[2])
 		})},

@@ -20,7 +20,7 @@ import (
 type tomeError struct{ error }
 
 func (a *app) tomeCommand(use, short string, run func(shelf tome.Shelf, args []string) error) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, RunE: func(cmd *cobra.Command, args []string) error {
+	return &cobra.Command{Use: use, Short: short, RunE: func(_ *cobra.Command, args []string) error {
 		dir, err := a.workDir()
 		var shelf tome.Shelf
 		if err == nil {
@@ -30,6 +30,7 @@ func (a *app) tomeCommand(use, short string, run func(shelf tome.Shelf, args []s
 			err = fmt.Errorf("the tome's name is missing; usage: lore %s", use)
 		}
 		if err == nil {
+			a.setUpMerging(shelf)
 			err = run(shelf, args)
 		}
 		if err != nil {
@@ -55,7 +56,6 @@ func (a *app) tomeCommands() []*cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.setUpMerging(shelf)
 			return emitBare(a, named{name}, func() { a.say("Created tome: %s", name) })
 		}),
 		a.tomeCommand("list", "List the project's tomes", func(shelf tome.Shelf, _ []string) error {
@@ -171,12 +171,12 @@ func (a *app) writeTomeCommand() *cobra.Command {
 		if err := shelf.Write(args[0], &entry); err != nil {
 			return err
 		}
-		if a.setUpMerging(shelf); redact.Text(entry.Content) != entry.Content {
+		if redact.Text(entry.Content) != entry.Content {
 			a.warn("that entry has what looks like a secret, and was written as it is")
 		}
 		return emitBare(a, entry, func() { a.say("Entry appended to: %s [%s]", args[0], entry.Type) })
 	})
-	cmd.Long = "Add an entry to a tome. With - it is read from standard input. Any word that is not one of these\nflags is content, as is all after --."
+	cmd.Long = "Add an entry to a tome. With - it is read from standard input. These flags go before or after\nthe content. Any other word is content, as is all that follows NAME --."
 	cmd.Example = `  lore write auth "Refresh tokens rotate on use" --type decision --tags jwt,auth`
 	cmd.Flags().StringVar(&entry.Type, "type", "", "its `type`: "+strings.Join(tome.Types(), ", ")+" (default the first)")
 	cmd.Flags().StringArrayVar(&tags, "tags", nil, "its `tags`, separated by commas")
@@ -198,18 +198,34 @@ func (a *app) writeTomeCommand() *cobra.Command {
 	return cmd
 }
 
+// ownFlags takes flags from before the content and from after it, and none from within it.
 func ownFlags(args []string) (flags, words []string) {
 	for i := 0; i < len(args); i++ {
-		switch name, _, hasValue := strings.Cut(args[i], "="); {
-		case args[i] == "--":
+		length, inContent := flagLength(args[i:]), len(words) > 1
+		switch {
+		case args[i] == "--" && !inContent:
 			return flags, append(words, args[i+1:]...)
-		case (name == "--type" || name == "--tags") && !hasValue && i+1 < len(args):
-			flags, i = append(flags, args[i], args[i+1]), i+1
-		case name == "--type", name == "--tags", args[i] == "--json", args[i] == "--demo":
-			flags = append(flags, args[i])
+		case length > 0 && (!inContent || areFlags(args[i:])):
+			flags, i = append(flags, args[i:i+length]...), i+length-1
+		case args[i] == "--yes" && len(words) == 0:
 		default:
 			words = append(words, args[i])
 		}
 	}
 	return flags, words
+}
+
+// flagLength returns how many arguments the flag at the start takes up, or 0 if there is none.
+func flagLength(args []string) int {
+	switch name, _, hasValue := strings.Cut(args[0], "="); {
+	case (name == "--type" || name == "--tags") && !hasValue:
+		return min(2, len(args))
+	case name == "--type", name == "--tags", args[0] == "--json", args[0] == "--demo":
+		return 1
+	}
+	return 0
+}
+
+func areFlags(args []string) bool {
+	return len(args) == 0 || flagLength(args) > 0 && areFlags(args[flagLength(args):])
 }

@@ -99,7 +99,8 @@ func (a *app) onFile(cmd *cobra.Command, run func(path, argument string) error) 
 			return err
 		}
 		path := a.config.AbsPath(args[0])
-		if inVault := filepath.Join(a.config.Vault, args[0]); !isFile(path) && isFile(inVault) {
+		folder, _, _ := strings.Cut(filepath.ToSlash(args[0]), "/")
+		if inVault := filepath.Join(a.config.Vault, args[0]); vault.KindNamed(folder) != nil && !isFile(path) && isFile(inVault) {
 			path = inVault // as session-note prints it
 		}
 		if err := run(path, args[1]); err != nil {

@@ -59,7 +59,7 @@ func Signature(output string) uint64 {
 func Words(text string) (words []string) {
 	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("'\"`()[]{}<>,;=", r) }
 	for chunk := range strings.FieldsFuncSeq(text, isBreak) {
-		isPackage := len(words) > 0 && !strings.ContainsAny(chunk[:1], "./~") && strings.Contains(" module package resolve import ", " "+words[len(words)-1]+" ")
+		isPackage := len(words) > 0 && !strings.ContainsAny(chunk[:1], "./~") && slices.Contains([]string{"module", "package", "resolve", "import"}, words[len(words)-1])
 		if isPath(chunk) && !isPackage || isUUID(chunk) {
 			continue
 		}

@@ -12,6 +12,9 @@ import (
 // it is split into fields here, by indentation, and a YAML parser sees only the values
 // that need one.
 
+// freeTextKeys are those under which the plugin wrote whatever was typed, such as 'til March.
+var freeTextKeys = []string{"next-check", "revisit-after", "revive-condition", "target", "check", "last-state", "name"}
+
 // A field is a key with all the lines of its value.
 type field struct {
 	key      string // in lower case
@@ -20,7 +23,7 @@ type field struct {
 }
 
 func isFence(line string) bool {
-	line = strings.TrimSpace(line)
+	line = withoutComment(strings.TrimSpace(line))
 	return len(line) >= 3 && strings.Trim(line, "-") == ""
 }
 
@@ -76,6 +79,8 @@ func (p *Page) readField(at, end int) (f field, err error) {
 	switch {
 	case strings.HasPrefix(p.lines[at], "<<<<<<<"):
 		return f, errors.New("the frontmatter has a merge conflict in it")
+	case strings.HasPrefix(p.lines[at], "{"):
+		return f, errors.New(`the frontmatter is in braces; write one "key: value" on each line`)
 	case !ok:
 		return f, errors.New(`the frontmatter has a line that is not "key: value"; is its closing --- missing?`)
 	}
@@ -95,7 +100,10 @@ func (p *Page) readField(at, end int) (f field, err error) {
 		}
 		f.to = next + 1
 	}
-	if f.value, err = readValue(first, p.between(at+1, f.to)); err != nil {
+	f.value, err = readValue(first, p.between(at+1, f.to))
+	if err != nil && f.to == at+1 && slices.Contains(freeTextKeys, key) {
+		f.value, err = value{text: first}, nil
+	} else if err != nil {
 		err = fmt.Errorf("the value of %q %w", key, err)
 	}
 	return f, err
@@ -168,8 +176,8 @@ func (p *Page) set(key, written string) {
 	if !p.Has(key) {
 		indent := ""
 		if len(p.fields) > 0 {
-			first := p.lines[p.fields[0].from]
-			indent = first[:indentOf(first)]
+			last := p.lines[p.fields[len(p.fields)-1].from]
+			indent = last[:indentOf(last)]
 		}
 		p.splice(p.body-1, p.body-1, strings.TrimRight(indent+key+": "+written, " "))
 	}

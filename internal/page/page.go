@@ -36,6 +36,17 @@ type FrontmatterError struct {
 
 func (e *FrontmatterError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
 
+// Words returns each value of a key whose own line can still be read, as [Page.Word] would.
+func (e *FrontmatterError) Words(key string) (words []string) {
+	lines := splitLines(strings.TrimSpace(e.Text))[1:]
+	for i := 0; i < len(lines) && !isFence(lines[i]); i++ {
+		if p, err := Parse([]byte("---\n" + bare(lines[i]) + "\n---\n")); err == nil && indentOf(lines[i]) == 0 && p.Word(key) != "" {
+			words = append(words, p.Word(key))
+		}
+	}
+	return words
+}
+
 // New returns a page of text that has no frontmatter.
 func New(text string) *Page { return &Page{lines: splitLines(text), end: "\n"} }
 

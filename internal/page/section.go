@@ -1,6 +1,7 @@
 package page
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -129,16 +130,17 @@ func (p *Page) Prepend(section, text string) {
 	}
 }
 
-// WithoutComments removes the HTML comments of markdown.
+var codeOrComment = regexp.MustCompile("(?s)```.*?```|`[^`\\n]+`|<!--.*?-->")
+
+// WithoutComments removes the HTML comments of markdown. Within code there are none.
 func WithoutComments(text string) string {
-	var kept strings.Builder
-	for {
-		before, rest, _ := strings.Cut(text, "<!--")
-		_, after, closed := strings.Cut(rest, "-->")
-		if !closed {
-			return kept.String() + text
-		}
-		kept.WriteString(before)
-		text = after
+	if !strings.Contains(text, "<!--") {
+		return text
 	}
+	return codeOrComment.ReplaceAllStringFunc(text, func(match string) string {
+		if match[0] == '<' {
+			return ""
+		}
+		return match
+	})
 }

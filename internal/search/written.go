@@ -88,8 +88,12 @@ func (s *search) admitsWritten(id uint32, kind string) bool {
 		return true
 	}
 	w := s.writtenOf(id)
+	name := w.Project
+	if kind == document.Vault && w.NoteType == "dead-end" { // these name no project, and hold for all
+		name = cmp.Or(name, s.in.Filter.Project)
+	}
 	return (kind != document.Tome || slices.Contains(s.TomeProjects, w.root)) &&
-		s.in.HasWritten(w.Project, w.ProjectPath, w.SessionID, int64(w.Timestamp)) &&
+		s.in.HasWritten(name, w.ProjectPath, w.SessionID, int64(w.Timestamp)) &&
 		(s.File == "" || slices.ContainsFunc(w.Files, s.meansFile))
 }
 

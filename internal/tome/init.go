@@ -61,14 +61,5 @@ func (s Shelf) SetUpMerging() error {
 	if !s.isShared() || !repo.Is("rev-parse", "--git-dir") {
 		return nil
 	}
-	const versions = "%O %A %B"
-	// Without lore it is an ordinary merge, with markers.
-	command := strings.ReplaceAll(strings.ReplaceAll(git.CallBack(MergeCommand+" \x00"), "%", "%%"), "\x00", versions) + "; git merge-file %A %O %B"
-	if repo.Value("config", "--local", "merge."+driver+".driver") == command {
-		return nil
-	}
-	return s.locked(func() error {
-		_, err := repo.Run("config", "--local", "merge."+driver+".driver", command)
-		return err
-	})
+	return repo.SetMergeDriver(driver, MergeCommand, "", s.locked)
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 
@@ -34,7 +35,7 @@ type Entry struct {
 
 // Time returns the entry's time, or the zero time if that cannot be read.
 func (e *Entry) Time() time.Time {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateOnly} {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", time.DateOnly} {
 		if at, err := time.Parse(layout, strings.ToUpper(strings.Replace(e.Timestamp, " ", "T", 1))); err == nil {
 			return at
 		}
@@ -188,6 +189,8 @@ func (s Shelf) Write(name string, e *Entry) error {
 		return fmt.Errorf("%q is not a type of entry; choose from %s", e.Type, strings.Join(Types(), ", "))
 	case strings.TrimSpace(e.Content) == "":
 		return errors.New("the entry is empty")
+	case !utf8.ValidString(e.Content + strings.Join(e.Tags, ",")):
+		return errors.New("the entry is not UTF-8 text")
 	case len(e.Content) > maxBytes:
 		return fmt.Errorf("the entry is %d bytes long, and the limit is 1 MiB", len(e.Content))
 	}

@@ -1,9 +1,7 @@
 package vault
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,17 +37,6 @@ func (v *Vault) checkAtRest() error {
 }
 
 func (v *Vault) branch() string { return v.git().Value("symbolic-ref", "--short", "--quiet", "HEAD") }
-
-// setUpMerging has git keep both sides' lines in the files that every machine adds to. An
-// index is then written again, and a line of harvest that comes back has its note already.
-// It is set in this clone alone, so no file of the user's changes.
-func (v *Vault) setUpMerging() error {
-	attributes := filepath.Join(v.gitDir(), "info", "attributes")
-	if err := os.MkdirAll(filepath.Dir(attributes), 0o777); err != nil {
-		return err
-	}
-	return errors.Join(safefile.EnsureLine(attributes, "/"+pendingFile+" merge=union"), safefile.EnsureLine(attributes, "_index.md merge=union"))
-}
 
 // commit commits some paths, or with none everything, along with the index pages. Whatever
 // else is staged stays so. It reports whether there was anything. The caller holds the lock.

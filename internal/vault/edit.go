@@ -56,6 +56,9 @@ func Patch(path, knownVault, section, text string) error {
 // SetStatus sets the status of the note at path, if its type allows that.
 func SetStatus(path, knownVault, status string) error {
 	return editFile(path, knownVault, func(p *page.Page) error {
+		if !isMarkdown(path) && !p.Has("status") && !p.Has("type") {
+			return fmt.Errorf("%s is not a markdown note", path)
+		}
 		kind := KindNamed(p.Word("type"))
 		if status = strings.TrimSpace(status); kind != nil && kind.Statuses != nil {
 			status = strings.ToLower(status)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"strings"
 
 	"lore/internal/safefile"
 )
@@ -22,7 +23,7 @@ type Ended struct {
 // commits those and pushes. The notes are written before the harvest is consumed, and carry
 // its hashes, so a failure at any point is made good by running it again.
 func (v *Vault) Finish(s Session) (Ended, error) {
-	f := &finish{Vault: v, Ended: Ended{Created: []string{}, Gotchas: []string{}}}
+	f := &finish{Vault: v, seen: map[string]string{}, Ended: Ended{Created: []string{}, Gotchas: []string{}}}
 	err := v.locked(func() error { return f.run(s) })
 	if err == nil {
 		f.Pushed = v.pushIfAble()
@@ -35,6 +36,7 @@ type finish struct {
 	Ended
 	session *Note
 	byHash  map[string]string // the paths of harvested notes
+	seen    map[string]string // by each mark met so far, the hash of its text
 	touched []string
 }
 
@@ -84,13 +86,18 @@ func (f *finish) harvest(from string, lines []string) (consumed []int, err error
 			f.Gotchas = append(f.Gotchas, c.text)
 			continue
 		case labels[c.kind] == nil || c.text == "":
-			f.warnf("%s: a line was kept, since it is of no kind that lore knows: %s", from, lines[c.line])
+			f.warnf("%s: a line was kept, since it is of no kind that lore knows: %s", from, lines[c.lines[0]])
 			continue
 		case c.hash == "":
-			f.warnf("%s: a line was kept, since it has no hash; to harvest it, end it with <!-- h:%s -->: %s", from, c.properHash(), lines[c.line])
+			f.warnf("%s: a line was kept, since it has no hash; to harvest it, end it with <!-- h:%s -->: %s", from, c.properHash(), lines[c.lines[0]])
 			continue
 		}
-		if f.harvested()[c.hash] == "" {
+		// A line that was copied and then edited still has the first one's mark.
+		first, made := f.seen[c.hash], f.harvested()[c.hash]
+		if first != "" && first != c.properHash() || made != "" && !strings.HasPrefix(made, KindNamed(c.kind).Folder+"/") {
+			c.hash = c.properHash()
+		}
+		if f.seen[c.hash] = c.properHash(); f.byHash[c.hash] == "" {
 			// Another worktree's finding is of that worktree's session.
 			own := f.session
 			if c.worktree != "" && c.worktree != own.Name("worktree") {
@@ -106,7 +113,7 @@ func (f *finish) harvest(from string, lines []string) (consumed []int, err error
 			}
 			f.byHash[c.hash], f.Created = n.Path, append(f.Created, n.Path)
 		}
-		consumed, f.touched = append(consumed, c.line), append(f.touched, f.byHash[c.hash])
+		consumed, f.touched = append(consumed, c.lines...), append(f.touched, f.byHash[c.hash])
 	}
 	return consumed, nil
 }

@@ -82,6 +82,9 @@ func (v *Vault) repairGuard(install bool) {
 			}
 			v.warnf("your pre-commit hook is now %s, and still runs first", kept)
 		}
+		if v.git().Value("config", "--get", "core.hooksPath") != "" {
+			v.warnf("core.hooksPath is set, so git will not run the guard; lore's own commits are still checked")
+		}
 		return safefile.ReplaceAs(hook, []byte(script), 0o755)
 	})
 	if err != nil {
@@ -113,17 +116,27 @@ func (v *Vault) checkStaged(repo git.Repo, paths ...string) error {
 	var refused []string
 	hasSecret := false
 	for _, file := range files {
-		if line := firstSecret(file.Data); line > 0 {
+		for _, line := range newSecrets(repo, file) {
 			hasSecret = true
 			v.warnf("%s: line %d has what looks like a secret, and the vault is pushed", file.Path, line)
 		}
 		if !isMarkdown(file.Path) {
 			continue
 		}
-		if p, err := page.Parse(file.Data); err != nil {
-			v.warnf("cannot read %s, so its status was not checked: %v", file.Path, err)
-		} else if err := KindNamed(p.Word("type")).checkStatus(p.Word("status")); err != nil && p.Has("status") {
-			refused = append(refused, file.Path+": "+err.Error())
+		p, err := page.Parse(file.Data)
+		types, statuses := []string{""}, []string(nil)
+		if err == nil && p.Has("status") {
+			types, statuses = []string{p.Word("type")}, []string{p.Word("status")}
+		} else if err != nil {
+			v.warnf("cannot read %s: %v", file.Path, err)
+		}
+		if broken, ok := errors.AsType[*page.FrontmatterError](err); ok {
+			types, statuses = append(broken.Words("type"), ""), broken.Words("status")
+		}
+		for _, status := range statuses {
+			if err := KindNamed(types[0]).checkStatus(status); err != nil {
+				refused = append(refused, file.Path+": "+err.Error())
+			}
 		}
 	}
 	if len(refused) > 0 {
@@ -135,16 +148,27 @@ func (v *Vault) checkStaged(repo git.Repo, paths ...string) error {
 	return nil
 }
 
-// firstSecret returns the number of the first line that redaction would change, or 0.
-func firstSecret(data []byte) int {
-	text, _, err := textfile.Decode(data)
+// newSecrets numbers the lines that redaction would change, and that the last commit did not
+// have. Of a run of them, such as a private key, it gives the first.
+func newSecrets(repo git.Repo, file git.File) (numbers []int) {
+	text, _, _ := textfile.Decode(file.Data) // what is not text has none
 	masked := redact.Text(text)
-	if err != nil || masked == text {
-		return 0
+	if masked == text {
+		return nil
 	}
-	at := 0
-	for at < min(len(text), len(masked)) && text[at] == masked[at] {
-		at++
+	committed, _ := repo.Feed("", "cat-file", "blob", "HEAD:"+file.Path) // it may be new
+	old, _, _ := textfile.Decode(committed)
+	known := map[string]bool{}
+	for line := range strings.Lines(masked + "\n" + old) {
+		known[strings.TrimSpace(line)] = true
 	}
-	return 1 + strings.Count(text[:at], "\n")
+	inRun := false
+	for i, line := range strings.Split(text, "\n") {
+		isSecret := !known[strings.TrimSpace(line)] && strings.TrimSpace(line) != ""
+		if isSecret && !inRun {
+			numbers = append(numbers, i+1)
+		}
+		inRun = isSecret
+	}
+	return numbers
 }

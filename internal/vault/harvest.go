@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha1"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,34 +13,48 @@ import (
 	"lore/internal/slug"
 )
 
-// A candidate is a line of harvest: "- kind: text  <!-- h:hash -->".
+// A candidate is a bullet of harvest: "- kind: text  <!-- h:hash -->". It goes on over the
+// lines that are indented under it.
 type candidate struct {
 	kind, text, hash string
-	line             int
+	lines            []int
 	worktree         string // of its batch
 }
 
+var (
+	bulletMark = regexp.MustCompile(`^\s*([-*+]|\d+[.)])\s+`)
+	hashMark   = regexp.MustCompile(`(?i)<!--\s*h:\s*(\S*?)\s*-->\s*$`)
+
+	failedBecause = regexp.MustCompile(`(?i)failed because.+`) // within a sentence
+)
+
 // candidatesIn reads the bullets of some lines. A batch's heading ends with its worktree.
 func candidatesIn(lines []string) (found []candidate) {
-	worktree, inFence := "", false
+	worktree, inFence, openIndent := "", false, -1
 	for i, line := range lines {
-		line = strings.TrimSpace(line)
-		if parts := strings.Split(line, " — "); strings.HasPrefix(line, "## ") {
+		line = strings.ReplaceAll(line, "\u00a0", " ")
+		text, hash := strings.TrimSpace(line), ""
+		indent, isBullet := len(line)-len(strings.TrimLeft(line, " \t")), bulletMark.MatchString(line)
+		if parts := strings.Split(text, " — "); strings.HasPrefix(text, "## ") {
 			worktree = parts[len(parts)-1]
 		}
-		inFence = inFence != strings.HasPrefix(line, "```")
-		if inFence || !strings.HasPrefix(line, "- ") && !strings.HasPrefix(line, "* ") {
-			continue
+		inFence = inFence != strings.HasPrefix(text, "```")
+		if mark := hashMark.FindStringSubmatch(text); mark != nil {
+			text, hash = strings.TrimSuffix(text, mark[0]), strings.ToLower(mark[1])
 		}
-		c := candidate{line: i, worktree: worktree}
-		if at := strings.LastIndex(line, "<!--"); at >= 0 && strings.HasSuffix(line, "-->") {
-			if hash, isMark := strings.CutPrefix(strings.ToLower(strings.TrimSpace(strings.TrimSuffix(line[at+len("<!--"):], "-->"))), "h:"); isMark {
-				c.hash, line = strings.TrimSpace(hash), line[:at]
-			}
+		switch text = strings.TrimSpace(bulletMark.ReplaceAllString(text, "")); {
+		case inFence || strings.HasPrefix(text, "```") || text == "" && hash == "":
+			openIndent = -1
+		case openIndent >= 0 && indent > openIndent && (!isBullet || hash == ""):
+			c := &found[len(found)-1]
+			c.text, c.hash, c.lines = strings.TrimSpace(c.text+" "+text), cmp.Or(c.hash, hash), append(c.lines, i)
+		case isBullet:
+			kind, rest, _ := strings.Cut(text, ":")
+			found = append(found, candidate{strings.ToLower(strings.Trim(kind, " *`")), strings.TrimSpace(strings.TrimPrefix(rest, "**")), hash, []int{i}, worktree})
+			openIndent = indent
+		default:
+			openIndent = -1
 		}
-		kind, text, _ := strings.Cut(line[1:], ":")
-		c.kind, c.text = strings.ToLower(strings.Trim(kind, " *`")), strings.TrimSpace(strings.TrimPrefix(text, "**"))
-		found = append(found, c)
 	}
 	return found
 }
@@ -111,19 +126,20 @@ func (v *Vault) expand(c candidate, session *Note) (*page.Page, string) {
 			if !found {
 				continue
 			}
-			if section = l.section; !l.keepsName {
+			if section = l.section; !l.keepsName && !strings.HasPrefix(value, "of ") {
 				text = value
 			}
 			if value = strings.TrimRight(value, "."); l.section == "" {
-				value = strings.ToLower(value)
+				d.Fields[l.key] = strings.ToLower(value)
+			} else {
+				d.Fields[l.key] = strings.TrimPrefix(d.Fields[l.key]+"; "+value, "; ")
 			}
-			d.Fields[l.key] = strings.TrimPrefix(d.Fields[l.key]+"; "+value, "; ")
 		}
 		sections[section] = append(sections[section], text)
 	}
 	lead := strings.Join(sections[d.Kind.lead], " ")
-	if _, why, found := strings.Cut(lead, "failed because "); found && c.kind == "dead-end" && sections["Why it failed"] == nil {
-		sections["Why it failed"] = []string{why}
+	if why := failedBecause.FindString(lead); why != "" && c.kind == "dead-end" && sections["Why it failed"] == nil {
+		sections["Why it failed"] = []string{"It f" + why[1:]}
 	}
 	p := v.render(d, "")
 	p.Set("harvest-hash", c.hash)

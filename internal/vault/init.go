@@ -83,23 +83,26 @@ func (v *Vault) Init() error {
 		if _, err := v.git().Run("init", "--quiet"); err != nil {
 			return err
 		}
-		if v.repairGuard(true); v.git().Value("config", "--get", "core.hooksPath") != "" {
-			v.warnf("core.hooksPath is set, so git will not run the guard; lore's own commits are still checked")
-		}
+		v.repairGuard(true)
 		return v.setUpMerging()
 	})
 }
 
-// writeStarter never replaces the pending harvest, and keeps a copy of any other page that it does.
-func (v *Vault) writeStarter(name string) error {
+func starterText(name string) ([]byte, error) {
 	text, err := starter.ReadFile("starter/" + name)
-	if err != nil {
-		return err
-	}
 	for _, k := range kinds {
 		if name == "glossary.md" && k.Statuses != nil {
 			text = fmt.Appendf(text, "| %s | `%s` |\n", k.Name, strings.Join(k.Statuses, "`, `"))
 		}
+	}
+	return text, err
+}
+
+// writeStarter never replaces the pending harvest, and keeps a copy of any other page that it does.
+func (v *Vault) writeStarter(name string) error {
+	text, err := starterText(name)
+	if err != nil {
+		return err
 	}
 	path := v.abs(name)
 	if old, _ := os.ReadFile(path); bytes.Equal(old, text) || name == pendingFile && exists(path) {

@@ -12,11 +12,11 @@ import (
 )
 
 // Searchable lists the notes that search covers: wherever somebody has moved them, but not
-// templates, generated pages or the starter pages.
+// templates or generated pages.
 func (v *Vault) Searchable() []string {
 	const deepest = 8
 	return slices.DeleteFunc(v.paths("", deepest), func(relative string) bool {
-		return strings.HasPrefix(relative, "templates/") || relative != pendingFile && slices.Contains(StarterPages(), relative)
+		return strings.HasPrefix(relative, "templates/")
 	})
 }
 
@@ -26,6 +26,10 @@ func (v *Vault) Searchable() []string {
 func (n *Note) SearchText() string {
 	if broken, ok := errors.AsType[*page.FrontmatterError](n.Err); ok {
 		return n.SearchTitle() + "\n" + page.WithoutComments(broken.Text)
+	}
+	if given, err := starterText(n.Path); err == nil { // of a starter page, what was added
+		givenLines := page.New(string(given)).Lines()
+		return strings.TrimSpace(page.WithoutComments(strings.Join(slices.DeleteFunc(n.Lines(), func(line string) bool { return slices.Contains(givenLines, line) }), "\n")))
 	}
 	var texts []string
 	if n.Title() == "" {

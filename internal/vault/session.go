@@ -148,6 +148,7 @@ func (v *Vault) StartSession(s Session, body string) (relative string, err error
 		"project": s.Project(), "worktree": worktree, "started": started.Format(time.RFC3339), "session_id": s.ID,
 		"branch": git.Repo{Dir: s.Dir}.Value("symbolic-ref", "--short", "--quiet", "HEAD"),
 	}
+	v.repairGuard(false)
 	err = v.locked(func() (err error) {
 		notes := v.sessionNotes()
 		n := v.ownNote(notes, s.ID)
@@ -188,7 +189,7 @@ func (v *Vault) Handoff(s Session, hints string) (done Ended, err error) {
 			return err
 		}
 		// A second try, after a commit that failed, does not say it all twice.
-		if hints = strings.TrimSpace(hints); hints != "" && !strings.Contains(strings.Join(n.Section(hintsSection), "\n"), hints) {
+		if hints = asHints(hints); hints != "" && !strings.Contains(strings.Join(n.Section(hintsSection), "\n"), hints) {
 			n.Append(hintsSection, hints)
 		}
 		if err := v.end(n, "shelved"); err != nil {
@@ -204,6 +205,18 @@ func (v *Vault) Handoff(s Session, hints string) (done Ended, err error) {
 		done.Pushed = v.pushIfAble()
 	}
 	return done, err
+}
+
+// asHints makes subsections of any sections in text, which would otherwise end the hints.
+func asHints(text string) string {
+	var parts []string
+	for _, part := range page.New(text).Parts() {
+		if part.Name != "" && !strings.EqualFold(part.Name, hintsSection) {
+			parts = append(parts, "### "+part.Name)
+		}
+		parts = append(parts, part.Text)
+	}
+	return strings.TrimSpace(strings.Join(parts, "\n"))
 }
 
 // A Shelved is a session that was handed off.

@@ -77,6 +77,9 @@ func (v *Vault) Sync(message string) (done Synced, err error) {
 				}
 				done.Pulled += behind
 			}
+			if others := v.git().Value("for-each-ref", "--format=%(refname:short)", "refs/remotes/"+u.remote); others != "" && !v.git().Is("rev-parse", "--verify", "--quiet", u.ref()) {
+				v.warnf("%s has no branch %s, so this starts one; to sync with %s instead, use git branch --set-upstream-to", u.remote, u.branch, strings.Join(strings.Fields(others), " or "))
+			}
 			pushed, err := v.push(u)
 			if done.Pushed, done.InStep = pushed, err == nil; err == nil {
 				return nil
@@ -112,15 +115,23 @@ func (v *Vault) rebase(u upstream, commit func() error) error {
 		_, err := repo.Run("merge", "--ff-only", "--quiet", u.ref())
 		return err
 	}
-	if _, err := repo.Run("rebase", "--quiet", "--no-autosquash", "--no-fork-point", u.ref()); err != nil {
+	join := []string{"rebase", "--quiet", "--no-autosquash", "--no-fork-point", u.ref()}
+	if repo.Value("rev-list", "--merges", "-1", u.ref()+"..HEAD", "--") != "" { // a rebase would drop it, and the conflict that it settled would be back
+		join = []string{"merge", "--quiet", "--no-edit", "--ff", u.ref()}
+	}
+	if _, err := repo.Run(join...); err != nil {
 		conflicts := strings.ReplaceAll(strings.Trim(repo.Value("diff", "--name-only", "-z", "--diff-filter=U"), "\x00"), "\x00", ", ")
-		if _, abortErr := repo.Run("rebase", "--abort"); conflicts == "" || abortErr != nil {
+		if _, abortErr := repo.Run(join[0], "--abort"); conflicts == "" || abortErr != nil {
 			return err
+		}
+		merge := "merge"
+		if !repo.Is("merge-base", "HEAD", u.ref()) {
+			merge += " --allow-unrelated-histories"
 		}
 		return fmt.Errorf(`this machine and %[1]s both changed: %[2]s
 nothing is lost, and nothing was pushed: your work is committed on %[3]s, and theirs is on %[1]s/%[4]s. To join them:
-  cd %[5]s && git merge %[1]s/%[4]s
-then mend those files, git add them, git commit, and run lore sync again`, u.remote, conflicts, v.branch(), u.branch, shell.Quote(v.Root))
+  cd %[5]s && git %[6]s %[1]s/%[4]s
+then mend those files, git add them, git commit, and run lore sync again`, u.remote, conflicts, v.branch(), u.branch, shell.Quote(v.Root), merge)
 	}
 	_, err := v.commit("lore: regenerate indexes")
 	return err

@@ -127,13 +127,22 @@ func (v *Vault) paths(folder string, levels int) (paths []string) {
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case isHidden(name):
-		case entry.IsDir() && levels > 0:
+		case levels > 0 && (entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && v.leadsToOutsideFolder(path.Join(folder, name))):
 			paths = append(paths, v.paths(path.Join(folder, name), levels-1)...)
 		case !entry.IsDir() && isMarkdown(name):
 			paths = append(paths, path.Join(folder, name))
 		}
 	}
 	return paths
+}
+
+// leadsToOutsideFolder tells a link to follow from one that would give the same notes twice.
+func (v *Vault) leadsToOutsideFolder(link string) bool {
+	const slash = string(filepath.Separator)
+	target, root := resolved(v.abs(link))+slash, resolved(v.Root)+slash
+	info, err := os.Stat(target)
+	return err == nil && info.IsDir() && !strings.HasPrefix(target, root) && !strings.HasPrefix(root, target) &&
+		!strings.HasPrefix(resolved(v.abs(path.Dir(link)))+slash, target)
 }
 
 // Read reads a note by its path from the root.
