@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -95,6 +96,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Tomes", a.tomeCommands()...)
 	root.AddCommand(a.gitCallbacks()...)
 	group("Data", a.indexCommand(), a.statusCommand(), a.exportCommand(), a.importCommand(), a.sqlCommand())
+	group("Agents", slices.Concat(a.setupCommands(), a.hookCommands(), a.mcpCommands())...)
 	return root
 }
 
