@@ -98,6 +98,9 @@ func (p *Page) Save(path string) error {
 
 func splitLines(text string) []string {
 	lines := make([]string, 0, strings.Count(text, "\n")+1)
+	if !strings.Contains(text, "\r") { // the usual case, and several times as quick
+		return slices.AppendSeq(lines, strings.Lines(text))
+	}
 	for text != "" {
 		end := len(text)
 		if i := strings.IndexAny(text, "\r\n"); i >= 0 {

@@ -36,9 +36,11 @@ func readValue(first string, more []string) (value, error) {
 	if len(more) == 0 {
 		whole = first
 	}
-	switch closer := map[byte]string{'"': `"`, '\'': "'", '[': "]", '{': "}"}[first[0]]; {
+	switch closer := closerOf(first[0]); {
 	case first[0] == '[' && !strings.ContainsAny(whole, `"'`) && strings.HasSuffix(withoutComment(whole), "]"):
 		return readBrackets(withoutComment(whole)), nil
+	case len(more) == 0 && len(first) > 1 && closer == first[:1] && strings.IndexAny(first[1:], closer+`\`) == len(first)-2 && strings.HasSuffix(first, closer):
+		return value{text: unlink(strings.TrimSpace(first[1 : len(first)-1]))}, nil // the usual quoted text, which the parser takes ten times as long over
 	case closer == "" && !strings.ContainsAny(first[:1], "|>&!"):
 		if word := withoutComment(whole); word == "~" || strings.EqualFold(word, "null") || strings.HasPrefix(whole, "# ") {
 			return value{}, nil
@@ -57,6 +59,13 @@ func readValue(first string, more []string) (value, error) {
 		return readBrackets(whole), nil
 	}
 	return value{text: unwrap(whole)}, nil
+}
+
+func closerOf(opener byte) string {
+	if i := strings.IndexByte(`"'[{`, opener); i >= 0 {
+		return `"']}`[i : i+1]
+	}
+	return ""
 }
 
 func readBelow(lines []string) (value, error) {
