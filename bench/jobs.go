@@ -50,9 +50,16 @@ func (b *bench) output(program string, args ...string) (string, error) {
 
 // time runs a whole process and returns what it printed.
 func (b *bench) time(name, program string, args ...string) (string, error) {
+	return b.timeWithInput(name, "", program, args...)
+}
+
+func (b *bench) timeWithInput(name, input, program string, args ...string) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = b.home, b.environment(), &stdout, &stderr
+	if input != "" {
+		cmd.Stdin = strings.NewReader(input)
+	}
 	start := time.Now()
 	err := cmd.Run()
 	wall := time.Since(start)
@@ -67,7 +74,7 @@ func (b *bench) time(name, program string, args ...string) (string, error) {
 }
 
 func (b *bench) round(round int) error {
-	steps := []func() error{b.timeCcusage, b.timeIndex, b.timeSearches, b.timeAppends, b.timeReports, b.timeVault}
+	steps := []func() error{b.timeCcusage, b.timeIndex, b.timeSearches, b.timeAppends, b.timeReports, b.timeVault, b.timeHooks}
 	if round == 0 { // it takes minutes, and no target depends on it
 		steps = append(steps, b.timeAgentsview)
 	}

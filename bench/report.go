@@ -39,6 +39,7 @@ func (b *bench) targets() []target {
 		{"Cost report", ratio(loreCost, ccusageCost), 0.05, 0.01, "× ccusage"},
 		{"The slowest report or graph query", 1000 * slowest.Seconds(), 150, 50, "ms"},
 		{"Vault stats", 1000 * median(b.job(loreStats).wall).Seconds(), 300, 100, "ms"},
+		{"SessionStart hook", 1000 * median(b.job(loreSessionStart).wall).Seconds(), 40, 15, "ms"},
 	}
 }
 

@@ -1,8 +1,8 @@
 //go:build e2e
 
 // Package e2e tests the built binary with what go test ./... cannot count on: a stock
-// sqlite3, tmux, Graphviz, Python, and the sample data in $LORE_SHARED. A missing tool is a
-// failure. Only the tests of sample data skip, when LORE_SHARED is unset.
+// sqlite3, tmux, Graphviz, Python, the Claude Code in $LORE_CLAUDE, and the sample data in
+// $LORE_SHARED. A missing tool is a failure. Only the tests of sample data skip, when LORE_SHARED is unset.
 package e2e
 
 import (
@@ -20,6 +20,10 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
+	if binary = os.Getenv(builtVariable); binary != "" {
+		m.Run()
+		return
+	}
 	dir, err := os.MkdirTemp("", "lore-e2e-")
 	if err == nil {
 		binary = filepath.Join(dir, "lore")

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/ncruces/go-sqlite3"
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -49,7 +50,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"history": history, "append": appendFile, "expand": expand, "json": checkJSON, "exits": exits, "sql": sql, "mode": mode,
-			"sweep": sweep, "olddb": oldDatabase, "together": together,
+			"sweep": sweep, "olddb": oldDatabase, "together": together, "hook": hook, "settle": settle,
 		},
 	})
 }
@@ -99,6 +100,33 @@ func together(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	all.Wait()
 	ts.Check(errors.Join(failures...))
+}
+
+// hook EVENT KEY=VALUE... runs lore hook in the current folder, as the session "now". In a value, \n ends a line.
+func hook(ts *testscript.TestScript, _ bool, args []string) {
+	payload := map[string]string{"hook_event_name": args[0], "session_id": "now", "cwd": ts.MkAbs(".")}
+	for _, pair := range args[1:] {
+		key, value, _ := strings.Cut(pair, "=")
+		payload[key] = strings.ReplaceAll(value, `\n`, "\n")
+	}
+	data, err := json.Marshal(payload)
+	ts.Check(err)
+	ts.Check(ts.Exec("sh", "-c", `printf %s "$1" | lore hook`, "sh", string(data)))
+}
+
+// settle waits for the workers that were called.
+func settle(ts *testscript.TestScript, _ bool, _ []string) {
+	dir := filepath.Join(ts.Getenv("L"), "worker")
+	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
+		if _, err := os.Stat(filepath.Join(dir, "pending")); err != nil {
+			break
+		}
+		if time.Since(start) > time.Minute {
+			ts.Fatalf("no worker began")
+		}
+	}
+	working := flock.New(filepath.Join(dir, "working.lock"))
+	ts.Check(errors.Join(working.Lock(), working.Close()))
 }
 
 // append FILE TEXT adds to a file. TEXT may have Go escapes.

@@ -192,7 +192,7 @@ func (a *app) followDocuments(filter scope.Filter) []string {
 }
 
 func (a *app) startWorker() {
-	if err := worker.Start("index", "--"+backgroundFlag); err != nil {
+	if err := worker.Call(a.config.StateDir, 0); err != nil {
 		a.warn("cannot start indexing in the background: %v; run lore index", err)
 	}
 }

@@ -1,5 +1,96 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
 
-func (a *app) hookCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"lore/internal/hook"
+	"lore/internal/logfile"
+	"lore/internal/recall"
+	"lore/internal/store"
+	"lore/internal/terminal"
+	"lore/internal/vault"
+)
+
+func (a *app) hookCommands() []*cobra.Command {
+	return []*cobra.Command{a.recallCommand(), a.logsCommand(), {
+		Use: "hook", Short: "Handle a Claude Code hook's event, given on standard input",
+		DisableFlagParsing: true, // bad usage exits with 2, which would block the agent
+		Run: func(cmd *cobra.Command, args []string) {
+			if terminal.IsTerminal(os.Stdin) || len(args) == 1 && (args[0] == "--help" || args[0] == "-h") {
+				_ = cmd.Help()
+				return
+			}
+			signal.Ignore(syscall.SIGPIPE)
+			hook.Run(os.Stdin, os.Stdout, os.Getenv)
+		},
+	}}
+}
+
+type briefed struct {
+	Briefing string `json:"briefing"`
+}
+
+func (a *app) recallCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "recall", Short: "Show the briefing that a session gets here", Args: noArguments}
+	full, session := cmd.Flags().Bool("full", false, "show what does not fit the briefing too"), a.addSessionFlags(cmd)
+	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
+		if err := a.query(cmd.Context(), func(*store.Tx) error { return nil }); err != nil {
+			return err
+		}
+		v, err := a.vaultAt("")
+		if err != nil {
+			return err
+		}
+		r := recall.Request{Config: a.config, Store: a.store, Session: session(), Warn: func(err error) { a.warn("%v", err) }}
+		if vault.Exists(v.Root, a.config.VaultIsNamed) {
+			r.Vault = v
+		}
+		if !*full {
+			r.Budget = a.config.BriefingChars
+		}
+		text := recall.Briefing(r)
+		return emit(a, briefed{text}, func() {
+			if text == "" {
+				a.warn("there is nothing to recall here yet")
+			} else {
+				a.say("%s", text)
+			}
+		})
+	})
+	return cmd
+}
+
+type logged struct {
+	Entries []logfile.Entry `json:"entries"`
+}
+
+func (a *app) logsCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "logs", Short: "Show what hooks and background indexing have reported", Args: noArguments}
+	limit := cmd.Flags().Uint16("limit", 50, "show the last `N` entries, or all for 0")
+	cmd.RunE = action(func(*cobra.Command, []string) error {
+		if err := a.locate(); err != nil {
+			return err
+		}
+		entries, err := logfile.Read(a.config.StateDir)
+		if err != nil {
+			return err
+		}
+		if *limit > 0 {
+			entries = entries[max(0, len(entries)-int(*limit)):]
+		}
+		return emitBare(a, logged{entries}, func() {
+			for _, e := range entries {
+				a.say("%s %s %s: %s", e.Time.Local().Format(time.DateTime), e.Level, e.Source, e.Message)
+			}
+			if len(entries) == 0 {
+				a.say("Nothing has been logged.")
+			}
+		})
+	})
+	return cmd
+}

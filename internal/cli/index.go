@@ -1,19 +1,19 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"lore/internal/ingest"
+	"lore/internal/logfile"
 	"lore/internal/scope"
 	"lore/internal/store"
 	"lore/internal/terminal"
+	"lore/internal/worker"
 )
-
-// backgroundFlag is how lore starts its own worker.
-const backgroundFlag = "background"
 
 func (a *app) indexCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -26,29 +26,51 @@ itself, so this is needed only to be sure of a large history, or to retry unread
 	}
 	var opts ingest.Options
 	cmd.Flags().BoolVar(&opts.Rebuild, "rebuild", false, "read every transcript again and rebuild the search index; no history is lost")
-	cmd.Flags().BoolVar(&opts.NoWait, backgroundFlag, false, "do nothing if another lore is indexing")
-	cmd.Flags().Lookup(backgroundFlag).Hidden = true
+	isWorker := cmd.Flags().Bool(worker.Flag, false, "be lore's own worker")
+	cmd.Flags().Lookup(worker.Flag).Hidden = true
 	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
-		if err := a.open(); err != nil {
+		if *isWorker {
+			return a.work(cmd.Context())
+		}
+		r, err := a.index(cmd.Context(), opts, true)
+		if err != nil {
 			return err
 		}
-		indexer, done := a.indexer()
-		r, err := indexer.Index(cmd.Context(), opts)
-		if done(); err != nil {
-			return err
-		}
-		if err := a.moveIn(cmd.Context(), !opts.NoWait); err != nil {
-			return err
-		}
-		if !opts.NoWait {
-			a.followDocuments(scope.Filter{})
-		}
+		a.followDocuments(scope.Filter{})
 		if r == (ingest.Report{}) && !a.json {
 			return a.store.Read(func(tx *store.Tx) error { return a.sayNothingFound(tx, "Nothing new to index.") })
 		}
 		return emit(a, r, func() { a.renderIndexReport(r) })
 	})
 	return cmd
+}
+
+func (a *app) index(ctx context.Context, opts ingest.Options, retryDamaged bool) (r ingest.Report, err error) {
+	if err := a.open(); err != nil {
+		return r, err
+	}
+	indexer, done := a.indexer()
+	r, err = indexer.Index(ctx, opts)
+	if done(); err != nil {
+		return r, err
+	}
+	return r, a.moveIn(ctx, retryDamaged)
+}
+
+// work has nobody reading its output, so it logs its error.
+func (a *app) work(ctx context.Context) error {
+	if err := a.locate(); err != nil {
+		return err
+	}
+	stateDir := a.config.StateDir
+	err := worker.Work(stateDir, func() error {
+		_, err := a.index(ctx, ingest.Options{}, false)
+		return err
+	})
+	if err != nil {
+		logfile.Add(stateDir, "error", "worker", err.Error())
+	}
+	return err
 }
 
 func (a *app) renderIndexReport(r ingest.Report) {

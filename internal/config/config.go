@@ -32,19 +32,18 @@ type Config struct {
 	Prices      []price.Entry // the user's own
 	Ignore      Ignore
 
+	BriefingChars int
+	off           []Switch
+
 	Warnings []string
 }
 
 // file is config.json.
 type file struct {
 	KeepDeleted    *bool             `json:"keep_deleted"`
+	BriefingChars  *int              `json:"briefing_chars"`
 	TranscriptDirs []string          `json:"transcript_dirs"`
 	Prices         []json.RawMessage `json:"prices"`
-}
-
-// PluginSwitches lists the graph plugin's keys, which share the file.
-func PluginSwitches() []string {
-	return []string{"ingest", "mistakes", "auto_backfill", "move_detect", "search", "burn", "compact"}
 }
 
 // Load reads the configuration for the environment that getenv describes.
@@ -83,7 +82,7 @@ func homeDir(getenv func(string) string) string {
 
 // Locate says where things are, and reads no file. A folder that cannot be told is empty.
 func Locate(getenv func(string) string) *Config {
-	c := &Config{Home: homeDir(getenv), KeepDeleted: true}
+	c := &Config{Home: homeDir(getenv), KeepDeleted: true, BriefingChars: usualBriefing}
 	fromEnv := func(name string) string {
 		if getenv(name) == "" {
 			return ""
@@ -111,8 +110,13 @@ func (c *Config) apply(path, text string) error {
 		return err
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		if !slices.Contains(append(PluginSwitches(), "keep_deleted", "transcript_dirs", "prices"), strings.ToLower(key)) {
+		if !c.applySwitch(path, key, keys[key]) && !slices.Contains([]string{"keep_deleted", "transcript_dirs", "prices", "briefing_chars"}, strings.ToLower(key)) {
 			c.warn("%s: unknown setting %q is ignored", path, key)
+		}
+	}
+	if f.BriefingChars != nil {
+		if err := c.applyBriefingSize(path, *f.BriefingChars); err != nil {
+			return err
 		}
 	}
 	if f.KeepDeleted != nil {

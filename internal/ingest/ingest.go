@@ -62,17 +62,12 @@ type Report struct {
 // Options vary a full run.
 type Options struct {
 	Rebuild bool // read every source again, and rebuild the full-text index
-	NoWait  bool // do nothing if another process is indexing
 }
 
 // Index looks at every source and reads all that is new.
 func (ix *Indexer) Index(ctx context.Context, opts Options) (report Report, err error) {
-	lock := ix.Store.IndexLock()
-	if opts.NoWait {
-		if locked, err := lock.TryLock(); err != nil || !locked {
-			return report, err
-		}
-	} else if lock, err = ix.waitForLock(ctx); err != nil {
+	lock, err := ix.waitForLock(ctx)
+	if err != nil {
 		return report, err
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()

@@ -3,15 +3,13 @@ package ingest
 import (
 	"strings"
 
+	"lore/internal/quoted"
 	"lore/internal/shell"
 	"lore/internal/transcript"
 )
 
 // What lore tells an agent comes back in the transcript. Indexing it would make every
 // answer a hit for the next question, so this file recognises it.
-
-// recallTag wraps all text that lore puts into a conversation.
-const recallTag = "lore-recall"
 
 // stripRecall removes lore's blocks, raw or HTML-escaped. A block that was cut off
 // runs to the end of the text; a tag within a line with no end is only a mention.
@@ -21,8 +19,8 @@ func stripRecall(text string) string {
 	}
 	original := text
 	for _, form := range [...]struct{ open, end string }{
-		{"<" + recallTag, "</" + recallTag + ">"},
-		{"&lt;" + recallTag, "&lt;/" + recallTag + "&gt;"},
+		{"<" + quoted.Tag, "</" + quoted.Tag + ">"},
+		{"&lt;" + quoted.Tag, "&lt;/" + quoted.Tag + "&gt;"},
 	} {
 		var kept strings.Builder
 		for {

@@ -70,8 +70,8 @@ func mergeConfig(own, older string) (string, error) {
 		return own, err
 	}
 	had := len(settings)
-	for _, key := range config.PluginSwitches() {
-		if settings[key] == nil && old[key] != nil {
+	for _, name := range config.PluginSwitches() {
+		if key := string(name); settings[key] == nil && old[key] != nil {
 			settings[key] = old[key]
 		}
 	}

@@ -108,17 +108,22 @@ func trimmedLines(text string) []string {
 func (p *Page) Append(section, text string) {
 	from, to, found := p.span(section)
 	if !found {
-		added := append([]string{"## " + section}, trimmedLines(text)...)
-		if last := len(p.lines) - 1; last >= 0 && !isBlank(p.lines[last]) {
-			added = slices.Insert(added, 0, "")
-		}
-		p.splice(len(p.lines), len(p.lines), added...)
+		p.AppendLines("## " + section + "\n" + strings.Join(trimmedLines(text), ""))
 		return
 	}
 	for to > from && isBlank(p.lines[to-1]) {
 		to--
 	}
 	p.splice(to, to, trimmedLines(text)...)
+}
+
+// AppendLines adds text to the end of the page, after a blank line.
+func (p *Page) AppendLines(text string) {
+	added := trimmedLines(text)
+	if last := len(p.lines) - 1; last >= 0 && !isBlank(p.lines[last]) {
+		added = slices.Insert(added, 0, "")
+	}
+	p.splice(len(p.lines), len(p.lines), added...)
 }
 
 // Prepend adds text directly under the heading of a section.

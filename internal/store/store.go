@@ -67,6 +67,17 @@ func Open(dir string) (*Store, error) {
 	return s, nil
 }
 
+// Peek opens the database in dir for reading only, for one who cannot wait: it creates and
+// migrates nothing, and a lock that is not lifted at once is an error.
+func Peek(dir string) (*Store, error) {
+	s := &Store{Path: PathIn(dir)}
+	s.readers.options = "mode=ro&_pragma=busy_timeout(50)"
+	if err := Recognise(s.Path); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
 func connect(path, options string) (*sqlite3.Conn, error) {
 	// A message may be 64 MiB, and SQLite holds several copies of it while writing.
 	const maxMemory = 1 << 30

@@ -56,7 +56,7 @@ func (f *finish) run(s Session) (err error) {
 	}
 	consumed, err := f.harvest(pendingFile, pending.Lines())
 	if err == nil {
-		_, err = f.harvest(f.session.Path, f.session.Section("Harvest candidates"))
+		_, err = f.harvest(f.session.Path, f.session.Section(candidatesSection))
 	}
 	if err != nil || !f.isRepository() { // with no history to go back to, nothing is removed
 		return err

@@ -81,14 +81,14 @@ func (v *Vault) reviewed(r *Review, n *Note) (*[]Item, string) {
 		today, _ := time.Parse(time.DateOnly, v.Today)
 		return cmp.Or(day, v.modified(n).Format(time.DateOnly)) <= today.AddDate(0, 0, -days).Format(time.DateOnly)
 	}
-	switch folder, _, _ := strings.Cut(n.Path, "/"); {
+	switch folder := n.folder(); {
 	case n.Err != nil:
 		return &r.Unreadable, strings.TrimPrefix(n.Err.Error(), v.abs(n.Path)+": ")
 	case folder == "collaboration" && !n.isRetired() && isOlder(n.Date(), CollaborationDays):
 		return &r.Collaboration, details("actions")
 	case (folder == "subsystems" || folder == "areas") && isOlder(dayOf(n.Name("last-touched")), ProfileDays):
 		return &r.Profiles, details("last-touched")
-	case folder == "deferred" && slices.Contains([]string{"open", "scheduled", "resurfaced"}, n.Status()):
+	case folder == "deferred" && n.isWaiting():
 		return &r.Deferred, details("next-check", "revisit-after")
 	case folder == "dead-ends" && n.isActive():
 		return &r.DeadEnds, details("revive-condition")

@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -144,10 +145,7 @@ func fileSafe(name string) string {
 // Each id has a note of its own; only a session without one shares its worktree's.
 func (v *Vault) StartSession(s Session, body string) (relative string, err error) {
 	worktree, started := s.Worktrees[0], v.Now.UTC()
-	fields := map[string]string{
-		"project": s.Project(), "worktree": worktree, "started": started.Format(time.RFC3339), "session_id": s.ID,
-		"branch": git.Repo{Dir: s.Dir}.Value("symbolic-ref", "--short", "--quiet", "HEAD"),
-	}
+	project, branch := s.Project(), s.branch()
 	v.repairGuard(false)
 	err = v.locked(func() (err error) {
 		notes := v.sessionNotes()
@@ -157,9 +155,7 @@ func (v *Vault) StartSession(s Session, body string) (relative string, err error
 		}
 		switch {
 		case n == nil || n.isOver():
-			intro := fmt.Sprintf("# Session: %s\n\nStarted %s UTC on branch `%s` in project `%s`.\n\n",
-				fileSafe(worktree), started.Format("2006-01-02 15:04"), cmp.Or(fields["branch"], "none"), fields["project"])
-			n, err = v.saveDated("sessions", started.Format("2006-01-02-1504-")+fileSafe(worktree), v.render(&Draft{Kind: KindNamed("session"), Fields: fields, Body: body}, intro))
+			n, err = v.saveDated("sessions", started.Format("2006-01-02-1504-")+fileSafe(worktree), v.renderSession(s.ID, project, worktree, branch, started, body))
 		case n.Err != nil:
 			return n.Err
 		case body != "":
@@ -172,6 +168,32 @@ func (v *Vault) StartSession(s Session, body string) (relative string, err error
 		return err
 	})
 	return relative, err
+}
+
+// renderSession gives the note the subsystems that its branch matches, for its harvest to inherit.
+func (v *Vault) renderSession(id, project, worktree, branch string, started time.Time, body string) *page.Page {
+	_, subsystems := v.profilesOf(branch)
+	fields := map[string]string{
+		"project": project, "worktree": worktree, "started": started.Format(time.RFC3339), "session_id": id, "branch": branch, "subsystems": strings.Join(subsystems, ","),
+	}
+	intro := fmt.Sprintf("# Session: %s\n\nStarted %s UTC on branch `%s` in project `%s`.\n\n", fileSafe(worktree), started.Format("2006-01-02 15:04"), cmp.Or(branch, "none"), project)
+	return v.render(&Draft{Kind: KindNamed("session"), Fields: fields, Body: body}, intro)
+}
+
+// Tidy deletes a session's note if it is, to the byte, as it was started, and no harvest waits for it.
+func (v *Vault) Tidy(s Session) error {
+	return v.locked(func() error {
+		n := v.ownNote(v.sessionNotes(), s.ID)
+		if n == nil {
+			return nil
+		}
+		started, _ := time.Parse(time.RFC3339, n.Name("started")) // one with no time is not as it was
+		untouched := v.renderSession(s.ID, n.Text("project"), n.Text("worktree"), n.Text("branch"), started, "")
+		if !bytes.Equal(n.Bytes(), untouched.Bytes()) || v.awaitsFinish(n.Text("worktree")) {
+			return nil
+		}
+		return os.Remove(v.abs(n.Path))
+	})
 }
 
 func (v *Vault) end(n *Note, status string) error {

@@ -146,8 +146,13 @@ func (v *Vault) leadsToOutsideFolder(link string) bool {
 }
 
 // Read reads a note by its path from the root.
-func (v *Vault) Read(relative string) *Note {
-	n := &Note{Path: relative}
+func (v *Vault) Read(relative string) (n *Note) {
+	n = &Note{Path: relative}
+	defer func() { // it runs on goroutines of its own, where a panic would end a hook with 2
+		if cause := recover(); cause != nil {
+			n.Page, n.Err = page.New(""), fmt.Errorf("%s: %v", v.abs(relative), cause)
+		}
+	}()
 	if n.Page, n.Err = page.Read(v.abs(relative)); n.Err != nil {
 		n.Page = page.New("")
 	}
@@ -196,13 +201,15 @@ type Stats struct {
 }
 
 // Stats counts the notes, and warns of those that cannot be read.
-func (v *Vault) Stats() Stats {
+func (v *Vault) Stats() Stats { return v.count(v.reported(v.notes(noteFolders()...))) }
+
+func (v *Vault) count(notes []*Note) Stats {
 	s := Stats{Vault: v.Root, Unreadable: []string{}}
-	for _, n := range v.reported(v.notes(noteFolders()...)) {
+	for _, n := range notes {
 		if n.Err != nil {
 			s.Unreadable = append(s.Unreadable, n.Path)
 		}
-		switch folder, _, _ := strings.Cut(n.Path, "/"); {
+		switch folder := n.folder(); {
 		case folder == "subsystems", folder == "areas":
 			s.Subsystems++
 		case folder == "deferred" && (n.Status() == "open" || n.Status() == "resurfaced"):

@@ -1,0 +1,68 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Switch is a key of config.json that turns a part of the hooks off, if it is false.
+type Switch string
+
+// The switches. All but the last two are the graph plugin's.
+const (
+	Ingest       Switch = "ingest"
+	Mistakes     Switch = "mistakes"
+	AutoBackfill Switch = "auto_backfill"
+	MoveDetect   Switch = "move_detect"
+	Briefing     Switch = "search"
+	Burn         Switch = "burn"
+	Compact      Switch = "compact"
+	Recall       Switch = "recall"
+	VaultHooks   Switch = "vault"
+)
+
+// The size of the briefing, in characters. The client keeps no more than the most.
+const (
+	usualBriefing = 4000
+	leastBriefing = 500
+	mostBriefing  = 10_000
+)
+
+// PluginSwitches lists the graph plugin's keys, which share the file.
+func PluginSwitches() []Switch {
+	return []Switch{Ingest, Mistakes, AutoBackfill, MoveDetect, Briefing, Burn, Compact}
+}
+
+// IsOn reports whether none of some switches is off.
+func (c *Config) IsOn(switches ...Switch) bool {
+	return !slices.ContainsFunc(switches, func(s Switch) bool { return slices.Contains(c.off, s) })
+}
+
+// applySwitch reports whether key is a switch.
+func (c *Config) applySwitch(path, key string, value json.RawMessage) bool {
+	s := Switch(strings.ToLower(key))
+	if !slices.Contains(append(PluginSwitches(), Recall, VaultHooks), s) {
+		return false
+	}
+	switch string(bytes.TrimSpace(value)) {
+	case "false":
+		c.off = append(c.off, s)
+	case "true", "null":
+	default:
+		c.warn("%s: %q stays on, since only false, with no quotes, turns it off", path, key)
+	}
+	return true
+}
+
+func (c *Config) applyBriefingSize(path string, characters int) error {
+	if characters < leastBriefing {
+		return fmt.Errorf(`"briefing_chars" must be at least %d; for no briefing, set %q to false`, leastBriefing, Briefing)
+	}
+	if c.BriefingChars = min(characters, mostBriefing); characters > mostBriefing {
+		c.warn(`%s: "briefing_chars" is taken as %d, the most that Claude Code passes on`, path, mostBriefing)
+	}
+	return nil
+}

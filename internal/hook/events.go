@@ -1,0 +1,129 @@
+package hook
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"lore/internal/config"
+	"lore/internal/cost"
+	"lore/internal/failure"
+	"lore/internal/logfile"
+	"lore/internal/price"
+	"lore/internal/project"
+	"lore/internal/recall"
+	"lore/internal/scope"
+	"lore/internal/store"
+	"lore/internal/terminal"
+	"lore/internal/transcript/claude"
+	"lore/internal/worker"
+)
+
+// workerRest is how long after one worker the hooks that come in bursts call no other.
+const workerRest = time.Minute
+
+func (c *call) sessionStart() {
+	v, session := c.vault(), c.session()
+	if v != nil && c.config.IsOn(config.VaultHooks) {
+		const lockedFor = 500 * time.Millisecond // a sync may hold the vault, and the briefing must not wait for it
+		c.check(within(lockedFor, func() error {
+			_, err := v.StartSession(session, "")
+			return err
+		}))
+	}
+	var messages []string
+	if warning := c.takeMark(anomalyMark); warning != "" && c.config.IsOn(config.Burn, config.Compact, config.Recall) {
+		messages = append(messages, warning)
+	}
+	if c.config.IsOn(config.Briefing, config.Recall) {
+		c.withStore(func(s *store.Store) {
+			c.tell(recall.Briefing(recall.Request{Config: c.config, Store: s, Vault: v, Session: session, Budget: c.config.BriefingChars, Warn: c.check}))
+		})
+		if v != nil && !c.config.VaultIsNamed && c.isFirstTime(forEver, v.Root) {
+			messages = append(messages, "lore: LORE_VAULT is not set, so the vault is "+v.Root)
+		}
+	}
+	c.reply.Message = strings.Join(messages, "\n")
+	if c.config.IsOn(config.AutoBackfill) { // last, so that it does not compete for the cores
+		c.check(worker.Call(c.config.StateDir, workerRest))
+	}
+}
+
+func (c *call) sessionEnd() {
+	if c.config.IsOn(config.Ingest) { // first, since the client may kill this
+		c.check(worker.Call(c.config.StateDir, 0))
+	}
+	if v := c.vault(); v != nil && c.config.IsOn(config.VaultHooks) {
+		c.check(v.Tidy(c.session()))
+	}
+	c.check(c.dropMarks())
+}
+
+func (c *call) subagentStop() {
+	if c.AgentType != nil && *c.AgentType == "" { // the client's own compaction
+		return
+	}
+	if c.config.IsOn(config.Ingest) {
+		c.check(worker.Call(c.config.StateDir, 0))
+	}
+	if v := c.vault(); v != nil && c.config.IsOn(config.VaultHooks) && !c.isIgnored() {
+		c.check(v.Collect(c.session(), *cmp.Or(c.AgentType, new("unknown")), c.LastReply))
+	}
+}
+
+func (c *call) isIgnored() bool {
+	home, _ := project.FromGit(project.Clean(c.Dir), c.config.Home)
+	return c.config.Ignore.Matches(c.Dir) || c.config.Ignore.Matches(home.Project)
+}
+
+// toolFailure logs the failure. The index gets it from the transcript, which has it only later.
+func (c *call) toolFailure() {
+	if !c.config.IsOn(config.Mistakes) || c.IsInterrupt || claude.IsRefusal(c.Error) || c.isIgnored() {
+		return
+	}
+	logfile.Add(c.config.StateDir, "info", c.Name, fmt.Sprintf("%s failed in session %s: %s", c.Tool, c.Session, failure.Headline(c.Error[max(0, len(c.Error)-64<<10):])))
+	if c.Tool == "Bash" && c.config.IsOn(config.Recall) {
+		c.readStore(func(tx *store.Tx) error {
+			text, id, err := recall.Fix(tx, c.Dir, c.Error)
+			if text != "" && c.isFirstTime(c.Session, id) {
+				c.tell(text)
+			}
+			return err
+		})
+	}
+	if c.config.IsOn(config.Ingest) { // so that a long session's own fixes come to be known
+		c.check(worker.Call(c.config.StateDir, workerRest))
+	}
+}
+
+// preCompact prints nothing, since that would go into the summariser's instructions.
+func (c *call) preCompact() {
+	if !c.config.IsOn(config.Burn, config.Compact) {
+		return
+	}
+	c.readStore(func(tx *store.Tx) error {
+		prices, err := price.NewTable(c.config.Prices)
+		if err != nil {
+			return err
+		}
+		dir := project.Clean(c.Dir)
+		a, err := cost.FindAnomaly(tx, prices, claude.New(c.config.ClaudeDir, nil), c.Transcript, c.Session, scope.Filter{Project: dir, ProjectPath: dir})
+		if a == nil && errors.Is(err, os.ErrNotExist) {
+			return nil
+		} else if a == nil {
+			return err
+		}
+		others := "across your projects"
+		if a.InProject {
+			others = "in this project"
+		}
+		if a.USD > 0 {
+			others += ", or about " + terminal.USD(a.USD) + " at list prices"
+		}
+		return c.leaveMark(anomalyMark, fmt.Sprintf("lore: this session has used %s tokens, %.1f times the mean of compacted sessions %s. A fresh session may cost less.",
+			terminal.Compact(a.Tokens), a.Ratio, others))
+	})
+}

@@ -1,0 +1,88 @@
+package recall
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"lore/internal/graph"
+	"lore/internal/project"
+	"lore/internal/quoted"
+	"lore/internal/scope"
+	"lore/internal/store"
+	"lore/internal/top"
+	"lore/internal/transcript"
+)
+
+// A wrong hint costs more than none, so these are stricter than lore fixes.
+const (
+	likeHere      = 0.75
+	likeElsewhere = 0.9
+)
+
+var exitCode = regexp.MustCompile(`^\s*(Error: )?Exit code \d+\s*`)
+
+// Fix says in a few lines how an error like this one was fixed before: in the project of dir
+// if it ever was, else in any. id is the same whenever it says the same. Both may be empty.
+func Fix(tx *store.Tx, dir, output string) (text, id string, err error) {
+	const ends = 2000 // as much as the index has of a failure
+	if output = exitCode.ReplaceAllString(output[:min(len(output), 64)], "") + output[min(len(output), 64):]; len(output) > 2*ends {
+		output = output[:ends] + "\n" + output[len(output)-ends:]
+	}
+	if strings.TrimSpace(output) == "" {
+		return "", "", nil
+	}
+	path := project.Clean(dir)
+	for _, try := range []struct {
+		filter scope.Filter
+		least  float64
+	}{{scope.Filter{Project: path, ProjectPath: path}, likeHere}, {scope.Filter{}, likeElsewhere}} {
+		in, err := try.filter.Resolve(tx)
+		if err != nil {
+			return "", "", err
+		}
+		found, err := graph.FindFixes(tx, in, output, top.Usual)
+		if errors.Is(err, graph.ErrNoWords) {
+			break
+		} else if err != nil {
+			return "", "", err
+		}
+		if i := slices.IndexFunc(found.Fixes.Items, func(f *graph.Fix) bool { return f.Likeness >= try.least && len(f.Steps) > 0 }); i >= 0 {
+			return describe(found.Fixes.Items[i]), found.Fixes.Items[i].FailedID, nil
+		}
+	}
+	return "", "", nil
+}
+
+func describe(f *graph.Fix) string {
+	const mostSteps, mostChanges = 3, 4
+	lines := []string{fmt.Sprintf("A like error came up on %s in %s: `%s` failed with: %s",
+		f.FailedAt.In(time.Local).Format(time.DateOnly), clip(f.Project, 60), clip(f.Command, 120), clip(f.Error, 200)), "It passed after:"}
+	// Edits say more than the commands that looked around between them.
+	steps := slices.Clone(f.Steps)
+	for i := 0; i < len(steps) && len(steps) > mostSteps; i++ {
+		if steps[i].Action == transcript.Shell {
+			steps, i = slices.Delete(steps, i, i+1), i-1
+		}
+	}
+	steps = steps[max(0, len(steps)-mostSteps):]
+	for _, step := range steps {
+		path, diff, _ := strings.Cut(step.Text, "\n")
+		if step.Action == transcript.Shell {
+			lines = append(lines, "- ran `"+clip(step.Text, 160)+"`"+map[bool]string{true: ", which failed"}[step.Outcome == transcript.Failed])
+			continue
+		}
+		lines = append(lines, "- edited "+clip(strings.TrimPrefix(path, f.ProjectPath+"/"), 160))
+		changes := slices.DeleteFunc(strings.Split(diff, "\n"), func(line string) bool { return !strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "-") })
+		for _, change := range changes[:min(len(changes), mostChanges)] {
+			lines = append(lines, "    "+clip(change, 120))
+		}
+	}
+	if left := len(f.Steps) - len(steps) + f.EarlierSteps; left > 0 {
+		lines = append(lines, fmt.Sprintf("- and %d more", left))
+	}
+	return quoted.Wrap(strings.Join(append(lines, "In full: lore session show "+clip(f.ShortID, 80)+" --around "+clip(f.FailedID, 80)), "\n"))
+}

@@ -1,0 +1,71 @@
+package recall
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"lore/internal/page"
+	"lore/internal/redact"
+	"lore/internal/vault"
+)
+
+func (b *briefing) fromVault() []*section {
+	r := b.Vault.Recall(b.Session)
+	s := r.Stats
+	b.head = append(b.head, fmt.Sprintf("Vault %s: %d subsystems, %d open deferred, %d active lessons, %d dead ends, %d sessions.",
+		clip(s.Vault, 300), s.Subsystems, s.OpenDeferred, s.ActiveLessons, s.DeadEnds, s.Sessions))
+	if r.SessionNote != "" {
+		b.head = append(b.head, "This session's note: "+clip(r.SessionNote, 300))
+	}
+	sections := []*section{
+		b.list("Dead ends", r.DeadEnds, 12, "Why it failed", "revive-condition"),
+		b.list("Deferred", r.Deferred, 12, "What", "next-check", "revisit-after"),
+		b.list("Lessons", r.Lessons, 12, "How to prevent recurrence", "severity"),
+	}
+	for _, n := range r.Profiles {
+		sections = append(sections, b.profile(n, r.Branch))
+	}
+	return append(sections, b.list("Decisions", r.Decisions, 8, "Decision"), b.list("Session notes", r.Sessions, 3, "What we did", "status"))
+}
+
+// list gives each note a line: its title, the start of one section, some fields and its link.
+func (b *briefing) list(title string, notes []*vault.Note, most int, gist string, keys ...string) *section {
+	s := &section{title: title, more: "lore recall --full"}
+	if b.Budget > 0 && len(notes) > most {
+		notes, s.beyond = notes[:most], len(notes)-most
+	}
+	for _, n := range notes {
+		item := "- " + clip(n.SearchTitle(), 120) + labelled(": ", page.WithoutComments(strings.Join(n.Section(gist), "\n")), 200)
+		for _, key := range keys {
+			item += labelled("; "+key+": ", n.Text(key), 120)
+		}
+		s.items = append(s.items, item+" "+clip(n.Link(), 300))
+	}
+	return s
+}
+
+// profile gives the lines that somebody wrote, the gotchas first, each section's after its name.
+func (b *briefing) profile(n *vault.Note, branch string) *section {
+	s := &section{title: fmt.Sprintf("Subsystem %s, matched by the branch %s", clip(n.Stem(), 80), clip(branch, 80)), more: clip(filepath.Join(b.Vault.Root, n.Path), 400), pace: 2}
+	for _, part := range n.Parts() {
+		var lines []string
+		for line := range strings.Lines(redact.Text(page.WithoutComments(part.Text))) {
+			if line = clip(line, 400); line != "" && !strings.HasPrefix(line, "# ") {
+				lines = append(lines, line)
+			}
+		}
+		if len(lines) > 0 && part.Name != "" {
+			lines[0] = clip(part.Name, 80) + ":\n" + lines[0]
+		}
+		if strings.EqualFold(part.Name, "Known gotchas") {
+			s.items = append(lines, s.items...)
+		} else {
+			s.items = append(s.items, lines...)
+		}
+	}
+	if files := labelled("Key files: ", n.Text("key-files"), 300); files != "" || s.items == nil {
+		s.items = append(s.items, strings.TrimSpace(files+" "+clip(n.Link(), 300)))
+	}
+	return s
+}
