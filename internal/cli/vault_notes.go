@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lore/internal/page"
 	"lore/internal/terminal"
 	"lore/internal/vault"
 )
@@ -16,12 +18,13 @@ import (
 func (a *app) newNoteCommand() *cobra.Command {
 	types := strings.Join(vault.KindNames(), ", ")
 	cmd := &cobra.Command{
-		Use:   "new TYPE --title TITLE",
+		Use:   "new TYPE [--title TITLE]",
 		Short: "Start a note in the vault",
 		Long: "Start a note in the vault. TYPE is one of: " + types + `.
 
 In the body, text under "## A section" goes in that section, and the rest in the main one. Lists are
-separated by commas, and a flag of another type is ignored.`,
+separated by commas, and a flag of another type is ignored. Without --title, the body starts with
+"# The title", and frontmatter above that may stand in for the other flags.`,
 		Example: `  lore new decision --title "JWT over cookies" --subsystems auth --body "No shared session store."
   lore new dead-end --title "Tokens in localStorage" --body-file notes.md`,
 		ValidArgs: vault.KindNames(),
@@ -50,8 +53,8 @@ separated by commas, and a flag of another type is ignored.`,
 	fields["severity"] = new("")
 	addChoice(cmd, fields["severity"], "severity", "lesson: how bad", "low", "medium", "high")
 	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
-		if !flags.Changed("title") && vault.KindNamed(args[0]).Name != "session" {
-			return usagef("lore new needs --title")
+		if !flags.Changed("title") && *body+*bodyFile == "" && vault.KindNamed(args[0]).Name != "session" {
+			return errNoTitle
 		}
 		return nil
 	}
@@ -67,11 +70,16 @@ separated by commas, and a flag of another type is ignored.`,
 		}
 		var c vault.Created
 		var err error
+		if d.Kind.Name != "session" && !flags.Changed("title") {
+			if err := fillFromBody(cmd, &d); err != nil {
+				return err
+			}
+		}
 		if d.Kind.Name == "session" {
 			c.SessionNote, err = v.StartSession(here, d.Body)
 			c.Path, c.Link = filepath.Join(v.Root, c.SessionNote), (&vault.Note{Path: c.SessionNote}).Link()
 		} else {
-			if !flags.Changed("project") {
+			if !flags.Changed("project") && d.Fields["project"] == "" {
 				d.Fields["project"] = here.Project()
 			}
 			c, err = v.Create(d, here)
@@ -81,6 +89,30 @@ separated by commas, and a flag of another type is ignored.`,
 		}
 		return emitBare(a, c, func() { a.say("Created: %s", c.Path) })
 	})
+}
+
+var errNoTitle = usageError{errors.New(`lore new needs --title, or a body that starts with "# The title"`)}
+
+// fillFromBody reads the title, and the fields that no flag gave, from the body, so that a
+// caller need put no text on the command line. Each field is checked as its flag is.
+func fillFromBody(cmd *cobra.Command, d *vault.Draft) error {
+	p, err := page.Parse([]byte(d.Body))
+	if err != nil {
+		return fmt.Errorf("the body's frontmatter: %w", err)
+	}
+	first, rest, _ := strings.Cut(strings.TrimSpace(strings.Join(p.Lines(), "\n")), "\n")
+	if d.Title, d.Body = page.New(first).Title(), rest; d.Title == "" {
+		return errNoTitle
+	}
+	for key := range d.Fields {
+		if value := p.Text(key); value != "" && !cmd.Flags().Changed(key) {
+			if err := cmd.Flags().Set(key, value); err != nil {
+				return fmt.Errorf("the body's frontmatter: %w", err)
+			}
+			d.Fields[key] = cmd.Flags().Lookup(key).Value.String()
+		}
+	}
+	return nil
 }
 
 // onFile makes cmd a silent command on the note that its first argument names, from here.
@@ -122,12 +154,14 @@ func (a *app) patchCommand() *cobra.Command {
 		Example: `  lore patch "$(lore session-note)" "What we did" --text "- Rounded the tax."`,
 	}
 	text := cmd.Flags().String("text", "", "the `text` (default standard input)")
+	file := cmd.Flags().String("text-file", "-", "read the text from this `file`")
+	cmd.MarkFlagsMutuallyExclusive("text", "text-file")
 	return a.onFile(cmd, func(path, section string) (err error) {
 		if !cmd.Flags().Changed("text") {
-			if terminal.IsTerminal(os.Stdin) {
+			if *file == "-" && terminal.IsTerminal(os.Stdin) {
 				a.warn("type the text, and end it with Ctrl-D")
 			}
-			if *text, err = orStandardInput("-"); err != nil {
+			if *text, err = a.textOfFile(*file); err != nil {
 				return err
 			}
 		}
