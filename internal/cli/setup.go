@@ -1,5 +1,146 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
 
-func (a *app) setupCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"lore/internal/ingest"
+	"lore/internal/scope"
+	"lore/internal/setup"
+)
+
+func (a *app) setupCommands() []*cobra.Command {
+	return []*cobra.Command{a.setupCommand(), a.uninstallCommand()}
+}
+
+func (a *app) setupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "setup", Short: "Install the Claude Code plugin, and index your history",
+		Long: `Install the Claude Code plugin, and index your history. It offers to raise cleanupPeriodDays, and to
+disable a plugin that lore replaces; --yes accepts. Run it again after upgrading or moving lore.`,
+		Args: noArguments,
+		RunE: action(func(cmd *cobra.Command, _ []string) error {
+			binary, err := os.Executable()
+			if err == nil {
+				err = a.locateClient()
+			}
+			if err != nil {
+				return err
+			}
+			var result struct {
+				setup.Outcome
+				Index ingest.Report `json:"index"`
+			}
+			result.Outcome, err = setup.Install(cmd.Context(), a.config, binary, a.agrees)
+			if a.renderOutcome(result.Outcome); err != nil {
+				return err
+			}
+			if len(result.Changes) == 0 && !a.json {
+				a.say("The plugin is already set up.")
+			}
+			if len(result.Declined) > 0 && !a.canAsk() {
+				a.warn("not asked, for want of a terminal; lore setup --yes accepts:\n  %s", strings.Join(result.Declined, "\n  "))
+			}
+			if result.Index, err = a.indexEverything(cmd.Context()); err != nil {
+				return err
+			}
+			return emitBare(a, result, func() {
+				if a.renderIndexReport(result.Index); result.Index == (ingest.Report{}) {
+					a.say("Nothing new to index.")
+				}
+			})
+		}),
+	}
+}
+
+func (a *app) indexEverything(ctx context.Context) (r ingest.Report, err error) {
+	if err := errors.Join(a.out.Flush(), a.open()); err != nil {
+		return r, err
+	}
+	indexer, done := a.indexer()
+	r, err = indexer.Index(ctx, ingest.Options{})
+	if done(); err == nil {
+		err = a.moveIn(ctx, true)
+	}
+	if err == nil {
+		a.followDocuments(scope.Filter{})
+	}
+	return r, err
+}
+
+func (a *app) uninstallCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "uninstall", Short: "Undo lore setup, and offer to delete lore's data",
+		Long: `Undo what lore setup changed, then ask whether to delete lore's database and settings; --yes deletes
+them. Transcripts, the vault, tomes and the lore program itself are never touched.`,
+		Example: "  lore uninstall --keep-data",
+		Args:    noArguments,
+	}
+	keep := cmd.Flags().Bool("keep-data", false, "keep lore's data, without asking")
+	cmd.RunE = action(func(cmd *cobra.Command, _ []string) (err error) {
+		if err := a.locateClient(); err != nil {
+			return err
+		}
+		var result struct {
+			setup.Outcome
+			DataDeleted bool `json:"data_deleted"`
+		}
+		result.Outcome, err = setup.Uninstall(cmd.Context(), a.config)
+		if a.renderOutcome(result.Outcome); err != nil {
+			return err
+		}
+		dir, hasData := a.config.StateDir, len(setup.Data(a.config)) > 0
+		result.DataDeleted = hasData && !*keep &&
+			a.agrees(fmt.Sprintf("Delete lore's data in %s? It may be the only copy of your notes and of old sessions.", dir))
+		var left []string
+		if result.DataDeleted {
+			if left, err = setup.DeleteData(a.config); err != nil {
+				return err
+			}
+		}
+		return emitBare(a, result, func() {
+			switch {
+			case result.DataDeleted:
+				a.say("Deleted lore's data in %s.%s", dir, when(len(left) > 0, " Left there: "+strings.Join(left, ", ")+"."))
+			case hasData:
+				a.say("Kept lore's data in %s; lore uninstall --yes deletes it.", dir)
+			case len(result.Changes) == 0:
+				a.say("Nothing to undo.")
+			}
+		})
+	})
+	return cmd
+}
+
+// locateClient is for the commands that change the real Claude Code.
+func (a *app) locateClient() error {
+	if a.demo {
+		return usagef("--demo has no Claude Code to change")
+	}
+	if err := a.locate(); err != nil || a.config.ClaudeDir != "" {
+		return err
+	}
+	return errors.New("cannot find Claude Code's folder: set HOME or CLAUDE_CONFIG_DIR")
+}
+
+// agrees is for a question that the command can go on without.
+func (a *app) agrees(question string) bool {
+	return a.yes || a.canAsk() && a.out.Flush() == nil && a.ask(question) == nil
+}
+
+func (a *app) renderOutcome(o setup.Outcome) {
+	for _, change := range o.Changes {
+		if !a.json {
+			a.say("%s", change)
+		}
+	}
+	_ = a.out.Flush() // to come before the warnings; a failure shows again at exit
+	for _, warning := range o.Warnings {
+		a.warn("%s", warning)
+	}
+}

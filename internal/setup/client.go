@@ -1,0 +1,72 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"lore/internal/config"
+)
+
+// A client is Claude Code. Its lists of plugins are read here, but only it writes them.
+type client struct {
+	program string // empty if it is not on the PATH
+	plugins string // the folder of those lists
+}
+
+func findClient(cfg *config.Config) client {
+	c := client{plugins: filepath.Join(cfg.ClaudeDir, "plugins")}
+	if program, err := exec.LookPath("claude"); err == nil {
+		c.program = program
+	}
+	return c
+}
+
+// marketplace returns the folder of the marketplace named lore, or "".
+func (c client) marketplace() (string, error) {
+	var known map[string]struct {
+		Location string `json:"installLocation"`
+	}
+	err := readJSON(filepath.Join(c.plugins, "known_marketplaces.json"), &known)
+	return known[marketplaceName].Location, err
+}
+
+// hasPlugin reports whether the plugin is installed for the user, not only for some project.
+func (c client) hasPlugin() (bool, error) {
+	type installation struct {
+		Scope string `json:"scope"`
+	}
+	var installed struct {
+		Plugins map[string][]installation `json:"plugins"`
+	}
+	err := readJSON(filepath.Join(c.plugins, "installed_plugins.json"), &installed)
+	return slices.Contains(installed.Plugins[pluginID], installation{"user"}), err
+}
+
+// runClient runs claude plugin with args. The client rewrites the whole settings file in a
+// layout of its own, so the user's is put back with only the two sections that are its to change.
+func (j *job) runClient(ctx context.Context, args ...string) error {
+	before, err := j.settings()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, j.client.program, append([]string{"plugin"}, args...)...)
+	cmd.WaitDelay = time.Second
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("claude plugin %s: %w\n%s", strings.Join(args, " "), err, output)
+	}
+	after, err := j.settings()
+	if err != nil || slices.Equal(before.top, after.top) {
+		return err
+	}
+	for _, key := range []string{marketplacesKey, pluginsKey} {
+		before.top = before.top.with(key, after.top.get(key))
+	}
+	return before.save()
+}
