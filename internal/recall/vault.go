@@ -7,14 +7,15 @@ import (
 
 	"lore/internal/page"
 	"lore/internal/redact"
+	"lore/internal/terminal"
 	"lore/internal/vault"
 )
 
 func (b *briefing) fromVault() []*section {
 	r := b.Vault.Recall(b.Session)
 	s := r.Stats
-	b.head = append(b.head, fmt.Sprintf("Vault %s: %d subsystems, %d open deferred, %d active lessons, %d dead ends, %d sessions.",
-		clip(s.Vault, 300), s.Subsystems, s.OpenDeferred, s.ActiveLessons, s.DeadEnds, s.Sessions))
+	b.head = append(b.head, fmt.Sprintf("Vault %s: %s, %d open deferred, %s, %s, %s.", clip(s.Vault, 300), terminal.Count(s.Subsystems, "subsystem"), s.OpenDeferred,
+		terminal.Count(s.ActiveLessons, "active lesson"), terminal.Count(s.DeadEnds, "dead end"), terminal.Count(s.Sessions, "session")))
 	if r.SessionNote != "" {
 		b.head = append(b.head, "This session's note: "+clip(r.SessionNote, 300))
 	}

@@ -23,7 +23,7 @@ type candidate struct {
 
 var (
 	bulletMark = regexp.MustCompile(`^\s*([-*+]|\d+[.)])\s+`)
-	hashMark   = regexp.MustCompile(`(?i)<!--\s*h:\s*(\S*?)\s*-->\s*$`)
+	hashMark   = regexp.MustCompile(`(?i)<!--\s*h:\s*(\S*?)\s*-->`)
 
 	failedBecause = regexp.MustCompile(`(?i)failed because.+`) // within a sentence
 )
@@ -40,7 +40,7 @@ func candidatesIn(lines []string) (found []candidate) {
 		}
 		inFence = inFence != strings.HasPrefix(text, "```")
 		if mark := hashMark.FindStringSubmatch(text); mark != nil {
-			text, hash = strings.TrimSuffix(text, mark[0]), strings.ToLower(mark[1])
+			text, hash = strings.Replace(text, mark[0], "", 1), strings.ToLower(mark[1])
 		}
 		switch text = strings.TrimSpace(bulletMark.ReplaceAllString(text, "")); {
 		case inFence || strings.HasPrefix(text, "```") || text == "" && hash == "":
