@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -89,4 +90,11 @@ func TestLauncher(t *testing.T) {
 	put(".claude/lore/binary-path", file(home+"/set up/lore\n"))
 	finds(onPath) // since that one is gone
 	finds(put("set up/lore", binary))
+
+	replaced := put("replaced/lore", file("#!/bin/sh\necho older\n"))
+	record := put(".claude/lore/binary-path", file(replaced+"\n"))
+	if err := os.Chtimes(record, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
+		t.Fatal(err)
+	}
+	finds(onPath)
 }
