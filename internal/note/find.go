@@ -48,15 +48,21 @@ type Query struct {
 // List returns the notes of a scope, newest first.
 func List(tx *store.Tx, in *scope.Scope, q Query) ([]Note, error) {
 	notes, err := store.All(tx, "SELECT "+columns+" FROM note WHERE ?1 IN ('', type) ORDER BY created_at DESC, id DESC", (*Note).fields, q.Type)
-	text, tag := fold(q.Text), fold(strings.TrimSpace(q.Tag))
+	text, tag := fold(q.Text), strings.TrimSpace(q.Tag)
 	notes = slices.DeleteFunc(notes, func(n Note) bool {
 		return !in.HasWritten(string(n.ProjectName), string(n.ProjectPath), string(n.SessionID), int64(n.CreatedAt)) || text != "" && !strings.Contains(fold(n.Text()), text) ||
-			tag != "" && !slices.ContainsFunc(n.TagList(), func(t string) bool { return fold(t) == tag })
+			tag != "" && !n.HasTag(tag)
 	})
 	for i := range notes {
 		notes[i].clean()
 	}
 	return notes, err
+}
+
+// HasTag reports whether the note has a whole tag, in any case.
+func (n *Note) HasTag(tag string) bool {
+	tag = fold(tag)
+	return slices.ContainsFunc(n.TagList(), func(t string) bool { return fold(t) == tag })
 }
 
 // fold is [words.Fold] that keeps punctuation, since a substring is literal.

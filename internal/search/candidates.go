@@ -54,6 +54,9 @@ func (s *search) findCandidates() (*candidates, error) {
 	if err := s.narrowToFile(); err != nil {
 		return nil, err
 	}
+	if err := s.loadTouching(); err != nil {
+		return nil, err
+	}
 	if err := s.loadInherited(); err != nil {
 		return nil, err
 	}
@@ -121,7 +124,7 @@ func (s *search) collect() *candidates {
 // admit applies the filters to a document.
 func (s *search) admit(id uint32) (fulltext.Doc, bool) {
 	doc := s.index.Doc(id)
-	if kind := kindOf(&doc); s.Kind != "" && s.Kind != kind {
+	if kind := kindOf(&doc); s.Kind != "" && s.Kind != kind || s.touching != nil && !s.touching[id] {
 		return doc, false
 	} else if kind != KindMessage {
 		return doc, s.admitsWritten(id, kind)
@@ -184,6 +187,21 @@ func (s *search) narrowToFile() error {
 		}, name, project.Clean(s.FilePath), "/"+strings.TrimPrefix(name, "/"))
 	s.in.KeepSessions(sessions, "no session touched a file named %q", s.File)
 	return err
+}
+
+func (s *search) loadTouching() error {
+	for _, path := range s.Touching {
+		rows, err := store.Column[uint32](s.tx, "SELECT message_id FROM file CROSS JOIN file_touch ON file_id = file.id WHERE path = ?", project.Clean(path))
+		if err != nil {
+			return err
+		}
+		kept := map[uint32]bool{}
+		for _, row := range rows {
+			kept[row] = s.touching == nil || s.touching[row]
+		}
+		s.touching = kept
+	}
+	return nil
 }
 
 // leaveOut drops the messages that hold a word of Request.Without. Where hits are

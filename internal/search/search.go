@@ -34,6 +34,7 @@ type Request struct {
 	Kind      string          // "" for all
 	File      string          // only sessions that touched it: a path, or the end of one
 	FilePath  string          // File read as a path on this machine
+	Touching  []string        // only messages that touched every one of these exact paths
 	ByMessage bool            // a hit for each message, not each session
 	ByDate    bool            // newest first
 	Limit     int
@@ -100,6 +101,7 @@ type Hit struct {
 	ShortID     string          `json:"short_id"`
 	ProjectPath string          `json:"project_path"`
 	Gone        bool            `json:"gone_from_disk"`
+	Row         int64           `json:"-"` // of the message
 
 	// For a note, a vault note or a tome's entry.
 	Path     string   `json:"path,omitempty"` // of its file
@@ -119,6 +121,7 @@ type search struct {
 
 	corrections []Correction
 	touched     map[int64][]string // by session, the files that Request.File matched
+	touching    map[uint32]bool    // the messages that Request.Touching allows; nil for all
 	inherited   map[uint32]fulltext.Doc
 	written     map[uint32]*written
 	writtenErr  error
@@ -184,6 +187,7 @@ func (s *search) describe(best []ranked) ([]Hit, error) {
 			Kind: KindMessage, SessionID: of.ID, MessageID: m.ID, Agent: of.Agent, Project: of.Project, Timestamp: scope.Instant(r.Time),
 			Role: m.Role, Score: roundScore(r.rankScore), Files: append([]string{}, slices.Compact(files)...),
 			Title: of.Title, Type: m.Type, Subagent: m.Subagent, Matches: r.matches, ShortID: of.ShortID, ProjectPath: of.ProjectPath, Gone: of.Gone,
+			Row: int64(r.id),
 		}
 		if err := s.addExcerpt(&hits[i], m, of, marker); err != nil {
 			return nil, err

@@ -89,6 +89,11 @@ func Find(tx *store.Tx, prefix string) (Summary, error) {
 	return byRow[row], err
 }
 
+// OnDisk returns the row ids of the sessions whose transcripts still exist.
+func OnDisk(tx *store.Tx) ([]int64, error) {
+	return store.Column[int64](tx, "SELECT id FROM session WHERE NOT gone")
+}
+
 // ActiveIn is an SQL condition on a session s: its conversation is stored, and some of
 // it lies in the scope. One that only spans the period, in silence, does not.
 func ActiveIn(in *scope.Scope) string {

@@ -19,7 +19,12 @@ type View struct {
 	Around   string // a message; picks its thread too
 	Context  int    // messages on each side of Around
 	All      bool   // include the model's reasoning and injected text
+
+	Window *Window // if set, it replaces Context
 }
+
+// A Window is the messages on each side of View.Around or, without that, of the one at Offset.
+type Window struct{ Offset, Before, After int }
 
 // A Conversation is one thread of a session, or a part of it.
 type Conversation struct {
@@ -72,6 +77,9 @@ func entries(tx *store.Tx, condition string, args ...any) ([]entry, error) {
 		}, args...)
 }
 
+// IsAside reports whether messages of a type are left out of a conversation unless asked for.
+func IsAside(t transcript.Type) bool { return t == transcript.Thinking || t == transcript.Injected }
+
 // Show returns a conversation in the order that it was written, every branch included.
 func Show(tx *store.Tx, view View) (*Conversation, error) {
 	summary, err := Find(tx, view.Session)
@@ -94,12 +102,17 @@ func Show(tx *store.Tx, view View) (*Conversation, error) {
 	}
 	seen := map[int64]bool{}
 	list = slices.DeleteFunc(list, func(e entry) bool {
-		t, repeated := transcript.TypeNamed(e.typeName), seen[e.row]
+		repeated := seen[e.row]
 		seen[e.row] = true
-		return repeated || !view.All && e.row != focus.row && (t == transcript.Thinking || t == transcript.Injected)
+		return repeated || !view.All && e.row != focus.row && IsAside(transcript.TypeNamed(e.typeName))
 	})
-	if i := slices.IndexFunc(list, func(e entry) bool { return e.row == focus.row }); i >= 0 {
-		c.Earlier, c.Later = max(0, i-view.Context), max(0, len(list)-1-i-view.Context)
+	window := cmp.Or(view.Window, &Window{Offset: -1, Before: view.Context, After: view.Context})
+	centre := slices.IndexFunc(list, func(e entry) bool { return e.row == focus.row })
+	if centre < 0 {
+		centre = min(window.Offset, len(list))
+	}
+	if centre >= 0 {
+		c.Earlier, c.Later = max(0, centre-window.Before), max(0, len(list)-1-centre-window.After)
 		list = list[c.Earlier : len(list)-c.Later]
 	}
 	for _, e := range list {

@@ -65,6 +65,13 @@ func Read(tx *store.Tx, path string, agents []transcript.Agent) (Status, error) 
 	return s, cmp.Or(err, factErr)
 }
 
+// MessagesOnDisk counts the messages that some transcript still holds.
+func MessagesOnDisk(tx *store.Tx) (int, error) {
+	return store.Value[int](tx, `SELECT count(*) FROM (
+		SELECT message.id FROM source CROSS JOIN message ON source_id = source.id WHERE NOT gone AND seq >= 0
+		UNION SELECT message_id FROM source CROSS JOIN message_copy ON source_id = source.id WHERE NOT gone AND seq >= 0)`)
+}
+
 // IsEmpty reports whether no conversation is stored.
 func IsEmpty(tx *store.Tx) (bool, error) {
 	return store.Value[bool](tx, "SELECT NOT EXISTS (SELECT 1 FROM message)")
