@@ -1,5 +1,111 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
 
-func (a *app) mcpCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"lore/internal/config"
+	"lore/internal/mcp"
+	"lore/internal/note"
+	"lore/internal/scope"
+	"lore/internal/status"
+	"lore/internal/store"
+	"lore/internal/terminal"
+)
+
+func (a *app) mcpCommands() []*cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "mcp",
+		Short:   "Serve lore's tools to an agent, over standard input and output",
+		Example: "  claude mcp add lore -- lore mcp",
+		Args:    noArguments,
+	}
+	options := mcp.Options{Tools: mcp.Default, Begin: a.beginCall}
+	addChoice(cmd, &options.Tools, "tools", "the set of tools", mcp.Default, mcp.Tomes, mcp.LocalLore)
+	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
+		if err := a.locate(); err != nil {
+			return err
+		}
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		options.Version = cmd.Root().Version
+		return mcp.Serve(ctx, options, os.Stdin, os.Stdout)
+	})
+	return []*cobra.Command{cmd}
+}
+
+// A toolCall is the [mcp.Host] of one call: a run of the program whose output is kept.
+type toolCall struct {
+	*app
+	printed, warned strings.Builder
+}
+
+func (a *app) beginCall() mcp.Host {
+	c := &toolCall{app: &app{now: time.Now(), demo: a.demo, demoDir: a.demoDir, config: a.config}}
+	c.out, c.errs = terminal.NewOutput(&c.printed, a.getenv), terminal.NewOutput(&c.warned, a.getenv)
+	return c
+}
+
+func (c *toolCall) Now() time.Time           { return c.now }
+func (c *toolCall) Config() *config.Config   { return c.config }
+func (c *toolCall) WorkDir() (string, error) { return c.workDir() }
+func (c *toolCall) Label(path string) string { return c.label(path) }
+func (c *toolCall) Warn(message string)      { c.warn("%s", message) }
+
+func (c *toolCall) FollowDocuments(filter scope.Filter, tomeProjects *[]string) {
+	c.beforeReading = func() { *tomeProjects = c.followDocuments(filter) }
+}
+
+func (c *toolCall) Query(ctx context.Context, filter scope.Filter, fn func(*store.Tx, *scope.Scope) error) error {
+	return c.query(ctx, func(tx *store.Tx) error {
+		in, err := c.resolve(tx, filter)
+		if err != nil {
+			return err
+		}
+		err = fn(tx, in)
+		for _, remark := range in.Notes {
+			c.Warn(remark)
+		}
+		return err
+	})
+}
+
+func (c *toolCall) Status(tx *store.Tx) (status.Status, bool, error) {
+	s, err := status.Read(tx, c.store.Path, c.agents)
+	return s, c.stale, err
+}
+
+func (c *toolCall) EditNotes(ctx context.Context, change func(*note.Book) error) error {
+	if err := c.openAndMoveIn(ctx); err != nil {
+		return err
+	}
+	return note.Edit(c.store, change)
+}
+
+func (c *toolCall) Print(ctx context.Context, args ...string) (string, error) {
+	root := c.dashboardCommand()
+	root.AddCommand(c.costCommand(), c.reportCommand(), c.hotspotsCommand(), c.loopsCommand(), c.healthCommand(),
+		c.graphCommand(), c.fixesCommand(), c.statusCommand())
+	root.SetOut(io.Discard)
+	root.SetErr(io.Discard)
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	err := errors.Join(root.ExecuteContext(ctx), c.out.Flush())
+	return c.printed.String(), err
+}
+
+func (c *toolCall) End() (warnings string) {
+	if c.store != nil {
+		if err := c.store.Close(); err != nil {
+			c.warn("%v", err)
+		}
+	}
+	return c.warned.String()
+}

@@ -1,0 +1,121 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+type server struct {
+	Options
+	sdk     *sdk.Server
+	life    context.Context
+	started time.Time
+
+	// Calls take turns, or all but one of a burst would find the index locked and answer stale.
+	turn chan struct{}
+}
+
+// An access is the most that a tool does.
+type access int
+
+const (
+	reads access = iota
+	adds
+	deletes
+)
+
+// choices are the words that parameters take, by the parameter's name.
+type choices map[string][]string
+
+type tool struct {
+	name, about string
+	access      access
+	choices     choices
+}
+
+type handler[In, Out any] func(context.Context, Host, In) (Out, error)
+
+// addText adds a tool whose result is one block of text.
+func addText[In any](s *server, t tool, run handler[In, string]) {
+	add(s, t, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
+		text, warnings, err := call(ctx, s, run, in)
+		if err != nil {
+			return nil, nil, err
+		}
+		if warnings != "" && s.Tools == Default { // a predecessor's results are parsed
+			text += "\n" + clip(strings.TrimSpace(warnings), longestRemark)
+		}
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
+	})
+}
+
+// addStructured adds a tool whose result is an object.
+func addStructured[In, Out any](s *server, t tool, run handler[In, Out]) {
+	add(s, t, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
+		out, _, err := call(ctx, s, run, in)
+		return nil, out, err
+	})
+}
+
+func add[In, Out any](s *server, t tool, handle sdk.ToolHandlerFor[In, Out]) {
+	if s.ReadOnly && t.access != reads {
+		return
+	}
+	schema, err := jsonschema.For[In](nil)
+	if err != nil {
+		panic(err) // In is a type that JSON cannot hold
+	}
+	for name, words := range t.choices {
+		for _, word := range words {
+			schema.Properties[name].Enum = append(schema.Properties[name].Enum, word)
+		}
+	}
+	if s.Tools != Default {
+		schema.AdditionalProperties = nil // the predecessors ignore what they do not know
+	}
+	hints := &sdk.ToolAnnotations{ReadOnlyHint: t.access == reads, OpenWorldHint: new(false)}
+	if t.access != reads {
+		hints.DestructiveHint = new(t.access == deletes)
+	}
+	sdk.AddTool(s.sdk, &sdk.Tool{Name: t.name, Description: t.about, InputSchema: schema, Annotations: hints}, handle)
+}
+
+// call runs a tool with a host of its own. Whatever goes wrong becomes the tool's error.
+func call[In, Out any](ctx context.Context, s *server, run handler[In, Out], in In) (out Out, warnings string, err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(s.life, cancel)()
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return out, "", ctx.Err()
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("lore has a bug: %v; try other parameters, or the lore command", cause)
+		}
+		if err != nil {
+			err = errors.New(clip(asParameters(err.Error()), longestRemark))
+		}
+	}()
+	host := s.Begin()
+	defer func() { warnings = host.End() }()
+	out, err = run(ctx, host, in)
+	return out, warnings, err
+}
+
+// asParameters rewords the command line's advice for someone who has the tools.
+func asParameters(text string) string {
+	return strings.NewReplacer(
+		"--since ", "since ", "--until ", "until ", `"--by" flag`, "by",
+		"; lore session list shows them", "; a search gives ids", "; lore remember list shows them", "; list shows them",
+		"lore list shows them, and lore create makes one", "list shows them, and create makes one",
+	).Replace(text)
+}
