@@ -55,7 +55,7 @@ func offline(t *testing.T, scripts func(project string) map[string][]turn, test 
 	test(c)
 }
 
-func (c client) exec(program string, args ...string) string {
+func (c client) exec(program string, args ...string) {
 	c.Helper()
 	cmd := exec.Command(c.path("bin/"+program), args...)
 	cmd.Dir, cmd.Env = c.path("shop"), c.env
@@ -63,7 +63,6 @@ func (c client) exec(program string, args ...string) string {
 	if err != nil {
 		c.Fatalf("%s %q: %v\n%s", program, args, err, out)
 	}
-	return string(out)
 }
 
 // converse returns the bodies of a conversation's requests, once its hooks' work is done.
@@ -183,6 +182,22 @@ func TestTheRealClientFillsTheVaultFromACheckout(t *testing.T) {
 		c.expect("stats, once the untouched note is tidied,", c.lore("stats"), "sessions: 0")
 		c.converse("Please send a scout", fromCheckout...)
 		c.expect("the pending harvest", c.files("lore")["harvest-pending.md"], "— general-purpose — shop\n\n- decision: Keep the rate in a file.  <!-- h:")
+	})
+}
+
+func TestThePluginInstallsFromAGitURL(t *testing.T) {
+	offline(t, shopScripts, func(c client) {
+		for _, part := range []string{".claude-plugin", "plugin"} {
+			c.check(os.CopyFS(c.path("remote/lore.git/"+part), os.DirFS(filepath.Join(repository(t), part))))
+		}
+		// The client takes no file URL, so git is told where this one really is.
+		c.run("sh", "-c", `git config --global "url.file://$HOME/remote/.insteadOf" http://127.0.0.1/ && cd remote/lore.git && git init -q && git add -A &&
+			git -c user.name=lore -c user.email=lore@example.com commit -qm plugin`)
+		c.exec("claude", "plugin", "marketplace", "add", "http://127.0.0.1/lore.git")
+		c.exec("claude", "plugin", "install", "lore@lore")
+		c.converse("Set up the quokka tariff")
+		c.expect("the request", c.converse("Say nothing")[0], "# lore: shop")
+		c.expect("the request for /lore", c.converse("/lore search it's $(odd)")[0], "Request: search it's $(odd)")
 	})
 }
 

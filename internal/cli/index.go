@@ -36,7 +36,6 @@ itself, so this is needed only to be sure of a large history, or to retry unread
 		if err != nil {
 			return err
 		}
-		a.followDocuments(scope.Filter{})
 		if r == (ingest.Report{}) && !a.json {
 			return a.store.Read(func(tx *store.Tx) error { return a.sayNothingFound(tx, "Nothing new to index.") })
 		}
@@ -45,7 +44,8 @@ itself, so this is needed only to be sure of a large history, or to retry unread
 	return cmd
 }
 
-func (a *app) index(ctx context.Context, opts ingest.Options, retryDamaged bool) (r ingest.Report, err error) {
+// index reads everything. Only when a person asked does it retry damaged databases and look at the vault.
+func (a *app) index(ctx context.Context, opts ingest.Options, wasAsked bool) (r ingest.Report, err error) {
 	if err := a.open(); err != nil {
 		return r, err
 	}
@@ -54,7 +54,10 @@ func (a *app) index(ctx context.Context, opts ingest.Options, retryDamaged bool)
 	if done(); err != nil {
 		return r, err
 	}
-	return r, a.moveIn(ctx, retryDamaged)
+	if err = a.moveIn(ctx, wasAsked); err == nil && wasAsked {
+		a.followDocuments(scope.Filter{})
+	}
+	return r, err
 }
 
 // work has nobody reading its output, so it logs its error.

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/ingest"
-	"lore/internal/scope"
 	"lore/internal/setup"
 )
 
@@ -59,16 +58,8 @@ disable a plugin that lore replaces; --yes accepts. Run it again after upgrading
 }
 
 func (a *app) indexEverything(ctx context.Context) (r ingest.Report, err error) {
-	if err := errors.Join(a.out.Flush(), a.open()); err != nil {
-		return r, err
-	}
-	indexer, done := a.indexer()
-	r, err = indexer.Index(ctx, ingest.Options{})
-	if done(); err == nil {
-		err = a.moveIn(ctx, true)
-	}
-	if err == nil {
-		a.followDocuments(scope.Filter{})
+	if err = a.out.Flush(); err == nil {
+		r, err = a.index(ctx, ingest.Options{}, true)
 	}
 	return r, err
 }

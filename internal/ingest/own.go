@@ -53,7 +53,7 @@ func isOwnCall(m *transcript.Message) bool {
 	if m.Call.Action == transcript.Shell {
 		return strings.Contains(m.Text, "lore") && runsLore(m.Text)
 	}
-	return strings.HasPrefix(m.Call.Name, "mcp__lore__") || strings.HasPrefix(m.Call.Name, "mcp__plugin_lore_")
+	return strings.HasPrefix(m.Call.Name, "mcp__lore__") || strings.HasPrefix(m.Call.Name, "mcp__plugin_lore_") || strings.Contains(m.Call.Name, "__locallore_")
 }
 
 func runsLore(script string) bool {

@@ -37,11 +37,11 @@ func (b *briefing) list(title string, notes []*vault.Note, most int, gist string
 		notes, s.beyond = notes[:most], len(notes)-most
 	}
 	for _, n := range notes {
-		item := "- " + clip(n.SearchTitle(), 120) + labelled(": ", page.WithoutComments(strings.Join(n.Section(gist), "\n")), 200)
+		parts := []string{"- " + clip(n.SearchTitle(), 120), labelled(": ", page.WithoutComments(strings.Join(n.Section(gist), "\n")), 200)}
 		for _, key := range keys {
-			item += labelled("; "+key+": ", n.Text(key), 120)
+			parts = append(parts, labelled("; "+key+": ", n.Text(key), 120))
 		}
-		s.items = append(s.items, item+" "+clip(n.Link(), 300))
+		s.items = append(s.items, strings.Join(parts, "")+" "+clip(n.Link(), 300))
 	}
 	return s
 }
