@@ -203,11 +203,17 @@ func TestThePluginInstallsFromAGitURL(t *testing.T) {
 
 func TestSetupIsUndoneByUninstall(t *testing.T) {
 	offline(t, shopScripts, func(c client) {
+		const settings = "{\n  \"enabledPlugins\": {\n    \"lore@lore\": false\n  },\n  \"cleanupPeriodDays\": 40\n}\n"
+		c.check(os.MkdirAll(c.path(".claude"), 0o700))
+		c.check(os.WriteFile(c.path(".claude/settings.json"), []byte(settings), 0o600))
 		c.exec("lore", "setup", "--yes")
 		c.exec("lore", "setup", "--yes")
 		c.converse("Set up the quokka tariff")
 		c.expect("the request", c.converse("Say nothing")[0], "# lore: shop", "lore:recall", "lore-librarian")
 		c.exec("lore", "uninstall", "--yes")
+		if now, _ := os.ReadFile(c.path(".claude/settings.json")); string(now) != settings {
+			t.Errorf("the settings are now %s", now)
+		}
 		if request := c.converse("Say nothing")[0]; strings.Contains(request, "# lore: shop") || strings.Contains(request, "lore-librarian") {
 			t.Error("the plugin is still loaded")
 		}

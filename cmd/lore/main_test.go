@@ -104,10 +104,12 @@ func together(ts *testscript.TestScript, _ bool, args []string) {
 
 // hook EVENT KEY=VALUE... runs lore hook in the current folder, as the session "now". In a value, \n ends a line.
 func hook(ts *testscript.TestScript, _ bool, args []string) {
-	payload := map[string]string{"hook_event_name": args[0], "session_id": "now", "cwd": ts.MkAbs(".")}
+	payload := map[string]any{"hook_event_name": args[0], "session_id": "now", "cwd": ts.MkAbs(".")}
 	for _, pair := range args[1:] {
 		key, value, _ := strings.Cut(pair, "=")
-		payload[key] = strings.ReplaceAll(value, `\n`, "\n")
+		if payload[key] = strings.ReplaceAll(value, `\n`, "\n"); key == "command" {
+			payload["tool_input"] = map[string]string{key: value}
+		}
 	}
 	data, err := json.Marshal(payload)
 	ts.Check(err)

@@ -115,9 +115,7 @@ func (c *Config) apply(path, text string) error {
 		}
 	}
 	if f.BriefingChars != nil {
-		if err := c.applyBriefingSize(path, *f.BriefingChars); err != nil {
-			return err
-		}
+		c.applyBriefingSize(path, *f.BriefingChars)
 	}
 	if f.KeepDeleted != nil {
 		c.KeepDeleted = *f.KeepDeleted

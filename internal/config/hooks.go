@@ -3,7 +3,6 @@ package config
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -57,12 +56,8 @@ func (c *Config) applySwitch(path, key string, value json.RawMessage) bool {
 	return true
 }
 
-func (c *Config) applyBriefingSize(path string, characters int) error {
-	if characters < leastBriefing {
-		return fmt.Errorf(`"briefing_chars" must be at least %d; for no briefing, set %q to false`, leastBriefing, Briefing)
+func (c *Config) applyBriefingSize(path string, characters int) {
+	if c.BriefingChars = max(leastBriefing, min(characters, mostBriefing)); c.BriefingChars != characters {
+		c.warn(`%s: "briefing_chars" is taken as %d, since it goes from %d to %d`, path, c.BriefingChars, leastBriefing, mostBriefing)
 	}
-	if c.BriefingChars = min(characters, mostBriefing); characters > mostBriefing {
-		c.warn(`%s: "briefing_chars" is taken as %d, the most that Claude Code passes on`, path, mostBriefing)
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -27,7 +28,7 @@ const workerRest = time.Minute
 
 func (c *call) sessionStart() {
 	v, session := c.vault(), c.session()
-	if v != nil && c.config.IsOn(config.VaultHooks) {
+	if v != nil && c.config.IsOn(config.VaultHooks) && !c.isIgnored() {
 		const lockedFor = 500 * time.Millisecond // a sync may hold the vault, and the briefing must not wait for it
 		c.check(within(lockedFor, func() error {
 			_, err := v.StartSession(session, "")
@@ -87,7 +88,9 @@ func (c *call) toolFailure() {
 	logfile.Add(c.config.StateDir, "info", c.Name, fmt.Sprintf("%s failed in session %s: %s", c.Tool, c.Session, failure.Headline(c.Error[max(0, len(c.Error)-64<<10):])))
 	if c.Tool == "Bash" && c.config.IsOn(config.Recall) {
 		c.readStore(func(tx *store.Tx) error {
-			text, id, err := recall.Fix(tx, c.Dir, c.Error)
+			var input struct{ Command string }
+			_ = json.Unmarshal(c.Input, &input) // without its command, only a telling error is recalled
+			text, id, err := recall.Fix(tx, c.Dir, input.Command, c.Error)
 			if text != "" && c.isFirstTime(c.Session, id) {
 				c.tell(text)
 			}

@@ -33,9 +33,10 @@ type event struct {
 	Transcript string `json:"transcript_path"`
 	Dir        string `json:"cwd"`
 
-	Tool        string `json:"tool_name"`
-	Error       string `json:"error"`
-	IsInterrupt bool   `json:"is_interrupt"`
+	Tool        string          `json:"tool_name"`
+	Input       json.RawMessage `json:"tool_input"` // each tool has its own form
+	Error       string          `json:"error"`
+	IsInterrupt bool            `json:"is_interrupt"`
 
 	AgentType *string `json:"agent_type"` // empty for a compaction; older clients leave it out
 	LastReply string  `json:"last_assistant_message"`

@@ -48,7 +48,7 @@ func tomesTool(_ context.Context, host Host, in tomesInput) (string, error) {
 		return "", err
 	}
 	if in.Action == "tags" {
-		return in.quote(describeTags(entries), "")
+		return in.quote(redact.Text(describeTags(entries)), "")
 	}
 	entries = tome.Filter{Types: strings.Fields(in.Type), Tags: in.Tags, Last: in.Last}.Apply(entries)
 	return in.quote(redact.Text(describeEntries(entries)), "")

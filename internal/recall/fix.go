@@ -17,17 +17,12 @@ import (
 	"lore/internal/transcript"
 )
 
-// A wrong hint costs more than none, so these are stricter than lore fixes.
-const (
-	likeHere      = 0.75
-	likeElsewhere = 0.9
-)
-
 var exitCode = regexp.MustCompile(`^\s*(Error: )?Exit code \d+\s*`)
 
 // Fix says in a few lines how an error like this one was fixed before: in the project of dir
 // if it ever was, else in any. id is the same whenever it says the same. Both may be empty.
-func Fix(tx *store.Tx, dir, output string) (text, id string, err error) {
+func Fix(tx *store.Tx, dir, command, output string) (text, id string, err error) {
+	const candidates = 20
 	const ends = 2000 // as much as the index has of a failure
 	if output = exitCode.ReplaceAllString(output[:min(len(output), 64)], "") + output[min(len(output), 64):]; len(output) > 2*ends {
 		output = output[:ends] + "\n" + output[len(output)-ends:]
@@ -36,22 +31,21 @@ func Fix(tx *store.Tx, dir, output string) (text, id string, err error) {
 		return "", "", nil
 	}
 	path := project.Clean(dir)
-	for _, try := range []struct {
-		filter scope.Filter
-		least  float64
-	}{{scope.Filter{Project: path, ProjectPath: path}, likeHere}, {scope.Filter{}, likeElsewhere}} {
-		in, err := try.filter.Resolve(tx)
+	for _, filter := range []scope.Filter{{Project: path, ProjectPath: path}, {}} {
+		in, err := filter.Resolve(tx)
 		if err != nil {
 			return "", "", err
 		}
-		found, err := graph.FindFixes(tx, in, output, top.Usual)
+		found, err := graph.FindFixes(tx, in, output, top.Limit(candidates))
 		if errors.Is(err, graph.ErrNoWords) {
 			break
 		} else if err != nil {
 			return "", "", err
 		}
-		if i := slices.IndexFunc(found.Fixes.Items, func(f *graph.Fix) bool { return f.Likeness >= try.least && len(f.Steps) > 0 }); i >= 0 {
-			return describe(found.Fixes.Items[i]), found.Fixes.Items[i].FailedID, nil
+		for _, f := range found.Fixes.Items {
+			if f.Steps = slices.DeleteFunc(f.Steps, changesNothing); len(f.Steps) > 0 && isSameFailure(f, command, output, filter.Project != "") {
+				return describe(f), f.FailedID, nil
+			}
 		}
 	}
 	return "", "", nil
@@ -61,7 +55,7 @@ func describe(f *graph.Fix) string {
 	const mostSteps, mostChanges = 3, 4
 	lines := []string{fmt.Sprintf("A like error came up on %s in %s: `%s` failed with: %s",
 		f.FailedAt.In(time.Local).Format(time.DateOnly), clip(f.Project, 60), clip(f.Command, 120), clip(f.Error, 200)), "It passed after:"}
-	// Edits say more than the commands that looked around between them.
+	// Edits say more than the commands between them.
 	steps := slices.Clone(f.Steps)
 	for i := 0; i < len(steps) && len(steps) > mostSteps; i++ {
 		if steps[i].Action == transcript.Shell {
@@ -72,7 +66,7 @@ func describe(f *graph.Fix) string {
 	for _, step := range steps {
 		path, diff, _ := strings.Cut(step.Text, "\n")
 		if step.Action == transcript.Shell {
-			lines = append(lines, "- ran `"+clip(step.Text, 160)+"`"+map[bool]string{true: ", which failed"}[step.Outcome == transcript.Failed])
+			lines = append(lines, "- ran `"+clip(step.Text, 160)+"`")
 			continue
 		}
 		lines = append(lines, "- edited "+clip(strings.TrimPrefix(path, f.ProjectPath+"/"), 160))

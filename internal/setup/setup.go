@@ -126,6 +126,11 @@ func (j *job) installPlugin(ctx context.Context) error {
 		j.did("Added the marketplace %s to Claude Code.", marketplaceName)
 	}
 	if !installed {
+		if at := (place{pluginsKey, pluginID}); before.get(at) == "false" { // installing overwrites that
+			if _, err := j.change(at, "true"); err != nil {
+				return err
+			}
+		}
 		if err := j.runClient(ctx, "install", pluginID); err != nil {
 			return err
 		}

@@ -67,7 +67,8 @@ func (j *job) restoreSettings() error {
 	}
 	was := s.top.String()
 	for _, e := range j.record.Edits {
-		if s.get(e.At) != e.After { // a later choice of the user's stands
+		wentWithPlugin := e.At.Key == pluginID && s.get(e.At) == "" && e.Before != ""
+		if s.get(e.At) != e.After && !wentWithPlugin { // a later choice of the user's stands
 			continue
 		}
 		s.set(e.At, e.Before)

@@ -98,13 +98,12 @@ func (f *finish) harvest(from string, lines []string) (consumed []int, err error
 			c.hash = c.properHash()
 		}
 		if f.seen[c.hash] = c.properHash(); f.byHash[c.hash] == "" {
-			// Another worktree's finding is of that worktree's session.
 			own := f.session
-			if c.worktree != "" && c.worktree != own.Name("worktree") {
+			if c.session != "" || c.worktree != "" && c.worktree != own.Name("worktree") { // it may be another session's
 				if sessions == nil {
 					sessions = f.sessionNotes()
 				}
-				own = cmp.Or(newestOf(sessions, c.worktree), own)
+				own = cmp.Or(f.ownNote(sessions, c.session), newestOf(sessions, c.worktree), own)
 			}
 			p, name := f.expand(c, own)
 			n, err := f.saveDated(KindNamed(c.kind).Folder, name, p)

@@ -16,28 +16,37 @@ import (
 // A candidate is a bullet of harvest: "- kind: text  <!-- h:hash -->". It goes on over the
 // lines that are indented under it.
 type candidate struct {
-	kind, text, hash string
-	lines            []int
-	worktree         string // of its batch
+	kind, text, hash  string
+	lines             []int
+	worktree, session string // of its batch
 }
 
 var (
-	bulletMark = regexp.MustCompile(`^\s*([-*+]|\d+[.)])\s+`)
-	hashMark   = regexp.MustCompile(`(?i)<!--\s*h:\s*(\S*?)\s*-->`)
+	bulletMark  = regexp.MustCompile(`^\s*([-*+]|\d+[.)])\s+`)
+	sessionMark = regexp.MustCompile(`^<!-- session:(\S+) -->$`)
+	hashMark    = regexp.MustCompile(`(?i)<!--\s*h:\s*(\S*?)\s*-->`)
 
 	failedBecause = regexp.MustCompile(`(?i)failed because.+`) // within a sentence
 )
 
-// candidatesIn reads the bullets of some lines. A batch's heading ends with its worktree.
+// candidatesIn reads the bullets of some lines. A batch's heading ends with its worktree, and
+// its last line may name its session.
 func candidatesIn(lines []string) (found []candidate) {
-	worktree, inFence, openIndent := "", false, -1
+	worktree, batch, inFence, openIndent := "", 0, false, -1
 	for i, line := range lines {
 		line = strings.ReplaceAll(line, "\u00a0", " ")
 		text, hash := strings.TrimSpace(line), ""
 		indent, isBullet := len(line)-len(strings.TrimLeft(line, " \t")), bulletMark.MatchString(line)
 		if parts := strings.Split(text, " — "); strings.HasPrefix(text, "## ") {
-			worktree = parts[len(parts)-1]
+			worktree, batch = parts[len(parts)-1], len(found)
 		}
+		if mark := sessionMark.FindStringSubmatch(text); mark != nil {
+			for ; batch < len(found); batch++ {
+				found[batch].session = mark[1]
+			}
+			text = ""
+		}
+		isWrapped := openIndent >= 0 && !isBullet && found[len(found)-1].hash == "" && !strings.HasPrefix(text, "#")
 		inFence = inFence != strings.HasPrefix(text, "```")
 		if mark := hashMark.FindStringSubmatch(text); mark != nil {
 			text, hash = strings.Replace(text, mark[0], "", 1), strings.ToLower(mark[1])
@@ -45,12 +54,12 @@ func candidatesIn(lines []string) (found []candidate) {
 		switch text = strings.TrimSpace(bulletMark.ReplaceAllString(text, "")); {
 		case inFence || strings.HasPrefix(text, "```") || text == "" && hash == "":
 			openIndent = -1
-		case openIndent >= 0 && indent > openIndent && (!isBullet || hash == ""):
+		case isWrapped, openIndent >= 0 && indent > openIndent && (!isBullet || hash == ""):
 			c := &found[len(found)-1]
 			c.text, c.hash, c.lines = strings.TrimSpace(c.text+" "+text), cmp.Or(c.hash, hash), append(c.lines, i)
 		case isBullet:
 			kind, rest, _ := strings.Cut(text, ":")
-			found = append(found, candidate{strings.ToLower(strings.Trim(kind, " *`")), strings.TrimSpace(strings.TrimPrefix(rest, "**")), hash, []int{i}, worktree})
+			found = append(found, candidate{kind: slug.Of(kind), text: strings.TrimSpace(strings.TrimPrefix(rest, "**")), hash: hash, lines: []int{i}, worktree: worktree})
 			openIndent = indent
 		default:
 			openIndent = -1

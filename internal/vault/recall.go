@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"lore/internal/git"
+	"lore/internal/page"
+	"lore/internal/slug"
 )
 
 // Recalled is what the vault has for a session.
@@ -41,13 +43,12 @@ func (v *Vault) Recall(s Session) Recalled {
 	if own != nil {
 		r.SessionNote = own.Path
 	}
-	var stems []string
-	if r.Profiles, stems = v.profilesOf(r.Branch); stems == nil {
+	if r.Profiles, _ = v.profilesOf(r.Branch); r.Profiles == nil {
 		return r
 	}
 	notes = slices.DeleteFunc(notes, func(n *Note) bool {
 		return n == own || !slices.ContainsFunc(n.Subsystems(), func(name string) bool {
-			return slices.ContainsFunc(stems, func(stem string) bool { return strings.EqualFold(name, stem) })
+			return slices.ContainsFunc(r.Profiles, func(profile *Note) bool { return profile.goesBy(name) })
 		})
 	})
 	slices.SortFunc(notes, func(a, b *Note) int {
@@ -64,11 +65,21 @@ func (v *Vault) Recall(s Session) Recalled {
 			r.Deferred = append(r.Deferred, n)
 		case n.folder() == "decisions" && isOurs:
 			r.Decisions = append(r.Decisions, n)
-		case n.folder() == "sessions" && isOurs:
+		case n.folder() == "sessions" && isOurs && (n.isOver() || n.hasText()):
 			r.Sessions = append(r.Sessions, n)
 		}
 	}
 	return r
+}
+
+// goesBy reports whether a profile has that file name or name, however it is spelt.
+func (n *Note) goesBy(name string) bool {
+	return name == n.Stem() || slug.Of(name) != "" && slices.Contains([]string{slug.Of(n.Stem()), slug.Of(n.Text("name"))}, slug.Of(name))
+}
+
+// hasText reports whether any section has more than its prompt.
+func (n *Note) hasText() bool {
+	return slices.ContainsFunc(n.Parts()[1:], func(part page.Part) bool { return strings.TrimSpace(page.WithoutComments(part.Text)) != "" })
 }
 
 func (n *Note) folder() string {

@@ -189,7 +189,7 @@ func (v *Vault) Tidy(s Session) error {
 		}
 		started, _ := time.Parse(time.RFC3339, n.Name("started")) // one with no time is not as it was
 		untouched := v.renderSession(s.ID, n.Text("project"), n.Text("worktree"), n.Text("branch"), started, "")
-		if !bytes.Equal(n.Bytes(), untouched.Bytes()) || v.awaitsFinish(n.Text("worktree")) {
+		if !bytes.Equal(n.Bytes(), untouched.Bytes()) || v.awaitsFinish(s.ID) {
 			return nil
 		}
 		return os.Remove(v.abs(n.Path))
