@@ -277,6 +277,7 @@ func TestMCPLocalLoreSet(t *testing.T) {
 	c.call("locallore_search", `{"query":"websocket","role":"system"}`, `^error: .*choose from user`)
 	c.call("locallore_search", `{"query":"cart","files":["/w/shop/cart.go"]}`, `"results":\[{[^{]*"files":\["/w/shop/cart.go"\][^{]*}\]`)
 	c.call("locallore_search", `{"query":"cart","files":["/w/shop/cart.go","/w/shop/other.go"]}`, `"results":\[\]`)
+	c.call("locallore_search", `{"query":"websocket","after":"2026","before":"2026-03-05T00:00"}`, `aaaa`, `!blog.`)
 	hit := c.call("locallore_search", `{"query":"websocket","after":"2026-03-05"}`, `"excerpt":"Add a websocket to the blog."`, `!aaaa`)
 	id := c.find(`"message_id":"([^"]+)"`, hit)
 	c.call("locallore_context", `{"session_id":"bbbb","message_id":"`+id+`"}`, `"selected_message_id":"`+id, `"text":"Add a websocket`)

@@ -97,8 +97,11 @@ func localSearch(ctx context.Context, host Host, in localSearchInput) (out local
 
 // startOf reads a time in UTC, as LocalLore's comparison of ISO text does.
 func startOf(name, value string, now time.Time) (time.Time, error) {
-	if at, err := time.Parse(time.RFC3339, value); err == nil {
-		return at, nil
+	// LocalLore compared these as text, so any beginning of a timestamp would do.
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02T15", "2006"} {
+		if at, err := time.Parse(layout, value); err == nil {
+			return at, nil
+		}
 	}
 	period, err := scope.ParsePeriod(value, "", now.UTC())
 	if err != nil {

@@ -27,6 +27,8 @@ func (s *Scope) resolveProject(tx *store.Tx) (err error) {
 		f.Project, append(s.Projects, "/")[0])
 	if isNoted && len(ids) == 0 {
 		s.Sessions = map[int64]bool{}
+	} else if f.Project == "." && len(s.Projects) == 1 {
+		s.narrow(&s.Sessions, ids, "this project, %q, has no history; lore report --by project lists those that have", s.Projects[0])
 	} else {
 		s.narrow(&s.Sessions, ids, "no project is named %q; lore report --by project lists them", f.Project)
 	}
