@@ -25,11 +25,12 @@ func (s *Scope) resolveProject(tx *store.Tx) (err error) {
 	// A project may have notes and no history.
 	isNoted, err := store.Value[bool](tx, "SELECT 1 FROM note WHERE project_name = ? COLLATE NOCASE OR project_path = ? LIMIT 1",
 		f.Project, append(s.Projects, "/")[0])
-	if isNoted && len(ids) == 0 {
+	switch {
+	case isNoted && len(ids) == 0:
 		s.Sessions = map[int64]bool{}
-	} else if f.Project == "." && len(s.Projects) == 1 {
+	case f.Project == "." && len(s.Projects) == 1:
 		s.narrow(&s.Sessions, ids, "this project, %q, has no history; lore report --by project lists those that have", s.Projects[0])
-	} else {
+	default:
 		s.narrow(&s.Sessions, ids, "no project is named %q; lore report --by project lists them", f.Project)
 	}
 	return err
