@@ -3,6 +3,8 @@ package config
 import (
 	"slices"
 	"strings"
+
+	"lore/internal/project"
 )
 
 // Ignore is the list in .loreignore: the projects that are not to be read.
@@ -55,4 +57,14 @@ func dashed(s string) string {
 		}
 		return '-'
 	}, s)
+}
+
+// IgnoresDir applies .loreignore to a working directory, and so to the worktrees of an
+// ignored repository wherever they lie.
+func (c *Config) IgnoresDir(dir string) bool {
+	if len(c.Ignore) == 0 {
+		return false
+	}
+	home, _ := project.FromGit(project.Clean(dir), c.Home)
+	return c.Ignore.Matches(dir) || c.Ignore.Matches(home.Project)
 }

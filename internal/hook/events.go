@@ -28,7 +28,7 @@ const workerRest = time.Minute
 
 func (c *call) sessionStart() {
 	v, session := c.vault(), c.session()
-	if v != nil && c.config.IsOn(config.VaultHooks) && !c.isIgnored() {
+	if v != nil && c.config.IsOn(config.VaultHooks) && !c.config.IgnoresDir(c.Dir) {
 		const lockedFor = 500 * time.Millisecond // a sync may hold the vault, and the briefing must not wait for it
 		c.check(within(lockedFor, func() error {
 			_, err := v.StartSession(session, "")
@@ -70,19 +70,14 @@ func (c *call) subagentStop() {
 	if c.config.IsOn(config.Ingest) {
 		c.check(worker.Call(c.config.StateDir, 0))
 	}
-	if v := c.vault(); v != nil && c.config.IsOn(config.VaultHooks) && !c.isIgnored() {
+	if v := c.vault(); v != nil && c.config.IsOn(config.VaultHooks) && !c.config.IgnoresDir(c.Dir) {
 		c.check(v.Collect(c.session(), *cmp.Or(c.AgentType, new("unknown")), c.LastReply))
 	}
 }
 
-func (c *call) isIgnored() bool {
-	home, _ := project.FromGit(project.Clean(c.Dir), c.config.Home)
-	return c.config.Ignore.Matches(c.Dir) || c.config.Ignore.Matches(home.Project)
-}
-
 // toolFailure logs the failure. The index gets it from the transcript, which has it only later.
 func (c *call) toolFailure() {
-	if !c.config.IsOn(config.Mistakes) || c.IsInterrupt || claude.IsRefusal(c.Error) || c.isIgnored() {
+	if !c.config.IsOn(config.Mistakes) || c.IsInterrupt || claude.IsRefusal(c.Error) || c.config.IgnoresDir(c.Dir) {
 		return
 	}
 	logfile.Add(c.config.StateDir, "info", c.Name, fmt.Sprintf("%s failed in session %s: %s", c.Tool, c.Session, failure.Headline(c.Error[max(0, len(c.Error)-64<<10):])))

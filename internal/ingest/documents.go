@@ -31,7 +31,7 @@ func (ix *Indexer) FollowDocuments(dirs ...string) (tomeProjects, problems []str
 	files := ix.vaultFiles(warn)
 	for _, dir := range dirs {
 		shelf, err := tome.Find(dir)
-		if err == nil && !slices.Contains(tomeProjects, shelf.Project) && !ix.Config.Ignore.Matches(project.Clean(shelf.Project)) {
+		if err == nil && !slices.Contains(tomeProjects, shelf.Project) && !ix.Config.IgnoresDir(shelf.Project) {
 			tomeProjects, files = append(tomeProjects, shelf.Project), append(files, tomeFiles(shelf, warn)...)
 		}
 	}

@@ -4,12 +4,10 @@ import (
 	"slices"
 
 	"lore/internal/config"
-	"lore/internal/project"
 	"lore/internal/transcript"
 )
 
-// ignoredDirs applies .loreignore to working directories, and so to the worktrees of an
-// ignored repository wherever they lie.
+// ignoredDirs remembers which working directories are ignored, since every message has one.
 type ignoredDirs struct {
 	config *config.Config
 	known  map[string]bool
@@ -21,8 +19,7 @@ func (d ignoredDirs) has(dir string) bool {
 	}
 	ignored, isKnown := d.known[dir]
 	if !isKnown {
-		home, _ := project.FromGit(project.Clean(dir), d.config.Home)
-		ignored = d.config.Ignore.Matches(dir) || d.config.Ignore.Matches(home.Project)
+		ignored = d.config.IgnoresDir(dir)
 		d.known[dir] = ignored
 	}
 	return ignored

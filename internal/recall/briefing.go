@@ -39,7 +39,7 @@ func Briefing(r Request) string {
 	home, _ := project.FromGit(dir, r.Config.Home)
 	home.Project = cmp.Or(home.Project, dir)
 	b := &briefing{Request: r, project: home.Project, head: []string{"# lore: " + clip(project.Name(home.Project), 60)}}
-	if r.Store != nil && !r.Config.Ignore.Matches(dir) && !r.Config.Ignore.Matches(home.Project) {
+	if r.Store != nil && !r.Config.IgnoresDir(dir) {
 		if err := r.Store.Read(b.addHistory); err != nil {
 			r.Warn(err)
 		}
