@@ -1,0 +1,3 @@
+package kernel
+
+const isNative = true // every arm64 has NEON
