@@ -1,0 +1,67 @@
+package embed
+
+import "lore/internal/embed/wordpiece"
+
+// A long text is cut into passages of about one size, since a vector of many subjects is near
+// none of them. They overlap so that no sentence is only ever seen in halves.
+const (
+	passageTokens  = 128
+	passageOverlap = 24
+)
+
+// A Passage is a stretch of text, as the model reads it.
+type Passage struct {
+	Start  int // in the text
+	Tokens []int32
+}
+
+// passage keeps as much of the text as the model can read.
+func (m *Model) passage(prefix, text []wordpiece.Token) Passage {
+	p := Passage{Tokens: append(make([]int32, 0, min(m.maxTokens, len(prefix)+len(text)+2)), m.tokenizer.Start)}
+	for _, tokens := range [][]wordpiece.Token{prefix, text} {
+		for _, token := range tokens[:min(len(tokens), m.maxTokens-1-len(p.Tokens))] {
+			p.Tokens = append(p.Tokens, token.ID)
+		}
+	}
+	if p.Tokens = append(p.Tokens, m.tokenizer.End); len(text) > 0 {
+		p.Start = int(text[0].Word)
+	}
+	return p
+}
+
+// Whole returns a text as one passage, cut off where the model stops reading.
+func (m *Model) Whole(text string) Passage {
+	return m.passage(m.tokenizer.Split(m.passagePrefix), m.tokenizer.Split(text))
+}
+
+// Passages covers a text with passages. There are none if the model knows no word of it.
+func (m *Model) Passages(text string) (passages []Passage) {
+	prefix, tokens := m.tokenizer.Split(m.passagePrefix), m.tokenizer.Split(text)
+	most := max(2, min(passageTokens, m.maxTokens-2-len(prefix)))
+	overlap := most * passageOverlap / passageTokens
+	fresh := max(1, len(tokens)-overlap)
+	count := (fresh + most - overlap - 1) / (most - overlap)
+	for i := range count {
+		if part := tokens[fresh*i/count : min(len(tokens), fresh*(i+1)/count+overlap)]; m.knowsAny(part) {
+			passages = append(passages, m.passage(prefix, part))
+		}
+	}
+	return passages
+}
+
+func (m *Model) knowsAny(tokens []wordpiece.Token) bool {
+	for _, token := range tokens {
+		if !m.tokenizer.IsUnknown(token) {
+			return true
+		}
+	}
+	return false
+}
+
+// Knows reports whether the vocabulary has a word whole, or as a stem and an ending.
+func (m *Model) Knows(word string) bool {
+	const lettersToAPiece = 4
+	tokens := m.tokenizer.Split(word)
+	isWhole := len(tokens) > 0 && (len(tokens) == 1 || tokens[0].Word != tokens[1].Word)
+	return m.knowsAny(tokens) && (isWhole || len(word) >= lettersToAPiece*len(tokens))
+}
