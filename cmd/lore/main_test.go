@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,6 +20,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"lore/internal/demo"
+	"lore/internal/embed/embedtest"
 	"lore/internal/safefile"
 	"lore/internal/store"
 )
@@ -27,11 +30,14 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"lore": main}
 // TestScripts runs testdata/*.txtar. Each has an empty environment and its own HOME,
 // which is its $WORK; $P is the projects folder there and $L is lore's.
 func TestScripts(t *testing.T) {
+	hub := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(hub.Close)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("TZ", "UTC")
+			env.Setenv("HF_ENDPOINT", hub.URL)
 			env.Setenv("P", filepath.Join(env.WorkDir, ".claude", "projects"))
 			env.Setenv("L", filepath.Join(env.WorkDir, ".claude", "lore"))
 			for _, role := range []string{"AUTHOR", "COMMITTER"} {
@@ -50,7 +56,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"history": history, "append": appendFile, "expand": expand, "json": checkJSON, "exits": exits, "sql": sql, "mode": mode,
-			"sweep": sweep, "olddb": oldDatabase, "together": together, "hook": hook, "settle": settle,
+			"sweep": sweep, "olddb": oldDatabase, "together": together, "hook": hook, "settle": settle, "model": model,
 		},
 	})
 }
@@ -58,6 +64,16 @@ func TestScripts(t *testing.T) {
 // history FILE writes the transcripts of a demo script.
 func history(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(demo.Write(ts.Getenv("P"), ts.ReadFile(args[0]), time.Now()))
+}
+
+// model DIR SEED FILE makes up an embedding model, in which each line of FILE has words of one meaning.
+func model(ts *testscript.TestScript, _ bool, args []string) {
+	seed, err := strconv.ParseUint(args[1], 10, 64)
+	var groups [][]string
+	for line := range strings.Lines(ts.ReadFile(args[2])) {
+		groups = append(groups, strings.Fields(line))
+	}
+	ts.Check(errors.Join(err, embedtest.New(seed, 0, groups...).Save(ts.MkAbs(args[0]))))
 }
 
 // sweep N writes a demo script, named sweep, of a session that reads N files.

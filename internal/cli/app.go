@@ -18,6 +18,7 @@ import (
 	"lore/internal/terminal"
 	"lore/internal/transcript"
 	"lore/internal/transcript/agents"
+	"lore/internal/vector"
 	"lore/internal/worker"
 )
 
@@ -30,7 +31,9 @@ type app struct {
 	config        *config.Config
 	agents        []transcript.Agent
 	store         *store.Store
+	engine        *vector.Engine
 	demoDir       string
+	isServing     bool // an agent, and not a person
 	stale         bool
 	beforeReading func()            // more catching up, for the command that needs it
 	labels        map[string]string // of every project, by its path

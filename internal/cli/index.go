@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lore/internal/config"
 	"lore/internal/ingest"
 	"lore/internal/logfile"
 	"lore/internal/scope"
@@ -67,8 +68,14 @@ func (a *app) work(ctx context.Context) error {
 	}
 	stateDir := a.config.StateDir
 	err := worker.Work(stateDir, func() error {
-		_, err := a.index(ctx, ingest.Options{}, false)
-		return err
+		if _, err := a.index(ctx, ingest.Options{}, false); err != nil || !a.config.IsOn(config.Embedding) {
+			return err
+		}
+		if a.vectors().HasModel() {
+			a.followDocuments(scope.Filter{})
+		}
+		// The next worker indexes what is new, and then goes on from there.
+		return a.vectors().FillQuietly(ctx, a.store, func() bool { return worker.IsAwaited(stateDir) })
 	})
 	if err != nil {
 		logfile.Add(stateDir, "error", "worker", err.Error())

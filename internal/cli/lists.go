@@ -140,12 +140,4 @@ func date(at scope.Instant, zone *time.Location) string {
 	return at.In(zone).Format(time.DateOnly)
 }
 
-func duration(seconds int) string {
-	switch {
-	case seconds < 60:
-		return fmt.Sprintf("%d s", seconds)
-	case seconds < 90*60:
-		return fmt.Sprintf("%d min", (seconds+30)/60)
-	}
-	return fmt.Sprintf("%.1f h", float64(seconds)/3600)
-}
+func duration(seconds int) string { return terminal.Duration(time.Duration(seconds) * time.Second) }

@@ -16,6 +16,7 @@ import (
 	"lore/internal/mcp"
 	"lore/internal/note"
 	"lore/internal/scope"
+	"lore/internal/search"
 	"lore/internal/status"
 	"lore/internal/store"
 	"lore/internal/terminal"
@@ -36,6 +37,7 @@ func (a *app) mcpCommands() []*cobra.Command {
 		}
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
+		a.vectors().Resident = true
 		options.Version = cmd.Root().Version
 		return mcp.Serve(ctx, options, os.Stdin, os.Stdout)
 	})
@@ -49,7 +51,7 @@ type toolCall struct {
 }
 
 func (a *app) beginCall() mcp.Host {
-	c := &toolCall{app: &app{now: time.Now(), demo: a.demo, demoDir: a.demoDir, config: a.config}}
+	c := &toolCall{app: &app{now: time.Now(), demo: a.demo, demoDir: a.demoDir, config: a.config, engine: a.engine, isServing: true}}
 	c.out, c.errs = terminal.NewOutput(&c.printed, a.getenv), terminal.NewOutput(&c.warned, a.getenv)
 	return c
 }
@@ -60,8 +62,12 @@ func (c *toolCall) WorkDir() (string, error) { return c.workDir() }
 func (c *toolCall) Label(path string) string { return c.label(path) }
 func (c *toolCall) Warn(message string)      { c.warn("%s", message) }
 
-func (c *toolCall) FollowDocuments(filter scope.Filter, tomeProjects *[]string) {
-	c.beforeReading = func() { *tomeProjects = c.followDocuments(filter) }
+func (c *toolCall) PrepareSearch(ctx context.Context, req *search.Request, filter scope.Filter) {
+	c.prepareSearch(ctx, req, filter)
+}
+
+func (c *toolCall) Search(tx *store.Tx, in *scope.Scope, req search.Request) (*search.Results, error) {
+	return c.search(tx, in, req)
 }
 
 func (c *toolCall) Query(ctx context.Context, filter scope.Filter, fn func(*store.Tx, *scope.Scope) error) error {

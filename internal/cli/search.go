@@ -32,9 +32,10 @@ the double quotes.`,
   lore search -- rm -rf`,
 	}
 	req := search.Request{}
-	mode, group, order := "keyword", "session", "relevance"
+	group, order := "session", "relevance"
 	filters, flags := addFilterFlags(cmd), cmd.Flags()
-	addChoice(cmd, &mode, "mode", "how to match", "keyword")
+	addChoice(cmd, &req.Mode, "mode", "match by words, meaning or both (default hybrid once lore embed has run)", search.Modes()...)
+	flags.BoolVar(&req.Explain, "explain", false, "show the parts of each hit's score")
 	addChoice(cmd, &group, "group", "one hit for each", "session", "message")
 	addChoice(cmd, &order, "sort", "the order of hits", "relevance", "date")
 	addChoice(cmd, &req.Role, "role", "only messages from", transcript.User, transcript.Assistant, transcript.ToolRole)
@@ -48,15 +49,11 @@ the double quotes.`,
 		if err := req.Check(); err != nil {
 			return usageError{err}
 		}
-		a.beforeReading = func() { req.TomeProjects = a.followDocuments(filters.Filter) }
+		a.prepareSearch(cmd.Context(), &req, filters.Filter)
 		return a.queryIn(cmd.Context(), filters, func(tx *store.Tx, in *scope.Scope) error {
-			req.FilePath = a.config.AbsPath(req.File)
-			results, err := search.Run(tx, in, req)
+			results, err := a.search(tx, in, req)
 			if err != nil {
 				return err
-			}
-			if results.Notes > 0 {
-				in.Notes = nil // the filters that no session matches did match
 			}
 			if len(results.Hits) == 0 && !a.json {
 				if hasWritten, err := status.HasWritten(tx); err != nil || hasWritten {
@@ -94,6 +91,7 @@ func (a *app) renderHits(results *search.Results, unit string, zone *time.Locati
 		}
 		remarks := joined(when(unit == "session" && hit.Matches > 1, terminal.Count(hit.Matches, "message")+" match"), when(hit.Gone, "gone from disk"))
 		a.out.Line(dim(indent + open + when(remarks != "", "  # "+remarks)))
+		a.renderExplanation(hit, indent)
 		a.out.Line()
 	}
 	total := joined(when(results.Total > results.Notes, terminal.Count(results.Total-results.Notes, unit)), when(results.Notes > 0, terminal.Count(results.Notes, "note")))
@@ -119,7 +117,32 @@ func (a *app) renderWrittenHit(hit search.Hit, number string, zone *time.Locatio
 		dim(separator+at+separator), bold(joined(kind, title)))
 	a.out.Wrap(indent, a.highlighted(hit)...)
 	a.out.Line(dim(indent + open + when(len(hit.Tags) > 0, "  # "+strings.Join(hit.Tags, ", "))))
+	a.renderExplanation(hit, indent)
 	a.out.Line()
+}
+
+func (a *app) renderExplanation(hit search.Hit, indent string) {
+	p := hit.Explanation
+	if p == nil {
+		return
+	}
+	var parts []string
+	add := func(name string, value float32, remark string) {
+		if value >= 0.005 {
+			parts = append(parts, fmt.Sprintf("%s %.2f%s", name, value, remark))
+		}
+	}
+	basis := " (estimated: it has no vector)"
+	if p.Similarity != nil {
+		basis = fmt.Sprintf(" (similarity %.2f)", *p.Similarity)
+	}
+	add("words", p.Words, "")
+	add("context", p.Context, "")
+	add("session", p.WholeSession, "")
+	add("meaning", p.Meaning, basis)
+	add("exact", p.Exact, "")
+	a.out.Wrap(indent, dim(fmt.Sprintf("score %.2f = %s%s", hit.Score, cmp.Or(strings.Join(parts, " + "), "nothing"),
+		when(p.DateFactor != 1, fmt.Sprintf(", all times %g for its date", p.DateFactor)))))
 }
 
 // highlighted marks matches with colour or, without that, with «guillemets».

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"lore/internal/config"
 	"lore/internal/ingest"
 	"lore/internal/setup"
 )
@@ -18,10 +21,12 @@ func (a *app) setupCommands() []*cobra.Command {
 }
 
 func (a *app) setupCommand() *cobra.Command {
-	return &cobra.Command{
+	var noModel bool
+	cmd := &cobra.Command{
 		Use: "setup", Short: "Install the Claude Code plugin, and index your history",
-		Long: `Install the Claude Code plugin, and index your history. It offers to raise cleanupPeriodDays, and to
-disable a plugin that lore replaces; --yes accepts. Run it again after upgrading or moving lore.`,
+		Long: `Install the Claude Code plugin, index your history, and download the embedding model, with which it is
+then embedded in the background. It offers to raise cleanupPeriodDays, and to disable a plugin that lore
+replaces; --yes accepts. Run it again after upgrading or moving lore.`,
 		Args: noArguments,
 		RunE: action(func(cmd *cobra.Command, _ []string) error {
 			binary, err := os.Executable()
@@ -48,12 +53,29 @@ disable a plugin that lore replaces; --yes accepts. Run it again after upgrading
 			if result.Index, err = a.indexEverything(cmd.Context()); err != nil {
 				return err
 			}
+			if !noModel {
+				a.startEmbedding(cmd.Context())
+			}
 			return emitBare(a, result, func() {
 				if a.renderIndexReport(result.Index); result.Index == (ingest.Report{}) {
 					a.say("Nothing new to index.")
 				}
 			})
 		}),
+	}
+	cmd.Flags().BoolVar(&noModel, "no-model", false, "download nothing, and leave search to keywords")
+	return cmd
+}
+
+// startEmbedding can fail without failing the setup, since keywords still work.
+func (a *app) startEmbedding(ctx context.Context) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if _, err := a.downloadModel(ctx); err != nil {
+		a.warn("%v\nsearch is by keyword until lore embed succeeds", err)
+	} else if a.config.IsOn(config.Embedding) {
+		a.startWorker()
+		a.warn("embedding in the background; lore status shows how far it is, and lore embed does it sooner")
 	}
 }
 

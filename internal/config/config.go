@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -24,6 +25,10 @@ type Config struct {
 	ClaudeProjects []string // the folders that hold its transcripts
 	Unavailable    []string // those of the user's own that are not there now
 	StateDir       string   // lore's own folder
+
+	CacheDir string // lore's part of the user's cache folder
+	Model    string // the folder of the user's own embedding model, if any
+	Hub      string // where to download the default one, if not from huggingface.co
 
 	Vault        string
 	VaultIsNamed bool // by the user, and not only where one would be
@@ -93,6 +98,7 @@ func Locate(getenv func(string) string) *Config {
 	if c.Home != "" {
 		c.ClaudeDir, c.Vault = cmp.Or(c.ClaudeDir, c.AbsPath("~/.claude")), cmp.Or(c.Vault, c.AbsPath("~/lore"))
 	}
+	c.Model, c.Hub, c.CacheDir = fromEnv("LORE_MODEL"), getenv("HF_ENDPOINT"), c.cacheDir(getenv)
 	c.StateDir = cmp.Or(fromEnv("LORE_HOME"), filepath.Join(c.ClaudeDir, "lore"))
 	c.ClaudeProjects = []string{cmp.Or(fromEnv("CLAUDE_PROJECTS_DIR"), filepath.Join(c.ClaudeDir, "projects"))}
 
@@ -101,6 +107,24 @@ func Locate(getenv func(string) string) *Config {
 		c.ClaudeProjects = append(c.ClaudeProjects, xdg)
 	}
 	return c
+}
+
+// cacheDir follows os.UserCacheDir, which cannot be given an environment.
+func (c *Config) cacheDir(getenv func(string) string) string {
+	dir, usual := getenv("XDG_CACHE_HOME"), ".cache"
+	switch runtime.GOOS {
+	case "darwin":
+		dir, usual = "", "Library/Caches"
+	case "windows":
+		dir, usual = getenv("LocalAppData"), "AppData/Local"
+	}
+	switch {
+	case filepath.IsAbs(dir):
+		return filepath.Join(dir, "lore")
+	case c.Home != "":
+		return filepath.Join(c.AbsPath("~"), usual, "lore")
+	}
+	return ""
 }
 
 func (c *Config) apply(path, text string) error {

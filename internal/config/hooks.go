@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// A Switch is a key of config.json that turns a part of the hooks off, if it is false.
+// A Switch is a key of config.json that turns a part of the hooks or the worker off, if it is false.
 type Switch string
 
-// The switches. All but the last two are the graph plugin's.
+// The switches. Those up to Compact are the graph plugin's.
 const (
 	Ingest       Switch = "ingest"
 	Mistakes     Switch = "mistakes"
@@ -21,6 +21,7 @@ const (
 	Compact      Switch = "compact"
 	Recall       Switch = "recall"
 	VaultHooks   Switch = "vault"
+	Embedding    Switch = "embed"
 )
 
 // The size of the briefing, in characters. The client keeps no more than the most.
@@ -43,7 +44,7 @@ func (c *Config) IsOn(switches ...Switch) bool {
 // applySwitch reports whether key is a switch.
 func (c *Config) applySwitch(path, key string, value json.RawMessage) bool {
 	s := Switch(strings.ToLower(key))
-	if !slices.Contains(append(PluginSwitches(), Recall, VaultHooks), s) {
+	if !slices.Contains(append(PluginSwitches(), Recall, VaultHooks, Embedding), s) {
 		return false
 	}
 	switch string(bytes.TrimSpace(value)) {

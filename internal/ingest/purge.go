@@ -5,6 +5,7 @@ import (
 
 	"lore/internal/project"
 	"lore/internal/store"
+	"lore/internal/vector"
 )
 
 // dropDeleted carries out "keep_deleted": false.
@@ -21,7 +22,7 @@ func (w *writer) dropDeleted() (dropped bool, err error) {
 	return len(gone) > 0, err
 }
 
-// dropLeftovers removes the words, paths and branches that only dropped sources used.
+// dropLeftovers removes the words, vectors, paths and branches that only dropped sources used.
 func (w *writer) dropLeftovers() error {
 	if err := w.tx.Exec("DELETE FROM file WHERE NOT EXISTS (SELECT 1 FROM file_touch WHERE file_id = file.id)"); err != nil {
 		return err
@@ -29,7 +30,7 @@ func (w *writer) dropLeftovers() error {
 	if err := w.tx.Exec("DELETE FROM place WHERE id NOT IN (SELECT place_id FROM source_place)"); err != nil {
 		return err
 	}
-	return inOrder(w.dropUnusedDirs, w.text.Purge)
+	return inOrder(w.dropUnusedDirs, func() error { return vector.Prune(w.tx, w.text.Reader) }, w.text.Purge)
 }
 
 func (w *writer) dropUnusedDirs() error {

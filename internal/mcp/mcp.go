@@ -14,6 +14,7 @@ import (
 	"lore/internal/config"
 	"lore/internal/note"
 	"lore/internal/scope"
+	"lore/internal/search"
 	"lore/internal/status"
 	"lore/internal/store"
 )
@@ -44,9 +45,10 @@ type Host interface {
 
 	// Query catches up with the transcripts, then runs fn on a snapshot.
 	Query(ctx context.Context, filter scope.Filter, fn func(*store.Tx, *scope.Scope) error) error
-	// FollowDocuments makes Query catch up with the vault and tomes too, and set tomeProjects.
-	FollowDocuments(filter scope.Filter, tomeProjects *[]string)
-	// Label and Status are for use within Query.
+	// PrepareSearch completes a request, and makes Query catch up with all that it searches.
+	PrepareSearch(context.Context, *search.Request, scope.Filter)
+	// Search, Label and Status are for use within Query.
+	Search(*store.Tx, *scope.Scope, search.Request) (*search.Results, error)
 	Label(projectPath string) string
 	Status(*store.Tx) (s status.Status, stale bool, err error)
 

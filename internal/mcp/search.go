@@ -17,6 +17,7 @@ import (
 type searchInput struct {
 	Query string `json:"query" jsonschema:"a question, words, identifiers or \"exact phrases\""`
 	filters
+	Mode    search.Mode     `json:"mode,omitempty" jsonschema:"default hybrid, where vectors exist"`
 	Kind    string          `json:"kind,omitempty"`
 	File    string          `json:"file,omitempty" jsonschema:"only sessions that touched this path"`
 	Role    transcript.Role `json:"role,omitempty"`
@@ -31,7 +32,9 @@ func roles() []string {
 	return words([]transcript.Role{transcript.User, transcript.Assistant, transcript.ToolRole})
 }
 
-func searchChoices() choices { return choices{"kind": search.Kinds(), "role": roles()} }
+func searchChoices() choices {
+	return choices{"kind": search.Kinds(), "role": roles(), "mode": words(search.Modes())}
+}
 
 func searchTool(ctx context.Context, host Host, in searchInput) (string, error) {
 	const deepest = 1000
@@ -39,7 +42,7 @@ func searchTool(ctx context.Context, host Host, in searchInput) (string, error) 
 		return "", errors.New("limit and offset cannot be negative, nor offset over 1000; narrow the search instead")
 	}
 	req := search.Request{
-		Query: in.Query, Role: in.Role, Kind: in.Kind, File: in.File, FilePath: host.Config().AbsPath(in.File),
+		Query: in.Query, Role: in.Role, Kind: in.Kind, File: in.File, Mode: in.Mode,
 		ByMessage: in.Session != "", Limit: in.Offset + min(cmp.Or(in.Limit, usualHits), mostHits),
 	}
 	filter, err := in.parse(host.Now())
@@ -47,12 +50,10 @@ func searchTool(ctx context.Context, host Host, in searchInput) (string, error) 
 		return "", err
 	}
 	filter.Session = in.Session
-	host.FollowDocuments(filter, &req.TomeProjects)
+	host.PrepareSearch(ctx, &req, filter)
 	var results *search.Results
 	err = host.Query(ctx, filter, func(tx *store.Tx, within *scope.Scope) (err error) {
-		if results, err = search.Run(tx, within, req); err == nil && results.Notes > 0 {
-			within.Notes = nil // the filters that no session matches did match
-		}
+		results, err = host.Search(tx, within, req)
 		return err
 	})
 	if err != nil {

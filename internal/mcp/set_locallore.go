@@ -70,12 +70,13 @@ func localSearch(ctx context.Context, host Host, in localSearchInput) (out local
 	}
 	out.Results = []localHit{}
 	filter := scope.Filter{Project: orEmpty(in.Project), Period: scope.Period{From: from, To: to}}
+	host.PrepareSearch(ctx, &req, filter)
 	err = host.Query(ctx, filter, func(tx *store.Tx, within *scope.Scope) error {
 		onDisk, err := session.OnDisk(tx)
 		if err != nil {
 			return err
 		}
-		results, err := search.Run(tx, within.Only(onDisk), req)
+		results, err := host.Search(tx, within.Only(onDisk), req)
 		if err != nil {
 			return err
 		}
@@ -189,7 +190,8 @@ func (s *server) localStatus(ctx context.Context, host Host, _ struct{}) (out lo
 		refreshed := lastRefresh(host, held, stale)
 		out = localState{
 			SchemaVersion: held.SchemaVersion, Sessions: held.Sessions - held.GoneSessions, Messages: messages, EmbeddedMessages: held.EmbeddedMessages,
-			LastRefresh: refreshed, StartedAt: refreshed, CompletedAt: refreshed, SucceededAt: refreshed, RefreshState: cmp.Or(when(stale, "indexing"), "idle"),
+			EmbeddingModel: orNull(held.Model),
+			LastRefresh:    refreshed, StartedAt: refreshed, CompletedAt: refreshed, SucceededAt: refreshed, RefreshState: cmp.Or(when(stale, "indexing"), "idle"),
 			ImportErrors: []string{}, DaemonVersion: s.Version, UptimeSeconds: time.Since(s.started).Round(time.Millisecond).Seconds(),
 		}
 		for _, p := range problems {

@@ -16,6 +16,7 @@ type candidate struct {
 	fulltext.Doc
 	id      uint32
 	score   float32 // of its own words
+	literal float32 // the share of the literals that it has, if it was checked
 	clauses uint64  // a bit for each that it matches
 }
 
@@ -62,19 +63,29 @@ func (s *search) findCandidates() (*candidates, error) {
 	}
 	lookUp := s.lookUp
 	if len(s.query.clauses) == 0 {
-		lookUp = s.scanForSymbols
+		lookUp, s.scan = s.scanForSymbols, nil
 	}
 	if err := lookUp(); err != nil {
 		return nil, err
 	}
 	found := s.collect()
+	if err := s.addSimilar(found); err != nil {
+		return nil, err
+	}
 	if err := s.leaveOut(found); err != nil {
 		return nil, err
 	}
 	if err := s.verifyPhrases(found); err != nil {
 		return nil, err
 	}
-	if s.ByDate {
+	if !s.ByDate {
+		if err := s.rewardLiterals(found); err != nil {
+			return nil, err
+		}
+	}
+	if s.Mode == Semantic {
+		s.keepSimilar(found)
+	} else if s.ByDate {
 		s.keepFullest(found)
 	}
 	found.sessions = map[uint32]int{}

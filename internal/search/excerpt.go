@@ -107,11 +107,28 @@ func (m *marker) marks(text string) (marks []mark) {
 	return marks
 }
 
+// excerptOf looks within the nearest passage, where meaning counted for more than words.
+func (s *search) excerptOf(r ranked, text string, m *marker) excerpt {
+	if s.scan != nil && r.Meaning > r.Words && r.Exact == 0 {
+		if match, ok := s.scan.Of(r.id); ok && int(match.Start) < len(text) {
+			const passageLength = 600
+			start := len(oneLine(text[:match.Start]))
+			return m.excerptWithin(text, Span{start, start + passageLength})
+		}
+	}
+	return m.excerpt(text)
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 // excerpt cuts out, as one line, the stretch of text that has the most of the query.
-func (m *marker) excerpt(text string) excerpt {
-	text = strings.Join(strings.Fields(text), " ")
-	marks := m.marks(text)
-	best, anchor := excerpt{spans: []Span{}}, Span{}
+func (m *marker) excerpt(text string) excerpt { return m.excerptWithin(text, Span{0, len(text)}) }
+
+// excerptWithin takes a range of the text as one line.
+func (m *marker) excerptWithin(text string, within Span) excerpt {
+	text = oneLine(text)
+	marks := slices.DeleteFunc(m.marks(text), func(found mark) bool { return found.Start < within.Start || found.Start >= within.End })
+	best, anchor := excerpt{spans: []Span{}}, Span{Start: within.Start + lead}
 	counted := make([]int, len(m.weights))
 	for i, first := range marks {
 		var weight float32

@@ -19,11 +19,17 @@ func (s *search) lookUp() error {
 			return err
 		}
 	}
+	for _, c := range q.clauses {
+		s.queryWorth += s.scorerOf(c).rarity
+	}
+	if s.scan != nil && !s.makesSense() {
+		s.scan = nil
+	}
 	const maxCorrections = 8
 	tried := 0
 	for i, c := range q.clauses {
 		matchedLoosely := i+1 < len(q.clauses) && q.clauses[i+1].isEcho && s.anyInScope(q.clauses[i+1].postings)
-		if s.anyInScope(c.postings) || c.required || c.isEcho || matchedLoosely || tried == maxCorrections {
+		if s.anyInScope(c.postings) || c.required || c.isEcho || matchedLoosely || tried == maxCorrections || s.needsNoGuess(c) {
 			continue
 		}
 		tried++

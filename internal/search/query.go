@@ -43,6 +43,9 @@ type part struct {
 	terms []string
 }
 
+// longestLiteral is in words. A longer query is a question, and nobody said it.
+const longestLiteral = 6
+
 // looseWeight is that of an identifier's parts, found apart, beside the identifier itself.
 const looseWeight = 0.4
 
@@ -61,7 +64,6 @@ func parseQuery(text string, zone *time.Location) query {
 	if slices.ContainsFunc(q.clauses, func(c *clause) bool { return !c.isStop }) {
 		q.clauses = slices.DeleteFunc(q.clauses, func(c *clause) bool { return c.isStop })
 	}
-	const longestLiteral = 6 // words; anything longer is a question, and nobody said it
 	switch chunks := strings.Fields(strings.ReplaceAll(text, `"`, " ")); {
 	case len(q.clauses) == 0:
 		if len(pieces) > 2 && len(chunks) > 0 {

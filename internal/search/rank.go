@@ -74,11 +74,27 @@ func (s scorer) score(m *candidate, count uint32) float32 {
 	return s.rarity * weight(&m.Doc) * (floor + n*(saturation+1)/(n+saturation*(1-lengthBias+s.perByte*float32(m.Size))))
 }
 
+// Parts are what a hit's score is made of: the sum of the first five, times DateFactor.
+type Parts struct {
+	Words        float32 `json:"words"`
+	Context      float32 `json:"context"`
+	WholeSession float32 `json:"session"`
+	Meaning      float32 `json:"meaning"`
+	Exact        float32 `json:"exact"`
+	DateFactor   float32 `json:"date_factor"`
+
+	// Similarity is that of its nearest passage, from about 0 to 1. Without one, Meaning is an estimate.
+	Similarity *float32 `json:"similarity"`
+}
+
+func (p *Parts) byWords() float32 { return p.Words + p.Context + p.WholeSession }
+func (p *Parts) total() float32   { return (p.byWords() + p.Meaning + p.Exact) * p.DateFactor }
+
 // A ranked message has its final score.
 type ranked struct {
 	*candidate
-	rankScore float32
-	matches   int
+	Parts
+	matches int
 }
 
 // A sessionMatch gathers the candidates of a leading session.
@@ -93,19 +109,26 @@ func (s *search) rank(found *candidates) ([]ranked, error) {
 	if s.ByDate {
 		return s.newest(found), nil
 	}
-	if err := s.rewardLiterals(found); err != nil {
-		return nil, err
-	}
 	leading := s.leading(found)
 	if err := s.measure(leading); err != nil {
 		return nil, err
 	}
-	var all []ranked
+	var sessions [][]ranked
 	for _, match := range leading {
-		all = append(all, s.rankSession(match)...)
+		sessions = append(sessions, s.rankSession(match))
+	}
+	if s.scan != nil {
+		s.fuse(sessions)
+	}
+	var all []ranked
+	for _, list := range sessions {
+		if !s.ByMessage {
+			list = []ranked{standIn(list)}
+		}
+		all = append(all, list...)
 	}
 	slices.SortFunc(all, func(a, b ranked) int {
-		return cmp.Or(cmp.Compare(b.rankScore, a.rankScore), newestFirst(a.candidate, b.candidate))
+		return cmp.Or(cmp.Compare(b.total(), a.total()), newestFirst(a.candidate, b.candidate))
 	})
 	return all[:min(len(all), s.Limit)], nil
 }
@@ -118,7 +141,7 @@ func (s *search) newest(found *candidates) (best []ranked) {
 	}
 	for _, m := range found.top(n, newestFirst) {
 		if len(best) < s.Limit && (s.ByMessage || !seen[m.Session]) {
-			best, seen[m.Session] = append(best, ranked{m, m.score, found.sessions[m.Session]}), true
+			best, seen[m.Session] = append(best, ranked{candidate: m, Parts: Parts{Words: m.score, DateFactor: 1}, matches: found.sessions[m.Session]}), true
 		}
 	}
 	return best
@@ -131,6 +154,7 @@ func (s *search) leading(found *candidates) map[uint32]*sessionMatch {
 		best    *candidate
 		clauses uint64
 		score   float32
+		meaning float32
 	}
 	bySession := make(map[uint32]*rough, len(found.sessions))
 	var r *rough
@@ -144,6 +168,9 @@ func (s *search) leading(found *candidates) map[uint32]*sessionMatch {
 		}
 		if r.clauses |= m.clauses; bestFirst(m, r.best) < 0 {
 			r.best = m
+		}
+		if s.scan != nil {
+			r.meaning = max(r.meaning, s.ownMeaning(m)*s.dateFactor(m))
 		}
 	}
 	roughs := make([]*rough, 0, len(bySession))
@@ -162,10 +189,15 @@ func (s *search) leading(found *candidates) map[uint32]*sessionMatch {
 	for _, r := range roughs {
 		r.score *= s.dateFactor(r.best)
 	}
-	slices.SortFunc(roughs, func(a, b *rough) int { return cmp.Or(cmp.Compare(b.score, a.score), newestFirst(a.best, b.best)) })
 	leading := map[uint32]*sessionMatch{}
-	for _, r := range roughs[:min(len(roughs), max(leadingSessions, 2*min(s.Limit, len(roughs))))] {
-		leading[r.best.Session] = &sessionMatch{scores: map[uint32][]float32{}, counts: make([]float32, len(s.query.clauses))}
+	take := func(by func(*rough) float32) {
+		slices.SortFunc(roughs, func(a, b *rough) int { return cmp.Or(cmp.Compare(by(b), by(a)), newestFirst(a.best, b.best)) })
+		for _, r := range roughs[:min(len(roughs), max(leadingSessions, 2*min(s.Limit, len(roughs))))] {
+			leading[r.best.Session] = &sessionMatch{scores: map[uint32][]float32{}, counts: make([]float32, len(s.query.clauses))}
+		}
+	}
+	if take(func(r *rough) float32 { return r.score }); s.scan != nil {
+		take(func(r *rough) float32 { return r.meaning })
 	}
 	s.gather(found, leading)
 	return leading
@@ -198,6 +230,12 @@ func (s *search) gather(found *candidates, leading map[uint32]*sessionMatch) {
 			}
 		}
 	}
+	for i := range found.messages {
+		if m := &found.messages[i]; m.clauses == 0 && leading[m.Session] != nil {
+			match := leading[m.Session]
+			match.scores[m.id], match.messages = make([]float32, len(s.query.clauses)), append(match.messages, m)
+		}
+	}
 }
 
 // measure gives each leading session its size relative to the others.
@@ -226,22 +264,38 @@ func (s *search) rankSession(match *sessionMatch) []ranked {
 	slices.SortFunc(match.messages, func(a, b *candidate) int { return cmp.Or(cmp.Compare(a.Position, b.Position), newestFirst(b, a)) })
 	list := make([]ranked, len(match.messages))
 	for i, m := range match.messages {
-		list[i] = ranked{m, (m.score + match.context(i) + sessionWeight*whole) * s.dateFactor(m), len(match.messages)}
+		list[i] = ranked{candidate: m, matches: len(list), Parts: Parts{
+			Words: m.score, Context: match.context(i), WholeSession: sessionWeight * whole, DateFactor: s.dateFactor(m),
+		}}
 	}
-	if s.ByMessage {
-		return list
-	}
-	best := slices.MaxFunc(list, func(a, b ranked) int { return cmp.Compare(a.rankScore, b.rankScore) })
+	return list
+}
+
+// standIn returns a session's best score, with its best message other than its title.
+func standIn(list []ranked) ranked {
+	byScore := func(a, b ranked) int { return cmp.Compare(a.total(), b.total()) }
+	best := slices.MaxFunc(list, byScore)
 	if others := slices.DeleteFunc(list, func(r ranked) bool { return r.kind() == transcript.Title }); len(others) > 0 {
-		best.candidate = slices.MaxFunc(others, func(a, b ranked) int { return cmp.Compare(a.rankScore, b.rankScore) }).candidate
+		best.candidate = slices.MaxFunc(others, byScore).candidate
 	}
-	return []ranked{best}
+	return best
+}
+
+// neighbours is how many candidates on each side of a message can be its context.
+const neighbours = 4
+
+// nearness is how much one message can be the context of another, from 0 to 1.
+func nearness(a, b *candidate) float32 {
+	if a == b || !a.kind().IsProse() || !b.kind().IsProse() || a.Flags|b.Flags != 0 {
+		return 0
+	}
+	distance := math.Abs(float64(a.Position) + float64(a.Size)/2 - float64(b.Position) - float64(b.Size)/2)
+	return float32(math.Exp2(-distance / contextReach))
 }
 
 // context returns what the prose around a message adds to it. An answer seldom repeats
 // the words of its question.
 func (match *sessionMatch) context(at int) (sum float32) {
-	const neighbours = 4
 	m := match.messages[at]
 	if !m.kind().IsProse() || m.Flags != 0 {
 		return 0
@@ -249,13 +303,9 @@ func (match *sessionMatch) context(at int) (sum float32) {
 	own := match.scores[m.id]
 	best := slices.Clone(own)
 	for _, other := range match.messages[max(0, at-neighbours):min(len(match.messages), at+neighbours+1)] {
-		if other == m || !other.kind().IsProse() || other.Flags != 0 {
-			continue
-		}
-		distance := float32(math.Abs(float64(m.Position) + float64(m.Size)/2 - float64(other.Position) - float64(other.Size)/2))
-		nearness := contextWeight * float32(math.Exp2(float64(-distance/contextReach)))
+		share := contextWeight * nearness(m, other)
 		for i, score := range match.scores[other.id] {
-			best[i] = max(best[i], score*nearness)
+			best[i] = max(best[i], score*share)
 		}
 	}
 	for i := range best {

@@ -4,7 +4,8 @@
 // index, or failing that by its completions and near spellings (lookup.go). Documents
 // outside the filters are dropped before anything is ranked (candidates.go). Ranking
 // is BM25 over messages and over sessions, with weight for who said it and for what was
-// said nearby (rank.go). Only the best candidates' text is ever read: to check phrases
+// said nearby (rank.go). Vectors add candidates (meaning.go) and their own part of the
+// score (fuse.go). Only the best candidates' text is ever read: to check phrases
 // and literal matches (verify.go), and to cut excerpts (excerpt.go).
 package search
 
@@ -21,6 +22,7 @@ import (
 	"lore/internal/session"
 	"lore/internal/store"
 	"lore/internal/transcript"
+	"lore/internal/vector"
 )
 
 // MaxQuery is the longest query, in bytes.
@@ -38,6 +40,10 @@ type Request struct {
 	ByMessage bool            // a hit for each message, not each session
 	ByDate    bool            // newest first
 	Limit     int
+	Mode      Mode // "" for the best that there is
+	Explain   bool
+
+	Vectors *vector.Engine // needed unless Mode is Keyword
 
 	TomeProjects []string // whose tomes are searched
 }
@@ -72,6 +78,10 @@ type Results struct {
 	Notes       int          `json:"total_notes"`                 // of any kind
 	AtLeast     bool         `json:"total_is_at_least,omitempty"` // counting stopped early
 	Corrections []Correction `json:"corrections"`
+	Mode        Mode         `json:"mode"` // the one used
+
+	// KeywordOnly says why meaning could not be searched, though Request.Mode allowed it.
+	KeywordOnly error `json:"-"`
 }
 
 // A Correction says that a word matched nothing, and what was searched for instead.
@@ -101,6 +111,7 @@ type Hit struct {
 	ShortID     string          `json:"short_id"`
 	ProjectPath string          `json:"project_path"`
 	Gone        bool            `json:"gone_from_disk"`
+	Explanation *Parts          `json:"explanation,omitempty"`
 	Row         int64           `json:"-"` // of the message
 
 	// For a note, a vault note or a tome's entry.
@@ -118,6 +129,9 @@ type search struct {
 	in    *scope.Scope
 	index *fulltext.Reader
 	query query
+
+	scan       *vector.Scan // nil unless meaning counts
+	queryWorth float32      // the sum of its words' rarities, found or not
 
 	corrections []Correction
 	touched     map[int64][]string // by session, the files that Request.File matched
@@ -139,6 +153,10 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 		return nil, err
 	}
 	s := &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone), written: map[uint32]*written{}}
+	if results.KeywordOnly, err = s.scanVectors(); err != nil {
+		return nil, err
+	}
+	results.Mode = s.Mode
 	found, err := s.findCandidates()
 	if err != nil {
 		return nil, err
@@ -185,19 +203,22 @@ func (s *search) describe(best []ranked) ([]Hit, error) {
 		slices.Sort(files)
 		hits[i] = Hit{
 			Kind: KindMessage, SessionID: of.ID, MessageID: m.ID, Agent: of.Agent, Project: of.Project, Timestamp: scope.Instant(r.Time),
-			Role: m.Role, Score: roundScore(r.rankScore), Files: append([]string{}, slices.Compact(files)...),
+			Role: m.Role, Score: roundScore(r.total()), Files: append([]string{}, slices.Compact(files)...),
 			Title: of.Title, Type: m.Type, Subagent: m.Subagent, Matches: r.matches, ShortID: of.ShortID, ProjectPath: of.ProjectPath, Gone: of.Gone,
 			Row: int64(r.id),
 		}
-		if err := s.addExcerpt(&hits[i], m, of, marker); err != nil {
+		if err := s.addExcerpt(&hits[i], r, m, of, marker); err != nil {
 			return nil, err
 		}
+	}
+	for i := 0; s.Explain && i < len(hits); i++ {
+		hits[i].Explanation = &best[i].Parts
 	}
 	return hits, nil
 }
 
-func (s *search) addExcerpt(hit *Hit, m session.Message, of session.Summary, marker *marker) (err error) {
-	best := marker.excerpt(m.Text)
+func (s *search) addExcerpt(hit *Hit, r ranked, m session.Message, of session.Summary, marker *marker) (err error) {
+	best := s.excerptOf(r, m.Text, marker)
 	switch {
 	case m.Tool != nil:
 		hit.Tool = m.Tool.Name

@@ -108,7 +108,7 @@ func (s *search) rewardLiterals(found *candidates) error {
 			}
 		}
 		if share > 0 {
-			m.score, matched = m.score*(1+literalBonus*share)+tier*share, matched+1
+			m.score, m.literal, matched = m.score*(1+literalBonus*share)+tier*share, share, matched+1
 		}
 	}
 	return nil

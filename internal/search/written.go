@@ -105,8 +105,8 @@ func (s *search) meansFile(path string) bool {
 
 func (s *search) describeWritten(r ranked, marker *marker) Hit {
 	w := s.writtenOf(r.id)
-	hit, excerpt := w.Hit, marker.excerpt(redact.Text(w.shown))
-	hit.Role, hit.Score, hit.Excerpt, hit.Highlights, hit.Matches = transcript.User, roundScore(r.rankScore), excerpt.text, excerpt.spans, 1
+	hit, excerpt := w.Hit, s.excerptOf(r, redact.Text(w.shown), marker)
+	hit.Role, hit.Score, hit.Excerpt, hit.Highlights, hit.Matches = transcript.User, roundScore(r.total()), excerpt.text, excerpt.spans, 1
 	return hit
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"lore/internal/config"
 	"lore/internal/store"
+	"lore/internal/vector"
 )
 
 // Data lists what lore has stored. It goes by name, since LORE_HOME may be a folder that
@@ -16,7 +17,7 @@ func Data(cfg *config.Config) []string {
 		return nil
 	}
 	return existing(cfg.StateDir, []string{
-		"lore.db-wal", "lore.db-shm", "lore.db", "create.lock", "write.lock", "index.lock",
+		"lore.db-wal", "lore.db-shm", "lore.db", "create.lock", "write.lock", "index.lock", vector.FillLock, vector.AskedLock, "hinted-embed",
 		"lore.log", "lore.log.old", "worker", "marks",
 		filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()),
 	})

@@ -10,18 +10,19 @@ import (
 	"lore/internal/scope"
 	"lore/internal/store"
 	"lore/internal/transcript"
+	"lore/internal/vector"
 )
 
 // Status describes the store.
 type Status struct {
-	Sessions         int `json:"sessions"` // main sessions whose conversation is stored
-	GoneSessions     int `json:"sessions_gone_from_disk"`
-	Subagents        int `json:"subagents"`
-	Projects         int `json:"projects"`
-	Messages         int `json:"messages"` // each once, however many forks hold it
-	EmbeddedMessages int `json:"embedded_messages"`
-	Notes            int `json:"notes"`
-	Files            int `json:"files"`
+	Sessions     int `json:"sessions"` // main sessions whose conversation is stored
+	GoneSessions int `json:"sessions_gone_from_disk"`
+	Subagents    int `json:"subagents"`
+	Projects     int `json:"projects"`
+	Messages     int `json:"messages"` // each once, however many forks hold it
+	Notes        int `json:"notes"`
+	Files        int `json:"files"`
+	vector.Coverage
 
 	SkippedLines    int `json:"skipped_lines"`
 	UnknownRecords  int `json:"unknown_records"`
@@ -55,6 +56,9 @@ func Read(tx *store.Tx, path string, agents []transcript.Agent) (Status, error) 
 		FROM session WHERE messages > 0`, func(s *Status) []any {
 		return []any{&s.Sessions, &s.GoneSessions, &s.Projects, &s.Subagents, &s.Messages, &s.Notes, &s.Files, &s.SkippedLines, &s.UnknownRecords, &s.UnreadableFiles}
 	}, string(transcript.BadLine), string(transcript.UnknownRecord))
+	if err == nil {
+		s.Coverage, err = vector.ReadCoverage(tx)
+	}
 	scannedAt, factErr := tx.Fact(ingest.ScannedAt)
 	s.Database, s.SchemaVersion, s.ScannedAt, s.Folders = path, store.SchemaVersion(), scope.Instant(scannedAt), Folders(agents)
 	for _, file := range []string{path, path + "-wal"} {

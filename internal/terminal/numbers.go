@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Int writes a number with commas between the thousands.
@@ -75,4 +76,15 @@ func Chart(values []int, height, width int) []string {
 		}
 	}
 	return lines
+}
+
+// Duration writes a length of time roughly.
+func Duration(d time.Duration) string {
+	switch seconds := int(d.Round(time.Second).Seconds()); {
+	case seconds < 60:
+		return fmt.Sprintf("%d s", seconds)
+	case seconds < 90*60:
+		return fmt.Sprintf("%d min", (seconds+30)/60)
+	}
+	return fmt.Sprintf("%.1f h", d.Hours())
 }

@@ -89,3 +89,10 @@ func Work(stateDir string, fn func() error) error {
 	}
 	return fn()
 }
+
+// IsAwaited reports whether another worker has been called, or the folder deleted.
+func IsAwaited(stateDir string) bool {
+	_, pendingErr := os.Stat(filepath.Join(stateDir, "worker", pending))
+	_, folderErr := os.Stat(filepath.Join(stateDir, "worker"))
+	return pendingErr == nil || folderErr != nil
+}

@@ -4,11 +4,12 @@
 -- plural names and are the documented interface. That also keeps the graph plugin
 -- harmless: it deletes and inserts by those plural names, and a view refuses both.
 --
--- Rows fall in four groups:
+-- Rows fall in five groups:
 --   written   the user's notes
 --   observed  what one source says; replaced when that source is rewritten
 --   derived   a function of the observed rows, whatever order they came in
 --   full text the inverted index, whose format internal/fulltext describes
+--   vectors   of the same documents, in the format that internal/vector describes
 
 CREATE TABLE store_fact (
     name  TEXT PRIMARY KEY,
@@ -426,6 +427,36 @@ CREATE TABLE text_docs (
     block INTEGER PRIMARY KEY,
     data  BLOB NOT NULL
 );
+
+------------------------------------------------------------------- vectors
+
+CREATE TABLE vector_set (
+    id           INTEGER PRIMARY KEY AUTOINCREMENT,
+    fingerprint  INTEGER NOT NULL UNIQUE, -- of the model
+    stamp        INTEGER NOT NULL, -- of its files in dir
+    name         TEXT NOT NULL,
+    dir          TEXT NOT NULL,
+    size         INTEGER NOT NULL, -- of a vector
+    unrelated    REAL NOT NULL,    -- the cosine of unrelated texts
+    done_through INTEGER NOT NULL, -- the last document when it was last complete; 0 if never
+    created_at   INTEGER NOT NULL,
+    turn         INTEGER NOT NULL  -- the highest was filled last
+);
+
+CREATE TABLE vector_text (
+    id     INTEGER PRIMARY KEY,
+    set_id INTEGER NOT NULL,
+    hash   INTEGER NOT NULL,
+    UNIQUE (set_id, hash)
+);
+
+CREATE TABLE vector_batch (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    set_id   INTEGER NOT NULL,
+    links    BLOB NOT NULL,
+    passages BLOB NOT NULL
+);
+CREATE INDEX vector_batch_by_set ON vector_batch (set_id);
 
 ---------------------------------------------------- the documented interface
 
