@@ -75,6 +75,9 @@ func (b *bench) timeWithInput(name, input, program string, args ...string) (stri
 
 func (b *bench) round(round int) error {
 	steps := []func() error{b.timeCcusage, b.timeIndex, b.timeSearches, b.timeAppends, b.timeReports, b.timeVault, b.timeHooks}
+	if b.model != "" {
+		steps = append(steps, b.timeEncoders)
+	}
 	if round == 0 { // it takes minutes, and no target depends on it
 		steps = append(steps, b.timeAgentsview)
 	}

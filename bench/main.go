@@ -13,11 +13,13 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 )
 
 func main() {
 	peers := flag.String("peers", "", "the `folder` that bench/install-peers filled")
 	lore := flag.String("lore", "", "the lore `binary` to time (default: build this checkout)")
+	model := flag.String("model", "", "the default embedding model's `folder`, which lore embed --download-only prints (default: skip embedding)")
 	rounds := flag.Int("rounds", 5, "how often to repeat each job")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./bench -peers FOLDER [flags] HISTORY\n\nHISTORY is a folder of Claude Code projects, or one that holds it as projects or .claude/projects.")
@@ -27,13 +29,13 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(flag.Arg(0), *peers, *lore, *rounds); err != nil {
+	if err := run(flag.Arg(0), *peers, *lore, *model, *rounds); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(history, peers, lore string, rounds int) (err error) {
+func run(history, peers, lore, model string, rounds int) (err error) {
 	scratch, err := os.MkdirTemp("", "lore-bench-")
 	if err != nil {
 		return err
@@ -43,9 +45,20 @@ func run(history, peers, lore string, rounds int) (err error) {
 	if err != nil {
 		return err
 	}
+	if model != "" {
+		if b.model, err = filepath.Abs(model); err != nil {
+			return err
+		}
+	}
 	for round := range rounds {
 		fmt.Fprintf(os.Stderr, "round %d of %d\n", round+1, rounds)
 		if err := b.round(round); err != nil {
+			return err
+		}
+	}
+	if b.model != "" {
+		fmt.Fprintln(os.Stderr, "embedding the history")
+		if err := b.timeMeaning(); err != nil {
 			return err
 		}
 	}

@@ -30,7 +30,7 @@ func (b *bench) targets() []target {
 			slowest = max(slowest, median(j.wall))
 		}
 	}
-	return []target{
+	targets := []target{
 		{"First index", ratio(loreIndex, ccusageCost), 2.5, 1, "× ccusage"},
 		{"Its peak memory", float64(index.peakBytes) / 1e6, 200, 100, "MB"},
 		{"Index size", float64(index.indexBytes) / 1e6 / gigabytes, 150, 90, "MB a GB"},
@@ -41,14 +41,24 @@ func (b *bench) targets() []target {
 		{"Vault stats", 1000 * median(b.job(loreStats).wall).Seconds(), 300, 100, "ms"},
 		{"SessionStart hook", 1000 * median(b.job(loreSessionStart).wall).Seconds(), 40, 15, "ms"},
 	}
+	if b.model != "" {
+		targets = append(targets, b.meaningTargets()...)
+	}
+	return targets
 }
 
 func median(times []time.Duration) time.Duration {
+	if len(times) == 0 {
+		return 0
+	}
 	sorted := slices.Sorted(slices.Values(times))
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 func duration(d time.Duration) string {
+	if d == 0 {
+		return ""
+	}
 	if d >= 10*time.Second {
 		return fmt.Sprintf("%.0f s", d.Seconds())
 	}
@@ -73,6 +83,9 @@ func (b *bench) report(w io.Writer, rounds int) error {
 	for _, j := range b.jobs {
 		fmt.Fprintf(&out, "| %s | %s | %s | %s | %s | %s | %s |\n", j.name, duration(median(j.wall)), duration(slices.Min(j.wall)),
 			duration(slices.Max(j.wall)), duration(median(j.cpu)), size(j.peakBytes), size(j.indexBytes))
+	}
+	if b.model != "" {
+		fmt.Fprintf(&out, "\nThe 1,000 texts have %s tokens.\n", terminal.Int(b.tokens))
 	}
 	out.WriteString("\n| Target | Measured | Required | Aim | |\n|---|--:|--:|--:|---|\n")
 	var missed error

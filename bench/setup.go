@@ -15,12 +15,17 @@ type bench struct {
 	lore, rg, ccusage, agentsview string // programs
 	historyBytes, historyFiles    int64
 
+	model, onnx string // folders
+	usesModel   bool   // not before timeMeaning, or the worker would embed during the other jobs
+	tokens      int    // in the texts that the encoders get
+
 	jobs []*job // in the order first run
 }
 
 func newBench(scratch, history, peers, lore string) (_ *bench, err error) {
 	b := &bench{home: scratch}
-	var errs [4]error
+	var errs [5]error
+	b.onnx, errs[4] = findPeer(peers, "onnx")
 	b.projects, errs[0] = findProjects(history)
 	b.rg, errs[1] = exec.LookPath("rg")
 	b.ccusage, errs[2] = findPeer(peers, "node_modules/@ccusage/ccusage-*/bin/ccusage")
@@ -86,6 +91,7 @@ func (b *bench) liveFolder() string     { return filepath.Join(b.home, "live") }
 
 func (b *bench) environment() []string {
 	return []string{
+		"LORE_MODEL=" + map[bool]string{true: b.model}[b.usesModel],
 		"HOME=" + b.home, "TZ=UTC", "CLAUDE_PROJECTS_DIR=" + b.projects, "AGENTSVIEW_DATA_DIR=" + b.agentsviewHome(),
 		"AGENTSVIEW_NO_DAEMON=1", "AGENTSVIEW_TELEMETRY_ENABLED=0", "AGENTSVIEW_DISABLE_UPDATE_CHECK=1",
 	}

@@ -19,16 +19,12 @@ const builtVariable = "LORE_E2E_BINARY"
 type client struct {
 	home
 	api *scriptedAPI
-	env []string
 }
 
 // offline runs the test again in a namespace that has only loopback, and calls test there.
 func offline(t *testing.T, scripts func(project string) map[string][]turn, test func(client)) {
 	t.Helper()
-	program := os.Getenv("LORE_CLAUDE")
-	if program == "" {
-		t.Fatal("LORE_CLAUDE must name Claude Code's executable; .ci/run installs it")
-	}
+	program := needed(t, "LORE_CLAUDE", "Claude Code's executable")
 	if os.Getenv(builtVariable) == "" {
 		namespaces := map[bool]string{true: "-n", false: "-rn"}[os.Geteuid() == 0]
 		cmd := exec.Command("unshare", namespaces, "sh", "-c", `PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"`, "sh", os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=3m")
@@ -38,7 +34,7 @@ func offline(t *testing.T, scripts func(project string) map[string][]turn, test 
 		}
 		return
 	}
-	c := client{home: home{t, filepath.Join(t.TempDir(), "my home")}}
+	c := client{home: home{T: t, dir: filepath.Join(t.TempDir(), "my home")}}
 	for _, dir := range []string{"shop", "tmp", "bin"} {
 		c.check(os.MkdirAll(c.path(dir), 0o700))
 	}

@@ -1,7 +1,8 @@
 //go:build e2e
 
 // Package e2e tests the built binary with what go test ./... cannot count on: a stock
-// sqlite3, tmux, Graphviz, Python, the Claude Code in $LORE_CLAUDE, and the sample data in
+// sqlite3, tmux, Graphviz, Python, QEMU, the Claude Code in $LORE_CLAUDE, the embedding model in
+// $LORE_TEST_MODEL, ONNX Runtime in $LORE_ONNX, and the sample data in
 // $LORE_SHARED. A missing tool is a failure. Only the tests of sample data skip, when LORE_SHARED is unset.
 package e2e
 
@@ -52,9 +53,10 @@ func shared(t *testing.T, path string) string {
 type home struct {
 	*testing.T
 	dir string
+	env []string // besides the few that every program gets
 }
 
-func newHome(t *testing.T) home { return home{t, t.TempDir()} }
+func newHome(t *testing.T) home { return home{T: t, dir: t.TempDir()} }
 
 func sampleHome(t *testing.T, sample string) home {
 	h := newHome(t)
@@ -73,7 +75,7 @@ func (h home) path(below string) string { return filepath.Join(h.dir, below) }
 
 func (h home) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = h.dir, []string{"HOME=" + h.dir, "PATH=/usr/bin:/bin", "TZ=UTC", "LANG=C.UTF-8"}
+	cmd.Dir, cmd.Env = h.dir, append([]string{"HOME=" + h.dir, "PATH=/usr/bin:/bin", "TZ=UTC", "LANG=C.UTF-8"}, h.env...)
 	return cmd
 }
 

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"lore/internal/embed"
+)
+
+const (
+	loreEncoder = "lore: embed 1,000 texts"
+	onnxEncoder = "ONNX Runtime: embed 1,000 texts, in batches of "
+	loreEmbed   = "lore: embed the history"
+	loreHybrid  = "lore: hybrid search"
+)
+
+func onnxBatches() []string { return []string{"1", "8", "32"} }
+
+func questions() []string {
+	return []string{
+		"the socket kept dropping", "what did we do about the error in the test file", "why is the build slow", "permission",
+		"how do I run the code and check that it works", "undo the last release", "tokenizer", "which database did we choose",
+	}
+}
+
+// timeEncoders gives both the same texts and cores. Loading the model is left out, and
+// tokenizing is not.
+func (b *bench) timeEncoders() error {
+	out, err := b.output(b.lore, "sql", "--format", "csv", `SELECT DISTINCT substr(text, 1, 600) FROM messages WHERE type IN ('prompt', 'reply') LIMIT 1000`)
+	rows, csvErr := csv.NewReader(strings.NewReader(out)).ReadAll()
+	model, modelErr := embed.Open(b.model)
+	if err := cmp.Or(err, csvErr, modelErr); err != nil {
+		return err
+	}
+	var texts []string
+	for _, row := range rows[1:] {
+		texts = append(texts, row[0])
+	}
+	if _, err := model.Embed(context.Background(), []embed.Passage{model.Whole("warm up")}, 1, nil); err != nil {
+		return err
+	}
+	start, passages := time.Now(), make([]embed.Passage, len(texts))
+	for i, text := range texts {
+		passages[i] = model.Whole(text)
+	}
+	_, err = model.Embed(context.Background(), passages, runtime.NumCPU(), nil)
+	b.job(loreEncoder).wall, b.tokens = append(b.job(loreEncoder).wall, time.Since(start)), 0
+	for _, p := range passages {
+		b.tokens += len(p.Tokens)
+	}
+	for _, batch := range onnxBatches() {
+		if err == nil {
+			err = b.timeONNX(texts, batch)
+		}
+	}
+	return err
+}
+
+func (b *bench) timeONNX(texts []string, batch string) error {
+	input, err := json.Marshal(texts)
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(filepath.Join(b.onnx, "venv", "bin", "python"), filepath.Join(b.onnx, "onnx_peer.py"), b.onnx, strconv.Itoa(runtime.NumCPU()), batch)
+	cmd.Env, cmd.Stdin = b.environment(), bytes.NewReader(input)
+	out, err := cmd.Output()
+	var result struct{ Seconds float64 }
+	if err := cmp.Or(err, json.Unmarshal(out, &result)); err != nil {
+		return fmt.Errorf("running ONNX Runtime: %w", err)
+	}
+	j := b.job(onnxEncoder + batch)
+	j.wall, j.peakBytes = append(j.wall, time.Duration(result.Seconds*float64(time.Second))), max(j.peakBytes, peakMemory(cmd.ProcessState))
+	return nil
+}
+
+// timeMeaning runs once, after the rounds, since embedding a gigabyte takes minutes.
+func (b *bench) timeMeaning() (err error) {
+	b.usesModel = true
+	if _, err := b.time(loreEmbed, b.lore, "embed"); err != nil {
+		return err
+	}
+	if b.job(loreEmbed).indexBytes, _, err = measureFolder(b.loreHome()); err != nil {
+		return err
+	}
+	for range 3 {
+		for _, question := range questions() {
+			if out, err := b.time(loreHybrid, b.lore, "search", "--json", question); err != nil || !strings.Contains(out, `"mode": "hybrid"`) {
+				return cmp.Or(err, errors.New("the search was not hybrid"))
+			}
+		}
+	}
+	return nil
+}
+
+func (b *bench) meaningTargets() []target {
+	best := median(b.job(onnxEncoder + onnxBatches()[0]).wall)
+	for _, batch := range onnxBatches() {
+		best = min(best, median(b.job(onnxEncoder+batch).wall))
+	}
+	return []target{
+		{"Time to embed", median(b.job(loreEncoder).wall).Seconds() / best.Seconds(), 1.43, 1, "× ONNX Runtime"},
+		{"Peak memory of embedding", float64(b.job(loreEmbed).peakBytes) / 1e6, 300, 150, "MB"},
+		{"Hybrid search", 1000 * median(b.job(loreHybrid).wall).Seconds(), 150, 75, "ms"},
+	}
+}
