@@ -7,8 +7,14 @@ import (
 	"lore/internal/vector"
 )
 
-// leastSimilar is the similarity below which meaning alone makes no hit.
-const leastSimilar = 0.3
+// leastSimilar is the similarity below which meaning alone makes no hit. It takes more if the
+// history has none of the query's words, since the query may then have nothing to do with it.
+func (s *search) leastSimilar() float32 {
+	if len(s.query.clauses) == 0 {
+		return 0.3
+	}
+	return 0.25
+}
 
 // A Mode says what a search matches by.
 type Mode string
@@ -81,7 +87,7 @@ func (s *search) addSimilar(found *candidates) error {
 	if s.scan == nil || len(s.query.phrases) > 0 || s.ByDate && s.Mode == Hybrid && len(found.messages) > 0 {
 		return nil
 	}
-	for id := range s.scan.AtLeast(leastSimilar) {
+	for id := range s.scan.AtLeast(s.leastSimilar()) {
 		if found.slots[id] != 0 {
 			continue
 		}
@@ -105,6 +111,6 @@ func (s *search) keepSimilar(found *candidates) {
 	exactness := s.exactness()
 	found.keep(func(m *candidate) bool {
 		match, _ := s.scan.Of(m.id)
-		return match.Similarity >= leastSimilar || exactness(m) > 0
+		return match.Similarity >= s.leastSimilar() || exactness(m) > 0
 	})
 }

@@ -148,7 +148,7 @@ func (f *filler) openSet(sets []set) error {
 		f.set = sets[0]
 		return nil
 	}
-	unrelated, err := unrelatedCosine(m.Model)
+	scale, err := measureScale(m.Model)
 	if err != nil {
 		return err
 	}
@@ -158,9 +158,9 @@ func (f *filler) openSet(sets []set) error {
 				return err
 			}
 		}
-		err := tx.Exec(`INSERT INTO vector_set VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, 0, ?7, (SELECT coalesce(max(turn), 0) + 1 FROM vector_set))
+		err := tx.Exec(`INSERT INTO vector_set VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, 0, ?8, (SELECT coalesce(max(turn), 0) + 1 FROM vector_set))
 			ON CONFLICT (fingerprint) DO UPDATE SET stamp = ?2, name = ?3, dir = ?4, turn = excluded.turn`,
-			m.fingerprint, m.stamp, f.report.Model, m.Dir, m.Size(), float64(unrelated), time.Now().UnixMilli())
+			m.fingerprint, m.stamp, f.report.Model, m.Dir, m.Size(), scale.unrelated, scale.related, time.Now().UnixMilli())
 		if err != nil {
 			return err
 		}
@@ -169,34 +169,6 @@ func (f *filler) openSet(sets []set) error {
 		}
 		return err
 	})
-}
-
-// unrelatedCosine measures where a model's scale begins: near 0 for some, and 0.7 for others.
-func unrelatedCosine(m *embed.Model) (mean float32, err error) {
-	texts := []string{
-		"Rename this variable and run the linter again.",
-		"The invoice total is wrong when a coupon applies.",
-		"How long should bread dough rise in a cold kitchen?",
-		"Our flight to Lisbon leaves early on Saturday.",
-		"The login page shows a blank screen on tablets.",
-		"She has played the cello since she was seven.",
-	}
-	passages := make([]embed.Passage, len(texts))
-	for i, text := range texts {
-		passages[i] = m.Whole(text)
-	}
-	vectors, err := m.Embed(context.Background(), passages, 1, nil)
-	for i := 0; err == nil && i < len(texts); i++ {
-		var query []float32
-		query, err = m.Query(texts[i])
-		for j := range vectors {
-			for k := 0; j != i && k < len(query); k++ {
-				mean += query[k] * vectors[j][k] / float32(len(texts)*(len(texts)-1))
-			}
-		}
-	}
-	const most = 0.95 // a model that tells nothing apart must not divide by zero
-	return min(mean, most), err
 }
 
 // A text is one that some documents share.

@@ -21,7 +21,8 @@ type Scan struct {
 
 // A Match is a text's nearest passage.
 type Match struct {
-	// Similarity is the cosine, stretched so that with any model unrelated texts get about 0.
+	// Similarity is the cosine, stretched so that with any model unrelated texts get about 0,
+	// and a paraphrase about 0.5.
 	Similarity float32
 	Start      uint32 // in the document's text
 	isSet      bool
@@ -73,7 +74,7 @@ func (e *Engine) Scan(tx *store.Tx, index *fulltext.Reader, query string) (*Scan
 				return errDamaged
 			}
 			cosine := float32(kernel.Dot(integers, rest[passageHead:size])) * math.Float32frombits(le.Uint32(rest[8:])) / queryScale
-			if m, similarity := &s.nearest[le.Uint32(rest)], (cosine-set.unrelated)/(1-set.unrelated); !m.isSet || similarity > m.Similarity {
+			if m, similarity := &s.nearest[le.Uint32(rest)], set.similarity(cosine); !m.isSet || similarity > m.Similarity {
 				*m = Match{similarity, le.Uint32(rest[4:]), true}
 			}
 		}

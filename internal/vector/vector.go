@@ -38,14 +38,14 @@ type set struct {
 	id, fingerprint, stamp int64
 	name, dir              string
 	size                   int
-	unrelated              float32
+	scale
 	doneThrough, createdAt int64
 }
 
 // loadSets returns first the one that was filled last.
 func loadSets(tx *store.Tx) ([]set, error) {
-	return store.All(tx, "SELECT id, fingerprint, stamp, name, dir, size, unrelated, done_through, created_at FROM vector_set ORDER BY turn DESC", func(s *set) []any {
-		return []any{&s.id, &s.fingerprint, &s.stamp, &s.name, &s.dir, &s.size, &s.unrelated, &s.doneThrough, &s.createdAt}
+	return store.All(tx, "SELECT id, fingerprint, stamp, name, dir, size, unrelated, related, done_through, created_at FROM vector_set ORDER BY turn DESC", func(s *set) []any {
+		return []any{&s.id, &s.fingerprint, &s.stamp, &s.name, &s.dir, &s.size, &s.unrelated, &s.related, &s.doneThrough, &s.createdAt}
 	})
 }
 

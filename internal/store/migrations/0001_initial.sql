@@ -438,6 +438,7 @@ CREATE TABLE vector_set (
     dir          TEXT NOT NULL,
     size         INTEGER NOT NULL, -- of a vector
     unrelated    REAL NOT NULL,    -- the cosine of unrelated texts
+    related      REAL NOT NULL,    -- and of paraphrases
     done_through INTEGER NOT NULL, -- the last document when it was last complete; 0 if never
     created_at   INTEGER NOT NULL,
     turn         INTEGER NOT NULL  -- the highest was filled last
