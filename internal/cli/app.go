@@ -32,6 +32,7 @@ type app struct {
 	agents        []transcript.Agent
 	store         *store.Store
 	engine        *vector.Engine
+	residence     *residence // nil but in the daemon
 	demoDir       string
 	isServing     bool // an agent, and not a person
 	stale         bool
@@ -59,6 +60,9 @@ func (a *app) locate() (err error) {
 
 // workDir is where tomes and worktrees are looked for.
 func (a *app) workDir() (string, error) {
+	if a.residence != nil {
+		return a.config.StateDir, nil // the daemon is in no project
+	}
 	if a.demo {
 		err := a.locate()
 		return a.demoDir, err
@@ -84,7 +88,11 @@ func (a *app) open() (err error) {
 		a.warn("%s", warning)
 	}
 	a.agents = agents.All(a.config)
-	a.store, err = store.Open(a.config.StateDir)
+	if a.residence != nil {
+		a.store, err = a.residence.open(a.config.StateDir)
+	} else {
+		a.store, err = store.Open(a.config.StateDir)
+	}
 	return err
 }
 
@@ -132,27 +140,43 @@ func (a *app) indexer() (*ingest.Indexer, func()) {
 	}, bar.Clear
 }
 
-// query catches up with the transcripts, then runs fn on a snapshot of the store. If
-// catching up fails, what is stored is still worth answering from.
-func (a *app) query(ctx context.Context, fn func(*store.Tx) error) error {
+// catchUp does not fail if what is stored is still worth answering from.
+func (a *app) catchUp(ctx context.Context) (needsWorker bool, err error) {
+	if a.residence != nil {
+		return false, a.openResident()
+	}
 	if err := a.openAndMoveIn(ctx); err != nil {
-		return err
+		return false, err
 	}
 	indexer, done := a.indexer()
 	fresh, err := indexer.CatchUp(ctx)
 	done()
 	switch a.stale = fresh.Stale; {
 	case err != nil && !fresh.Stale, errors.Is(err, store.ErrNewer):
-		return err
+		return false, err
 	case err != nil:
-		a.warn("cannot index the newest history, so it may be missing here: %v", err)
+		a.warn(cannotIndex, err)
 	case fresh.Stale:
-		a.warn("indexing is under way, so the newest history may be missing here")
+		a.warn(stillIndexing)
+	}
+	return fresh.NeedsWorker, nil
+}
+
+const (
+	cannotIndex   = "cannot index the newest history, so it may be missing here: %v"
+	stillIndexing = "indexing is under way, so the newest history may be missing here"
+)
+
+// query catches up with the transcripts, then runs fn on a snapshot of the store.
+func (a *app) query(ctx context.Context, fn func(*store.Tx) error) error {
+	needsWorker, err := a.catchUp(ctx)
+	if err != nil {
+		return err
 	}
 	if a.beforeReading != nil {
 		a.beforeReading()
 	}
-	if fresh.NeedsWorker {
+	if needsWorker {
 		defer a.startWorker() // after the query, which should not share its cores
 	}
 	return a.store.Read(func(tx *store.Tx) error {
@@ -220,7 +244,12 @@ func (a *app) queryIn(ctx context.Context, flags *filterFlags, fn func(*store.Tx
 }
 
 func (a *app) resolve(tx *store.Tx, filter scope.Filter) (*scope.Scope, error) {
-	if filter.Project != "" {
+	switch {
+	case a.residence != nil && (filter.Project == "." || filter.Project == ".."):
+		return nil, errors.New("this server is shared by all projects, so give the project's name or full path")
+	case a.residence != nil:
+		filter.ProjectPath, filter.OnlyStored = filter.Project, true
+	case filter.Project != "":
 		filter.ProjectPath = a.config.AbsPath(filter.Project)
 	}
 	return filter.Resolve(tx)

@@ -91,6 +91,10 @@ func (a *app) downloadModel(ctx context.Context) (bool, error) {
 // prepareSearch completes a request, and has [app.query] catch up with all that it searches.
 func (a *app) prepareSearch(ctx context.Context, req *search.Request, filter scope.Filter) {
 	req.Vectors = a.vectors()
+	if a.residence != nil {
+		req.TomeProjects = a.residence.keeper.State().TomeProjects
+		return
+	}
 	a.beforeReading = func() {
 		if req.Kind != search.KindMessage {
 			req.TomeProjects = a.followDocuments(filter)
@@ -125,7 +129,9 @@ func (a *app) search(tx *store.Tx, in *scope.Scope, req search.Request) (*search
 		return results, nil
 	}
 	isBehind, err := a.vectors().IsBehind(tx)
-	if isBehind {
+	if isBehind && a.residence != nil {
+		a.residence.keeper.Embed()
+	} else if isBehind {
 		const rest = 10 * time.Second
 		_ = worker.Call(a.config.StateDir, rest) // lore status shows what waits
 	}

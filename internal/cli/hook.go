@@ -70,7 +70,7 @@ type logged struct {
 }
 
 func (a *app) logsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "logs", Short: "Show what hooks and background indexing have reported", Args: noArguments}
+	cmd := &cobra.Command{Use: "logs", Short: "Show what hooks, background work and the daemon have reported", Args: noArguments}
 	limit := cmd.Flags().Uint16("limit", 50, "show the last `N` entries, or all for 0")
 	cmd.RunE = action(func(*cobra.Command, []string) error {
 		if err := a.locate(); err != nil {

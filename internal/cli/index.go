@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/config"
+	"lore/internal/daemon"
 	"lore/internal/ingest"
 	"lore/internal/logfile"
 	"lore/internal/scope"
@@ -71,6 +72,9 @@ func (a *app) work(ctx context.Context) error {
 		if _, err := a.index(ctx, ingest.Options{}, false); err != nil || !a.config.IsOn(config.Embedding) {
 			return err
 		}
+		if a.leftToDaemon(ctx) {
+			return nil
+		}
 		if a.vectors().HasModel() {
 			a.followDocuments(scope.Filter{})
 		}
@@ -81,6 +85,16 @@ func (a *app) work(ctx context.Context) error {
 		logfile.Add(stateDir, "error", "worker", err.Error())
 	}
 	return err
+}
+
+// leftToDaemon asks the daemon, if one runs, to embed, so that only one model is loaded.
+func (a *app) leftToDaemon(ctx context.Context) bool {
+	record, isRunning := daemon.Find(a.config.StateDir)
+	if !isRunning {
+		return false
+	}
+	client, err := daemon.Dial(ctx, a.config.StateDir, record.URL)
+	return err == nil && client.Refresh(ctx) == nil
 }
 
 func (a *app) renderIndexReport(r ingest.Report) {

@@ -17,6 +17,7 @@ import (
 	"lore/internal/note"
 	"lore/internal/scope"
 	"lore/internal/search"
+	"lore/internal/setup"
 	"lore/internal/status"
 	"lore/internal/store"
 	"lore/internal/terminal"
@@ -31,12 +32,16 @@ func (a *app) mcpCommands() []*cobra.Command {
 	}
 	options := mcp.Options{Tools: mcp.Default, Begin: a.beginCall}
 	addChoice(cmd, &options.Tools, "tools", "the set of tools", mcp.Default, mcp.Tomes, mcp.LocalLore)
+	isPlugins := cmd.Flags().Bool("plugin", false, "leave to the daemon, if it is set up, the tools that it serves")
 	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
 		if err := a.locate(); err != nil {
 			return err
 		}
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 		defer stop()
+		if *isPlugins && setup.UsesDaemon(a.config) {
+			options.Only = mcp.Writing
+		}
 		a.vectors().Resident = true
 		options.Version = cmd.Root().Version
 		return mcp.Serve(ctx, options, os.Stdin, os.Stdout)
@@ -50,8 +55,10 @@ type toolCall struct {
 	printed, warned strings.Builder
 }
 
-func (a *app) beginCall() mcp.Host {
-	c := &toolCall{app: &app{now: time.Now(), demo: a.demo, demoDir: a.demoDir, config: a.config, engine: a.engine, isServing: true}}
+func (a *app) beginCall() mcp.Host { return a.newCall() }
+
+func (a *app) newCall() *toolCall {
+	c := &toolCall{app: &app{now: time.Now(), demo: a.demo, demoDir: a.demoDir, config: a.config, engine: a.engine, residence: a.residence, isServing: true}}
 	c.out, c.errs = terminal.NewOutput(&c.printed, a.getenv), terminal.NewOutput(&c.warned, a.getenv)
 	return c
 }
@@ -84,9 +91,10 @@ func (c *toolCall) Query(ctx context.Context, filter scope.Filter, fn func(*stor
 	})
 }
 
-func (c *toolCall) Status(tx *store.Tx) (status.Status, bool, error) {
-	s, err := status.Read(tx, c.store.Path, c.agents)
-	return s, c.stale, err
+func (c *toolCall) IsStale() bool { return c.stale }
+
+func (c *toolCall) Status(tx *store.Tx) (status.Status, error) {
+	return status.Read(tx, c.store.Path, c.agents)
 }
 
 func (c *toolCall) EditNotes(ctx context.Context, change func(*note.Book) error) error {
@@ -108,7 +116,7 @@ func (c *toolCall) Print(ctx context.Context, args ...string) (string, error) {
 }
 
 func (c *toolCall) End() (warnings string) {
-	if c.store != nil {
+	if c.store != nil && c.residence == nil {
 		if err := c.store.Close(); err != nil {
 			c.warn("%v", err)
 		}

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"lore/internal/config"
+	"lore/internal/doctor"
 	"lore/internal/ingest"
 	"lore/internal/setup"
 )
@@ -20,51 +22,89 @@ func (a *app) setupCommands() []*cobra.Command {
 	return []*cobra.Command{a.setupCommand(), a.uninstallCommand()}
 }
 
+type setupResult struct {
+	setup.Outcome
+	Index  ingest.Report  `json:"index"`
+	Doctor *doctor.Report `json:"doctor,omitempty"`
+}
+
 func (a *app) setupCommand() *cobra.Command {
-	var noModel bool
 	cmd := &cobra.Command{
 		Use: "setup", Short: "Install the Claude Code plugin, and index your history",
 		Long: `Install the Claude Code plugin, index your history, and download the embedding model, with which it is
 then embedded in the background. It offers to raise cleanupPeriodDays, and to disable a plugin that lore
 replaces; --yes accepts. Run it again after upgrading or moving lore.`,
-		Args: noArguments,
-		RunE: action(func(cmd *cobra.Command, _ []string) error {
-			binary, err := os.Executable()
-			if err == nil {
-				err = a.locateClient()
-			}
-			if err != nil {
-				return err
-			}
-			var result struct {
-				setup.Outcome
-				Index ingest.Report `json:"index"`
-			}
-			result.Outcome, err = setup.Install(cmd.Context(), a.config, binary, a.agrees)
-			if a.renderOutcome(result.Outcome); err != nil {
-				return err
-			}
-			if len(result.Changes) == 0 && !a.json {
-				a.say("The plugin is already set up.")
-			}
-			if len(result.Declined) > 0 && !a.canAsk() {
-				a.warn("not asked, for want of a terminal; lore setup --yes accepts:\n  %s", strings.Join(result.Declined, "\n  "))
-			}
-			if result.Index, err = a.indexEverything(cmd.Context()); err != nil {
-				return err
-			}
-			if !noModel {
-				a.startEmbedding(cmd.Context())
-			}
-			return emitBare(a, result, func() {
-				if a.renderIndexReport(result.Index); result.Index == (ingest.Report{}) {
-					a.say("Nothing new to index.")
-				}
-			})
-		}),
+		Example: "  lore setup\n  lore setup --daemon --port 8766",
+		Args:    noArguments,
 	}
-	cmd.Flags().BoolVar(&noModel, "no-model", false, "download nothing, and leave search to keywords")
+	req, flags := setup.Request{Accept: a.agrees}, cmd.Flags()
+	noModel, port := flags.Bool("no-model", false, "download nothing, and leave search to keywords"), addPortFlag(cmd, "the daemon's `port`, or 0 for any that is free")
+	flags.BoolVar(&req.Daemon, "daemon", false, "also run lore serve as a service; it stays until --daemon=false")
+	cmd.RunE = action(func(cmd *cobra.Command, _ []string) (err error) {
+		if req.Binary, err = os.Executable(); err != nil {
+			return err
+		}
+		if err := a.locateClient(); err != nil {
+			return err
+		}
+		installed := setup.DaemonPort(a.config)
+		if req.Port = int(*port); installed != 0 && !flags.Changed("port") {
+			req.Port = installed
+		}
+		if req.Daemon = req.Daemon || installed != 0 && !flags.Changed("daemon"); flags.Changed("port") && !req.Daemon {
+			return usagef("--port is the daemon's, so add --daemon")
+		}
+		var result setupResult
+		result.Outcome, err = setup.Install(cmd.Context(), a.config, req)
+		if a.renderOutcome(result.Outcome); err != nil {
+			return err
+		}
+		if len(result.Changes) == 0 && !a.json {
+			a.say("The plugin is already set up.")
+		}
+		if len(result.Declined) > 0 && !a.canAsk() {
+			a.warn("not asked, for want of a terminal; lore setup --yes accepts:\n  %s", strings.Join(result.Declined, "\n  "))
+		}
+		if result.Index, err = a.indexEverything(cmd.Context()); err != nil {
+			return err
+		}
+		if !*noModel {
+			a.startEmbedding(cmd.Context())
+		}
+		if req.Daemon {
+			return a.finishDaemonSetup(cmd, result)
+		}
+		return emitBare(a, result, func() {
+			if a.renderIndexReport(result.Index); result.Index == (ingest.Report{}) {
+				a.say("Nothing new to index.")
+			}
+		})
+	})
 	return cmd
+}
+
+// finishDaemonSetup fails only for a problem of the daemon's own.
+func (a *app) finishDaemonSetup(cmd *cobra.Command, result setupResult) error {
+	client, err := setup.ReachDaemon(cmd.Context(), a.config, setup.DaemonPort(a.config))
+	if err == nil {
+		err = client.AwaitIndex(cmd.Context())
+	}
+	if err != nil {
+		return err
+	}
+	report, err := a.examine(cmd.Context(), cmd.Root().Version)
+	if result.Doctor = &report; err != nil {
+		return err
+	}
+	err = emitBare(a, result, func() {
+		a.renderIndexReport(result.Index)
+		a.out.Line()
+		a.renderFindings(report)
+	})
+	if slices.ContainsFunc(report.Findings, func(f doctor.Finding) bool { return f.Check == doctor.DaemonCheck && f.Level == doctor.Problem }) {
+		return errors.New("the daemon is not well")
+	}
+	return err
 }
 
 // startEmbedding can fail without failing the setup, since keywords still work.
@@ -135,10 +175,7 @@ func (a *app) locateClient() error {
 	if a.demo {
 		return usagef("--demo has no Claude Code to change")
 	}
-	if err := a.locate(); err != nil || a.config.ClaudeDir != "" {
-		return err
-	}
-	return errors.New("cannot find Claude Code's folder: set HOME or CLAUDE_CONFIG_DIR")
+	return a.locateState()
 }
 
 // agrees is for a question that the command can go on without.

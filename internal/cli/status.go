@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lore/internal/daemon"
+	"lore/internal/setup"
 	"lore/internal/status"
 	"lore/internal/store"
 	"lore/internal/terminal"
@@ -29,13 +31,25 @@ func (a *app) statusCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return emit(a, s, func() { a.renderStatus(s) })
+			result := statusResult{Status: s}
+			result.Daemon.Record, result.Daemon.IsRunning = daemon.Find(a.config.StateDir)
+			result.Daemon.IsInstalled = setup.DaemonPort(a.config) != 0
+			return emit(a, result, func() { a.renderStatus(result) })
 		})
 	})
 	return cmd
 }
 
-func (a *app) renderStatus(s status.Status) {
+type statusResult struct {
+	status.Status
+	Daemon struct {
+		IsInstalled bool `json:"installed"`
+		IsRunning   bool `json:"running"`
+		daemon.Record
+	} `json:"daemon"`
+}
+
+func (a *app) renderStatus(s statusResult) {
 	line := func(label, text string) { a.out.Line(dim(fmt.Sprintf("%-13s", label)), plain(text)) }
 	line("Sessions", joined(terminal.Int(s.Sessions)+" in "+terminal.Count(s.Projects, "project"),
 		when(s.Subagents > 0, terminal.Count(s.Subagents, "subagent")), when(s.GoneSessions > 0, terminal.Int(s.GoneSessions)+" gone from disk")))
@@ -47,6 +61,11 @@ func (a *app) renderStatus(s status.Status) {
 	passed := passedOver(s.SkippedLines, s.UnknownRecords, s.UnreadableFiles)
 	line("Passed over", cmp.Or(passed, "nothing")+when(passed != "" && s.Problems == nil, " (--problems lists them)"))
 	line("Database", joined(s.Database, terminal.Bytes(s.DatabaseBytes)))
+	if d := s.Daemon; d.IsRunning {
+		line("Daemon", joined(d.URL, fmt.Sprintf("process %d", d.PID), "version "+d.Version))
+	} else if d.IsInstalled {
+		line("Daemon", "not running; Claude Code starts it when it connects")
+	}
 	for i, folder := range s.Folders {
 		line(when(i == 0, "Reads"), folder)
 	}

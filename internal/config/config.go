@@ -26,6 +26,11 @@ type Config struct {
 	Unavailable    []string // those of the user's own that are not there now
 	StateDir       string   // lore's own folder
 
+	// Environment has the variables that decided these places, for a service to be given.
+	Environment []string
+	XDGConfig   string
+	ClaudeState string // .claude.json, which lists the user's MCP servers
+
 	CacheDir string // lore's part of the user's cache folder
 	Model    string // the folder of the user's own embedding model, if any
 	Hub      string // where to download the default one, if not from huggingface.co
@@ -54,8 +59,8 @@ type file struct {
 // Load reads the configuration for the environment that getenv describes.
 func Load(getenv func(string) string) (*Config, error) {
 	cfg := Locate(getenv)
-	if cfg.ClaudeDir == "" {
-		return nil, errors.New("cannot find Claude Code's folder: set HOME or CLAUDE_CONFIG_DIR")
+	if err := cfg.CheckPlaces(); err != nil {
+		return nil, err
 	}
 	path := cfg.File()
 	text, err := textfile.Read(path)
@@ -70,6 +75,14 @@ func Load(getenv func(string) string) (*Config, error) {
 	}
 	cfg.Ignore = ParseIgnore(text, cfg.Home)
 	return cfg, nil
+}
+
+// CheckPlaces reports whether [Locate] could tell where things are.
+func (c *Config) CheckPlaces() error {
+	if c.ClaudeDir == "" {
+		return errors.New("cannot find Claude Code's folder: set HOME or CLAUDE_CONFIG_DIR")
+	}
+	return nil
 }
 
 // File returns the path of config.json, which need not exist.
@@ -92,9 +105,12 @@ func Locate(getenv func(string) string) *Config {
 		if getenv(name) == "" {
 			return ""
 		}
+		c.Environment = append(c.Environment, name+"="+c.AbsPath(getenv(name)))
 		return c.AbsPath(getenv(name))
 	}
 	c.ClaudeDir, c.Vault, c.VaultIsNamed = fromEnv("CLAUDE_CONFIG_DIR"), fromEnv("LORE_VAULT"), getenv("LORE_VAULT") != ""
+	c.ClaudeState = filepath.Join(cmp.Or(c.ClaudeDir, fromEnv("HOME"), c.Home), ".claude.json")
+	c.XDGConfig = cmp.Or(fromEnv("XDG_CONFIG_HOME"), c.AbsPath("~/.config"))
 	if c.Home != "" {
 		c.ClaudeDir, c.Vault = cmp.Or(c.ClaudeDir, c.AbsPath("~/.claude")), cmp.Or(c.Vault, c.AbsPath("~/lore"))
 	}
@@ -111,15 +127,17 @@ func Locate(getenv func(string) string) *Config {
 
 // cacheDir follows os.UserCacheDir, which cannot be given an environment.
 func (c *Config) cacheDir(getenv func(string) string) string {
-	dir, usual := getenv("XDG_CACHE_HOME"), ".cache"
+	variable, usual := "XDG_CACHE_HOME", ".cache"
 	switch runtime.GOOS {
 	case "darwin":
-		dir, usual = "", "Library/Caches"
+		variable, usual = "", "Library/Caches"
 	case "windows":
-		dir, usual = getenv("LocalAppData"), "AppData/Local"
+		variable, usual = "LocalAppData", "AppData/Local"
 	}
+	dir := getenv(variable)
 	switch {
 	case filepath.IsAbs(dir):
+		c.Environment = append(c.Environment, variable+"="+dir)
 		return filepath.Join(dir, "lore")
 	case c.Home != "":
 		return filepath.Join(c.AbsPath("~"), usual, "lore")

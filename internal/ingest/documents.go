@@ -29,11 +29,8 @@ type documentFile struct {
 func (ix *Indexer) FollowDocuments(dirs ...string) (tomeProjects, problems []string, err error) {
 	warn := func(problem string) { problems = append(problems, problem) }
 	files := ix.vaultFiles(warn)
-	for _, dir := range dirs {
-		shelf, err := tome.Find(dir)
-		if err == nil && !slices.Contains(tomeProjects, shelf.Project) && !ix.Config.IgnoresDir(shelf.Project) {
-			tomeProjects, files = append(tomeProjects, shelf.Project), append(files, tomeFiles(shelf, warn)...)
-		}
+	for _, shelf := range ix.shelves(dirs) {
+		tomeProjects, files = append(tomeProjects, shelf.Project), append(files, tomeFiles(shelf, warn)...)
 	}
 	stored, err := storedDocuments(ix.Store)
 	if err != nil {
@@ -57,6 +54,29 @@ func (ix *Indexer) FollowDocuments(dirs ...string) (tomeProjects, problems []str
 		err = ix.storeDocuments(files, slices.Collect(maps.Keys(stored)), warn)
 	}
 	return tomeProjects, problems, err
+}
+
+func (ix *Indexer) shelves(dirs []string) (shelves []tome.Shelf) {
+	for _, dir := range dirs {
+		if shelf, err := tome.Find(dir); err == nil && filepath.IsAbs(dir) && !slices.Contains(shelves, shelf) && !ix.Config.IgnoresDir(shelf.Project) {
+			shelves = append(shelves, shelf)
+		}
+	}
+	return shelves
+}
+
+// DocumentWatches lists the folders that [Indexer.FollowDocuments] would read.
+func (ix *Indexer) DocumentWatches(dirs []string) (watches []Watch) {
+	matters := func(name string) bool { return !strings.HasPrefix(name, ".") }
+	for _, shelf := range ix.shelves(dirs) {
+		watches = append(watches, Watch{shelf.Dir(), 1, matters})
+	}
+	if vault.Exists(ix.Config.Vault, ix.Config.VaultIsNamed) {
+		for dir, files := range (&vault.Vault{Root: ix.Config.Vault}).Folders() {
+			watches = append(watches, Watch{dir, int64(files), matters})
+		}
+	}
+	return watches
 }
 
 func storedDocuments(s *store.Store) (stored map[string]document.File, err error) {

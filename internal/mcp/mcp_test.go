@@ -1,7 +1,7 @@
 package mcp_test
 
 import (
-	"slices"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -14,11 +14,9 @@ import (
 
 func connect(t *testing.T, options mcp.Options) *sdk.ClientSession {
 	t.Helper()
-	near, far := sdk.NewInMemoryTransports()
-	if _, err := mcp.NewServer(t.Context(), options).Connect(t.Context(), far, nil); err != nil {
-		t.Fatal(err)
-	}
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), near, nil)
+	server := httptest.NewServer(mcp.NewService(t.Context(), options))
+	t.Cleanup(server.Close)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.StreamableClientTransport{Endpoint: server.URL}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,23 +46,5 @@ func TestPanicIsAToolError(t *testing.T) {
 	}
 	if len(host.ended) != 2 {
 		t.Errorf("%d of 2 hosts were ended", len(host.ended))
-	}
-}
-
-func TestReadOnlyLeavesOutWriters(t *testing.T) {
-	for set, want := range map[mcp.Set][]string{
-		mcp.Default: {"context", "fixes", "graph", "report", "search", "status"},
-		mcp.Tomes:   {"list", "show", "tags"},
-	} {
-		var names []string
-		for tool, err := range connect(t, mcp.Options{Tools: set, ReadOnly: true}).Tools(t.Context(), nil) {
-			if err != nil || !tool.Annotations.ReadOnlyHint {
-				t.Fatalf("got %+v, %v", tool, err)
-			}
-			names = append(names, tool.Name)
-		}
-		if !slices.Equal(names, want) {
-			t.Errorf("%s has %v, want %v", set, names, want)
-		}
 	}
 }

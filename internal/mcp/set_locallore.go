@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"lore/internal/keeper"
 	"lore/internal/scope"
 	"lore/internal/search"
 	"lore/internal/session"
@@ -21,7 +22,7 @@ import (
 // transcript to be rid of it, so sessions that are gone from disk are hidden.
 
 func (s *server) addLocalLoreTools() {
-	addStructured(s, tool{name: "locallore_search", access: reads, about: "Search the messages of earlier coding sessions. " + quoting}, localSearch)
+	addStructured(s, tool{name: "locallore_search", access: reads, about: "Search the messages of earlier coding sessions. " + quoting}, s.localSearch)
 	addStructured(s, tool{name: "locallore_context", access: reads, about: "Read the messages around a search result. " + quoting}, localContext)
 	addStructured(s, tool{name: "locallore_status", access: reads, about: "Show the state of the index."}, s.localStatus)
 }
@@ -55,7 +56,7 @@ type localResults struct {
 	} `json:"index"`
 }
 
-func localSearch(ctx context.Context, host Host, in localSearchInput) (out localResults, err error) {
+func (s *server) localSearch(ctx context.Context, host Host, in localSearchInput) (out localResults, err error) {
 	role := orEmpty(in.Role)
 	if role != "" && !slices.Contains(roles(), role) {
 		return out, fmt.Errorf("%q is not a role; choose from %s", role, strings.Join(roles(), ", "))
@@ -89,9 +90,10 @@ func localSearch(ctx context.Context, host Host, in localSearchInput) (out local
 				hit.SessionID, hit.MessageID, orNull(hit.Project), isoTime(hit.Timestamp), hit.Role, hit.Score, opening(m, hit.MessageID), hit.Files,
 			})
 		}
-		s, stale, err := host.Status(tx)
-		out.Index.LastRefresh, out.Index.RefreshErrors = lastRefresh(host, s, stale), s.UnreadableFiles
-		return err
+		unreadable, countErr := status.Unreadable(tx)
+		refreshed, err := s.lastRefresh(host, tx)
+		out.Index.LastRefresh, out.Index.RefreshErrors = refreshed, unreadable
+		return cmp.Or(countErr, err)
 	})
 	return out, err
 }
@@ -157,8 +159,8 @@ func localContext(ctx context.Context, host Host, in localContextInput) (out loc
 	return out, nil
 }
 
-// localState has LocalLore's daemon's fields too. Here a refresh is the catching up of the
-// call itself, which keeps no tally, so those are null.
+// localState has LocalLore's daemon's fields too. Without lore's, a refresh is the catching up
+// of the call itself, which keeps no tally, so those are null.
 type localState struct {
 	SchemaVersion    int      `json:"schema_version"`
 	LastRefresh      *string  `json:"last_refresh"`
@@ -184,14 +186,14 @@ type localState struct {
 
 func (s *server) localStatus(ctx context.Context, host Host, _ struct{}) (out localState, err error) {
 	err = host.Query(ctx, scope.Filter{}, func(tx *store.Tx, _ *scope.Scope) error {
-		held, stale, statusErr := host.Status(tx)
+		held, statusErr := host.Status(tx)
 		messages, countErr := status.MessagesOnDisk(tx)
 		problems, problemsErr := status.Problems(tx)
-		refreshed := lastRefresh(host, held, stale)
+		refreshed, refreshErr := s.lastRefresh(host, tx)
 		out = localState{
 			SchemaVersion: held.SchemaVersion, Sessions: held.Sessions - held.GoneSessions, Messages: messages, EmbeddedMessages: held.EmbeddedMessages,
 			EmbeddingModel: orNull(held.Model),
-			LastRefresh:    refreshed, StartedAt: refreshed, CompletedAt: refreshed, SucceededAt: refreshed, RefreshState: cmp.Or(when(stale, "indexing"), "idle"),
+			LastRefresh:    refreshed, StartedAt: refreshed, CompletedAt: refreshed, SucceededAt: refreshed, RefreshState: cmp.Or(when(host.IsStale(), "indexing"), "idle"),
 			ImportErrors: []string{}, DaemonVersion: s.Version, UptimeSeconds: time.Since(s.started).Round(time.Millisecond).Seconds(),
 		}
 		for _, p := range problems {
@@ -200,17 +202,33 @@ func (s *server) localStatus(ctx context.Context, host Host, _ struct{}) (out lo
 			}
 		}
 		out.ImportErrors = slices.Compact(out.ImportErrors)
-		return cmp.Or(statusErr, countErr, problemsErr)
+		return cmp.Or(statusErr, countErr, problemsErr, refreshErr)
 	})
+	if s.Keeper != nil {
+		out.addRefresh(s.Keeper.State())
+	}
 	return out, err
 }
 
-func lastRefresh(host Host, s status.Status, stale bool) *string {
-	if stale {
-		return isoTime(s.ScannedAt)
-	}
-	return isoTime(scope.Instant(host.Now().UnixMilli()))
+func (l *localState) addRefresh(k keeper.State) {
+	l.RefreshState, l.Queued, l.BackgroundError = string(k.Phase), k.Queued, orNull(k.Error)
+	l.StartedAt, l.CompletedAt, l.SucceededAt = isoTimeOf(k.StartedAt), isoTimeOf(k.CompletedAt), isoTimeOf(k.SucceededAt)
+	l.Duration, l.FilesAdded, l.FilesRemoved = new(k.Took.Round(time.Millisecond).Seconds()), &k.Report.Files, &k.Report.Gone
+	l.MessagesAdded, l.MessagesRemoved = new(max(0, k.Report.Messages)), new(max(0, -k.Report.Messages))
 }
+
+func (s *server) lastRefresh(host Host, tx *store.Tx) (*string, error) {
+	switch {
+	case s.Keeper != nil:
+		return isoTimeOf(s.Keeper.State().SucceededAt), nil
+	case !host.IsStale():
+		return isoTimeOf(host.Now()), nil
+	}
+	at, err := status.ScannedAt(tx)
+	return isoTime(at), err
+}
+
+func isoTimeOf(at time.Time) *string { return isoTime(scope.Instant(max(0, at.UnixMilli()))) }
 
 // opening returns the first 500 characters of the record with an id: a message, or its tool's result.
 func opening(m session.Message, id string) string {

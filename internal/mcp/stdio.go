@@ -33,7 +33,7 @@ func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) er
 		failure <- err
 		end()
 	}()
-	err := NewServer(life, options).Run(life, &sdk.IOTransport{Reader: messages, Writer: s})
+	err := newServer(life, options).sdk.Run(life, &sdk.IOTransport{Reader: messages, Writer: s})
 	if life.Err() == nil {
 		return err
 	}

@@ -64,7 +64,7 @@ func addStructured[In, Out any](s *server, t tool, run handler[In, Out]) {
 }
 
 func add[In, Out any](s *server, t tool, handle sdk.ToolHandlerFor[In, Out]) {
-	if s.ReadOnly && t.access != reads {
+	if s.Only != "" && (s.Only == Reading) != (t.access == reads) {
 		return
 	}
 	schema, err := jsonschema.For[In](nil)
@@ -76,7 +76,7 @@ func add[In, Out any](s *server, t tool, handle sdk.ToolHandlerFor[In, Out]) {
 			schema.Properties[name].Enum = append(schema.Properties[name].Enum, word)
 		}
 	}
-	if s.Tools != Default {
+	if s.Tools != Default || strings.HasPrefix(t.name, "locallore_") {
 		schema.AdditionalProperties = nil // the predecessors ignore what they do not know
 	}
 	hints := &sdk.ToolAnnotations{ReadOnlyHint: t.access == reads, OpenWorldHint: new(false)}

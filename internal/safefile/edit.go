@@ -29,16 +29,38 @@ func Replace(path string, data []byte) error {
 
 // ReplaceAs is [Replace] with permissions of the caller's choosing.
 func ReplaceAs(path string, data []byte, mode os.FileMode) error {
+	draft, err := draftOf(path, data, mode)
+	if err != nil {
+		return err
+	}
+	return draft.Commit()
+}
+
+func draftOf(path string, data []byte, mode os.FileMode) (Draft, error) {
 	draft, err := NewDraft(path, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
 	})
+	if err == nil {
+		if err = os.Chmod(draft.temporary, mode); err != nil {
+			draft.Discard()
+		}
+	}
+	return draft, err
+}
+
+// CreateAs is [ReplaceAs] for a file that must not exist yet.
+func CreateAs(path string, data []byte, mode os.FileMode) error {
+	draft, err := draftOf(path, data, mode)
 	if err != nil {
 		return err
 	}
-	if err := os.Chmod(draft.temporary, mode); err != nil {
-		draft.Discard()
+	defer draft.Discard()
+	if err := os.Link(draft.temporary, draft.path); err == nil || errors.Is(err, os.ErrExist) {
 		return err
+	}
+	if _, err := os.Lstat(path); err == nil { // the file system has no hard links
+		return &os.PathError{Op: "create", Path: path, Err: os.ErrExist}
 	}
 	return draft.Commit()
 }

@@ -54,7 +54,7 @@ func (f Filter) FindProjects(tx *store.Tx) ([]string, error) {
 	var onDisk []string
 	if strings.ContainsAny(f.Project, `/\`) || f.Project == "." || f.Project == ".." {
 		onDisk = []string{path}
-		if home, ok := project.FromGit(path, ""); ok {
+		if home, ok := f.repositoryOf(path); ok {
 			onDisk[0] = home.Project
 		}
 	}
@@ -77,6 +77,13 @@ func (f Filter) FindProjects(tx *store.Tx) ([]string, error) {
 		}
 	}
 	return onDisk, nil
+}
+
+func (f Filter) repositoryOf(path string) (project.Home, bool) {
+	if f.OnlyStored {
+		return project.Home{}, false
+	}
+	return project.FromGit(path, "")
 }
 
 // HasWritten reports whether the scope includes something that a person wrote down, by what

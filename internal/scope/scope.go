@@ -18,6 +18,7 @@ import (
 type Filter struct {
 	Project     string // a base name or a path
 	ProjectPath string // Project read as a path on this machine
+	OnlyStored  bool   // ProjectPath is matched against the store, and never looked at on disk
 	Agent       string
 	Branch      string
 	Session     string // an id, or a unique prefix

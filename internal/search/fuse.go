@@ -20,7 +20,7 @@ const (
 	sessionMeaning = 0.5
 	chanceMeaning  = 0.1 // the similarity that counts for nothing
 	bestMatches    = 10
-	leastUnit = 0.15 // less meaning than this is noise, and must not be stretched
+	leastUnit      = 0.15 // less meaning than this is noise, and must not be stretched
 )
 
 func (s *search) ownMeaning(m *candidate) float32 {

@@ -1,8 +1,12 @@
 package setup
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -10,16 +14,18 @@ import (
 	"time"
 
 	"lore/internal/config"
+	"lore/internal/textfile"
 )
 
 // A client is Claude Code. Its lists of plugins are read here, but only it writes them.
 type client struct {
 	program string // empty if it is not on the PATH
 	plugins string // the folder of those lists
+	state   string // the file that lists its MCP servers
 }
 
 func findClient(cfg *config.Config) client {
-	c := client{plugins: filepath.Join(cfg.ClaudeDir, "plugins")}
+	c := client{plugins: filepath.Join(cfg.ClaudeDir, "plugins"), state: cfg.ClaudeState}
 	if program, err := exec.LookPath("claude"); err == nil {
 		c.program = program
 	}
@@ -47,6 +53,36 @@ func (c client) hasPlugin() (bool, error) {
 	return slices.Contains(installed.Plugins[pluginID], installation{"user"}), err
 }
 
+// server returns the user's MCP server of lore's name, as JSON, or "".
+func (c client) server() (string, error) {
+	const mostMiB = 256 // older clients kept every prompt there
+	data, err := textfile.ReadBytes(c.state, mostMiB)
+	if errors.Is(err, os.ErrNotExist) {
+		return "", nil
+	}
+	var state struct {
+		Servers map[string]json.RawMessage `json:"mcpServers"`
+	}
+	if err := cmp.Or(err, textfile.DecodeJSON(string(data), &state)); err != nil {
+		return "", fmt.Errorf("%s: %w", c.state, err)
+	}
+	return string(state.Servers[serverName]), nil
+}
+
+func (c client) run(ctx context.Context, args ...string) error {
+	if c.program == "" {
+		return errors.New("claude is not on the PATH, and lore needs it to change Claude Code's settings")
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, c.program, args...)
+	cmd.WaitDelay = time.Second
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("claude %s: %w\n%s", strings.Join(args[:2], " "), err, output)
+	}
+	return nil
+}
+
 // runClient runs claude plugin with args. The client rewrites the whole settings file in a
 // layout of its own, so the user's is put back with only the two sections that are its to change.
 func (j *job) runClient(ctx context.Context, args ...string) error {
@@ -54,12 +90,8 @@ func (j *job) runClient(ctx context.Context, args ...string) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, j.client.program, append([]string{"plugin"}, args...)...)
-	cmd.WaitDelay = time.Second
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("claude plugin %s: %w\n%s", strings.Join(args, " "), err, output)
+	if err := j.client.run(ctx, append([]string{"plugin"}, args...)...); err != nil {
+		return err
 	}
 	after, err := j.settings()
 	if err != nil || slices.Equal(before.top, after.top) {

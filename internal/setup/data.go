@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"lore/internal/config"
+	"lore/internal/daemon"
 	"lore/internal/store"
 	"lore/internal/vector"
 )
@@ -18,7 +19,7 @@ func Data(cfg *config.Config) []string {
 	}
 	return existing(cfg.StateDir, []string{
 		"lore.db-wal", "lore.db-shm", "lore.db", "create.lock", "write.lock", "index.lock", vector.FillLock, vector.AskedLock, "hinted-embed",
-		"lore.log", "lore.log.old", "worker", "marks",
+		"lore.log", "lore.log.old", "worker", "marks", daemon.TokenFile, daemon.LockFile, daemon.RecordFile,
 		filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()),
 	})
 }

@@ -87,10 +87,18 @@ func (j *job) pointAt(ctx context.Context, binary string) error {
 		j.did("Pointed the plugin at %s.", binary)
 	}
 	// Skills run lore by name, and the client puts the launcher last on their PATH.
-	if first, err := exec.LookPath("lore"); err == nil && !sameFile(first, binary) && !isThisLore(ctx, first) {
+	if first := shadow(ctx, binary); first != "" {
 		j.warn("%s is another program named lore, and skills would run it; remove it, or put %s before it on the PATH", first, filepath.Dir(binary))
 	}
 	return nil
+}
+
+// shadow returns the first lore on the PATH, if that is another program.
+func shadow(ctx context.Context, binary string) string {
+	if first, err := exec.LookPath("lore"); err == nil && !sameFile(first, binary) && !isThisLore(ctx, first) {
+		return first
+	}
+	return ""
 }
 
 func isThisLore(ctx context.Context, program string) bool {

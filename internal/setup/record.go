@@ -13,9 +13,10 @@ const recordFile = "setup.json"
 
 // A record is what setup has changed, over all its runs.
 type record struct {
-	Marketplace bool   `json:"added_marketplace"`
-	Plugin      bool   `json:"installed_plugin"`
-	Edits       []edit `json:"settings"`
+	Marketplace bool          `json:"added_marketplace"`
+	Plugin      bool          `json:"installed_plugin"`
+	Edits       []edit        `json:"settings"`
+	Daemon      *daemonRecord `json:"daemon,omitempty"`
 
 	// The client leaves these behind, empty.
 	NewFile     bool     `json:"created_settings"`

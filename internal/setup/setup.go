@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"lore/internal/config"
 	"lore/internal/safefile"
@@ -60,9 +59,16 @@ func (j *job) warn(format string, args ...any) {
 	j.Warnings = append(j.Warnings, fmt.Sprintf(format, args...))
 }
 
-// Install sets up the plugin to run binary, and makes each offer that accept agrees to. The
-// outcome holds what was done before any error.
-func Install(ctx context.Context, cfg *config.Config, binary string, accept func(offer string) bool) (Outcome, error) {
+// A Request says what to install.
+type Request struct {
+	Binary string
+	Daemon bool // without it, one that was installed is removed
+	Port   int
+	Accept func(offer string) bool
+}
+
+// Install sets up the plugin, and makes each offer. The outcome holds what was done before any error.
+func Install(ctx context.Context, cfg *config.Config, r Request) (Outcome, error) {
 	j, err := newJob(cfg)
 	if err != nil {
 		return j.Outcome, err
@@ -82,10 +88,17 @@ func Install(ctx context.Context, cfg *config.Config, binary string, accept func
 		if err := j.installPlugin(ctx); err != nil {
 			return err
 		}
-		if err := j.pointAt(ctx, binary); err != nil {
+		if err := j.pointAt(ctx, r.Binary); err != nil {
 			return err
 		}
-		return j.makeOffers(accept)
+		switch err := j.makeOffers(r.Accept); {
+		case err == nil && r.Daemon:
+			return j.installDaemon(ctx, r.Binary, r.Port)
+		case err == nil && j.record.Daemon != nil:
+			return j.removeDaemon(ctx)
+		default:
+			return err
+		}
 	})
 	return j.Outcome, err
 }
@@ -160,12 +173,9 @@ func offersFor(s *settings) (offers []offer) {
 			fmt.Sprintf("Raise %s from %g to %d, so that Claude Code keeps old sessions for you to resume?", retentionKey, days, raisedDays),
 			fmt.Sprintf("Raised %s from %g to %d in %s.", retentionKey, days, raisedDays, s.path)})
 	}
-	for _, m := range s.section(pluginsKey) {
-		name, _, _ := strings.Cut(m.key, "@")
-		if m.key != pluginID && m.value == "true" && slices.Contains([]string{"lore", "mine", "miner", "locallore"}, name) {
-			offers = append(offers, offer{place{pluginsKey, m.key}, "false",
-				fmt.Sprintf("Disable the plugin %s, whose work lore takes over?", m.key), fmt.Sprintf("Disabled the plugin %s.", m.key)})
-		}
+	for _, plugin := range predecessors(s) {
+		offers = append(offers, offer{place{pluginsKey, plugin}, "false",
+			fmt.Sprintf("Disable the plugin %s, whose work lore takes over?", plugin), fmt.Sprintf("Disabled the plugin %s.", plugin)})
 	}
 	return offers
 }

@@ -18,7 +18,9 @@ func Uninstall(ctx context.Context, cfg *config.Config) (Outcome, error) {
 		return j.Outcome, err
 	}
 	// The record goes last, so that a failed run can be repeated.
-	err = j.removePlugin(ctx)
+	if err = j.removeDaemon(ctx); err == nil {
+		err = j.removePlugin(ctx)
+	}
 	if err == nil {
 		err = j.restoreSettings()
 	}

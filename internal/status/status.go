@@ -51,22 +51,32 @@ func Read(tx *store.Tx, path string, agents []transcript.Agent) (Status, error) 
 			(SELECT count(DISTINCT session_id || ' ' || key) FROM thread JOIN source ON source.id = source_id),
 			(SELECT count(*) FROM message INDEXED BY message_by_position WHERE seq >= 0),
 			(SELECT count(*) FROM note), (SELECT count(*) FROM source WHERE NOT gone),
-			(SELECT count(*) FROM problem WHERE kind = ?), (SELECT count(*) FROM problem WHERE kind = ?),
-			(SELECT count(*) FROM source WHERE error <> '') + (SELECT count(*) FROM folder WHERE error <> '')
+			(SELECT count(*) FROM problem WHERE kind = ?), (SELECT count(*) FROM problem WHERE kind = ?)
 		FROM session WHERE messages > 0`, func(s *Status) []any {
-		return []any{&s.Sessions, &s.GoneSessions, &s.Projects, &s.Subagents, &s.Messages, &s.Notes, &s.Files, &s.SkippedLines, &s.UnknownRecords, &s.UnreadableFiles}
+		return []any{&s.Sessions, &s.GoneSessions, &s.Projects, &s.Subagents, &s.Messages, &s.Notes, &s.Files, &s.SkippedLines, &s.UnknownRecords}
 	}, string(transcript.BadLine), string(transcript.UnknownRecord))
-	if err == nil {
-		s.Coverage, err = vector.ReadCoverage(tx)
-	}
-	scannedAt, factErr := tx.Fact(ingest.ScannedAt)
-	s.Database, s.SchemaVersion, s.ScannedAt, s.Folders = path, store.SchemaVersion(), scope.Instant(scannedAt), Folders(agents)
+	var errs [3]error
+	s.Coverage, errs[0] = vector.ReadCoverage(tx)
+	s.UnreadableFiles, errs[1] = Unreadable(tx)
+	s.ScannedAt, errs[2] = ScannedAt(tx)
+	s.Database, s.SchemaVersion, s.Folders = path, store.SchemaVersion(), Folders(agents)
 	for _, file := range []string{path, path + "-wal"} {
 		if info, err := os.Stat(file); err == nil {
 			s.DatabaseBytes += info.Size()
 		}
 	}
-	return s, cmp.Or(err, factErr)
+	return s, cmp.Or(err, cmp.Or(errs[:]...))
+}
+
+// Unreadable counts the files and folders that could not be read.
+func Unreadable(tx *store.Tx) (int, error) {
+	return store.Value[int](tx, "SELECT (SELECT count(*) FROM source WHERE error <> '') + (SELECT count(*) FROM folder WHERE error <> '')")
+}
+
+// ScannedAt returns when indexing last looked at everything.
+func ScannedAt(tx *store.Tx) (scope.Instant, error) {
+	at, err := tx.Fact(ingest.ScannedAt)
+	return scope.Instant(at), err
 }
 
 // MessagesOnDisk counts the messages that some transcript still holds.

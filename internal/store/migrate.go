@@ -61,3 +61,18 @@ func (s *Store) migrate() error {
 		return nil
 	})
 }
+
+// Check runs SQLite's integrity check, and returns the schema's version.
+func (s *Store) Check() (version int, err error) {
+	err = s.Read(func(tx *Tx) error {
+		verdict, err := Value[string](tx, "PRAGMA integrity_check(1)")
+		if err == nil && verdict != "ok" {
+			err = fmt.Errorf("%s %w", s.Path, ErrDamaged)
+		}
+		if err == nil {
+			version, err = tx.schemaVersion()
+		}
+		return err
+	})
+	return version, err
+}

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"lore/internal/git"
 	"lore/internal/page"
 	"lore/internal/redact"
 	"lore/internal/safefile"
+	"lore/internal/shell"
 	"lore/internal/textfile"
 )
 
@@ -82,7 +84,7 @@ func (v *Vault) repairGuard(install bool) {
 			}
 			v.warnf("your pre-commit hook is now %s, and still runs first", kept)
 		}
-		if v.git().Value("config", "--get", "core.hooksPath") != "" {
+		if v.hooksAreElsewhere() {
 			v.warnf("core.hooksPath is set, so git will not run the guard; lore's own commits are still checked")
 		}
 		return safefile.ReplaceAs(hook, []byte(script), 0o755)
@@ -90,6 +92,31 @@ func (v *Vault) repairGuard(install bool) {
 	if err != nil {
 		v.warnf("cannot install the pre-commit guard: %v", err)
 	}
+}
+
+func (v *Vault) hooksAreElsewhere() bool {
+	path := v.git().Value("config", "--get", "core.hooksPath")
+	return path != "" && path != ".git/hooks"
+}
+
+// GuardFault says why git would not run the guard, if so, and what to do.
+func (v *Vault) GuardFault() (fault, remedy string) {
+	dir := v.gitDir()
+	hook, again := filepath.Join(dir, "hooks", "pre-commit"), "lore init "+shell.Quote(v.Root)
+	script, _ := os.ReadFile(hook) // there may be none
+	switch info, err := os.Stat(hook); {
+	case dir == "":
+		return "it is not a git repository", again
+	case strings.Contains(string(script), oldPluginMark) && !strings.Contains(string(script), guardMark):
+		return "it has the old plugin's pre-commit hook, which refuses every commit without that plugin", again
+	case err != nil || !strings.Contains(string(script), guardMark):
+		return "it has no pre-commit guard", again
+	case info.Mode()&0o100 == 0 && runtime.GOOS != "windows":
+		return "its pre-commit guard is not executable", "chmod +x " + shell.Quote(hook)
+	case v.hooksAreElsewhere():
+		return "core.hooksPath is set, so git does not run its guard", "git -C " + shell.Quote(v.Root) + " config core.hooksPath .git/hooks"
+	}
+	return "", ""
 }
 
 // Guard is the hook's work, in the repository that git is committing to.

@@ -3,6 +3,7 @@ package vault
 import (
 	"cmp"
 	"errors"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -14,10 +15,28 @@ import (
 // Searchable lists the notes that search covers: wherever somebody has moved them, but not
 // templates or generated pages.
 func (v *Vault) Searchable() []string {
-	const deepest = 8
 	return slices.DeleteFunc(v.paths("", deepest), func(relative string) bool {
 		return strings.HasPrefix(relative, "templates/")
 	})
+}
+
+const deepest = 8
+
+// Folders returns where those notes are or may appear, with the number of entries in each.
+func (v *Vault) Folders() map[string]int {
+	folders := map[string]int{}
+	var visit func(folder string, levels int)
+	visit = func(folder string, levels int) {
+		entries, _ := os.ReadDir(v.abs(folder)) // reading its notes will say what is wrong
+		folders[v.abs(folder)] = len(entries)
+		for _, entry := range entries {
+			if levels > 0 && !isHidden(entry.Name()) && v.isFolder(folder, entry) {
+				visit(path.Join(folder, entry.Name()), levels-1)
+			}
+		}
+	}
+	visit("", deepest)
+	return folders
 }
 
 // SearchText returns what somebody wrote in the note: not the prompts, the headings of empty

@@ -127,13 +127,17 @@ func (v *Vault) paths(folder string, levels int) (paths []string) {
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case isHidden(name):
-		case levels > 0 && (entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && v.leadsToOutsideFolder(path.Join(folder, name))):
+		case levels > 0 && v.isFolder(folder, entry):
 			paths = append(paths, v.paths(path.Join(folder, name), levels-1)...)
 		case !entry.IsDir() && isMarkdown(name):
 			paths = append(paths, path.Join(folder, name))
 		}
 	}
 	return paths
+}
+
+func (v *Vault) isFolder(parent string, entry os.DirEntry) bool {
+	return entry.IsDir() || entry.Type()&os.ModeSymlink != 0 && v.leadsToOutsideFolder(path.Join(parent, entry.Name()))
 }
 
 // leadsToOutsideFolder tells a link to follow from one that would give the same notes twice.

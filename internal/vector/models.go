@@ -12,6 +12,7 @@ import (
 	"lore/internal/config"
 	"lore/internal/embed"
 	"lore/internal/embed/hub"
+	"lore/internal/fulltext"
 	"lore/internal/store"
 )
 
@@ -129,6 +130,33 @@ func (e *Engine) serving(tx *store.Tx) (*set, *model, error) {
 		}
 	}
 	return nil, nil, ErrNoVectors
+}
+
+// Try runs the current model once, and scans with it if there is a store. It returns its folder.
+func (e *Engine) Try(tx *store.Tx) (dir string, err error) {
+	const query = "does this work"
+	var sets []set
+	if tx != nil {
+		sets, err = loadSets(tx)
+	}
+	if dir = e.current(sets); err != nil || dir == "" {
+		return dir, cmp.Or(err, ErrNoModel)
+	}
+	m, err := e.load(dir, nil) // with no sets to vouch for it, all of it is read
+	if err == nil {
+		_, err = m.Query(query)
+	}
+	if err != nil || tx == nil {
+		return dir, err
+	}
+	index, err := fulltext.NewReader(tx)
+	if err == nil {
+		_, err = e.Scan(tx, index, query)
+	}
+	if errors.Is(err, ErrNoVectors) {
+		return dir, nil
+	}
+	return dir, err
 }
 
 // HasSet reports whether embedding has ever begun. It touches no model.

@@ -71,7 +71,7 @@ func (e *Engine) Scan(tx *store.Tx, index *fulltext.Reader, query string) (*Scan
 		le, size := binary.LittleEndian, set.passageSize()
 		for rest := b.passages; len(rest) > 0; rest = rest[size:] {
 			if len(rest) < size || int(le.Uint32(rest)) > lastText {
-				return errDamaged
+				return ErrDamaged
 			}
 			cosine := float32(kernel.Dot(integers, rest[passageHead:size])) * math.Float32frombits(le.Uint32(rest[8:])) / queryScale
 			if m, similarity := &s.nearest[le.Uint32(rest)], set.similarity(cosine); !m.isSet || similarity > m.Similarity {
@@ -80,7 +80,7 @@ func (e *Engine) Scan(tx *store.Tx, index *fulltext.Reader, query string) (*Scan
 		}
 		for _, text := range eachLink(b.links) {
 			if int(text) > lastText {
-				return errDamaged
+				return ErrDamaged
 			}
 		}
 		return addLinks(s.texts, b.links)

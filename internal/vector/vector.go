@@ -26,7 +26,8 @@ import (
 	"lore/internal/store"
 )
 
-var errDamaged = errors.New("the stored vectors are damaged; run lore embed --rebuild")
+// ErrDamaged is returned for a batch that cannot be decoded.
+var ErrDamaged = errors.New("the stored vectors are damaged; run lore embed --rebuild")
 
 const (
 	linkSize    = 8
@@ -110,7 +111,7 @@ func (s *set) texts(tx *store.Tx, index *fulltext.Reader) ([]uint32, error) {
 func addLinks(texts []uint32, links []byte) error {
 	for doc, text := range eachLink(links) {
 		if int(doc) >= len(texts) {
-			return errDamaged
+			return ErrDamaged
 		}
 		texts[doc] = text
 	}

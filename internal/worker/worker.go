@@ -55,18 +55,26 @@ func Call(stateDir string, rest time.Duration) error {
 	if err != nil || !isOurs {
 		return err
 	}
+	pid, err := Detach("index", "--"+Flag)
+	if err == nil {
+		lowerPriority(pid)
+	}
+	return err
+}
+
+// Detach starts lore to outlive this process.
+func Detach(args ...string) (pid int, err error) {
 	self, err := os.Executable()
 	if err != nil {
-		return err
+		return 0, err
 	}
-	cmd := exec.Command(self, "index", "--"+Flag)
+	cmd := exec.Command(self, args...)
 	cmd.SysProcAttr = detached()
 	if err := cmd.Start(); err != nil {
-		return err
+		return 0, err
 	}
-	lowerPriority(cmd.Process.Pid)
 	go func() { _ = cmd.Wait() }() // so that a long-lived caller collects no zombies
-	return nil
+	return cmd.Process.Pid, nil
 }
 
 // Work is the worker's side. It runs fn after the worker before it, unless another waits to.

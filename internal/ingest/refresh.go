@@ -1,0 +1,94 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"lore/internal/store"
+)
+
+// Refresh is for a process that keeps watch. It reads all that changed, and waits for the lock,
+// but takes none if nothing did. Given the folders where something happened, it looks at those
+// and at what a query would; given none, at everything.
+func (ix *Indexer) Refresh(ctx context.Context, touched []string) (report Report, err error) {
+	known, err := ix.loadKnown()
+	if err != nil {
+		return report, err
+	}
+	if known.scannedAt == 0 || known.settings != ix.settingsHash() {
+		return ix.Index(ctx, Options{})
+	}
+	var limit int64
+	for i, row := range known.folders {
+		if slices.Contains(touched, row.path) {
+			known.folders[i].stamp, limit = 0, catchUpSources // with no stamp to match, it is listed
+		}
+	}
+	found := ix.survey(known, limit)
+	if len(found.changed) == 0 {
+		return report, nil
+	}
+	lock, err := ix.waitForLock(ctx)
+	if err != nil {
+		return report, err
+	}
+	defer func() { err = errors.Join(err, lock.Unlock()) }()
+	ix.listAll(found.changed) // another process may have indexed newer files meanwhile
+	return ix.run(ctx, found.changed, runMode{})
+}
+
+// A Watch is a folder in which a change may be news.
+type Watch struct {
+	Path    string
+	Files   int64
+	Matters func(name string) bool // of a file that is written to
+}
+
+// Watches lists the agents' roots, which need not exist, and the folders found below them.
+func (ix *Indexer) Watches() (watches []Watch, err error) {
+	known, err := ix.loadKnown()
+	for _, agent := range ix.Agents {
+		matters := func(name string) bool { return agent.Wants(name, false, 1) || agent.Wants(name, false, maxDepth) }
+		for _, root := range agent.Roots() {
+			watches = append(watches, Watch{root.Path, 0, matters})
+		}
+		for _, row := range known.folders {
+			if row.agent == agent.Name() {
+				watches = append(watches, Watch{row.path, row.sources, matters})
+			}
+		}
+	}
+	return watches, err
+}
+
+// Backlog counts the sources that have changed since they were read, and gives the time of the
+// least recent. It writes nothing.
+func (ix *Indexer) Backlog() (sources int, oldest time.Time, err error) {
+	known, err := ix.loadKnown()
+	if err != nil {
+		return 0, oldest, err
+	}
+	oldest = time.Now()
+	err = ix.Store.Read(func(tx *store.Tx) error {
+		for _, f := range ix.survey(known, 0).changed {
+			for _, source := range f.sources {
+				isRead, err := store.Value[bool](tx, "SELECT 1 FROM source WHERE agent = ? AND folder = ? AND name = ? AND stamp = ?",
+					f.agent.Name(), f.path, filepath.Base(source.Path), int64(source.Stamp))
+				if err != nil {
+					return err
+				}
+				if isRead || ix.Config.Ignore.Matches(f.project) {
+					continue
+				}
+				if sources++; f.changedAt < oldest.UnixNano() {
+					oldest = time.Unix(0, f.changedAt)
+				}
+			}
+		}
+		return nil
+	})
+	return sources, oldest, err
+}
