@@ -46,7 +46,9 @@ time, and goes on from there. From then on, what is new is embedded in the backg
 			return err
 		}
 		if *onlyModel {
-			result.Dir = a.vectors().Dir()
+			if result.Dir, err = a.vectors().Try(nil); err != nil {
+				return err
+			}
 			return emitBare(a, result, func() { a.say("%s", result.Dir) })
 		}
 		if _, err := a.index(ctx, ingest.Options{}, true); err != nil {
@@ -124,6 +126,9 @@ func (a *app) search(tx *store.Tx, in *scope.Scope, req search.Request) (*search
 		a.warn("searching by keyword only: %v", why)
 	case req.Mode != "" || !a.demo && !a.isServing && len(results.Hits) > 0 && isFirstTime(a.config.StateDir, "embed"):
 		a.warn("searching by keyword only, since %v; run lore embed to search by meaning too", why)
+	}
+	if results.HalfEmbedded && req.Mode == search.Semantic {
+		a.warn("not all is embedded yet, so the rest was searched by keyword; lore embed finishes that")
 	}
 	if req.Mode == search.Keyword || a.demo || !a.config.IsOn(config.Embedding) {
 		return results, nil

@@ -55,7 +55,7 @@ func (a *app) renderStatus(s statusResult) {
 		when(s.Subagents > 0, terminal.Count(s.Subagents, "subagent")), when(s.GoneSessions > 0, terminal.Int(s.GoneSessions)+" gone from disk")))
 	line("Messages", terminal.Int(s.Messages))
 	line("Notes", terminal.Int(s.Notes))
-	line("Vectors", cmp.Or(when(s.Model != "", joined(terminal.Count(s.EmbeddedMessages, "message"), s.Model,
+	line("Vectors", cmp.Or(when(s.Model != "", joined(terminal.Count(s.EmbeddedMessages, "message"), s.Model+when(s.ModelIsGone, ", whose folder is gone"),
 		when(s.Pending > 0, terminal.Count(s.Pending, "text")+" to go"))), "none; lore embed adds search by meaning"))
 	line("Files", joined(terminal.Int(s.Files), "last full scan "+dateTime(s.ScannedAt, time.Local)))
 	passed := passedOver(s.SkippedLines, s.UnknownRecords, s.UnreadableFiles)

@@ -134,6 +134,8 @@ func (e *exam) checkModel(tx *store.Tx) string {
 	switch {
 	case errors.Is(err, vector.ErrNoModel):
 		e.advise("lore embed", "there is no embedding model, so search is by keyword only")
+	case errors.Is(err, vector.ErrModelGone):
+		e.problem("name its folder in LORE_MODEL, or run lore embed to download the default", "%s", cause(err))
 	case errors.Is(err, vector.ErrDamaged):
 		e.problem("lore embed --rebuild", "%s", cause(err))
 	case err != nil && e.config.Model != "":

@@ -1,6 +1,10 @@
 package embed
 
-import "lore/internal/embed/wordpiece"
+import (
+	"slices"
+
+	"lore/internal/embed/wordpiece"
+)
 
 // A long text is cut into passages of about one size, since a vector of many subjects is near
 // none of them. They overlap so that no sentence is only ever seen in halves.
@@ -34,34 +38,31 @@ func (m *Model) Whole(text string) Passage {
 	return m.passage(m.tokenizer.Split(m.passagePrefix), m.tokenizer.Split(text))
 }
 
-// Passages covers a text with passages. There are none if the model knows no word of it.
+// Passages covers a text with passages. What the model cannot spell is left out, or any two texts
+// with an emoji would be alike.
 func (m *Model) Passages(text string) (passages []Passage) {
-	prefix, tokens := m.tokenizer.Split(m.passagePrefix), m.tokenizer.Split(text)
+	prefix, tokens := m.tokenizer.Split(m.passagePrefix), slices.DeleteFunc(m.tokenizer.Split(text), m.tokenizer.IsUnknown)
 	most := max(2, min(passageTokens, m.maxTokens-2-len(prefix)))
 	overlap := most * passageOverlap / passageTokens
 	fresh := max(1, len(tokens)-overlap)
 	count := (fresh + most - overlap - 1) / (most - overlap)
 	for i := range count {
-		if part := tokens[fresh*i/count : min(len(tokens), fresh*(i+1)/count+overlap)]; m.knowsAny(part) {
+		if part := tokens[fresh*i/count : min(len(tokens), fresh*(i+1)/count+overlap)]; len(part) > 0 {
 			passages = append(passages, m.passage(prefix, part))
 		}
 	}
 	return passages
 }
 
-func (m *Model) knowsAny(tokens []wordpiece.Token) bool {
-	for _, token := range tokens {
-		if !m.tokenizer.IsUnknown(token) {
-			return true
-		}
-	}
-	return false
+// CanRead reports whether the model can spell all of a word.
+func (m *Model) CanRead(word string) bool {
+	return !slices.ContainsFunc(m.tokenizer.Split(word), m.tokenizer.IsUnknown)
 }
 
 // Knows reports whether the vocabulary has a word whole, or as a stem and an ending.
 func (m *Model) Knows(word string) bool {
 	const lettersToAPiece = 4
 	tokens := m.tokenizer.Split(word)
-	isWhole := len(tokens) > 0 && (len(tokens) == 1 || tokens[0].Word != tokens[1].Word)
-	return m.knowsAny(tokens) && (isWhole || len(word) >= lettersToAPiece*len(tokens))
+	isWhole := len(tokens) < 2 || tokens[0].Word != tokens[1].Word
+	return len(tokens) > 0 && m.CanRead(word) && (isWhole || len(word) >= lettersToAPiece*len(tokens))
 }

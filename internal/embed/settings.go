@@ -188,7 +188,10 @@ func (s *settings) readPooling(dir string) error {
 // known by name; e5-small-v2, which was saved without one, also by a weight.
 func (s *settings) assumePrefixes(dir string, n *network) {
 	const e5SmallMark = 0x3f1780003e2b8000
-	name, usual := strings.ToLower(filepath.ToSlash(dir)+" "+s.origin), poolMean
+	if filepath.Base(filepath.Dir(dir)) == "snapshots" { // in the Hub's own cache
+		dir = filepath.Dir(filepath.Dir(dir))
+	}
+	name, usual := strings.ToLower(filepath.Base(dir)+" "+s.origin), poolMean
 	isNamed := func(pattern string) bool { return regexp.MustCompile(`(^|[^a-z0-9])` + pattern).MatchString(name) }
 	switch hasOwn := s.queryPrefix != ""; {
 	case isNamed(`bge-(small|base|large)-en`):

@@ -89,6 +89,7 @@ func (w *writer) planFolder(f *folder, mode runMode) ([]*job, error) {
 		if !reread {
 			j.from = j.row.Checkpoint
 		}
+		w.readAgain = w.readAgain || reread && old.id != 0
 		jobs = append(jobs, j)
 	}
 	for _, old := range stored {

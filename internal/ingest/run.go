@@ -7,6 +7,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"lore/internal/fulltext"
+	"lore/internal/store"
+	"lore/internal/vector"
+
 	"golang.org/x/sync/semaphore"
 )
 
@@ -78,7 +82,10 @@ func (ix *Indexer) run(ctx context.Context, folders []*folder, mode runMode) (Re
 			return w.report, err
 		}
 	}
-	if err := w.finish(); err != nil || finished {
+	if err = w.finish(); err == nil && w.readAgain {
+		err = fulltext.Edit(ix.Store, func(tx *store.Tx, text *fulltext.Writer) error { return vector.Relink(tx, text.Reader) })
+	}
+	if err != nil || finished {
 		return w.report, err
 	}
 	return w.report, ctx.Err()

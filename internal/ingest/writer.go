@@ -23,6 +23,8 @@ func (s set[T]) has(item T) bool {
 
 // A writer applies batches to the store, in transactions of its own choosing.
 type writer struct {
+	readAgain bool // some source was read from its start by choice
+
 	store  *store.Store
 	config *config.Config
 	tx     *store.Tx

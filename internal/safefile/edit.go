@@ -1,6 +1,7 @@
 package safefile
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -68,15 +70,25 @@ func CreateAs(path string, data []byte, mode os.FileMode) error {
 // Locked runs fn while no other process holds the lock of a folder. The lock is on the
 // folder itself, so it leaves no file for git to find; where the system cannot do that,
 // it is on a temporary file named after the folder.
-func Locked(dir string, fn func() error) error {
+func Locked(dir string, fn func() error) error { return locked(dir, (*flock.Flock).Lock, fn) }
+
+// LockedUnless is [Locked], but stops waiting when ctx ends.
+func LockedUnless(ctx context.Context, dir string, fn func() error) error {
+	return locked(dir, func(lock *flock.Flock) error {
+		_, err := lock.TryLockContext(ctx, 50*time.Millisecond)
+		return err
+	}, fn)
+}
+
+func locked(dir string, take func(*flock.Flock) error, fn func() error) error {
 	lock := flock.New(dir, flock.SetFlag(os.O_RDONLY))
-	if err := lock.Lock(); err != nil {
+	if err := take(lock); err != nil {
 		resolved, err := filepath.EvalSymlinks(dir)
 		if err != nil {
 			return err
 		}
 		lock = flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("lore-%.8x.lock", sha256.Sum256([]byte(strings.ToLower(resolved))))))
-		if err := lock.Lock(); err != nil {
+		if err := take(lock); err != nil {
 			return fmt.Errorf("cannot lock %s: %w", dir, err)
 		}
 	}

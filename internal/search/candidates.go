@@ -63,7 +63,7 @@ func (s *search) findCandidates() (*candidates, error) {
 	}
 	lookUp := s.lookUp
 	if len(s.query.clauses) == 0 {
-		lookUp, s.scan = s.scanForSymbols, nil
+		lookUp, s.scan, s.Mode = s.scanForSymbols, nil, Keyword
 	}
 	if err := lookUp(); err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (s *search) findCandidates() (*candidates, error) {
 	if err := s.verifyPhrases(found); err != nil {
 		return nil, err
 	}
-	if !s.ByDate {
+	if !s.ByDate || s.Mode == Semantic {
 		if err := s.rewardLiterals(found); err != nil {
 			return nil, err
 		}

@@ -81,8 +81,9 @@ func (s *search) fuse(sessions [][]ranked) {
 			if r.Similarity == nil {
 				r.Meaning = min(unit, perWord*r.byWords())
 			}
-			// What is wholly exact cannot be passed on meaning alone.
-			r.Meaning, r.Exact = scale*r.Meaning, scale*mostMeaning*exactness(r.candidate)
+			// What is wholly exact is passed by nothing that is not, short of a named date.
+			exact := exactness(r.candidate)
+			r.Meaning, r.Exact = scale*r.Meaning, exact*(scale*mostMeaning+exact*exact*mostWords)
 			if s.Mode == Semantic {
 				r.Words, r.Context, r.WholeSession = 0, 0, 0
 			}
@@ -90,28 +91,33 @@ func (s *search) fuse(sessions [][]ranked) {
 	}
 }
 
-// exactness gives the share of the query that a message has as an identifier or word for word.
-// In a short query the identifiers are the point, and a hybrid search for one word takes it for one.
+// exactness gives the share of the query's identifiers that a message has, or 1 if it has a short
+// query word for word. In a long query only a rare identifier is the point, and others count
+// as their share of all its words. A hybrid search for one word takes that for an identifier.
 func (s *search) exactness() func(*candidate) float32 {
-	identifier := regexp.MustCompile(`\p{Ll}\p{Lu}|\pL\d|\d\pL|[\pL\d][_./:\\]+[\pL\d]`)
+	const rare = 5 // messages
+	identifier := regexp.MustCompile(`\p{Ll}\p{Lu}|\p{Lu}{4}|\pL-?\d|\d\pL|[\pL\d][_./:\\]+[\pL\d]`)
 	chunks := len(strings.Fields(s.Query))
 	rarities := make([]float32, len(s.query.clauses))
-	var total float32
+	var all, identifiers float32
+	isThePoint := chunks <= longestLiteral
 	for i, c := range s.query.clauses {
-		if rarity := s.scorerOf(c).rarity; !c.isEcho {
-			isAsTyped := c.weight == 1 && (chunks > 1 || len(s.query.literals) == 0) // or the literal decides
-			if isAsTyped && (chunks == 1 && s.Mode == Hybrid || identifier.MatchString(c.typed)) {
-				rarities[i] = rarity
-			}
-			if rarities[i] > 0 || chunks > longestLiteral {
-				total += rarity
-			}
+		if c.isEcho {
+			continue
 		}
+		isAsTyped := c.weight == 1 && (chunks > 1 || len(s.query.literals) == 0) // or the literal decides
+		if isAsTyped && (chunks == 1 && s.Mode == Hybrid || identifier.MatchString(c.typed)) {
+			rarities[i], isThePoint = s.scorerOf(c).rarity, isThePoint || len(c.postings) <= rare
+		}
+		all, identifiers = all+s.scorerOf(c).rarity, identifiers+rarities[i]
+	}
+	if isThePoint {
+		all = identifiers
 	}
 	return func(m *candidate) (share float32) {
 		for i, rarity := range rarities {
 			if rarity > 0 && m.clauses&(1<<i) != 0 {
-				share += rarity / total
+				share += rarity / all
 			}
 		}
 		if chunks <= longestLiteral {

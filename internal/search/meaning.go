@@ -47,7 +47,7 @@ func (s *search) scanVectors() (why, err error) {
 	case err == nil:
 		s.Mode = cmp.Or(asked, Hybrid)
 		return nil, nil
-	case asked == "" || IsUnavailable(err):
+	case asked == "" || IsUnavailable(err) || errors.Is(err, vector.ErrModelGone):
 		s.scan = nil
 		return err, nil
 	}
@@ -66,7 +66,7 @@ func (s *search) makesSense() bool {
 	for _, c := range s.query.clauses {
 		switch {
 		case c.isEcho:
-		case len(c.postings) > 0 || s.scan.Knows(c.typed):
+		case len(c.postings) > 0 && s.scan.CanRead(c.typed) || s.scan.Knows(c.typed):
 			balance++
 		default:
 			balance--
@@ -103,14 +103,14 @@ func (s *search) addSimilar(found *candidates) error {
 	return nil
 }
 
-// keepSimilar drops from a semantic search what has only some of the words.
+// keepSimilar drops from a semantic search what has only some of the words, unless its vector is yet to come.
 func (s *search) keepSimilar(found *candidates) {
 	if len(s.query.phrases) > 0 || s.scan == nil {
 		return
 	}
 	exactness := s.exactness()
 	found.keep(func(m *candidate) bool {
-		match, _ := s.scan.Of(m.id)
-		return match.Similarity >= s.leastSimilar() || exactness(m) > 0
+		match, hasVector := s.scan.Of(m.id)
+		return match.Similarity >= s.leastSimilar() || !hasVector && vector.IsEmbeddable(m.Doc) || exactness(m) > 0
 	})
 }

@@ -141,7 +141,11 @@ func (s *search) newest(found *candidates) (best []ranked) {
 	}
 	for _, m := range found.top(n, newestFirst) {
 		if len(best) < s.Limit && (s.ByMessage || !seen[m.Session]) {
-			best, seen[m.Session] = append(best, ranked{candidate: m, Parts: Parts{Words: m.score, DateFactor: 1}, matches: found.sessions[m.Session]}), true
+			r := []ranked{{candidate: m, Parts: Parts{Words: m.score, DateFactor: 1}, matches: found.sessions[m.Session]}}
+			if s.scan != nil {
+				s.addMeaning(r)
+			}
+			best, seen[m.Session] = append(best, r...), true
 		}
 	}
 	return best

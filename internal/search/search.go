@@ -81,7 +81,8 @@ type Results struct {
 	Mode        Mode         `json:"mode"` // the one used
 
 	// KeywordOnly says why meaning could not be searched, though Request.Mode allowed it.
-	KeywordOnly error `json:"-"`
+	KeywordOnly  error `json:"-"`
+	HalfEmbedded bool  `json:"-"` // embedding has never been finished
 }
 
 // A Correction says that a word matched nothing, and what was searched for instead.
@@ -156,11 +157,14 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 	if results.KeywordOnly, err = s.scanVectors(); err != nil {
 		return nil, err
 	}
-	results.Mode = s.Mode
 	found, err := s.findCandidates()
 	if err != nil {
 		return nil, err
 	}
+	if results.Mode = s.Mode; s.scan == nil {
+		results.Mode = Keyword
+	}
+	results.HalfEmbedded = s.scan != nil && !s.scan.IsWhole
 	best, err := s.rank(found)
 	if err != nil {
 		return nil, err

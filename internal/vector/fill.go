@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
 
 	"lore/internal/embed"
@@ -64,7 +63,7 @@ func (e *Engine) Fill(ctx context.Context, s *store.Store, rebuild bool, progres
 		}
 		defer lock.Close()
 	}
-	f := &filler{Engine: e, store: s, cores: runtime.GOMAXPROCS(0), progress: progress, rebuild: rebuild, mustYield: func() bool { return false }}
+	f := &filler{Engine: e, store: s, cores: runtime.GOMAXPROCS(0), progress: progress, rebuild: rebuild, wasAsked: true, mustYield: func() bool { return false }}
 	err := f.run(ctx, func([]set) string { return e.Dir() })
 	return f.report, err
 }
@@ -82,16 +81,21 @@ func (e *Engine) FillQuietly(ctx context.Context, s *store.Store, mustYield func
 		isFree, _ := asked.TryRLock()
 		return cmp.Or(asked.Unlock(), ctx.Err()) != nil || !isFree || mustYield()
 	}
-	return f.run(ctx, e.current)
+	return f.run(ctx, func(sets []set) string {
+		if dir := e.current(sets); e.named != "" || exists(dir) {
+			return dir
+		}
+		return ""
+	})
 }
 
 type filler struct {
 	*Engine
-	store     *store.Store
-	cores     int
-	rebuild   bool
-	progress  func(done, total int64)
-	mustYield func() bool
+	store             *store.Store
+	cores             int
+	rebuild, wasAsked bool
+	progress          func(done, total int64)
+	mustYield         func() bool
 
 	model  *model
 	set    set
@@ -116,7 +120,7 @@ func (f *filler) run(ctx context.Context, choose func([]set) string) error {
 		return err
 	}
 	var c census
-	if err := f.store.Read(func(tx *store.Tx) (err error) { c, err = f.set.census(tx); return err }); err != nil {
+	if err := f.store.Read(func(tx *store.Tx) (err error) { c, err = f.set.readCensus(tx); return err }); err != nil {
 		return err
 	}
 	var done, total int64
@@ -179,8 +183,6 @@ type text struct {
 	from, to int // its passages, if it is new
 }
 
-const findText = "SELECT id FROM vector_text WHERE set_id = ? AND hash = ?"
-
 // embed gives some documents their vectors. No transaction is open while the model runs.
 func (f *filler) embed(ctx context.Context, docs []pendingDoc) error {
 	var texts []*text
@@ -192,7 +194,7 @@ func (f *filler) embed(ctx context.Context, docs []pendingDoc) error {
 			if err != nil {
 				return err
 			}
-			hash := int64(xxhash.Sum64String(content))
+			hash := hashOf(content)
 			if byHash[hash] == nil {
 				t := &text{hash: hash, from: len(passages)}
 				if id, err := store.Value[int64](tx, findText, f.set.id, hash); err != nil {
@@ -266,7 +268,7 @@ func (f *filler) save(tx *store.Tx, texts []*text, passages []embed.Passage, vec
 // finish lets a complete set take over from any other.
 func (f *filler) finish(c census, sets int) error {
 	const deadShare = 8
-	isWasteful := c.dead*deadShare > c.embedded
+	isWasteful := c.dead*deadShare > c.embedded || c.dead > 0 && f.wasAsked
 	if f.missed || f.set.doneThrough == c.lastID && sets == 1 && !isWasteful {
 		return nil
 	}

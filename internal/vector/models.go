@@ -19,6 +19,7 @@ import (
 // Reasons why there is no search by meaning, short of a fault.
 var (
 	ErrNoModel   = errors.New("there is no embedding model")
+	ErrModelGone = errors.New("the embedding model is gone")
 	ErrNoVectors = errors.New("nothing has been embedded with this model yet")
 )
 
@@ -90,28 +91,37 @@ func (e *Engine) load(dir string, sets []set) (m *model, err error) {
 	return m, nil
 }
 
-// current returns the folder of the model to go on with: the one named, else the one used last,
-// so that a process without LORE_MODEL does not undo the work of one with it.
+// current returns the folder of the model to go on with. Only lore embed changes the model, so
+// that processes with different environments do not undo each other's work. It may be gone.
 func (e *Engine) current(sets []set) string {
 	switch {
-	case e.named != "":
-		return e.named
-	case len(sets) > 0 && exists(sets[0].dir):
+	case len(sets) > 0 && (e.named == "" || exists(sets[0].dir)):
 		return sets[0].dir
-	case exists(e.usual):
-		return e.usual
+	case e.named != "" || exists(e.usual):
+		return e.Dir()
 	}
 	return ""
+}
+
+// loadCurrent prefers the named model, so that what is wrong with it shows.
+func (e *Engine) loadCurrent(sets, vouching []set) (*model, error) {
+	switch dir := cmp.Or(e.named, e.current(sets)); {
+	case dir == "":
+		return nil, ErrNoModel
+	case e.named == "" && !exists(dir):
+		return nil, fmt.Errorf("%w from %s; name its folder in LORE_MODEL, or run lore embed to download the default", ErrModelGone, dir)
+	default:
+		return e.load(dir, vouching)
+	}
 }
 
 // serving returns the set that answers, with its model: one that was completed if possible.
 func (e *Engine) serving(tx *store.Tx) (*set, *model, error) {
 	sets, err := loadSets(tx)
-	dir := e.current(sets)
-	if err != nil || dir == "" {
-		return nil, nil, cmp.Or(err, ErrNoModel)
+	if err != nil {
+		return nil, nil, err
 	}
-	current, err := e.load(dir, sets)
+	current, err := e.loadCurrent(sets, sets)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -139,11 +149,12 @@ func (e *Engine) Try(tx *store.Tx) (dir string, err error) {
 	if tx != nil {
 		sets, err = loadSets(tx)
 	}
-	if dir = e.current(sets); err != nil || dir == "" {
-		return dir, cmp.Or(err, ErrNoModel)
+	if err != nil {
+		return "", err
 	}
-	m, err := e.load(dir, nil) // with no sets to vouch for it, all of it is read
+	m, err := e.loadCurrent(sets, nil) // with no sets to vouch for it, all of it is read
 	if err == nil {
+		dir = m.Dir
 		_, err = m.Query(query)
 	}
 	if err != nil || tx == nil {

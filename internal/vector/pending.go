@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"lore/internal/document"
 	"lore/internal/fulltext"
 	"lore/internal/note"
@@ -15,8 +17,8 @@ import (
 // longestText is how much of a text is embedded: half a minute's work, and all of any note.
 const longestText = 1 << 20
 
-// isEmbedded says which documents get vectors. Notes and the like count as prompts.
-func isEmbedded(doc fulltext.Doc) bool {
+// IsEmbeddable says which documents get vectors. Notes and the like count as prompts.
+func IsEmbeddable(doc fulltext.Doc) bool {
 	switch transcript.Type(doc.Type) {
 	case transcript.Prompt, transcript.Answer, transcript.Reply, transcript.Plan, transcript.Title:
 		return true
@@ -41,11 +43,7 @@ type census struct {
 	messages       int // of those embedded
 }
 
-func (s *set) census(tx *store.Tx) (c census, err error) {
-	index, err := fulltext.NewReader(tx)
-	if err != nil {
-		return c, err
-	}
+func (s *set) census(tx *store.Tx, index *fulltext.Reader) (c census, err error) {
 	texts, err := s.texts(tx, index)
 	if c.lastID = index.LastID; err != nil {
 		return c, err
@@ -55,9 +53,9 @@ func (s *set) census(tx *store.Tx) (c census, err error) {
 			return c, err
 		}
 		switch doc, hasText := index.Doc(id), texts[id] != 0; {
-		case !isEmbedded(doc) && hasText:
+		case !IsEmbeddable(doc) && hasText:
 			c.dead++
-		case !isEmbedded(doc):
+		case !IsEmbeddable(doc):
 		case !hasText:
 			c.pending = append(c.pending, pendingDoc{doc, id})
 		case isMessage(doc):
@@ -70,6 +68,47 @@ func (s *set) census(tx *store.Tx) (c census, err error) {
 	slices.SortFunc(c.pending, func(a, b pendingDoc) int { return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(b.id, a.id)) })
 	return c, nil
 }
+
+func (s *set) readCensus(tx *store.Tx) (census, error) {
+	index, err := fulltext.NewReader(tx)
+	if err != nil {
+		return census{}, err
+	}
+	return s.census(tx, index)
+}
+
+// Relink gives documents the vectors that are stored for their texts, which takes no model.
+// A document that is read again has a new number.
+func Relink(tx *store.Tx, index *fulltext.Reader) error {
+	sets, err := loadSets(tx)
+	for i := 0; err == nil && i < len(sets); i++ {
+		err = sets[i].relink(tx, index)
+	}
+	return err
+}
+
+func (s *set) relink(tx *store.Tx, index *fulltext.Reader) error {
+	c, err := s.census(tx, index)
+	if err != nil || c.dead == 0 {
+		return err
+	}
+	var b batch
+	for _, d := range c.pending {
+		text, textErr := d.text(tx)
+		id, err := store.Value[uint32](tx, findText, s.id, hashOf(text))
+		if err := cmp.Or(textErr, err); err != nil {
+			return err
+		}
+		if id != 0 {
+			b.addLink(d.id, id)
+		}
+	}
+	return b.save(tx, s)
+}
+
+const findText = "SELECT id FROM vector_text WHERE set_id = ? AND hash = ?"
+
+func hashOf(text string) int64 { return int64(xxhash.Sum64String(text)) }
 
 // text is empty for a document that has been deleted.
 func (d pendingDoc) text(tx *store.Tx) (text string, err error) {
@@ -91,6 +130,7 @@ func (d pendingDoc) text(tx *store.Tx) (text string, err error) {
 // Coverage says how much is embedded with the model used last.
 type Coverage struct {
 	Model            string `json:"embedding_model,omitempty"`
+	ModelIsGone      bool   `json:"embedding_model_gone,omitempty"`
 	EmbeddedMessages int    `json:"embedded_messages"`
 	Pending          int    `json:"awaiting_embedding"` // messages, notes and the like
 }
@@ -101,8 +141,8 @@ func ReadCoverage(tx *store.Tx) (Coverage, error) {
 	if err != nil || len(sets) == 0 {
 		return Coverage{}, err
 	}
-	c, err := sets[0].census(tx)
-	return Coverage{sets[0].name, c.messages, len(c.pending)}, err
+	c, err := sets[0].readCensus(tx)
+	return Coverage{sets[0].name, !exists(sets[0].dir), c.messages, len(c.pending)}, err
 }
 
 // IsBehind reports whether embedding has begun, and could go on: there is a model, and documents

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 
+	"lore/internal/embed"
 	"lore/internal/embed/kernel"
 	"lore/internal/fulltext"
 	"lore/internal/store"
@@ -12,8 +13,8 @@ import (
 
 // A Scan is how near every embedded document is to one query.
 type Scan struct {
-	// Knows reports whether the model has a word in its vocabulary.
-	Knows func(word string) bool
+	*embed.Model
+	IsWhole bool // embedding was finished at some time
 
 	texts   []uint32 // by document
 	nearest []Match  // by text
@@ -61,7 +62,7 @@ func (e *Engine) Scan(tx *store.Tx, index *fulltext.Reader, query string) (*Scan
 	if err != nil {
 		return nil, err
 	}
-	s := &Scan{Knows: model.Knows, texts: make([]uint32, index.LastID+1), nearest: make([]Match, lastText+1)}
+	s := &Scan{Model: model.Model, IsWhole: set.doneThrough > 0, texts: make([]uint32, index.LastID+1), nearest: make([]Match, lastText+1)}
 	const queryScale = 32000
 	integers := make([]int16, set.paddedSize())
 	for i, v := range vector {

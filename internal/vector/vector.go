@@ -131,6 +131,9 @@ func dropSets(tx *store.Tx, but int64) error {
 // Prune deletes the vectors of documents that are no longer in the index.
 func Prune(tx *store.Tx, index *fulltext.Reader) error {
 	sets, err := loadSets(tx)
+	if err == nil {
+		err = Relink(tx, index)
+	}
 	for i := 0; err == nil && i < len(sets); i++ {
 		err = sets[i].prune(tx, index)
 	}

@@ -94,7 +94,7 @@ func (m Model) Fetch(ctx context.Context, endpoint, dir string, progress func(do
 	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
 		return false, fmt.Errorf("cannot keep the embedding model: %w", err)
 	}
-	err = safefile.Locked(filepath.Dir(dir), func() error {
+	err = safefile.LockedUnless(ctx, filepath.Dir(dir), func() error {
 		if fetched = m.Verify(dir) != nil; !fetched { // another process was quicker
 			return nil
 		}
