@@ -15,9 +15,10 @@ type bench struct {
 	lore, rg, ccusage, agentsview string // programs
 	historyBytes, historyFiles    int64
 
-	model, onnx string // folders
-	usesModel   bool   // not before timeMeaning, or the worker would embed during the other jobs
-	tokens      int    // in the texts that the encoders get
+	model, onnx string  // folders
+	usesModel   bool    // not before timeMeaning, or the worker would embed during the other jobs
+	idleShare   float64 // of a core, that the daemon takes
+	tokens      int     // in the texts that the encoders get
 
 	jobs []*job // in the order first run
 }

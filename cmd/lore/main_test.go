@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"lore/internal/daemon"
 	"lore/internal/demo"
 	"lore/internal/embed/embedtest"
 	"lore/internal/safefile"
@@ -37,6 +39,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("TZ", "UTC")
+			env.Defer(func() { _, _ = daemon.Stop(context.Background(), filepath.Join(env.WorkDir, ".claude", "lore")) })
 			env.Setenv("HF_ENDPOINT", hub.URL)
 			env.Setenv("P", filepath.Join(env.WorkDir, ".claude", "projects"))
 			env.Setenv("L", filepath.Join(env.WorkDir, ".claude", "lore"))

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"runtime"
 
+	"lore/internal/keeper"
+
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -30,8 +32,10 @@ func NewService(ctx context.Context, options Options) *Service {
 // Status returns LocalLore's status object, and the address that the daemon is bound to.
 func (s *Service) Status(ctx context.Context, address string) ([]byte, error) {
 	state, _, err := call(ctx, s.server, s.server.localStatus, struct{}{})
-	if err != nil {
-		return nil, err
+	if err != nil { // the keeper can still say how it is
+		state = localState{ImportErrors: []string{}, DaemonVersion: s.server.Version}
+		state.addRefresh(s.server.Keeper.State())
+		state.RefreshState, state.BackgroundError = string(keeper.Failed), orNull(err.Error())
 	}
 	return json.Marshal(struct {
 		localState

@@ -102,11 +102,11 @@ func (v *Vault) hooksAreElsewhere() bool {
 // GuardFault says why git would not run the guard, if so, and what to do.
 func (v *Vault) GuardFault() (fault, remedy string) {
 	dir := v.gitDir()
-	hook, again := filepath.Join(dir, "hooks", "pre-commit"), "lore init "+shell.Quote(v.Root)
+	hook, again := filepath.Join(dir, "hooks", "pre-commit"), "lore sync --vault "+shell.Quote(v.Root)
 	script, _ := os.ReadFile(hook) // there may be none
 	switch info, err := os.Stat(hook); {
 	case dir == "":
-		return "it is not a git repository", again
+		return "it is not a git repository", "git init " + shell.Quote(v.Root) + " && " + again
 	case strings.Contains(string(script), oldPluginMark) && !strings.Contains(string(script), guardMark):
 		return "it has the old plugin's pre-commit hook, which refuses every commit without that plugin", again
 	case err != nil || !strings.Contains(string(script), guardMark):
