@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -75,9 +74,7 @@ func action(run func(cmd *cobra.Command, args []string) error) func(*cobra.Comma
 func (a *app) rootCommand() *cobra.Command {
 	root := a.dashboardCommand()
 	root.SilenceErrors, root.SilenceUsage = true, true
-	if build, ok := debug.ReadBuildInfo(); ok {
-		root.Version = build.Main.Version
-	}
+	root.Version = version()
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "write the result as JSON")
 	root.PersistentFlags().BoolVar(&a.demo, "demo", false, "use a made-up history in a throw-away store")
 	root.PersistentFlags().BoolVar(&a.yes, "yes", false, "answer yes to any confirmation")
