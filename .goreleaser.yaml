@@ -73,7 +73,7 @@ checksum:
   name_template: checksums.txt
 
 snapshot:
-  version_template: "{{ incpatch .Version }}-dev.g{{ .ShortCommit }}"
+  version_template: "{{ incpatch .Version }}-dev{{ if .GitURL }}.g{{ .ShortCommit }}{{ end }}" # without a remote, GoReleaser reads no commit
 
 # Everything stays in dist/, since the project has no place to publish to.
 release:
