@@ -26,7 +26,8 @@ import (
 	"lore/internal/store"
 )
 
-var errDamaged = errors.New("the stored vectors are damaged; run lore embed --rebuild")
+// ErrDamaged is returned for a batch that cannot be decoded.
+var ErrDamaged = errors.New("the stored vectors are damaged; run lore embed --rebuild")
 
 const (
 	linkSize    = 8
@@ -38,14 +39,14 @@ type set struct {
 	id, fingerprint, stamp int64
 	name, dir              string
 	size                   int
-	unrelated              float32
+	scale
 	doneThrough, createdAt int64
 }
 
 // loadSets returns first the one that was filled last.
 func loadSets(tx *store.Tx) ([]set, error) {
-	return store.All(tx, "SELECT id, fingerprint, stamp, name, dir, size, unrelated, done_through, created_at FROM vector_set ORDER BY turn DESC", func(s *set) []any {
-		return []any{&s.id, &s.fingerprint, &s.stamp, &s.name, &s.dir, &s.size, &s.unrelated, &s.doneThrough, &s.createdAt}
+	return store.All(tx, "SELECT id, fingerprint, stamp, name, dir, size, unrelated, related, done_through, created_at FROM vector_set ORDER BY turn DESC", func(s *set) []any {
+		return []any{&s.id, &s.fingerprint, &s.stamp, &s.name, &s.dir, &s.size, &s.unrelated, &s.related, &s.doneThrough, &s.createdAt}
 	})
 }
 
@@ -110,7 +111,7 @@ func (s *set) texts(tx *store.Tx, index *fulltext.Reader) ([]uint32, error) {
 func addLinks(texts []uint32, links []byte) error {
 	for doc, text := range eachLink(links) {
 		if int(doc) >= len(texts) {
-			return errDamaged
+			return ErrDamaged
 		}
 		texts[doc] = text
 	}
