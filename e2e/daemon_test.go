@@ -31,7 +31,7 @@ type served struct {
 // serve starts the daemon, behind a command if one is given, and at the end checks that SIGTERM stops it.
 func (h home) serve(wrapper ...string) served {
 	h.Helper()
-	words := append(wrapper, binary, "serve", "--port", "0")
+	words := slices.Concat(wrapper, []string{binary, "serve", "--port", "0"})
 	cmd := h.command(words[0], words[1:]...)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.StdoutPipe()

@@ -36,7 +36,9 @@ func start(t *testing.T, dir string) *Client {
 	}()
 	t.Cleanup(func() {
 		stop()
-		<-ended
+		if err := <-ended; err != nil {
+			t.Error(err)
+		}
 	})
 	client, err := Dial(ctx, dir, (<-listening).URL())
 	if err != nil {

@@ -69,10 +69,8 @@ func (s *search) findCandidates() (*candidates, error) {
 		return nil, err
 	}
 	found := s.collect()
-	if err := s.addSimilar(found); err != nil {
-		return nil, err
-	}
-	if err := s.leaveOut(found); err != nil {
+	isWanted, err := s.leaveOut(found)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.verifyPhrases(found); err != nil {
@@ -82,6 +80,9 @@ func (s *search) findCandidates() (*candidates, error) {
 		if err := s.rewardLiterals(found); err != nil {
 			return nil, err
 		}
+	}
+	if err := s.addSimilar(found, isWanted); err != nil {
+		return nil, err
 	}
 	if s.Mode == Semantic {
 		s.keepSimilar(found)
@@ -217,7 +218,7 @@ func (s *search) loadTouching() error {
 
 // leaveOut drops the messages that hold a word of Request.Without. Where hits are
 // sessions, it drops those in which such a message matched, or somebody said the word.
-func (s *search) leaveOut(found *candidates) error {
+func (s *search) leaveOut(found *candidates) (isWanted func(*candidate) bool, err error) {
 	messages, sessions := map[uint32]bool{}, map[uint32]bool{}
 	for _, text := range s.Without {
 		unwanted := clause{}
@@ -227,7 +228,7 @@ func (s *search) leaveOut(found *candidates) error {
 			}
 		}
 		if err := s.match(&unwanted); err != nil {
-			return err
+			return nil, err
 		}
 		for _, p := range unwanted.postings {
 			messages[p.Doc] = true
@@ -238,10 +239,11 @@ func (s *search) leaveOut(found *candidates) error {
 			}
 		}
 	}
+	isWanted = func(m *candidate) bool { return !messages[m.id] && (s.ByMessage || !sessions[m.Session]) }
 	if len(messages) > 0 {
-		found.keep(func(m *candidate) bool { return !messages[m.id] && (s.ByMessage || !sessions[m.Session]) })
+		found.keep(isWanted)
 	}
-	return nil
+	return isWanted, nil
 }
 
 // top returns the n best candidates in order, without sorting them all.

@@ -29,29 +29,32 @@ const (
 // Modes lists them.
 func Modes() []Mode { return []Mode{Keyword, Semantic, Hybrid} }
 
-// scanVectors settles the mode. Where only keywords can serve, it returns why.
-func (s *search) scanVectors() (why, err error) {
-	asked := s.Mode
-	if s.Mode = Keyword; asked == Keyword {
-		return nil, nil
+// startScan settles the mode, and sets the vectors going beside the keywords.
+func (s *search) startScan() error {
+	if s.askedMode, s.Mode = s.Mode, cmp.Or(s.Mode, Hybrid); s.Mode == Keyword {
+		return nil
 	}
-	if hasSet, err := vector.HasSet(s.tx); err != nil {
-		return nil, err
-	} else if !hasSet && asked == "" { // no model is opened for one who never embedded
-		if s.Vectors.HasModel() {
-			return vector.ErrNoVectors, nil
-		}
-		return vector.ErrNoModel, nil
+	hasSet, err := vector.HasSet(s.tx)
+	switch {
+	case err != nil:
+		return err
+	case hasSet || s.askedMode != "":
+		s.scan, err = s.Vectors.Scan(s.tx, s.index, s.Query)
+	case s.Vectors.HasModel(): // it is not opened for one who never embedded
+		err = vector.ErrNoVectors
+	default:
+		err = vector.ErrNoModel
 	}
-	switch s.scan, err = s.Vectors.Scan(s.tx, s.index, s.Query); {
-	case err == nil:
-		s.Mode = cmp.Or(asked, Hybrid)
-		return nil, nil
-	case asked == "" || IsUnavailable(err) || errors.Is(err, vector.ErrModelGone):
-		s.scan = nil
-		return err, nil
+	return s.fallBack(err)
+}
+
+// fallBack goes on by keyword after an error, unless that is a fault in what was asked for by name.
+func (s *search) fallBack(err error) error {
+	if err == nil || s.askedMode != "" && !IsUnavailable(err) && !errors.Is(err, vector.ErrModelGone) {
+		return err
 	}
-	return nil, err
+	s.scan, s.Mode, s.keywordOnly = nil, Keyword, err
+	return nil
 }
 
 // IsUnavailable reports whether [Results.KeywordOnly] is for want of lore embed, and no fault.
@@ -83,7 +86,12 @@ func (s *search) needsNoGuess(c *clause) bool {
 
 // addSimilar makes candidates of the messages that match by meaning alone. A quoted phrase
 // must be in every hit, and an order by date has no place for the merely similar.
-func (s *search) addSimilar(found *candidates) error {
+func (s *search) addSimilar(found *candidates, isWanted func(*candidate) bool) error {
+	if s.scan != nil {
+		if err := s.fallBack(s.scan.Wait()); err != nil {
+			return err
+		}
+	}
 	if s.scan == nil || len(s.query.phrases) > 0 || s.ByDate && s.Mode == Hybrid && len(found.messages) > 0 {
 		return nil
 	}
@@ -95,8 +103,9 @@ func (s *search) addSimilar(found *candidates) error {
 		if err != nil {
 			return err
 		}
-		if doc, ok := s.admit(id); live && ok {
-			found.messages = append(found.messages, candidate{Doc: doc, id: id})
+		doc, ok := s.admit(id)
+		if m := (candidate{Doc: doc, id: id}); live && ok && isWanted(&m) {
+			found.messages = append(found.messages, m)
 			found.slots[id] = int32(len(found.messages))
 		}
 	}

@@ -131,8 +131,10 @@ type search struct {
 	index *fulltext.Reader
 	query query
 
-	scan       *vector.Scan // nil unless meaning counts
-	queryWorth float32      // the sum of its words' rarities, found or not
+	scan        *vector.Scan // nil unless meaning counts
+	askedMode   Mode
+	keywordOnly error
+	queryWorth  float32 // the sum of its words' rarities, found or not
 
 	corrections []Correction
 	touched     map[int64][]string // by session, the files that Request.File matched
@@ -154,7 +156,7 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 		return nil, err
 	}
 	s := &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone), written: map[uint32]*written{}}
-	if results.KeywordOnly, err = s.scanVectors(); err != nil {
+	if err := s.startScan(); err != nil {
 		return nil, err
 	}
 	found, err := s.findCandidates()
@@ -164,7 +166,7 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 	if results.Mode = s.Mode; s.scan == nil {
 		results.Mode = Keyword
 	}
-	results.HalfEmbedded = s.scan != nil && !s.scan.IsWhole
+	results.KeywordOnly, results.HalfEmbedded = s.keywordOnly, s.scan != nil && !s.scan.IsWhole
 	best, err := s.rank(found)
 	if err != nil {
 		return nil, err

@@ -161,8 +161,12 @@ func (e *Engine) Try(tx *store.Tx) (dir string, err error) {
 		return dir, err
 	}
 	index, err := fulltext.NewReader(tx)
+	var scan *Scan
 	if err == nil {
-		_, err = e.Scan(tx, index, query)
+		scan, err = e.Scan(tx, index, query)
+	}
+	if err == nil {
+		err = scan.Wait()
 	}
 	if errors.Is(err, ErrNoVectors) {
 		return dir, nil

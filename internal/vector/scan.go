@@ -5,6 +5,8 @@ import (
 	"iter"
 	"math"
 
+	"golang.org/x/sync/errgroup"
+
 	"lore/internal/embed"
 	"lore/internal/embed/kernel"
 	"lore/internal/fulltext"
@@ -16,6 +18,11 @@ type Scan struct {
 	*embed.Model
 	IsWhole bool // embedding was finished at some time
 
+	// Wait finishes the scan, in its transaction.
+	Wait func() error
+
+	set     *set
+	query   []int16
 	texts   []uint32 // by document
 	nearest []Match  // by text
 }
@@ -46,59 +53,76 @@ func (s *Scan) AtLeast(similarity float32) iter.Seq[uint32] {
 	}
 }
 
-// Scan compares a query with every stored vector.
+// Scan begins to compare a query with every stored vector, on another core. Until [Scan.Wait]
+// has returned, only its Model and IsWhole may be used.
 func (e *Engine) Scan(tx *store.Tx, index *fulltext.Reader, query string) (*Scan, error) {
-	e.scanning.RLock()
-	defer e.scanning.RUnlock()
 	set, model, err := e.serving(tx)
 	if err != nil {
 		return nil, err
 	}
-	vector, err := model.Query(query)
-	if err != nil {
-		return nil, err
-	}
 	lastText, err := store.Value[int](tx, "SELECT coalesce(max(id), 0) FROM vector_text")
+	var inMemory map[int64]batch
+	if err == nil && e.Resident {
+		inMemory, err = e.resident(tx, set)
+	}
 	if err != nil {
 		return nil, err
 	}
-	s := &Scan{Model: model.Model, IsWhole: set.doneThrough > 0, texts: make([]uint32, index.LastID+1), nearest: make([]Match, lastText+1)}
-	const queryScale = 32000
-	integers := make([]int16, set.paddedSize())
-	for i, v := range vector {
-		integers[i] = int16(v * queryScale)
-	}
-	return s, e.eachBatch(tx, set, func(b batch) error {
-		le, size := binary.LittleEndian, set.passageSize()
-		for rest := b.passages; len(rest) > 0; rest = rest[size:] {
-			if len(rest) < size || int(le.Uint32(rest)) > lastText {
-				return ErrDamaged
-			}
-			cosine := float32(kernel.Dot(integers, rest[passageHead:size])) * math.Float32frombits(le.Uint32(rest[8:])) / queryScale
-			if m, similarity := &s.nearest[le.Uint32(rest)], set.similarity(cosine); !m.isSet || similarity > m.Similarity {
-				*m = Match{similarity, le.Uint32(rest[4:]), true}
+	s := &Scan{Model: model.Model, IsWhole: set.doneThrough > 0, set: set}
+	lastDoc := index.LastID
+	var background errgroup.Group
+	background.Go(func() error {
+		e.scanning.RLock()
+		defer e.scanning.RUnlock()
+		s.texts, s.nearest = make([]uint32, lastDoc+1), make([]Match, lastText+1)
+		err := s.setQuery(query)
+		for _, b := range inMemory {
+			if err == nil {
+				err = s.compare(b)
 			}
 		}
-		for _, text := range eachLink(b.links) {
-			if int(text) > lastText {
-				return ErrDamaged
-			}
-		}
-		return addLinks(s.texts, b.links)
+		return err
 	})
+	s.Wait = func() error {
+		if err := background.Wait(); err != nil || e.Resident {
+			return err
+		}
+		return tx.Each("SELECT links, passages FROM vector_batch WHERE set_id = ?", func(row store.Row) error { return s.compare(batch{row.Bytes(0), row.Bytes(1)}) }, set.id)
+	}
+	return s, nil
 }
 
-func (e *Engine) eachBatch(tx *store.Tx, s *set, fn func(batch) error) error {
-	if !e.Resident {
-		return tx.Each("SELECT links, passages FROM vector_batch WHERE set_id = ?", func(row store.Row) error { return fn(batch{row.Bytes(0), row.Bytes(1)}) }, s.id)
+const queryScale = 32000
+
+func (s *Scan) setQuery(text string) error {
+	vector, err := s.Query(text)
+	s.query = make([]int16, s.set.paddedSize())
+	if err == nil && len(vector) != s.set.size {
+		return ErrDamaged
 	}
-	batches, err := e.resident(tx, s)
-	for _, b := range batches {
-		if err == nil {
-			err = fn(b)
-		}
+	for i, v := range vector {
+		s.query[i] = int16(v * queryScale)
 	}
 	return err
+}
+
+func (s *Scan) compare(b batch) error {
+	le, size := binary.LittleEndian, s.set.passageSize()
+	for rest := b.passages; len(rest) > 0; rest = rest[size:] {
+		if len(rest) < size || int(le.Uint32(rest)) >= len(s.nearest) {
+			return ErrDamaged
+		}
+		cosine := float32(kernel.Dot(s.query, rest[passageHead:size])) * math.Float32frombits(le.Uint32(rest[8:])) / queryScale
+		if m, similarity := &s.nearest[le.Uint32(rest)], s.set.similarity(cosine); !m.isSet || similarity > m.Similarity {
+			*m = Match{similarity, le.Uint32(rest[4:]), true}
+		}
+	}
+	for _, text := range eachLink(b.links) {
+		if int(text) >= len(s.nearest) {
+			return ErrDamaged
+		}
+	}
+	return addLinks(s.texts, b.links)
 }
 
 // resident returns a set's batches, and keeps those alone. The map is never changed again.

@@ -16,7 +16,11 @@ import (
 
 // The sizes of every model. They are awkward on purpose: no multiple of a panel or a tile.
 const (
-	Width, Inner, Heads, Layers, Positions = 104, 40, 4, 2, 64
+	Width     = 104
+	Inner     = 40
+	Heads     = 4
+	Layers    = 2
+	Positions = 64
 
 	// Epsilon is so large that a layer norm leaves a faint word faint.
 	Epsilon = 1
