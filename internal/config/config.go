@@ -46,6 +46,8 @@ type Config struct {
 	off           []Switch
 
 	Warnings []string
+
+	getenv func(string) string
 }
 
 // file is config.json.
@@ -77,6 +79,22 @@ func Load(getenv func(string) string) (*Config, error) {
 	return cfg, nil
 }
 
+// Place returns the path in an agent's variable, or else a default one, which may start with ~/.
+// It is empty if neither can be told.
+func (c *Config) Place(variable, usual string) string {
+	if c.getenv != nil && variable != "" && c.getenv(variable) != "" {
+		path := c.AbsPath(c.getenv(variable))
+		if entry := variable + "=" + path; !slices.Contains(c.Environment, entry) {
+			c.Environment = append(c.Environment, entry)
+		}
+		return path
+	}
+	if usual == "" || c.Home == "" && strings.HasPrefix(usual, "~") {
+		return ""
+	}
+	return c.AbsPath(usual)
+}
+
 // CheckPlaces reports whether [Locate] could tell where things are.
 func (c *Config) CheckPlaces() error {
 	if c.ClaudeDir == "" {
@@ -100,14 +118,8 @@ func homeDir(getenv func(string) string) string {
 
 // Locate says where things are, and reads no file. A folder that cannot be told is empty.
 func Locate(getenv func(string) string) *Config {
-	c := &Config{Home: homeDir(getenv), KeepDeleted: true, BriefingChars: usualBriefing}
-	fromEnv := func(name string) string {
-		if getenv(name) == "" {
-			return ""
-		}
-		c.Environment = append(c.Environment, name+"="+c.AbsPath(getenv(name)))
-		return c.AbsPath(getenv(name))
-	}
+	c := &Config{Home: homeDir(getenv), getenv: getenv, KeepDeleted: true, BriefingChars: usualBriefing}
+	fromEnv := func(name string) string { return c.Place(name, "") }
 	c.ClaudeDir, c.Vault, c.VaultIsNamed = fromEnv("CLAUDE_CONFIG_DIR"), fromEnv("LORE_VAULT"), getenv("LORE_VAULT") != ""
 	c.ClaudeState = filepath.Join(cmp.Or(c.ClaudeDir, fromEnv("HOME"), c.Home), ".claude.json")
 	c.XDGConfig = cmp.Or(fromEnv("XDG_CONFIG_HOME"), c.AbsPath("~/.config"))

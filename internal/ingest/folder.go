@@ -29,7 +29,7 @@ type folder struct {
 type listing struct {
 	skipped, missing bool
 	problem          string
-	sources          []transcript.Source
+	files            []transcript.File
 	subfolders       []string
 	links            []string // symbolic links to folders
 	stamp, digest    int64
@@ -106,15 +106,11 @@ func (f *folder) readEntries() error {
 		return err
 	}
 	f.stamp, f.changedAt = int64(self.stamp(now)), self.modified
-	files := make([]transcript.File, 0, len(entries))
+	f.files = make([]transcript.File, 0, len(entries))
 	for _, entry := range entries {
 		if file, ok := f.readEntry(dir, entry, now); ok {
-			files = append(files, file)
+			f.files, f.digest = append(f.files, file), f.digest+int64(mix(xxhash.Sum64String(file.Name)+file.Stamp))
 		}
-	}
-	f.sources = f.agent.Sources(f.path, files)
-	for _, source := range f.sources {
-		f.digest += int64(mix(xxhash.Sum64String(source.Path) + source.Stamp))
 	}
 	return nil
 }
@@ -143,6 +139,18 @@ func (f *folder) readEntry(dir *os.File, entry fs.DirEntry, now time.Time) (tran
 	}
 	f.changedAt = max(f.changedAt, stat.modified)
 	return transcript.File{Name: name, Size: stat.size, Stamp: stat.stamp(now)}, true
+}
+
+// sources gives the folder a problem if its agent cannot tell them.
+func (f *folder) sources() []transcript.Source {
+	if f.problem != "" || len(f.files) == 0 {
+		return nil
+	}
+	sources, err := f.agent.Sources(f.path, f.files)
+	if err != nil {
+		f.problem = reason(err)
+	}
+	return sources
 }
 
 // reason is an error's cause without the path, which is shown beside it anyway.

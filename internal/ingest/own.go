@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"slices"
 	"strings"
 
 	"lore/internal/quoted"
@@ -53,7 +54,9 @@ func isOwnCall(m *transcript.Message) bool {
 	if m.Call.Action == transcript.Shell {
 		return strings.Contains(m.Text, "lore") && runsLore(m.Text)
 	}
-	return strings.HasPrefix(m.Call.Name, "mcp__lore__") || strings.HasPrefix(m.Call.Name, "mcp__plugin_lore_") || strings.Contains(m.Call.Name, "__locallore_")
+	// Each agent has its own way to join a server's name to its tool's.
+	return slices.ContainsFunc([]string{"mcp__lore__", "mcp__plugin_lore_", "mcp_lore_", "lore__", "lore_", "lore-", "lore."},
+		func(prefix string) bool { return strings.HasPrefix(m.Call.Name, prefix) }) || strings.Contains(m.Call.Name, "__locallore_")
 }
 
 func runsLore(script string) bool {

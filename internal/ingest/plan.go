@@ -34,8 +34,8 @@ func (w *writer) plan(folders []*folder, mode runMode) ([]*job, error) {
 	slices.SortStableFunc(folders, func(a, b *folder) int { return cmp.Compare(b.changedAt, a.changedAt) })
 	var jobs []*job
 	for _, f := range folders {
-		if f.problem == "" {
-			more, err := w.planFolder(f, mode)
+		if sources := f.sources(); f.problem == "" {
+			more, err := w.planFolder(f, sources, mode)
 			if err != nil {
 				return nil, err
 			}
@@ -55,7 +55,7 @@ type sourceSummary struct {
 	gone, failed  bool
 }
 
-func (w *writer) planFolder(f *folder, mode runMode) ([]*job, error) {
+func (w *writer) planFolder(f *folder, sources []transcript.Source, mode runMode) ([]*job, error) {
 	rows, err := store.All(w.tx, "SELECT id, stamp, name, reader_version, gone, error <> '' FROM source WHERE agent = ? AND folder = ? AND import_key = 0",
 		func(s *sourceSummary) []any {
 			return []any{&s.id, &s.stamp, &s.name, &s.readerVersion, &s.gone, &s.failed}
@@ -70,7 +70,7 @@ func (w *writer) planFolder(f *folder, mode runMode) ([]*job, error) {
 	}
 	ignored := w.config.Ignore.Matches(f.project)
 	var jobs []*job
-	for _, source := range f.sources {
+	for _, source := range sources {
 		name := filepath.Base(source.Path)
 		old := stored[name]
 		delete(stored, name)
@@ -113,5 +113,5 @@ func (w *writer) saveFolder(f *folder) error {
 		digest = 0
 	}
 	return w.tx.Exec("INSERT OR REPLACE INTO folder VALUES (?, ?, ?, ?, ?, ?, ?)",
-		f.agent.Name(), f.path, f.stamp, digest, len(f.sources), f.changedAt, f.problem)
+		f.agent.Name(), f.path, f.stamp, digest, len(f.files), f.changedAt, f.problem)
 }

@@ -74,7 +74,7 @@ func (ix *Indexer) Backlog() (sources int, oldest time.Time, err error) {
 	oldest = time.Now()
 	err = ix.Store.Read(func(tx *store.Tx) error {
 		for _, f := range ix.survey(known, 0).changed {
-			for _, source := range f.sources {
+			for _, source := range f.sources() {
 				isRead, err := store.Value[bool](tx, "SELECT 1 FROM source WHERE agent = ? AND folder = ? AND name = ? AND stamp = ?",
 					f.agent.Name(), f.path, filepath.Base(source.Path), int64(source.Stamp))
 				if err != nil {

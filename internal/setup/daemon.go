@@ -13,6 +13,7 @@ import (
 	"lore/internal/config"
 	"lore/internal/daemon"
 	"lore/internal/shell"
+	"lore/internal/transcript/agents"
 	"lore/internal/worker"
 )
 
@@ -126,6 +127,7 @@ func (j *job) installService(ctx context.Context, s service, command []string) e
 		j.warn("lore knows no service manager on this system, %s", otherwise)
 		return nil
 	}
+	agents.All(j.cfg) // which adds their own variables to the environment
 	wrote, err := ensureFile(s.path, []byte(s.describe(command, j.cfg.Environment)), 0o600)
 	if err != nil {
 		return err

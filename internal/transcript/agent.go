@@ -18,8 +18,14 @@ type Agent interface {
 	// Wants reports whether a file or folder, depth levels below a root, matters.
 	Wants(name string, isDir bool, depth int) bool
 
-	// Sources turns the wanted files of one folder into sources.
-	Sources(folder string, files []File) []Source
+	// Sources turns the wanted files of one folder into sources. It is called only when one of
+	// them has changed, or for a full index. After an error the folder's sources stay as they were.
+	Sources(folder string, files []File) ([]Source, error)
+
+	// Files lists what must be kept to bring a source back, the source's own file first; all lie
+	// below one of the Roots. Read must work on a copy of them that has the same layout below
+	// another folder. It is nil for a source that is not made of files of its own.
+	Files(source Source) []string
 
 	// Read yields what the source holds after the checkpoint, in batches of bounded
 	// size, and at least one unless it fails. A record that cannot be read is a
@@ -29,7 +35,7 @@ type Agent interface {
 	// Holds reports whether the source begins with what the checkpoint covers.
 	Holds(source Source, covered Checkpoint) bool
 
-	// ResumeCommand is the program and arguments that reopen a session.
+	// ResumeCommand is the program and arguments that reopen a session, or nil.
 	ResumeCommand(session string) []string
 }
 
@@ -49,7 +55,7 @@ type File struct {
 // A Source is a unit that is read with one checkpoint and holds at most one session:
 // usually a file, but possibly one session of a database.
 type Source struct {
-	Path  string // identifies it; need not name a file
+	Path  string // the folder and a name, which need not be a file's
 	Size  int64
 	Stamp uint64 // changes whenever there may be something new to read
 }

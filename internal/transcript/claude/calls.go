@@ -1,12 +1,11 @@
 package claude
 
 import (
-	"strconv"
 	"strings"
 
 	"lore/internal/jsonscan"
-	"lore/internal/redact"
 	"lore/internal/transcript"
+	"lore/internal/transcript/calls"
 )
 
 // shellEscapeID joins a command that the user ran with "!" to its output.
@@ -55,9 +54,7 @@ func describeCall(m *transcript.Message, b *block) {
 		call.Action, m.Text = transcript.Todo, checklist(rawField(b.input, "todos"))
 	}
 	if m.Text == "" && !isPlanTool(call.Name) {
-		var lines strings.Builder
-		flatten(&lines, "", jsonscan.New(b.input))
-		m.Text = strings.TrimSuffix(lines.String(), "\n")
+		m.Text = calls.Flatten(b.input)
 	}
 }
 
@@ -105,46 +102,8 @@ func checklist(todos []byte) string {
 	var lines []string
 	s := jsonscan.New(todos)
 	for range s.Items() {
-		todo, box := s.Raw(), "[ ] "
-		switch string(field(todo, "status")) {
-		case "completed":
-			box = "[x] "
-		case "in_progress":
-			box = "[>] "
-		}
-		lines = append(lines, box+field(todo, "content").String())
+		todo := s.Raw()
+		lines = append(lines, calls.Todo(string(field(todo, "status")), field(todo, "content").String()))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// flatten writes each leaf of a JSON value as a line "name: value". Decoding it here
-// lets search and redaction see the text and not its escapes.
-func flatten(out *strings.Builder, name string, s *jsonscan.Scanner) {
-	var value string
-	switch s.Peek() {
-	case '{':
-		for key := range s.Fields() {
-			const longestName = 60
-			flatten(out, text(key[:min(len(key), longestName)]).String(), s)
-		}
-	case '[':
-		for range s.Items() {
-			flatten(out, name, s)
-			name = "" // or a long name would be repeated for each of a million items
-		}
-	case '"':
-		if value = s.Text().String(); value != "" && redact.IsSecretName(name) {
-			value = strconv.Quote(value) // or redaction could not tell where it ends
-		}
-	default:
-		value = string(s.Raw())
-	}
-	if value == "" {
-		return
-	}
-	if name != "" {
-		out.WriteString(name + ": ")
-	}
-	out.WriteString(value)
-	out.WriteByte('\n')
 }

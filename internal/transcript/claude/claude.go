@@ -18,6 +18,7 @@
 package claude
 
 import (
+	"io/fs"
 	"iter"
 	"path/filepath"
 	"slices"
@@ -84,7 +85,7 @@ func (*Agent) Wants(name string, isDir bool, depth int) bool {
 
 // Sources implements [transcript.Agent]. A subagent's description counts as part of
 // its transcript, since either can be written first.
-func (a *Agent) Sources(folder string, files []transcript.File) []transcript.Source {
+func (a *Agent) Sources(folder string, files []transcript.File) ([]transcript.Source, error) {
 	metaStamps := map[string]uint64{}
 	for _, f := range files {
 		if stem, ok := strings.CutSuffix(f.Name, metaSuffix); ok {
@@ -101,17 +102,33 @@ func (a *Agent) Sources(folder string, files []transcript.File) []transcript.Sou
 			Path: filepath.Join(folder, f.Name), Size: f.Size, Stamp: f.Stamp + 31*metaStamps[f.Name],
 		})
 	}
-	return sources
+	return sources, nil
+}
+
+// Files implements [transcript.Agent]. A main thread has what lies in its session's folder, but
+// for the subagents.
+func (*Agent) Files(source transcript.Source) []string {
+	stem, isTranscript := strings.CutSuffix(source.Path, transcriptSuffix)
+	if !isTranscript {
+		return nil
+	}
+	if locate(source.Path).thread != "" {
+		return []string{source.Path, stem + metaSuffix}
+	}
+	files := []string{source.Path}
+	_ = filepath.WalkDir(stem, func(path string, entry fs.DirEntry, err error) error { // there may be no folder
+		if name := filepath.Base(path); err == nil && entry.Type().IsRegular() && !strings.HasSuffix(name, metaSuffix) &&
+			(!strings.HasSuffix(name, transcriptSuffix) || !strings.HasPrefix(name, subagentPrefix)) {
+			files = append(files, path)
+		}
+		return nil
+	})
+	return files
 }
 
 // Holds implements [transcript.Agent].
 func (*Agent) Holds(source transcript.Source, covered transcript.Checkpoint) bool {
-	file, err := jsonl.Open(source.Path, covered)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return file.Resumed
+	return jsonl.Holds(source.Path, covered)
 }
 
 // Read implements [transcript.Agent].

@@ -13,9 +13,6 @@ import (
 	"lore/internal/transcript/jsonl"
 )
 
-// batchBytes is how much of a file goes into one batch.
-const batchBytes = 2 << 20
-
 // state is what a line's meaning can depend on from earlier lines. It is saved in the
 // checkpoint, so it holds ids, offsets and hashes but no message text.
 type state struct {
@@ -67,7 +64,7 @@ func readTranscript(path string, from transcript.Checkpoint, yield func(*transcr
 		r.state = state{Session: r.session, Automatic: strings.HasPrefix(r.thread, "acompact-")}
 	}
 	for more := true; more; {
-		for end := file.Offset() + batchBytes; more && file.Offset() < end; {
+		for end := file.Offset() + jsonl.BatchBytes; more && file.Offset() < end; {
 			if r.line, more = file.Next(); more {
 				r.hasLines = true
 				r.readLine()

@@ -9,6 +9,7 @@ import (
 
 	"lore/internal/jsonscan"
 	"lore/internal/transcript"
+	"lore/internal/transcript/calls"
 	"lore/internal/transcript/jsonl"
 )
 
@@ -94,7 +95,9 @@ func formatAnswers(answers []byte) string {
 	s := jsonscan.New(answers)
 	for question := range s.Fields() {
 		lines.WriteString(strings.ToValidUTF8(string(question), "\uFFFD") + "\n→ ")
-		flatten(&lines, "", s)
+		if answer := calls.Flatten(s.Raw()); answer != "" {
+			lines.WriteString(answer + "\n")
+		}
 	}
 	return lines.String()
 }

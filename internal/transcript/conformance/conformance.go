@@ -1,0 +1,156 @@
+// Package conformance is the suite that every agent's reader must pass. It indexes a made-up home
+// into real stores, so it tests what a reader leads to and not how.
+package conformance
+
+import (
+	"bytes"
+	"context"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"lore/internal/config"
+	"lore/internal/ingest"
+	"lore/internal/store"
+	"lore/internal/store/storetest"
+	"lore/internal/transcript"
+)
+
+// A Case is an agent with a history.
+type Case struct {
+	New func(*config.Config) transcript.Agent
+
+	// Steps write the history into a home, a little at a time. [Growing] makes them of files.
+	Steps []Step
+
+	// AddUnknown adds a record of a kind that no reader knows, to the finished history.
+	AddUnknown Step
+
+	// Prompt is part of something that the user said. Secret is part of a tool's output or of a
+	// prompt, and is no secret to redaction: it must not get into a checkpoint.
+	Prompt, Secret string
+}
+
+// A Step changes a home.
+type Step func(t *testing.T, home string)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Growing returns steps that copy a folder into the home. Files of lines grow by pieces that
+// end anywhere, even within a character, and other files come first and whole.
+func Growing(t *testing.T, folder string) (steps []Step) {
+	r := rand.New(rand.NewPCG(1, 1))
+	must(t, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(filepath.Join(folder, name))
+		if !strings.HasSuffix(name, ".jsonl") {
+			steps = slices.Insert(steps, 0, Append(name, string(data)))
+			return err
+		}
+		for line := range bytes.Lines(data) {
+			cut := r.IntN(len(line))
+			steps = append(steps, Append(name, string(line[:cut])), Append(name, string(line[cut:])))
+		}
+		return err
+	}))
+	return steps
+}
+
+// Append returns the step that adds to a file, by its path from the home.
+func Append(name, text string) Step {
+	return func(t *testing.T, home string) {
+		path := filepath.Join(home, name)
+		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+		must(t, err)
+		defer file.Close()
+		_, err = file.WriteString(text)
+		must(t, err)
+	}
+}
+
+// Index reads a home into a new store, for a reader's own tests to query with storetest.Column.
+func Index(t *testing.T, home string, newAgent func(*config.Config) transcript.Agent) *ingest.Indexer {
+	t.Helper()
+	cfg := config.Locate(func(name string) string { return map[string]string{"HOME": home, "LORE_HOME": t.TempDir()}[name] })
+	s, err := store.Open(cfg.StateDir)
+	must(t, err)
+	t.Cleanup(func() { must(t, s.Close()) })
+	ix := &ingest.Indexer{Store: s, Config: cfg, Agents: []transcript.Agent{newAgent(cfg)}}
+	again(t, ix, ingest.Options{})
+	return ix
+}
+
+func again(t *testing.T, ix *ingest.Indexer, options ingest.Options) {
+	t.Helper()
+	_, err := ix.Index(context.Background(), options)
+	must(t, err)
+}
+
+func same(t *testing.T, what, got, want string) {
+	t.Helper()
+	gotLines, wantLines := strings.Split(got, "\n"), strings.Split(want, "\n")
+	if got != want {
+		only := func(a, b []string) string {
+			return strings.Join(slices.DeleteFunc(slices.Clone(a), func(line string) bool { return slices.Contains(b, line) }), "\n")
+		}
+		t.Fatalf("%s; it alone has\n%s\nand lacks\n%s", what, only(gotLines, wantLines), only(wantLines, gotLines))
+	}
+}
+
+// Run runs the suite.
+func Run(t *testing.T, c Case) {
+	home := t.TempDir()
+	ix := Index(t, home, c.New)
+	dump := func(ix *ingest.Indexer) string { return storetest.Dump(t, ix.Store, nil) }
+	count := func(from string) string { return storetest.Column(t, ix.Store, "SELECT count(*) FROM "+from)[0] }
+	const said = "SELECT session_id || message_id || type || text || output FROM messages ORDER BY 1"
+
+	for i, step := range c.Steps {
+		step(t, home)
+		_, err := ix.Refresh(context.Background(), nil)
+		must(t, err)
+		if n := count("problem") + count("source WHERE error <> ''") + count("folder WHERE error <> ''"); n != "000" {
+			t.Fatalf("after step %d, cut-off input is taken for bad:\n%s", i, dump(ix))
+		}
+		if count("source WHERE instr(CAST(state AS TEXT), '"+c.Secret+"')") != "0" {
+			t.Fatalf("after step %d, a checkpoint holds text", i)
+		}
+	}
+	whole, messages := dump(Index(t, home, c.New)), strings.Join(storetest.Column(t, ix.Store, said), "\n")
+	same(t, "reading a little at a time differs from one pass", dump(ix), whole)
+	if count("messages WHERE type = 'prompt' AND instr(text, '"+c.Prompt+"')") == "0" || !strings.Contains(messages, c.Secret) {
+		t.Fatalf("%q is no prompt, or %q is not stored:\n%s", c.Prompt, c.Secret, whole)
+	}
+	again(t, ix, ingest.Options{Rebuild: true})
+	same(t, "reading again differs", dump(ix), whole)
+
+	c.AddUnknown(t, home)
+	again(t, ix, ingest.Options{})
+	if count("problem WHERE kind = 'unknown-record'") != "1" || count("problem") != "1" {
+		t.Fatalf("an unknown record is not counted as one:\n%s", dump(ix))
+	}
+	same(t, "an unknown record changes the messages", strings.Join(storetest.Column(t, ix.Store, said), "\n"), messages)
+
+	entries, err := os.ReadDir(home)
+	must(t, err)
+	for _, entry := range entries {
+		must(t, os.RemoveAll(filepath.Join(home, entry.Name())))
+	}
+	again(t, ix, ingest.Options{})
+	same(t, "deleting the agent's files changes the messages", strings.Join(storetest.Column(t, ix.Store, said), "\n"), messages)
+	if count("session WHERE NOT gone") != "0" {
+		t.Fatal("a deleted session is not marked as gone")
+	}
+}
