@@ -110,7 +110,6 @@ func TestAnAppendedLineIsSearchableWithinTwoSeconds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			h := newHome(t)
 			h.env = []string{"LORE_MODEL=" + realModel(t)}
-			h.lore("init", "lore", "--yes")
 			s := h.serve(wrapper...)
 			s.waitForStatus(fmt.Sprintf(`"polling":%t`, wrapper != nil))
 			// The first makes the projects folder, the second grows a file, and the third makes another project.
@@ -119,6 +118,12 @@ func TestAnAppendedLineIsSearchableWithinTwoSeconds(t *testing.T) {
 				h.appendPrompt(project, "id-"+word, "please look at the "+word)
 				s.findsWithin(2*time.Second, word, "id-"+word)
 			}
+			h.run("sh", "-c", "cd .claude && cp -r projects copy && mv projects old && mv copy projects")
+			for _, word := range []string{"otter", "heron"} { // the first may be found by the look that the swap causes
+				h.appendPrompt("shop", "id-"+word, "please look at the "+word)
+				s.findsWithin(2*time.Second, word, "id-"+word)
+			}
+			h.lore("init", "lore", "--yes")
 			h.check(os.WriteFile(h.path("lore/decisions/walrus.md"), []byte("# Keep the walrus\n"), 0o600))
 			s.findsWithin(2*time.Second, "walrus", "walrus.md")
 			h.appendPrompt("shop", "id-net", "websocket disconnects every few minutes")
@@ -137,6 +142,17 @@ func TestAFailedRefreshIsRecordedAndRetried(t *testing.T) {
 	h.check(os.Remove(h.path(".claude/lore/config.json")))
 	s.waitForStatus(`"last_background_error":null`)
 	s.findsWithin(time.Minute, "quokka", "id-1")
+}
+
+func TestTheDaemonEndsWhenItsFilesAreTaken(t *testing.T) {
+	for _, change := range []string{"rm -r .claude/lore", "rm .claude/lore/token", "cd .claude/lore && cp lore.db copy && rm lore.db* && mv copy lore.db"} {
+		h := newHome(t)
+		h.lore("index")
+		said := h.run("sh", "-c", `timeout 20 "$0" serve --port 0 2>&1 | { read listening; sleep 0.3; (`+change+`); cat; }`, binary)
+		if !strings.Contains(said, "was deleted or replaced") {
+			t.Errorf("after %s: %s", change, said)
+		}
+	}
 }
 
 func TestManyClientsSearchDuringARefresh(t *testing.T) {

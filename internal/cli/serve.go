@@ -50,7 +50,8 @@ at /mcp to whoever has the token. lore setup --daemon installs this as a service
 			return err
 		}
 		err := a.serve(cmd.Context(), options)
-		if err != nil { // a service has nobody reading its output
+		// A service has nobody reading its output. A folder that the user deleted is not made again.
+		if _, missing := os.Stat(a.config.StateDir); err != nil && missing == nil && !errors.Is(err, daemon.ErrRunning) {
 			logfile.Add(a.config.StateDir, "error", "daemon", err.Error())
 		}
 		return err
@@ -185,7 +186,10 @@ func (a *app) serve(ctx context.Context, options daemon.Options) error {
 		_ = a.out.Flush() // nobody may be reading
 	}
 	err := daemon.Serve(ctx, options)
-	if a.store = a.residence.store; err == nil {
+	if !errors.Is(err, daemon.ErrUprooted) {
+		a.store = a.residence.store
+	}
+	if err == nil {
 		log("info", "stopped")
 	}
 	return err

@@ -91,7 +91,7 @@ func Reach(ctx context.Context, stateDir string, port int, start func() error) (
 	const startsWithin = 8 * time.Second // Claude Code waits ten
 	client, err := Dial(ctx, stateDir, URLOf(port))
 	if err != nil && !errors.Is(err, ErrDown) {
-		return nil, fmt.Errorf("%w.\nPort %d is taken, %s; or choose another with lore setup --daemon --port", err, port, likelyOwner(ctx, "127.0.0.1", port))
+		return nil, fmt.Errorf("%w.\nPort %d is taken, %s; or choose another with lore setup --daemon --port", err, port, LikelyOwner(ctx, "127.0.0.1", port))
 	} else if err == nil {
 		return client, nil
 	}
@@ -180,22 +180,16 @@ func Stop(ctx context.Context, stateDir string) (stopped bool, err error) {
 	for deadline := time.Now().Add(stopsWithin); time.Now().Before(deadline) && ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
 		record, isRunning := Find(stateDir)
 		if !isRunning {
-			return wasAsked, nil
+			return stopped, nil
 		}
+		stopped = true
 		if wasAsked || record.URL == "" {
 			continue
 		}
 		client, err := Dial(ctx, stateDir, record.URL)
-		if errors.Is(err, ErrDown) { // it is starting or stopping
-			continue
+		if err == nil { // otherwise it is starting, or stopping by itself
+			wasAsked = client.post(ctx, "/admin/stop") == nil
 		}
-		if err == nil {
-			err = client.post(ctx, "/admin/stop")
-		}
-		if err != nil {
-			return false, fmt.Errorf("cannot stop the daemon: %w; end process %d yourself", err, record.PID)
-		}
-		wasAsked = true
 	}
 	record, _ := Find(stateDir)
 	return false, fmt.Errorf("the daemon has not stopped; end process %d yourself", record.PID)

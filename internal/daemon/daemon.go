@@ -6,6 +6,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,6 +34,9 @@ const (
 	LockFile   = "daemon.lock"
 	RecordFile = "daemon.json"
 )
+
+// ErrRunning says that another daemon has the store.
+var ErrRunning = errors.New("a daemon is already serving")
 
 const maxBody = 4 << 20
 
@@ -86,7 +90,14 @@ func Serve(ctx context.Context, o Options) error {
 	defer stop()
 	keeping.Go(func() { o.Keeper.Run(ctx) })
 	o.Listening(listener)
-	return listener.Serve(ctx, o.routes(token, listener.Addr().String(), stop))
+	uprooted := make(chan error, 1)
+	go func() {
+		uprooted <- awaitUprooting(ctx, o.StateDir, token)
+		stop()
+	}()
+	err = listener.Serve(ctx, o.routes(token, listener.Addr().String(), stop))
+	stop()
+	return cmp.Or(<-uprooted, err)
 }
 
 func takeLock(ctx context.Context, stateDir string) (*flock.Flock, error) {
@@ -96,7 +107,7 @@ func takeLock(ctx context.Context, stateDir string) (*flock.Flock, error) {
 	lock := flock.New(filepath.Join(stateDir, LockFile))
 	_, err := lock.TryLockContext(ctx, 10*time.Millisecond)
 	if record, isRunning := Find(stateDir); errors.Is(err, context.DeadlineExceeded) && isRunning {
-		err = fmt.Errorf("lore is already serving %s, at %s (process %d); lore serve stop ends that", stateDir, record.URL, record.PID)
+		err = fmt.Errorf("%w %s, at %s (process %d); lore serve stop ends that", ErrRunning, stateDir, record.URL, record.PID)
 	}
 	return lock, err
 }

@@ -35,7 +35,7 @@ func Listen(ctx context.Context, host string, port int) (*Listener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, network, address)
 	const windowsInUse = syscall.Errno(10048)
 	if errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, windowsInUse) {
-		return nil, fmt.Errorf("port %d is taken, %s; or choose another with --port", port, likelyOwner(ctx, reachable(host), port))
+		return nil, fmt.Errorf("port %d is taken, %s; or choose another with --port", port, LikelyOwner(ctx, reachable(host), port))
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w", address, cmp.Or(errors.Unwrap(err), err))
 	}
@@ -93,8 +93,8 @@ func (l *Listener) guard(next http.Handler) http.Handler {
 	})
 }
 
-// likelyOwner says who has a port, and what to do about them.
-func likelyOwner(ctx context.Context, host string, port int) string {
+// LikelyOwner says who has a port, and what to do about them.
+func LikelyOwner(ctx context.Context, host string, port int) string {
 	process := processOn(port)
 	if response, err := send(ctx, http.MethodGet, "http://"+net.JoinHostPort(host, strconv.Itoa(port))+"/healthz", nil); err == nil {
 		defer response.Body.Close()

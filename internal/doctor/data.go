@@ -84,7 +84,7 @@ func (e *exam) checkStore() {
 
 // openStore returns no store unless it is sound.
 func (e *exam) openStore() (*store.Store, string) {
-	const restore = "do not delete it, since it may be the only copy of old sessions and notes; restore it from a backup, or try sqlite3's .recover on a copy"
+	const restore = "do not delete it, since it may be the only copy of old sessions and notes; run lore serve stop, then restore it from a backup, or try sqlite3's .recover on a copy"
 	path := store.PathIn(e.config.StateDir)
 	s, err := store.Peek(e.config.StateDir)
 	var version int

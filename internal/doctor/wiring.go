@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/netip"
 	"path/filepath"
@@ -82,7 +83,14 @@ func (e *exam) checkDaemon(ctx context.Context, w setup.Wiring) string {
 	}
 	record, isRunning := daemon.Find(e.config.StateDir)
 	if !isRunning {
-		if w.DaemonPort != 0 {
+		if w.DaemonPort == 0 {
+			return ""
+		}
+		if _, err := daemon.Dial(ctx, e.config.StateDir, daemon.URLOf(w.DaemonPort)); !errors.Is(err, daemon.ErrDown) {
+			owner, _, _ := strings.Cut(daemon.LikelyOwner(ctx, "127.0.0.1", w.DaemonPort), ";")
+			e.problem("stop that, or move the daemon with lore setup --daemon --port N", "it is not running, and its port %d is taken %s",
+				w.DaemonPort, owner)
+		} else {
 			e.advise("lore setup --daemon, or start Claude Code; lore logs says why it stopped", "it is installed, but not running")
 		}
 		return ""

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/fsnotify/fsnotify"
@@ -31,7 +32,8 @@ type watcher struct {
 	mu      sync.Mutex
 	matters map[string]func(name string) bool // by folder
 	touched map[string]bool
-	isLost  bool // events were dropped
+	moved   []string // watched folders that were renamed, and took the watches below them along
+	isLost  bool     // events were dropped
 }
 
 func newWatcher(log func(level, message string)) *watcher {
@@ -85,6 +87,9 @@ func (w *watcher) note(event fsnotify.Event) {
 	defer w.mu.Unlock()
 	dir := filepath.Dir(event.Name)
 	isNews := w.matters[event.Name] != nil && event.Has(fsnotify.Remove|fsnotify.Rename)
+	if isNews && event.Has(fsnotify.Rename) {
+		w.moved = append(w.moved, event.Name)
+	}
 	if matters := w.matters[dir]; matters != nil && !isNews {
 		isNews = matters(filepath.Base(event.Name)) || event.Has(fsnotify.Create) && isDir(event.Name)
 	}
@@ -130,8 +135,16 @@ func (w *watcher) follow(watches []ingest.Watch) (added bool) {
 		return false
 	}
 	watched, wanted := map[string]bool{}, map[string]func(string) bool{}
+	w.mu.Lock()
+	moved := w.moved
+	w.moved, added = nil, len(moved) > 0
+	w.mu.Unlock()
 	for _, path := range w.notify.WatchList() {
-		watched[path] = true
+		if slices.ContainsFunc(moved, func(dir string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }) {
+			_ = w.notify.Remove(path) // it may have gone with its folder
+		} else {
+			watched[path] = true
+		}
 	}
 	var files int64
 	for _, watch := range watches {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strconv"
+	"strings"
 
 	"lore/internal/config"
 	"lore/internal/daemon"
@@ -43,7 +44,7 @@ func UsesDaemon(cfg *config.Config) bool {
 		return false
 	}
 	entry, _ := findClient(cfg).server() // tools twice are better than none
-	return parseServer(entry).URL == serverAt("", port).URL
+	return parseServer(entry).URL == serverAt(cfg, "", port).URL
 }
 
 // An httpServer is an entry in Claude Code's list of MCP servers.
@@ -53,12 +54,25 @@ type httpServer struct {
 	Helper string `json:"headersHelper"`
 }
 
-func serverAt(binary string, port int) httpServer {
-	program := shell.Quote(binary)
-	if runtime.GOOS == "windows" {
-		program = `"` + binary + `"`
+const helperArguments = " serve headers --port "
+
+// serverAt gives the helper the variables that place lore's folders, which Claude Code may not have.
+func serverAt(cfg *config.Config, binary string, port int) httpServer {
+	command := `"` + binary + `"`
+	if runtime.GOOS != "windows" {
+		command = shell.Quote(binary)
+		for _, variable := range cfg.Environment {
+			if name, value, _ := strings.Cut(variable, "="); name != "HOME" {
+				command = name + "=" + shell.Quote(value) + " " + command
+			}
+		}
 	}
-	return httpServer{"http", daemon.URLOf(port) + "/mcp", program + " serve headers --port " + strconv.Itoa(port)}
+	return httpServer{"http", daemon.URLOf(port) + "/mcp", command + helperArguments + strconv.Itoa(port)}
+}
+
+// isDaemons reports whether an entry is one that setup makes.
+func isDaemons(entry string) bool {
+	return strings.Contains(parseServer(entry).Helper, helperArguments)
 }
 
 func parseServer(entry string) (server httpServer) {
@@ -82,23 +96,26 @@ func ReachDaemon(ctx context.Context, cfg *config.Config, port int) (*daemon.Cli
 
 // installDaemon always restarts it, since the binary may have changed under the same name.
 func (j *job) installDaemon(ctx context.Context, binary string, port int) error {
-	wasRunning, err := daemon.Stop(ctx, j.cfg.StateDir)
-	if err != nil {
+	agents.All(j.cfg) // which adds their own variables to the environment
+	running, wasRunning := daemon.Find(j.cfg.StateDir)
+	if running.URL != daemon.URLOf(port) { // a port that is taken must not cost the daemon that works
+		probe, err := daemon.Listen(ctx, "", port)
+		if err != nil {
+			return err
+		}
+		port, _ = probe.Port(), probe.Close() // nothing was sent on it
+	}
+	if _, err := daemon.Stop(ctx, j.cfg.StateDir); err != nil {
 		return err
 	}
-	probe, err := daemon.Listen(ctx, "", port)
-	if err != nil {
-		return err
-	}
-	port = probe.Port()
 	entry, entryErr := j.client.server()
 	_, tokenErr := daemon.Token(j.cfg.StateDir)
-	if err := cmp.Or(probe.Close(), entryErr, tokenErr); err != nil {
+	if err := cmp.Or(entryErr, tokenErr); err != nil {
 		return err
 	}
 	s := ownService(j.cfg)
-	if j.record.Daemon == nil {
-		j.record.Daemon = &daemonRecord{Replaced: entry}
+	if j.record.Daemon = cmp.Or(j.record.Daemon, &daemonRecord{}); entry != "" && !isDaemons(entry) {
+		j.record.Daemon.Replaced = entry
 	}
 	j.record.Daemon.Port, j.record.Daemon.Service = port, s.path
 	if err := j.saveRecord(); err != nil {
@@ -107,7 +124,7 @@ func (j *job) installDaemon(ctx context.Context, binary string, port int) error 
 	if err := j.installService(ctx, s, append([]string{binary}, serveArguments(port)...)); err != nil {
 		return err
 	}
-	if want := serverAt(binary, port); parseServer(entry) != want {
+	if want := serverAt(j.cfg, binary, port); parseServer(entry) != want {
 		text, _ := json.Marshal(want) // strings always encode
 		if err := j.setServer(ctx, entry, string(text)); err != nil {
 			return err
@@ -127,7 +144,6 @@ func (j *job) installService(ctx context.Context, s service, command []string) e
 		j.warn("lore knows no service manager on this system, %s", otherwise)
 		return nil
 	}
-	agents.All(j.cfg) // which adds their own variables to the environment
 	wrote, err := ensureFile(s.path, []byte(s.describe(command, j.cfg.Environment)), 0o600)
 	if err != nil {
 		return err
@@ -155,9 +171,15 @@ func (j *job) setServer(ctx context.Context, old, entry string) (err error) {
 
 // removeDaemon also stops one that setup did not install, since its store may be about to go.
 func (j *job) removeDaemon(ctx context.Context) error {
-	if r := j.record.Daemon; r != nil {
-		entry, err := j.client.server()
-		if isOurs := parseServer(entry).URL == serverAt("", r.Port).URL; err == nil && (isOurs || entry == "" && r.Replaced != "") {
+	entry, err := j.client.server()
+	r := j.record.Daemon
+	// The record may have been deleted with lore's folder. Another store's daemon names its own.
+	helper := parseServer(entry).Helper
+	if r == nil && isDaemons(entry) && (!strings.Contains(helper, "LORE_HOME=") || strings.Contains(helper, "LORE_HOME="+shell.Quote(j.cfg.StateDir)+" ")) {
+		r = &daemonRecord{Service: ownService(j.cfg).path}
+	}
+	if r != nil {
+		if err == nil && (isDaemons(entry) || entry == "" && r.Replaced != "") {
 			if err = j.setServer(ctx, entry, r.Replaced); err == nil {
 				j.did("Took the daemon out of Claude Code's MCP servers.")
 			}
@@ -165,6 +187,8 @@ func (j *job) removeDaemon(ctx context.Context) error {
 		if err := cmp.Or(err, j.removeService(ctx, r.Service)); err != nil {
 			return err
 		}
+	}
+	if j.record.Daemon != nil {
 		j.record.Daemon = nil
 		if err := j.saveRecord(); err != nil {
 			return err
