@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,7 @@ const (
 	loreIndex    = "lore: first index"
 	loreSearch   = "lore: search for a word"
 	loreSentence = "lore: search for a sentence of common words"
+	loreArchive  = "lore: archive the history"
 	loreCost     = "lore: cost by day"
 	loreReport   = "lore, all history: " // and the command
 	rgScan       = "rg: scan for a word"
@@ -78,8 +80,8 @@ func (b *bench) round(round int) error {
 	if b.model != "" {
 		steps = append(steps, b.timeEncoders)
 	}
-	if round == 0 { // it takes minutes, and no target depends on it
-		steps = append(steps, b.timeAgentsview)
+	if round == 0 { // they take long, and no target depends on their times
+		steps = append(steps, b.timeArchive, b.timeAgentsview)
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -110,6 +112,17 @@ func (b *bench) timeIndex() (err error) {
 	}
 	b.job(loreIndex).indexBytes, _, err = measureFolder(b.loreHome())
 	return err
+}
+
+func (b *bench) timeArchive() (err error) {
+	if err := b.configure(true); err != nil {
+		return err
+	}
+	if _, err := b.time(loreArchive, b.lore, "index", "--archive"); err != nil {
+		return err
+	}
+	b.job(loreArchive).indexBytes, _, err = measureFolder(filepath.Join(b.loreHome(), "archive"))
+	return cmp.Or(err, b.configure(false), os.RemoveAll(filepath.Join(b.loreHome(), "archive")))
 }
 
 func (b *bench) timeSearches() error {

@@ -34,6 +34,7 @@ func (b *bench) targets() []target {
 		{"First index", ratio(loreIndex, ccusageCost), 2.5, 1, "× ccusage"},
 		{"Its peak memory", float64(index.peakBytes) / 1e6, 200, 100, "MB"},
 		{"Index size", float64(index.indexBytes) / 1e6 / gigabytes, 150, 90, "MB a GB"},
+		{"Archive size", float64(b.job(loreArchive).indexBytes) / float64(b.historyBytes), 0.2, 0.1, "× the history"},
 		{"Search for a word", ratio(loreSearch, rgScan), 0.25, 0.05, "× rg"},
 		{"Search for a sentence", ratio(loreSentence, rgScan), 0.5, 0.05, "× rg"},
 		{"Cost report", ratio(loreCost, ccusageCost), 0.05, 0.01, "× ccusage"},

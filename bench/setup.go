@@ -100,10 +100,17 @@ func (b *bench) environment() []string {
 
 // resetLore leaves lore no store, and a second transcript folder that the bench may write to.
 func (b *bench) resetLore() error {
-	config, err := json.Marshal(map[string][]string{"transcript_dirs": {b.liveFolder()}})
-	return cmp.Or(err, os.RemoveAll(b.loreHome()), os.RemoveAll(b.liveFolder()),
-		os.MkdirAll(b.loreHome(), 0o700), os.MkdirAll(filepath.Join(b.liveFolder(), "-bench"), 0o700),
-		os.WriteFile(filepath.Join(b.loreHome(), "config.json"), config, 0o600))
+	return cmp.Or(os.RemoveAll(b.loreHome()), os.RemoveAll(b.liveFolder()),
+		os.MkdirAll(b.loreHome(), 0o700), os.MkdirAll(filepath.Join(b.liveFolder(), "-bench"), 0o700), b.configure(false))
+}
+
+// configure leaves the archive off but for its own job, since a hook's worker would write it during the others.
+func (b *bench) configure(archives bool) error {
+	config, err := json.Marshal(struct {
+		Dirs    []string `json:"transcript_dirs"`
+		Archive bool     `json:"archive"`
+	}{[]string{b.liveFolder()}, archives})
+	return cmp.Or(err, os.WriteFile(filepath.Join(b.loreHome(), "config.json"), config, 0o600))
 }
 
 // appendPrompt grows a session, as a running agent does.

@@ -218,3 +218,18 @@ func TestSetupIsUndoneByUninstall(t *testing.T) {
 		}
 	})
 }
+
+func TestTheRealClientResumesARestoredSession(t *testing.T) {
+	offline(t, shopScripts, func(c client) {
+		c.converse("Please send a scout", "--plugin-dir", repository(t)+"/plugin") // whose worker archives it
+		id, before := c.sqlite("SELECT session_id FROM sessions"), c.files(".claude/projects")
+		c.check(os.RemoveAll(c.path(".claude/projects")))
+		c.exec("lore", "session", "restore", id)
+		for name, content := range before {
+			if strings.Contains(name, id) && c.files(".claude/projects")[name] != content {
+				t.Errorf("%s is not as it was", name)
+			}
+		}
+		c.expect("the resumed request", c.converse("Say nothing", "--resume", id)[0], "Please send a scout", "The scout is back.")
+	})
+}

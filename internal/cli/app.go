@@ -198,8 +198,7 @@ func (a *app) followDocuments(filter scope.Filter) []string {
 	var err error
 	if filter.Project != "" {
 		err = a.store.Read(func(tx *store.Tx) error {
-			filter.ProjectPath = a.config.AbsPath(filter.Project)
-			paths, err := filter.FindProjects(tx)
+			paths, err := a.placed(filter).FindProjects(tx)
 			dirs = append(dirs, paths...)
 			return err
 		})
@@ -243,14 +242,22 @@ func (a *app) queryIn(ctx context.Context, flags *filterFlags, fn func(*store.Tx
 	})
 }
 
+// placed gives a filter the path that its project would be on this machine.
+func (a *app) placed(filter scope.Filter) scope.Filter {
+	if filter.Project != "" {
+		filter.ProjectPath = a.config.AbsPath(filter.Project)
+	}
+	return filter
+}
+
 func (a *app) resolve(tx *store.Tx, filter scope.Filter) (*scope.Scope, error) {
 	switch {
 	case a.residence != nil && (filter.Project == "." || filter.Project == ".."):
 		return nil, errors.New("this server is shared by all projects, so give the project's name or full path")
 	case a.residence != nil:
 		filter.ProjectPath, filter.OnlyStored = filter.Project, true
-	case filter.Project != "":
-		filter.ProjectPath = a.config.AbsPath(filter.Project)
+	default:
+		filter = a.placed(filter)
 	}
 	return filter.Resolve(tx)
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -40,6 +41,7 @@ func (a *app) costCommand() *cobra.Command {
 				return err
 			}
 			if len(r.Rows) == 0 && !a.json {
+				defer a.sayUnknownUsage(r)
 				return a.sayNothingFound(tx, "No usage is recorded for that.")
 			}
 			return emit(a, r, func() {
@@ -83,7 +85,9 @@ func (a *app) renderCostRows(r *cost.Report) {
 		case cost.Session:
 			key, title = row.ShortID, a.label(row.ProjectPath)+": "+titleOrNone(row.Title)
 		}
-		rows = append(rows, line(key, title, row.Sum, terminal.Plain))
+		if rows = append(rows, line(key, title, row.Sum, terminal.Plain)); row.Responses == 0 {
+			rows[len(rows)-1] = []terminal.Span{plain(key), dim("-"), dim("-"), dim("-"), dim("-"), dim("-"), plain("unknown"), {}}
+		}
 	}
 	heading := strings.ToUpper(string(r.By[:1])) + string(r.By[1:]) + when(r.By == cost.Week, " of")
 	a.out.Table(
@@ -126,6 +130,14 @@ func (a *app) renderCostNotes(r *cost.Report) {
 	if len(r.Unpriced) > 0 {
 		a.out.Wrap("", dim(`The costs above leave that out. Add it to "prices" in `+a.config.File()+"."))
 	}
+	a.sayUnknownUsage(r)
 	a.sayApproximate(r.Total)
 	a.out.Wrap("", dim("Estimated at API list prices of "+r.PricesAsOf+". A lower bound: transcripts omit some side calls and final counts."))
+}
+
+func (a *app) sayUnknownUsage(r *cost.Report) {
+	if agents := slices.Sorted(maps.Keys(r.UnknownUsage)); len(agents) > 0 {
+		counts := collect(agents, func(agent string) string { return terminal.Count(r.UnknownUsage[agent], agent+" session") })
+		a.out.Wrap("", terminal.S(terminal.Warning, "Unknown: "), plain(strings.Join(counts, ", ")+" recorded no usage, so the total leaves that out."))
+	}
 }

@@ -57,5 +57,5 @@ func describeImport(r ingest.Imported) string {
 	added := joined(when(r.Sessions > 0, terminal.Count(r.Sessions, "session")), when(r.Added > 0, terminal.Count(r.Added, "note")+
 		when(r.Renumbered > 0, fmt.Sprintf(" (%d renumbered)", r.Renumbered))), when(r.Updated > 0, terminal.Count(r.Updated, "changed note")))
 	return cmp.Or(strings.ReplaceAll(added, separator, ", "), "nothing new") + when(r.SessionsKnown > 0, "; "+terminal.Count(r.SessionsKnown, "session")+" here already") +
-		when(r.SessionsIgnored > 0, "; "+terminal.Count(r.SessionsIgnored, "session")+" left out by .loreignore")
+		when(r.SessionsIgnored > 0, "; "+terminal.Count(r.SessionsIgnored, "session")+" left out, as ignored or forgotten")
 }

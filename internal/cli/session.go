@@ -2,8 +2,7 @@ package cli
 
 import (
 	"fmt"
-	"os"
-	"runtime"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,13 +16,13 @@ import (
 func (a *app) sessionCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "session",
-		Short: "List, read and reopen sessions",
+		Short: "List, read, reopen and restore sessions",
 		Args:  noSubcommand,
 		RunE: action(func(*cobra.Command, []string) error {
-			return usagef("lore session needs a command: list, show or resume")
+			return usagef("lore session needs a command: list, show, resume or restore")
 		}),
 	}
-	cmd.AddCommand(a.sessionListCommand(), a.sessionShowCommand(), a.sessionResumeCommand())
+	cmd.AddCommand(a.sessionListCommand(), a.sessionShowCommand(), a.sessionResumeCommand(), a.sessionRestoreCommand())
 	return cmd
 }
 
@@ -59,14 +58,15 @@ func (a *app) sessionListCommand() *cobra.Command {
 
 func (a *app) renderSessions(listing session.Listing, zone *time.Location) {
 	var rows [][]terminal.Span
+	areMixed := slices.ContainsFunc(listing.Sessions, func(s session.Summary) bool { return s.Agent != listing.Sessions[0].Agent })
 	for _, s := range listing.Sessions {
 		rows = append(rows, []terminal.Span{
-			plain(s.ShortID), dim(dateTime(s.EndedAt, zone)), accent(a.label(s.ProjectPath)), plain(terminal.Int(s.Messages)),
+			plain(s.ShortID), dim(dateTime(s.EndedAt, zone)), dim(when(areMixed, s.Agent)), accent(a.label(s.ProjectPath)), plain(terminal.Int(s.Messages)),
 			dim(when(s.Gone, "gone")), plain(terminal.Truncate(titleOrNone(s.Title), 80)),
 		})
 	}
 	a.out.Table([]terminal.Column{
-		{Title: "ID"}, {Title: "Last active"}, {Title: "Project", Elastic: true}, {Title: "Msgs", Right: true}, {Title: "Disk"}, {Title: "Title", Elastic: true},
+		{Title: "ID"}, {Title: "Last active"}, {Title: "Agent"}, {Title: "Project", Elastic: true}, {Title: "Msgs", Right: true}, {Title: "Disk"}, {Title: "Title", Elastic: true},
 	}, rows)
 	if len(rows) < listing.Total {
 		a.out.Line()
@@ -113,25 +113,4 @@ func (a *app) sessionShowCommand() *cobra.Command {
 		})
 	})
 	return cmd
-}
-
-func (a *app) sessionResumeCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "resume ID",
-		Short:   "Print the command that reopens a session",
-		Example: `  eval "$(lore session resume 72f4ae02)"`,
-		Args:    oneArgument("a session id or a unique prefix of one"),
-		RunE: action(func(cmd *cobra.Command, args []string) error {
-			return a.query(cmd.Context(), func(tx *store.Tx) error {
-				r, err := session.Resume(tx, args[0], a.agents, runtime.GOOS)
-				if err != nil {
-					return err
-				}
-				if _, err := os.Stat(r.Dir); err != nil && r.Dir != "" && !a.demo {
-					a.warn("the session's folder %s is not on this machine; run the command from another one", r.Dir)
-				}
-				return emit(a, r, func() { fmt.Fprintln(a.out, r.Command) })
-			})
-		}),
-	}
 }

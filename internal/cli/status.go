@@ -61,6 +61,8 @@ func (a *app) renderStatus(s statusResult) {
 	passed := passedOver(s.SkippedLines, s.UnknownRecords, s.UnreadableFiles)
 	line("Passed over", cmp.Or(passed, "nothing")+when(passed != "" && s.Problems == nil, " (--problems lists them)"))
 	line("Database", joined(s.Database, terminal.Bytes(s.DatabaseBytes)))
+	line("Archive", joined(when(s.Size.Sessions > 0, joined(terminal.Count(s.Size.Sessions, "session"), terminal.Bytes(s.Size.Bytes), "not redacted")),
+		when(!a.config.Archives(), "off"), when(a.config.Archives() && s.Size.Sessions == 0, "empty; the background worker fills it, or lore index --archive")))
 	if d := s.Daemon; d.IsRunning {
 		line("Daemon", joined(d.URL, fmt.Sprintf("process %d", d.PID), "version "+d.Version))
 	} else if d.IsInstalled {
@@ -96,7 +98,7 @@ func (a *app) sayNothingFound(tx *store.Tx, message string) error {
 }
 
 func (a *app) sayNoHistory() {
-	a.out.Line(plain("No history yet. lore looked for Claude Code transcripts in:"))
+	a.out.Line(plain("No history yet. lore looked for transcripts in:"))
 	for _, folder := range status.Folders(a.agents) {
 		a.out.Line(accent("  " + folder))
 	}

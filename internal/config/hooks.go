@@ -22,6 +22,7 @@ const (
 	Recall       Switch = "recall"
 	VaultHooks   Switch = "vault"
 	Embedding    Switch = "embed"
+	Archiving    Switch = "archive"
 )
 
 // The size of the briefing, in characters. The client keeps no more than the most.
@@ -41,10 +42,13 @@ func (c *Config) IsOn(switches ...Switch) bool {
 	return !slices.ContainsFunc(switches, func(s Switch) bool { return slices.Contains(c.off, s) })
 }
 
+// Archives reports whether lore keeps exact copies of transcripts.
+func (c *Config) Archives() bool { return c.KeepDeleted && c.IsOn(Archiving) }
+
 // applySwitch reports whether key is a switch.
 func (c *Config) applySwitch(path, key string, value json.RawMessage) bool {
 	s := Switch(strings.ToLower(key))
-	if !slices.Contains(append(PluginSwitches(), Recall, VaultHooks, Embedding), s) {
+	if !slices.Contains(append(PluginSwitches(), Recall, VaultHooks, Embedding, Archiving), s) {
 		return false
 	}
 	switch string(bytes.TrimSpace(value)) {

@@ -53,18 +53,22 @@ type Row struct {
 	ShortID     string `json:"short_id,omitempty"`
 	Title       string `json:"title,omitempty"`
 
+	// UnknownUsage counts its sessions that recorded none. It is given by agent.
+	UnknownUsage int `json:"sessions_without_usage,omitzero"`
+
 	session int64
 }
 
 // A Report is the cost of a scope.
 type Report struct {
-	By             Dimension  `json:"by"`
-	Total          Sum        `json:"total"`
-	Rows           []*Row     `json:"rows"`
-	UnpricedModels []string   `json:"unpriced_models"`
-	Unpriced       []Unpriced `json:"unpriced"`
-	PricesAsOf     string     `json:"prices_as_of"`
-	Steps          []Step     `json:"explain,omitempty"`
+	By             Dimension      `json:"by"`
+	Total          Sum            `json:"total"`
+	Rows           []*Row         `json:"rows"`
+	UnpricedModels []string       `json:"unpriced_models"`
+	Unpriced       []Unpriced     `json:"unpriced"`
+	UnknownUsage   map[string]int `json:"sessions_without_usage"` // by agent
+	PricesAsOf     string         `json:"prices_as_of"`
+	Steps          []Step         `json:"explain,omitempty"`
 }
 
 // Calculate reports the cost of a scope. Time rows are oldest first, others costliest first.
@@ -91,6 +95,15 @@ func Calculate(tx *store.Tx, in *scope.Scope, prices *price.Table, by Dimension)
 	if report.Unpriced, report.UnpricedModels, err = unpriced.list(tx, in); err != nil {
 		return nil, err
 	}
+	if report.UnknownUsage, err = sessionsWithoutUsage(tx, in); err != nil {
+		return nil, err
+	}
+	for agent, sessions := range report.UnknownUsage {
+		if by == Agent {
+			rows[agent] = cmp.Or(rows[agent], &Row{Key: agent})
+			rows[agent].UnknownUsage = sessions
+		}
+	}
 	report.Rows = slices.AppendSeq([]*Row{}, maps.Values(rows))
 	slices.SortFunc(report.Rows, func(a, b *Row) int {
 		if by.IsTime() {
@@ -99,6 +112,18 @@ func Calculate(tx *store.Tx, in *scope.Scope, prices *price.Table, by Dimension)
 		return cmp.Or(cmp.Compare(b.USD, a.USD), cmp.Compare(b.Output, a.Output), strings.Compare(a.Key, b.Key))
 	})
 	return report, report.label(tx)
+}
+
+// sessionsWithoutUsage counts those in which the model answered, and no tokens were recorded.
+func sessionsWithoutUsage(tx *store.Tx, in *scope.Scope) (map[string]int, error) {
+	counts := map[string]int{}
+	return counts, tx.Each(`SELECT agent FROM session s
+		WHERE NOT EXISTS (SELECT 1 FROM response WHERE source_id = main_source) AND `+session.ActiveIn(in)+`
+		AND NOT EXISTS (SELECT 1 FROM source CROSS JOIN response ON source_id = source.id WHERE session_id = s.id)
+		AND EXISTS (SELECT 1 FROM message WHERE source_id = main_source AND type = 'reply')`, func(row store.Row) error {
+		counts[string(row.Bytes(0))]++
+		return nil
+	})
 }
 
 // eachPriced visits the usage of a scope, in parts that each have one key and one price.
@@ -188,7 +213,9 @@ func (r *Report) label(tx *store.Tx) (err error) {
 		sessions, err = session.ByRow(tx, ids)
 	}
 	for _, row := range r.Rows {
-		row.Cost = row.Priced()
+		if row.Responses > 0 {
+			row.Cost = row.Priced()
+		}
 		if r.By == Project {
 			row.ProjectPath, row.Project = row.Key, project.Name(row.Key)
 			row.Key = row.Project

@@ -108,9 +108,14 @@ func (i *importer) openTranscripts() error {
 			return errors.New(`it needs an "agent", a "session_id", a "name" and a "transcript" number of its own`)
 		}
 		origin := ingest.Origin{
-			Agent: t.Agent, Session: t.Session, Folder: t.Folder, Name: t.Name, Length: t.Length, Proof: t.Proof, IsPreview: t.IsPreview,
+			Agent: t.Agent, Session: t.Session, Folder: t.Folder, Name: t.Name, Length: t.Length, Proof: t.Proof,
 			Dir: t.Dir, Branch: t.Branch, ClientVersion: t.Version, Subagent: t.IsSubagent, Automatic: t.IsAutomatic,
 			InheritedUntil: t.InheritedUntil, StartedAt: int64(t.StartedAt), EndedAt: int64(t.EndedAt),
+		}
+		if t.IsPromptsOnly {
+			origin.Wholeness = ingest.PromptsOnly
+		} else if t.IsPreview {
+			origin.Wholeness = ingest.Previews
 		}
 		target, err := i.im.Open(origin)
 		if i.transcripts[t.Number] = (&incoming{transcriptRow: *t, target: target}); err != nil {

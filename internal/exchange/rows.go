@@ -50,6 +50,7 @@ type transcriptRow struct {
 	Length         int64         `json:"length"`
 	Proof          []byte        `json:"checksum"`
 	IsPreview      bool          `json:"previews_only"`
+	IsPromptsOnly  bool          `json:"prompts_only,omitzero"`
 	IsSubagent     bool          `json:"is_subagent"`
 	IsAutomatic    bool          `json:"is_automatic"`
 	Dir            string        `json:"cwd"`

@@ -66,6 +66,10 @@ func (ix *Indexer) Import(ctx context.Context, fill func(*Import) error) (_ Impo
 		return Imported{}, err
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
+	return ix.importLocked(fill)
+}
+
+func (ix *Indexer) importLocked(fill func(*Import) error) (Imported, error) {
 	w, err := newWriter(ix.Store, ix.Config)
 	if err != nil {
 		return Imported{}, err
@@ -106,7 +110,7 @@ func (im *Import) MergeNotes(notes []note.Note) error { return im.Notes.Merge(no
 // AddListing adds an entry of an agent's list of sessions, unless one as late is stored.
 func (im *Import) AddListing(agent, listedIn string, l transcript.Listing) error {
 	had, err := store.Value[bool](im.Tx, "SELECT 1 FROM listing WHERE agent = ? AND session_key = ? AND modified >= ?", agent, l.Session, l.Modified)
-	if err != nil || had || im.ignore.has(l.Project) {
+	if err != nil || had || im.ignore.has(l.Project) || im.w.buried.has(agent, l.Session) {
 		return err
 	}
 	return im.w.applySideFiles(agent, listedIn, prepare(agent, &transcript.Batch{Listings: []transcript.Listing{l}}).Batch)

@@ -80,6 +80,9 @@ func (ix *Indexer) Index(ctx context.Context, opts Options) (report Report, err 
 	if report, err = ix.run(ctx, append(found.changed, found.unchanged...), runMode{full: true, rebuild: opts.Rebuild}); err == nil {
 		err = ctx.Err()
 	}
+	if err == nil {
+		err = ix.readPromptLogs()
+	}
 	return report, err
 }
 

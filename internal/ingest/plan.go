@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"lore/internal/archive"
 	"lore/internal/store"
 	"lore/internal/transcript"
 )
@@ -14,6 +15,9 @@ type job struct {
 	folder *folder
 	source transcript.Source
 	from   transcript.Checkpoint
+
+	archived *archive.Key          // if it is read from the archive
+	covered  transcript.Checkpoint // what the archive must then hold
 
 	// These are the writer's alone.
 	row     *sourceRow

@@ -1,8 +1,11 @@
 package ingest
 
 import (
+	"cmp"
+	"os"
 	"slices"
 
+	"lore/internal/archive"
 	"lore/internal/project"
 	"lore/internal/store"
 	"lore/internal/vector"
@@ -13,7 +16,10 @@ func (w *writer) dropDeleted() (dropped bool, err error) {
 	if w.config.KeepDeleted {
 		return false, nil
 	}
-	gone, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND import_key = 0", (*sourceRow).fields)
+	if err := cmp.Or(os.RemoveAll(archive.Beside(w.store).Dir()), archive.Forget(w.tx)); err != nil {
+		return false, err
+	}
+	gone, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND (import_key = 0 OR is_preview = ? AND folder = '')", (*sourceRow).fields, PromptsOnly)
 	// A drive that is not plugged in has deleted nothing.
 	gone = slices.DeleteFunc(gone, func(s sourceRow) bool { return within(s.folder, w.config.Unavailable) })
 	for i := 0; err == nil && i < len(gone); i++ {

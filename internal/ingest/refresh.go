@@ -47,9 +47,12 @@ type Watch struct {
 	Matters func(name string) bool // of a file that is written to
 }
 
-// Watches lists the agents' roots, which need not exist, and the folders found below them.
+// Watches lists the settings' folder, the agents' roots, which need not exist, and the folders found below them.
 func (ix *Indexer) Watches() (watches []Watch, err error) {
 	known, err := ix.loadKnown()
+	watches = []Watch{{ix.Config.StateDir, 0, func(name string) bool {
+		return name == filepath.Base(ix.Config.File()) || name == filepath.Base(ix.Config.IgnoreFile())
+	}}}
 	for _, agent := range ix.Agents {
 		matters := func(name string) bool { return agent.Wants(name, false, 1) || agent.Wants(name, false, maxDepth) }
 		for _, root := range agent.Roots() {

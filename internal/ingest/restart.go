@@ -10,7 +10,7 @@ import (
 // restart drops what was stored from a rewritten source. If the source is the new
 // name of one that is gone, that is dropped too, so a move makes no twin.
 func (w *writer) restart(j *job, b *transcript.Batch) error {
-	if j.row.gone && w.config.KeepDeleted && !j.folder.agent.Holds(j.source, j.row.Checkpoint) {
+	if j.row.gone && j.archived == nil && w.config.KeepDeleted && !j.folder.agent.Holds(j.source, j.row.Checkpoint) {
 		if err := w.setAside(j.row); err != nil {
 			return err
 		}
@@ -19,7 +19,7 @@ func (w *writer) restart(j *job, b *transcript.Batch) error {
 		if err := inOrder(func() error { return w.keepOutputs(j) }, func() error { return w.clearSource(j.row) }); err != nil {
 			return err
 		}
-		if j.row.Head == b.Next.Head {
+		if j.row.Head == b.Next.Head || j.archived != nil {
 			return nil // read again, not new: any twin of it was a copy
 		}
 	}

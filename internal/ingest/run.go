@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"lore/internal/archive"
 	"lore/internal/fulltext"
 	"lore/internal/store"
 	"lore/internal/vector"
@@ -70,6 +71,9 @@ func (ix *Indexer) run(ctx context.Context, folders []*folder, mode runMode) (Re
 		return w.report, err
 	}
 	jobs, err := w.plan(folders, mode)
+	if err == nil && mode.full && ix.Config.KeepDeleted {
+		jobs, err = ix.planRereads(w, jobs, mode.rebuild)
+	}
 	if err != nil {
 		return w.report, err
 	}
@@ -100,7 +104,7 @@ func (ix *Indexer) work(ctx context.Context, w *writer, jobs []*job) (finished b
 		total += j.bytesToRead()
 	}
 	left := len(jobs)
-	q := ix.readAll(ctx, jobs)
+	q := ix.readAll(ctx, jobs, w.buried)
 	for d := range q.deliveries {
 		q.room.Release(d.weight())
 		if err != nil {
@@ -119,7 +123,7 @@ func (ix *Indexer) work(ctx context.Context, w *writer, jobs []*job) (finished b
 	return left == 0, err
 }
 
-func (ix *Indexer) readAll(ctx context.Context, jobs []*job) queue {
+func (ix *Indexer) readAll(ctx context.Context, jobs []*job, buried tombstones) queue {
 	q := queue{make(chan delivery, 1024), semaphore.NewWeighted(queueBytes)}
 	var next atomic.Int64
 	var readers sync.WaitGroup
@@ -127,7 +131,7 @@ func (ix *Indexer) readAll(ctx context.Context, jobs []*job) queue {
 	for range min(max(1, runtime.GOMAXPROCS(0)-1), maxReaders, len(jobs)) {
 		readers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(jobs)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				ix.read(ctx, jobs[i], q)
+				ix.read(ctx, jobs[i], q, buried)
 			}
 		})
 	}
@@ -139,23 +143,33 @@ func (ix *Indexer) readAll(ctx context.Context, jobs []*job) queue {
 }
 
 // read holds each batch back until it knows whether that is the last.
-func (ix *Indexer) read(ctx context.Context, j *job, q queue) {
+func (ix *Indexer) read(ctx context.Context, j *job, q queue, buried tombstones) {
 	last := delivery{job: j}
 	position := j.from.Offset
 	ignored := ignoredDirs{ix.Config, map[string]bool{}}
-	for batch, err := range j.folder.agent.Read(j.source, j.from) {
+	agent, source := j.folder.agent, j.source
+	if j.archived != nil {
+		borrowed, giveBack, ok := ix.borrow(j)
+		defer giveBack()
+		if source = borrowed; !ok {
+			q.send(delivery{job: j, err: archive.ErrNoCopy, done: true})
+			return
+		}
+		ctx = context.WithoutCancel(ctx) // nothing on disk would make the next run finish it
+	}
+	for batch, err := range agent.Read(source, j.from) {
 		if last.batch != nil {
 			if q.send(last); ctx.Err() != nil {
 				return
 			}
 		}
-		if last = (delivery{job: j, err: err}); err != nil || ignored.has(batch.Dir) {
+		if last = (delivery{job: j, err: err}); err != nil || ignored.has(batch.Dir) || buried.has(agent.Name(), batch.Session) {
 			break
 		}
 		if batch.Restart {
 			position = 0
 		}
-		last.batch = prepare(j.folder.agent.Name(), ignored.strip(batch))
+		last.batch = prepare(agent.Name(), buried.strip(agent.Name(), ignored.strip(batch)))
 		last.batch.bytes, position = batch.Next.Offset-position, batch.Next.Offset
 	}
 	last.done = true

@@ -72,11 +72,11 @@ type sessionPart struct {
 // settleSession derives a session's row from its sources. Of two files with one
 // session id, the longer gives it its title and project.
 func (w *writer) settleSession(id int64) error {
-	parts, err := store.All(w.tx, `SELECT id, is_subagent, gone, dir, branch, started_at, ended_at, messages, prose_bytes
-		FROM source WHERE session_id = ? ORDER BY is_subagent, messages DESC, gone, name, folder, proof`,
+	parts, err := store.All(w.tx, `SELECT id, is_subagent, gone, dir, branch, started_at, ended_at, iif(is_preview = ?2, 0, messages) AS counted, prose_bytes
+		FROM source WHERE session_id = ?1 ORDER BY is_subagent, counted DESC, gone, name, folder, proof`,
 		func(p *sessionPart) []any {
 			return []any{&p.id, &p.isSubagent, &p.gone, &p.dir, &p.branch, &p.startedAt, &p.endedAt, &p.messages, &p.proseBytes}
-		}, id)
+		}, id, PromptsOnly)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ type sourceRow struct {
 	readerVersion       int
 	gone                bool
 	importKey           int64
-	isPreview           bool
+	wholeness           Wholeness
 	failure             string
 	transcript.Checkpoint
 	sourceContent
@@ -39,7 +39,7 @@ func (s *sourceRow) fields() []any {
 	return []any{
 		&s.id, &s.agent, &s.folder, &s.name, &s.stamp, &s.readerVersion, &s.gone, &s.failure, &s.Offset, &s.Head, &s.Proof, &s.State,
 		&s.sessionID, &s.isSubagent, &s.isAutomatic, &s.dir, &s.branch, &s.clientVersion, &s.startedAt, &s.endedAt,
-		&s.nextSeq, &s.messages, &s.proseBytes, &s.inheritedUntil, &s.importKey, &s.isPreview,
+		&s.nextSeq, &s.messages, &s.proseBytes, &s.inheritedUntil, &s.importKey, &s.wholeness,
 	}
 }
 
@@ -86,7 +86,7 @@ func (w *writer) openSource(j *job, b *transcript.Batch) error {
 	if b.Dir != row.dir {
 		w.noteFirstDir(b.Dir, b.Subagent)
 	}
-	row.gone, row.Checkpoint, row.readerVersion = false, b.Next, j.folder.agent.Version()
+	row.gone, row.Checkpoint, row.readerVersion = j.archived != nil, b.Next, j.folder.agent.Version()
 	row.isSubagent, row.isAutomatic, row.inheritedUntil = b.Subagent, b.Automatic, b.InheritedUntil
 	row.dir, row.clientVersion = b.Dir, b.ClientVersion
 	if row.sessionID != 0 || b.Session == "" {
@@ -153,6 +153,12 @@ func (w *writer) markEmptied(row *sourceRow) error {
 // recordFailure notes a source that cannot be read, and leaves its rows as they are.
 func (w *writer) recordFailure(j *job, cause error) error {
 	row := j.row
+	if w.halfRead.has(j) {
+		return cause
+	} else if j.archived != nil { // what is stored stands, and is not tried again
+		row.readerVersion = j.folder.agent.Version()
+		return w.saveSource(row)
+	}
 	if isMissing(cause) {
 		if j.folder.digest = 0; row.id == 0 {
 			return nil

@@ -91,7 +91,7 @@ func (ix *Indexer) survey(k known, limit int64) surveyResult {
 		level = next
 	}
 	for _, row := range k.folders {
-		if agent := ix.agentNamed(row.agent); agent != nil && !s.seen[row.folderKey] && !within(row.path, s.blocked) {
+		if agent := transcript.AgentNamed(ix.Agents, row.agent); agent != nil && !s.seen[row.folderKey] && !within(row.path, s.blocked) {
 			// One that still exists is outside today's roots, and is left as it is.
 			if _, err := os.Stat(row.path); isMissing(err) {
 				s.changed = append(s.changed, &folder{agent: agent, path: row.path, listing: listing{missing: true}})
@@ -194,15 +194,6 @@ func (ix *Indexer) listAll(folders []*folder) {
 	}
 	work()
 	others.Wait()
-}
-
-func (ix *Indexer) agentNamed(name string) transcript.Agent {
-	for _, agent := range ix.Agents {
-		if agent.Name() == name {
-			return agent
-		}
-	}
-	return nil
 }
 
 func within(path string, folders []string) bool {

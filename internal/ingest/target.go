@@ -16,7 +16,7 @@ type Origin struct {
 	Folder, Name   string
 	Length         int64  // of two copies of a transcript, the later has the greater
 	Proof          []byte // with Length, tells copies that differ apart
-	IsPreview      bool   // its texts are only their beginnings
+	Wholeness      Wholeness
 
 	Dir, Branch, ClientVersion string
 	Subagent, Automatic        bool
@@ -24,8 +24,18 @@ type Origin struct {
 	StartedAt, EndedAt         int64
 }
 
+// Wholeness says how much of a transcript a copy has. The store keeps these numbers.
+type Wholeness int
+
+// The degrees, best first.
+const (
+	Whole       Wholeness = iota
+	Previews              // the beginning of each text
+	PromptsOnly           // so its conversation does not count as stored
+)
+
 func (o Origin) key() int64 {
-	return int64(xxhash.Sum64(fmt.Append(nil, o.Session, o.Length, o.Proof, o.IsPreview)) | 1)
+	return int64(xxhash.Sum64(fmt.Append(nil, o.Session, o.Length, o.Proof, o.Wholeness)) | 1)
 }
 
 // A Target takes the content of one imported transcript.
@@ -35,21 +45,21 @@ type Target struct {
 	row *sourceRow
 }
 
-// Open returns the target for a transcript, or nil if the store has it already or its
-// project is ignored.
+// Open returns the target for a transcript, or nil if the store has it already, its
+// project is ignored or it was forgotten.
 func (im *Import) Open(o Origin) (*Target, error) {
 	w, key := im.w, [2]string{o.Agent, o.Session}
 	if im.offered[key] == nil {
 		im.offered[key] = &offer{}
 	}
 	offered := im.offered[key]
-	offered.hasMain = offered.hasMain || !o.Subagent
-	if im.ignore.has(o.Dir) {
+	offered.hasMain = offered.hasMain || !o.Subagent && o.Wholeness != PromptsOnly
+	if im.ignore.has(o.Dir) || w.buried.has(o.Agent, o.Session) {
 		offered.ignored = offered.ignored || !o.Subagent
 		return nil, nil
 	}
 	row := &sourceRow{
-		agent: o.Agent, folder: o.Folder, name: o.Name, gone: true, isPreview: o.IsPreview,
+		agent: o.Agent, folder: o.Folder, name: o.Name, gone: true, wholeness: o.Wholeness,
 		importKey:  o.key(),
 		Checkpoint: transcript.Checkpoint{Offset: o.Length, Proof: o.Proof},
 		sourceContent: sourceContent{
@@ -60,7 +70,7 @@ func (im *Import) Open(o Origin) (*Target, error) {
 	had, err := store.Value[bool](w.tx, `SELECT 1 FROM session JOIN source ON session_id = session.id
 		WHERE session.agent = ?1 AND key = ?2 AND name = ?3 AND (folder = ?4 AND import_key = ?5
 			OR iif(?6, next_seq > 0 AND (NOT is_preview OR read_to >= ?7), import_key = 0 AND read_to = ?7 AND proof = ?8))`,
-		o.Agent, o.Session, o.Name, o.Folder, row.importKey, o.IsPreview, o.Length, o.Proof)
+		o.Agent, o.Session, o.Name, o.Folder, row.importKey, o.Wholeness, o.Length, o.Proof)
 	if err != nil || had {
 		return nil, err
 	}
@@ -80,6 +90,9 @@ func (im *Import) Open(o Origin) (*Target, error) {
 // files, and so can change while it does not.
 func (im *Import) Recaption(o Origin, captions []transcript.Caption) (err error) {
 	for i := 0; err == nil && i < len(captions); i++ {
+		if im.w.buried.captions.has(scopedHash(o.Agent, captions[i].UID)) {
+			continue
+		}
 		err = im.Tx.Exec(`INSERT INTO caption SELECT id, ?, ? FROM source WHERE agent = ? AND folder = ? AND name = ? AND import_key = ?
 			ON CONFLICT DO UPDATE SET text = max(text, excluded.text)`, scopedHash(o.Agent, captions[i].UID), clean(captions[i].Text), o.Agent, o.Folder, o.Name, o.key())
 	}
@@ -158,7 +171,7 @@ type KeptResponse struct {
 // AddKept adds rows of another store, and the small things in details. Their text is
 // redacted again, since that store may have known fewer secrets.
 func (t *Target) AddKept(messages []KeptMessage, responses []KeptResponse, details transcript.Batch) error {
-	b := prepare(t.Agent, &details)
+	b := prepare(t.Agent, t.im.w.buried.strip(t.Agent, &details))
 	for i := range messages {
 		m := &messages[i].Message
 		m.Text, m.Call.Output = clean(m.Text), clean(m.Call.Output)

@@ -31,11 +31,13 @@ type writer struct {
 	text   *fulltext.Writer
 	report Report
 
-	planned set[int64] // the sources that this run has a job for
-	places  map[place]int64
-	files   map[string]int64
-	steps   []activity.Step // changes to the source being written
-	dirty   unsettled
+	buried   tombstones
+	halfRead set[*job]
+	planned  set[int64] // the sources that this run has a job for
+	places   map[place]int64
+	files    map[string]int64
+	steps    []activity.Step // changes to the source being written
+	dirty    unsettled
 
 	responseKeys *keyFilter // nil unless it covers the store
 }
@@ -58,11 +60,14 @@ type unsettled struct {
 }
 
 func newWriter(s *store.Store, cfg *config.Config) (*writer, error) {
-	w := &writer{store: s, config: cfg, text: fulltext.NewWriter(), planned: set[int64]{}, places: map[place]int64{}, files: map[string]int64{}}
+	w := &writer{store: s, config: cfg, text: fulltext.NewWriter(), planned: set[int64]{}, halfRead: set[*job]{}, places: map[place]int64{}, files: map[string]int64{}}
 	err := w.begin()
 	var hasResponses bool
 	if err == nil {
 		hasResponses, err = store.Value[bool](w.tx, "SELECT EXISTS (SELECT 1 FROM response)")
+	}
+	if err == nil {
+		w.buried, err = loadTombstones(w.tx)
 	}
 	if err != nil {
 		w.close()
@@ -146,12 +151,18 @@ func (w *writer) take(d delivery) error {
 	case d.err != nil:
 		err = w.recordFailure(d.job, d.err)
 	}
-	if f := d.job.folder; err == nil && d.done {
+	if f := d.job.folder; err == nil && d.done && d.job.archived == nil {
 		if f.unfinished--; f.unfinished == 0 {
 			err = w.saveFolder(f)
 		}
 	}
-	if err != nil || w.dirty.bytes < commitBytes {
+	// Half of a source from the archive must not be committed in place of the whole.
+	if d.job.archived != nil {
+		if w.halfRead.add(d.job); d.done {
+			delete(w.halfRead, d.job)
+		}
+	}
+	if err != nil || w.dirty.bytes < commitBytes || len(w.halfRead) > 0 {
 		return err
 	}
 	return inOrder(w.commit, w.begin)
@@ -160,7 +171,7 @@ func (w *writer) take(d delivery) error {
 func (w *writer) applyBatch(d delivery) error {
 	row, b := d.job.row, d.batch
 	row.stamp, row.failure = 0, ""
-	if d.done {
+	if d.done && d.job.archived == nil {
 		row.stamp = int64(d.job.source.Stamp)
 	}
 	if b.bytes > 0 && !d.job.counted {

@@ -1,15 +1,19 @@
 // Package keeper owns keeping the index and the vectors current in a process that stays: it
-// learns of changes (watch.go), refreshes once they settle, and embeds beside that.
+// learns of changes (watch.go), refreshes once they settle, and archives and embeds beside that.
 package keeper
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"lore/internal/archive"
 	"lore/internal/config"
+	"lore/internal/forget"
 	"lore/internal/ingest"
 	"lore/internal/movein"
 	"lore/internal/scope"
@@ -60,6 +64,8 @@ type Keeper struct {
 	log     func(level, message string)
 
 	asked, embeddable chan struct{}
+	archiveNow        atomic.Bool
+	archivedAt        time.Time
 
 	mu                   sync.Mutex
 	state                State
@@ -80,7 +86,10 @@ func signal(c chan struct{}) {
 }
 
 // Refresh asks for a look at everything.
-func (k *Keeper) Refresh() { signal(k.asked) }
+func (k *Keeper) Refresh() {
+	k.archiveNow.Store(true)
+	signal(k.asked)
+}
 
 // Embed says that something may lack its vector.
 func (k *Keeper) Embed() { signal(k.embeddable) }
@@ -116,7 +125,7 @@ func (k *Keeper) record(field *string, err error) {
 func (k *Keeper) Run(ctx context.Context) {
 	var embedder sync.WaitGroup
 	defer embedder.Wait()
-	embedder.Go(func() { k.embedAll(ctx) })
+	embedder.Go(func() { k.followUp(ctx) })
 	w := newWatcher(k.log)
 	defer w.stop()
 	var retry, cost time.Duration
@@ -218,7 +227,8 @@ func (k *Keeper) refresh(ctx context.Context, touched []string) (report ingest.R
 		return report, nil, err
 	}
 	if k.State().SucceededAt.IsZero() {
-		if _, err := movein.Run(ctx, ix, false); err != nil {
+		_, err := movein.Run(ctx, ix, false)
+		if err := cmp.Or(err, forget.Finish(ctx, ix.Store)); err != nil {
 			return report, nil, err
 		}
 	}
@@ -246,14 +256,14 @@ func (k *Keeper) followDocuments(ix *ingest.Indexer, touched []string) ([]ingest
 	return watches, err
 }
 
-func (k *Keeper) embedAll(ctx context.Context) {
+func (k *Keeper) followUp(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-k.embeddable:
 		}
-		err := k.embed(ctx)
+		err := errors.Join(k.archive(ctx), k.embed(ctx))
 		if ctx.Err() != nil {
 			return
 		}
@@ -265,6 +275,19 @@ func (k *Keeper) embedAll(ctx context.Context) {
 			}
 		}
 	}
+}
+
+// archive rests between runs unless it was asked, since many small appends compress badly.
+func (k *Keeper) archive(ctx context.Context) (err error) {
+	defer surviving(&err)
+	const rest = time.Minute
+	ix, err := k.open()
+	if err != nil || !k.archiveNow.Swap(false) && time.Since(k.archivedAt) < rest {
+		return err
+	}
+	k.archivedAt = time.Now()
+	_, err = (&archive.Writer{Store: ix.Store, Config: ix.Config, Agents: ix.Agents}).Run(ctx)
+	return err
 }
 
 func (k *Keeper) embed(ctx context.Context) (err error) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"lore/internal/redact"
+	"lore/internal/safefile"
 )
 
 // maxBytes is the size at which the log becomes the old log, and replaces that.
@@ -43,6 +44,26 @@ func Add(dir, level, source, message string) {
 		_, _ = file.Write(append(line, '\n'))
 		_ = file.Close()
 	}
+}
+
+// Drop removes some entries, and any line that is none.
+func Drop(dir string, unwanted func(Entry) bool) error {
+	for _, path := range []string{PathIn(dir) + ".old", PathIn(dir)} {
+		data, err := os.ReadFile(path)
+		var kept []byte
+		for line := range bytes.Lines(data) {
+			if e := (Entry{}); json.Unmarshal(line, &e) == nil && !unwanted(e) {
+				kept = append(kept, line...)
+			}
+		}
+		if err == nil && len(kept) < len(data) {
+			err = safefile.ReplaceAs(path, kept, 0o600)
+		}
+		if err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
 }
 
 // Read returns the entries, oldest first. A line that was cut off is left out.

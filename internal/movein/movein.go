@@ -59,8 +59,8 @@ type Move struct {
 	Damage error // why it was left alone
 }
 
-// oldDatabases lists the newest first, so that its notes keep their numbers.
-func oldDatabases(cfg *config.Config) (paths []string) {
+// OldDatabases lists the plugin's, the newest first, so that its notes keep their numbers.
+func OldDatabases(cfg *config.Config) (paths []string) {
 	entries, _ := os.ReadDir(cfg.StateDir) // the store was just opened there
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, backupPrefix) && strings.HasSuffix(name, backupSuffix) {
@@ -83,7 +83,7 @@ func factName(path string) string { return "moved_in " + filepath.Base(path) }
 // Run imports the old databases that have not been. One that was found damaged is tried
 // again if its size changed, or retryDamaged is set.
 func Run(ctx context.Context, ix *ingest.Indexer, retryDamaged bool) (moves []Move, err error) {
-	for _, path := range oldDatabases(ix.Config) {
+	for _, path := range OldDatabases(ix.Config) {
 		info, err := os.Stat(path)
 		if err != nil {
 			return moves, err

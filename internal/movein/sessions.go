@@ -158,7 +158,7 @@ func (s *oldSession) identity() (key, thread string) {
 
 func (s *oldSession) origin(key, thread string) ingest.Origin {
 	origin := ingest.Origin{
-		Agent: agent, Session: key, Folder: path.Dir(project.Clean(s.file)), Name: key + ".jsonl", Length: int64(1 + s.rowCount()), IsPreview: true,
+		Agent: agent, Session: key, Folder: path.Dir(project.Clean(s.file)), Name: key + ".jsonl", Length: int64(1 + s.rowCount()), Wholeness: ingest.Previews,
 		Dir: s.dir, Branch: s.branch, ClientVersion: s.version, Subagent: thread != "",
 	}
 	if thread != "" {

@@ -57,14 +57,7 @@ func CreateAs(path string, data []byte, mode os.FileMode) error {
 	if err != nil {
 		return err
 	}
-	defer draft.Discard()
-	if err := os.Link(draft.temporary, draft.path); err == nil || errors.Is(err, os.ErrExist) {
-		return err
-	}
-	if _, err := os.Lstat(path); err == nil { // the file system has no hard links
-		return &os.PathError{Op: "create", Path: path, Err: os.ErrExist}
-	}
-	return draft.Commit()
+	return draft.CommitNew()
 }
 
 // Locked runs fn while no other process holds the lock of a folder. The lock is on the

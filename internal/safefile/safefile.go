@@ -53,6 +53,18 @@ func (d Draft) Commit() error {
 	return nil
 }
 
+// CommitNew is [Draft.Commit] for a path that must not exist.
+func (d Draft) CommitNew() error {
+	defer d.Discard()
+	if err := os.Link(d.temporary, d.path); err == nil || errors.Is(err, os.ErrExist) {
+		return err
+	}
+	if _, err := os.Lstat(d.path); err == nil { // the file system has no hard links
+		return &os.PathError{Op: "create", Path: d.path, Err: os.ErrExist}
+	}
+	return d.Commit()
+}
+
 // Discard removes the draft, unless it was committed.
 func (d Draft) Discard() { _ = os.Remove(d.temporary) }
 

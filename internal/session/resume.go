@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"lore/internal/shell"
-	"lore/internal/store"
 	"lore/internal/transcript"
 )
 
@@ -18,22 +17,19 @@ type Resumption struct {
 }
 
 // Resume returns the command that reopens a session, for the operating system goos.
-func Resume(tx *store.Tx, prefix string, agents []transcript.Agent, goos string) (Resumption, error) {
-	s, err := Find(tx, prefix)
-	switch {
-	case err != nil:
-		return Resumption{}, err
-	case s.Gone || s.Messages == 0:
+func Resume(s Summary, agents []transcript.Agent, goos string) (Resumption, error) {
+	if s.Gone || s.Messages == 0 {
 		return Resumption{}, fmt.Errorf("the transcript of session %s is not on disk, so the agent cannot reopen it; read it with lore session show %[1]s", s.ShortID)
 	}
-	for _, agent := range agents {
-		if agent.Name() == s.Agent {
-			r := Resumption{SessionID: s.ID, Dir: s.Dir, Args: agent.ResumeCommand(s.ID)}
-			r.Command = r.commandLine(goos)
-			return r, nil
-		}
+	r := Resumption{SessionID: s.ID, Dir: s.Dir}
+	if agent := transcript.AgentNamed(agents, s.Agent); agent != nil {
+		r.Args = agent.ResumeCommand(s.ID)
 	}
-	return Resumption{}, fmt.Errorf("this lore cannot resume %s sessions", s.Agent)
+	if r.Args == nil {
+		return r, fmt.Errorf("this lore cannot resume %s sessions", s.Agent)
+	}
+	r.Command = r.commandLine(goos)
+	return r, nil
 }
 
 func (r Resumption) commandLine(goos string) string {

@@ -5,8 +5,10 @@ import (
 	"os"
 	"path/filepath"
 
+	"lore/internal/archive"
 	"lore/internal/config"
 	"lore/internal/daemon"
+	"lore/internal/ingest"
 	"lore/internal/store"
 	"lore/internal/vector"
 )
@@ -19,7 +21,7 @@ func Data(cfg *config.Config) []string {
 	}
 	return existing(cfg.StateDir, []string{
 		"lore.db-wal", "lore.db-shm", "lore.db", "create.lock", "write.lock", "index.lock", vector.FillLock, vector.AskedLock, "hinted-embed",
-		"lore.log", "lore.log.old", "worker", "marks", daemon.TokenFile, daemon.LockFile, daemon.RecordFile,
+		"lore.log", "lore.log.old", "worker", "marks", archive.Folder, archive.LockFile, ingest.LentFolder, daemon.TokenFile, daemon.LockFile, daemon.RecordFile,
 		filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()),
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"lore/internal/archive"
 	"lore/internal/ingest"
 	"lore/internal/scope"
 	"lore/internal/store"
@@ -23,6 +24,7 @@ type Status struct {
 	Notes        int `json:"notes"`
 	Files        int `json:"files"`
 	vector.Coverage
+	archive.Size
 
 	SkippedLines    int `json:"skipped_lines"`
 	UnknownRecords  int `json:"unknown_records"`
@@ -55,7 +57,8 @@ func Read(tx *store.Tx, path string, agents []transcript.Agent) (Status, error) 
 		FROM session WHERE messages > 0`, func(s *Status) []any {
 		return []any{&s.Sessions, &s.GoneSessions, &s.Projects, &s.Subagents, &s.Messages, &s.Notes, &s.Files, &s.SkippedLines, &s.UnknownRecords}
 	}, string(transcript.BadLine), string(transcript.UnknownRecord))
-	var errs [3]error
+	var errs [4]error
+	s.Size, errs[3] = archive.SizeOf(tx)
 	s.Coverage, errs[0] = vector.ReadCoverage(tx)
 	s.UnreadableFiles, errs[1] = Unreadable(tx)
 	s.ScannedAt, errs[2] = ScannedAt(tx)

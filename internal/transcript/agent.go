@@ -39,6 +39,25 @@ type Agent interface {
 	ResumeCommand(session string) []string
 }
 
+// AgentNamed returns nil if none has the name.
+func AgentNamed(agents []Agent, name string) Agent {
+	for _, agent := range agents {
+		if agent.Name() == name {
+			return agent
+		}
+	}
+	return nil
+}
+
+// A PromptLogger is an [Agent] that also keeps a file of lines with what the user typed, and does
+// not sweep it.
+type PromptLogger interface {
+	PromptLog() (path string)
+
+	// ParsePrompt gives a line's message, with its time and folder, and its session if it says.
+	ParsePrompt(line []byte) (session string, m Message, ok bool)
+}
+
 // A Root is a folder that holds an agent's records.
 type Root struct {
 	Path string

@@ -5,7 +5,7 @@
 -- harmless: it deletes and inserts by those plural names, and a view refuses both.
 --
 -- Rows fall in five groups:
---   written   the user's notes
+--   written   the user's notes, and what they had lore forget
 --   observed  what one source says; replaced when that source is rewritten
 --   derived   a function of the observed rows, whatever order they came in
 --   full text the inverted index, whose format internal/fulltext describes
@@ -47,6 +47,18 @@ CREATE TABLE note (
 );
 CREATE INDEX note_by_doc ON note (doc);
 
+-- A session that the user had lore forget. Only what undoing that takes is kept.
+CREATE TABLE tombstone (
+    agent       TEXT NOT NULL,
+    session_key TEXT NOT NULL,
+    project     TEXT NOT NULL,
+    dir         TEXT NOT NULL,
+    started_at  INTEGER NOT NULL,
+    ended_at    INTEGER NOT NULL,
+    captions    TEXT NOT NULL, -- a JSON list of the uid_hash of each message of its that had one
+    PRIMARY KEY (agent, session_key)
+) WITHOUT ROWID;
+
 ------------------------------------------------------------------ observed
 
 CREATE TABLE source (
@@ -80,7 +92,7 @@ CREATE TABLE source (
     own_since       INTEGER NOT NULL DEFAULT 0, -- time of its first message that no other source has
     -- An import has the path that it had elsewhere, and no file.
     import_key      INTEGER NOT NULL, -- of its content; 0 for a file that was read here
-    is_preview      INTEGER NOT NULL, -- from the graph plugin, which kept only the start of each text
+    is_preview      INTEGER NOT NULL, -- 1 if it has only the start of each text, and 2 only the prompts
     UNIQUE (agent, folder, name, import_key)
 );
 CREATE INDEX source_by_session ON source (session_id, id, started_at, ended_at, is_automatic);
@@ -166,7 +178,8 @@ FROM message_copy;
 -- Copies that went separate ways are no such pair.
 CREATE VIEW supersession AS
 SELECT x.id AS lesser, x.folder = y.folder AS same_folder, y.import_key = 0 AS by_file
-FROM source x JOIN source y ON y.session_id = x.session_id AND y.name = x.name AND y.id <> x.id AND y.next_seq > 0
+FROM source x JOIN source y ON y.session_id = x.session_id AND (y.name = x.name OR x.is_preview = 2 AND NOT y.is_subagent)
+  AND y.id <> x.id AND y.next_seq > 0
 WHERE x.is_preview > y.is_preview OR x.is_preview = y.is_preview
   AND (y.read_to, y.import_key = 0, x.id) > (x.read_to, x.import_key = 0, y.id)
   AND (x.is_preview OR NOT EXISTS (
@@ -354,6 +367,15 @@ CREATE TABLE document (
     text        TEXT NOT NULL
 );
 CREATE INDEX document_by_path ON document (path);
+
+-- What the archive held of a session when it was last written.
+CREATE TABLE archived (
+    agent       TEXT NOT NULL,
+    session_key TEXT NOT NULL,
+    digest      INTEGER NOT NULL, -- of its sources' stamps
+    bytes       INTEGER NOT NULL,
+    PRIMARY KEY (agent, session_key)
+) WITHOUT ROWID;
 
 -- What each source's messages did, in the format that internal/activity describes.
 CREATE TABLE activity (

@@ -1,0 +1,186 @@
+package archive
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+const (
+	skippableMagic = 0x184D2A5C
+	frameHead      = 8
+	longestHeader  = 64 << 10
+
+	// chunkSize bounds the memory of writing and of reading.
+	chunkSize = 4 << 20
+)
+
+// A chunk is a stretch of a file, as its header describes it.
+type chunk struct {
+	Agent   string `json:"agent"`
+	Session string `json:"session"`
+	place
+	Source string `json:"source"`          // the name of the source that the file belongs to
+	Former bool   `json:"former,omitzero"` // the file was swept, and another took its name
+	Offset int64  `json:"offset"`
+	Length int64  `json:"length"`
+	Sum    uint32 `json:"crc32"`
+	Packed int64  `json:"packed"`
+
+	start, body int64 // of its header and its data, in the pack
+}
+
+// A place is where a file lay.
+type place struct {
+	Root string `json:"root"`
+	Path string `json:"path"` // below the root, with slashes
+}
+
+func (p place) full() string { return filepath.Join(p.Root, filepath.FromSlash(p.Path)) }
+
+// A file is its chunks, in order.
+type file []chunk
+
+func (f file) size() int64 { return f[len(f)-1].Offset + f[len(f)-1].Length }
+
+// A pack is an open archive of one session.
+type pack struct {
+	*os.File
+	files []file
+	end   int64 // of its last whole chunk
+}
+
+func openPack(path string, flag int) (*pack, error) {
+	handle, err := os.OpenFile(path, flag, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	p := &pack{File: handle}
+	if err := p.scan(); err != nil {
+		return nil, errors.Join(err, handle.Close())
+	}
+	return p, nil
+}
+
+// ErrDamaged says that a pack is not as it was written.
+var ErrDamaged = errors.New("is damaged")
+
+func (p *pack) damaged() error { return fmt.Errorf("the archive %s %w", p.Name(), ErrDamaged) }
+
+// scan stops at a chunk that a kill cut short.
+func (p *pack) scan() error {
+	info, err := p.Stat()
+	for err == nil && p.end+frameHead <= info.Size() {
+		var head [frameHead]byte
+		if _, err = p.ReadAt(head[:], p.end); err != nil {
+			break
+		}
+		length := int64(binary.LittleEndian.Uint32(head[4:]))
+		if binary.LittleEndian.Uint32(head[:]) != skippableMagic || length > longestHeader {
+			return p.damaged()
+		}
+		c := chunk{start: p.end, body: p.end + frameHead + length}
+		if c.body > info.Size() {
+			break
+		}
+		header := make([]byte, length)
+		if _, err = p.ReadAt(header, p.end+frameHead); err != nil {
+			break
+		}
+		if json.Unmarshal(header, &c) != nil || c.Packed < 0 || c.Packed > 2*chunkSize || c.Length > chunkSize || !filepath.IsLocal(c.Path) {
+			return p.damaged()
+		}
+		if c.body+c.Packed > info.Size() {
+			break
+		}
+		err = p.note(c)
+	}
+	return err
+}
+
+func (p *pack) note(c chunk) error {
+	i := slices.IndexFunc(p.files, func(f file) bool { return f[0].place == c.place && f[0].Former == c.Former && f[0].Source == c.Source })
+	switch {
+	case i < 0 && c.Offset == 0:
+		p.files = append(p.files, file{c})
+	case i >= 0 && c.Offset == p.files[i].size():
+		p.files[i] = append(p.files[i], c)
+	default:
+		return p.damaged()
+	}
+	p.end = c.body + c.Packed
+	return nil
+}
+
+func (p *pack) find(at place) file {
+	if i := slices.IndexFunc(p.files, func(f file) bool { return f[0].place == at && !f[0].Former }); i >= 0 {
+		return p.files[i]
+	}
+	return nil
+}
+
+// add writes a chunk whose data is compressed already.
+func (p *pack) add(c chunk, packed []byte) error {
+	c.Packed = int64(len(packed))
+	header, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	head := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(nil, skippableMagic), uint32(len(header)))
+	c.start, c.body = p.end, p.end+frameHead+int64(len(header))
+	if _, err := p.WriteAt(append(head, header...), c.start); err != nil {
+		return err
+	}
+	if _, err := p.WriteAt(packed, c.body); err != nil {
+		return err
+	}
+	return p.note(c)
+}
+
+func (p *pack) packed(c chunk) ([]byte, error) {
+	data := make([]byte, c.Packed)
+	_, err := p.ReadAt(data, c.body)
+	return data, err
+}
+
+// extract writes a file, and checks each chunk before it does.
+func (p *pack) extract(f file, to io.Writer) error {
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(2*chunkSize))
+	if err != nil {
+		return err
+	}
+	defer decoder.Close()
+	var data []byte
+	for _, c := range f {
+		packed, err := p.packed(c)
+		if err != nil {
+			return err
+		}
+		if data, err = decoder.DecodeAll(packed, data[:0]); err != nil || int64(len(data)) != c.Length || crc32.ChecksumIEEE(data) != c.Sum {
+			return p.damaged()
+		}
+		if _, err := io.Copy(to, bytes.NewReader(data)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// beginsWith reports whether a file on disk still has those chunks.
+func beginsWith(disk io.ReaderAt, chunks file) bool {
+	buffer := make([]byte, 64<<10)
+	return !slices.ContainsFunc(chunks, func(c chunk) bool {
+		sum := crc32.NewIEEE()
+		n, err := io.CopyBuffer(sum, io.NewSectionReader(disk, c.Offset, c.Length), buffer)
+		return err != nil || n != c.Length || sum.Sum32() != c.Sum
+	})
+}
