@@ -32,8 +32,9 @@ func (a *app) setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "setup", Short: "Install the Claude Code plugin, and index your history",
 		Long: `Install the Claude Code plugin, index your history, and download the embedding model, with which it is
-then embedded in the background. It offers to raise cleanupPeriodDays, and to disable a plugin that lore
-replaces; --yes accepts. Run it again after upgrading or moving lore.`,
+then embedded in the background. It offers to raise cleanupPeriodDays, to disable a plugin that lore
+replaces, and to add lore to Codex, Gemini CLI and OpenCode; --yes accepts.
+Run it again after upgrading or moving lore.`,
 		Example: "  lore setup\n  lore setup --daemon --port 8766",
 		Args:    noArguments,
 	}
@@ -59,8 +60,8 @@ replaces; --yes accepts. Run it again after upgrading or moving lore.`,
 		if a.renderOutcome(result.Outcome); err != nil {
 			return err
 		}
-		if len(result.Changes) == 0 && !a.json {
-			a.say("The plugin is already set up.")
+		if len(result.Changes)+len(result.Declined) == 0 && !a.json {
+			a.say("lore is already set up.")
 		}
 		if len(result.Declined) > 0 && !a.canAsk() {
 			a.warn("not asked, for want of a terminal; lore setup --yes accepts:\n  %s", strings.Join(result.Declined, "\n  "))

@@ -18,6 +18,8 @@ type record struct {
 	Edits       []edit        `json:"settings"`
 	Daemon      *daemonRecord `json:"daemon,omitempty"`
 
+	Peers []*registration `json:"other_agents,omitempty"`
+
 	// The client leaves these behind, empty.
 	NewFile     bool     `json:"created_settings"`
 	NewSections []string `json:"created_sections"`

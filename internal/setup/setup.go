@@ -1,4 +1,4 @@
-// Package setup owns putting lore into Claude Code, and taking it out again.
+// Package setup owns putting lore into Claude Code and other agents, and taking it out again.
 //
 // The binary writes its copy of the plugin into lore's folder as a marketplace, and has the
 // client install from there. Each change is entered in a record before it is made, so
@@ -73,11 +73,15 @@ func Install(ctx context.Context, cfg *config.Config, r Request) (Outcome, error
 	if err != nil {
 		return j.Outcome, err
 	}
-	if j.client.program == "" {
-		return j.Outcome, errors.New("claude is not on the PATH, so nothing was changed; install Claude Code, and run lore setup again.\n" +
-			"lore's other commands work without it")
+	peers, hasClaude := findPeers(cfg), j.client.program != ""
+	switch {
+	case !hasClaude && len(peers) == 0:
+		return j.Outcome, errors.New("claude is not on the PATH, so nothing was changed; install Claude Code, Codex, Gemini CLI or OpenCode, and run lore setup again.\n" +
+			"lore's other commands work without them")
+	case !hasClaude && (r.Daemon || j.record.Daemon != nil):
+		return j.Outcome, errors.New("claude is not on the PATH, so nothing was changed; the daemon is set up only for Claude Code")
 	}
-	if err := errors.Join(os.MkdirAll(cfg.ClaudeDir, 0o700), os.MkdirAll(cfg.StateDir, 0o700)); err != nil {
+	if err := os.MkdirAll(cfg.StateDir, 0o700); err != nil {
 		return j.Outcome, err
 	}
 	err = safefile.Locked(cfg.StateDir, func() error {
@@ -85,22 +89,35 @@ func Install(ctx context.Context, cfg *config.Config, r Request) (Outcome, error
 		if err := readJSON(j.inState(recordFile), &j.record); err != nil {
 			return err
 		}
-		if err := j.installPlugin(ctx); err != nil {
+		if !hasClaude {
+			j.warn("claude is not on the PATH, so Claude Code is left as it is")
+		} else if err := j.installInClaude(ctx, r); err != nil {
 			return err
 		}
-		if err := j.pointAt(ctx, r.Binary); err != nil {
-			return err
-		}
-		switch err := j.makeOffers(r.Accept); {
-		case err == nil && r.Daemon:
-			return j.installDaemon(ctx, r.Binary, r.Port)
-		case err == nil && j.record.Daemon != nil:
-			return j.removeDaemon(ctx)
-		default:
-			return err
-		}
+		j.registerPeers(peers, r)
+		return nil
 	})
 	return j.Outcome, err
+}
+
+func (j *job) installInClaude(ctx context.Context, r Request) error {
+	if err := os.MkdirAll(j.cfg.ClaudeDir, 0o700); err != nil {
+		return err
+	}
+	if err := j.installPlugin(ctx); err != nil {
+		return err
+	}
+	if err := j.pointAt(ctx, r.Binary); err != nil {
+		return err
+	}
+	switch err := j.makeOffers(r.Accept); {
+	case err == nil && r.Daemon:
+		return j.installDaemon(ctx, r.Binary, r.Port)
+	case err == nil && j.record.Daemon != nil:
+		return j.removeDaemon(ctx)
+	default:
+		return err
+	}
 }
 
 func (j *job) installPlugin(ctx context.Context) error {

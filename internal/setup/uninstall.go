@@ -25,6 +25,9 @@ func Uninstall(ctx context.Context, cfg *config.Config) (Outcome, error) {
 		err = j.restoreSettings()
 	}
 	if err == nil {
+		err = j.unregisterPeers()
+	}
+	if err == nil {
 		err = j.removeFiles()
 	}
 	return j.Outcome, err
