@@ -20,20 +20,20 @@ func recallSkill(p peer) ([]byte, error) {
 		return nil, err
 	}
 	head, body, _ := strings.Cut(strings.ReplaceAll(string(source), "\r\n", "\n"), "\n---\n")
-	skill := "---\nname: " + skillName + "\n"
+	skill := []byte("---\nname: " + skillName + "\n")
 	for line := range strings.Lines(head + "\n") {
 		if strings.HasPrefix(line, "description:") {
-			skill += line
+			skill = append(skill, line...)
 		}
 	}
-	skill += "---\n"
+	skill = append(skill, "---\n"...)
 	for line := range strings.Lines(body) {
 		if strings.Contains(line, "$ARGUMENTS") {
 			line = "Answer the user's question with the tools of the MCP server `lore`.\n" + p.tools + "\n"
 		}
-		skill += line
+		skill = append(skill, line...)
 	}
-	return []byte(skill), nil
+	return skill, nil
 }
 
 func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
