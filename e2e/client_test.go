@@ -26,12 +26,7 @@ func offline(t *testing.T, scripts func(project string) map[string][]turn, test 
 	t.Helper()
 	program := needed(t, "LORE_CLAUDE", "Claude Code's executable")
 	if os.Getenv(builtVariable) == "" {
-		namespaces := map[bool]string{true: "-n", false: "-rn"}[os.Geteuid() == 0]
-		cmd := exec.Command("unshare", namespaces, "sh", "-c", `PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"`, "sh", os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=3m")
-		cmd.Env = append(os.Environ(), builtVariable+"="+binary)
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%v\n%s", err, out)
-		}
+		rerunOffline(t)
 		return
 	}
 	c := client{home: home{T: t, dir: filepath.Join(t.TempDir(), "my home")}}
@@ -49,6 +44,16 @@ func offline(t *testing.T, scripts func(project string) map[string][]turn, test 
 	}
 	defer c.settle()
 	test(c)
+}
+
+func rerunOffline(t *testing.T) {
+	t.Helper()
+	namespaces := map[bool]string{true: "-n", false: "-rn"}[os.Geteuid() == 0]
+	cmd := exec.Command("unshare", namespaces, "sh", "-c", `PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"`, "sh", os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=3m")
+	cmd.Env = append(os.Environ(), builtVariable+"="+binary)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
 }
 
 func (c client) exec(program string, args ...string) {
