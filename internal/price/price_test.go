@@ -29,3 +29,20 @@ func TestBuiltinEntriesPassTheChecksForAUsersOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestBandsAndDatesOfOtherMakers(t *testing.T) {
+	table, err := NewTable(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const newYear = 1798761600000 // 2027-01-01
+	for req, want := range map[Request]float64{
+		{Model: "gpt-5.4", Prompt: 272000}: 15, {Model: "openai/gpt-5.4", Prompt: 272001}: 22.5, {Model: "gpt-5.4-mini"}: 4.5,
+		{Model: "gemini-2.5-pro", Prompt: 200001}: 15, {Model: "gemini-4-argon", Time: newYear}: 0,
+		{Model: "gemini-3.8-flash", Time: newYear - 1}: 3.75, {Model: "gemini-3.8-flash", Time: newYear}: 7.5,
+	} {
+		if q := table.Quote(req); q.Rates.Output != want || q.Known != (want > 0) {
+			t.Errorf("%+v is quoted %+v, want output at %v", req, q, want)
+		}
+	}
+}
