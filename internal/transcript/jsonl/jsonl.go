@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -36,9 +37,14 @@ type Line struct {
 	TooLong bool // over MaxLine; Data is nil
 }
 
+type content interface {
+	io.ReaderAt
+	io.Closer
+}
+
 // A File yields the whole lines of a file.
 type File struct {
-	file    *os.File
+	file    content
 	pooled  *[bufferSize]byte
 	buffer  []byte
 	unread  []byte // the part of buffer after the checkpoint
@@ -67,16 +73,20 @@ func OpenRegular(path string) (*os.File, os.FileInfo, error) {
 }
 
 // Open continues after the checkpoint if the file still begins with what it covers,
-// and starts over if not.
+// and starts over if not. A file named *.zst is read as what it expands to, offsets
+// included, so a checkpoint still holds once its file is compressed.
 func Open(path string, from transcript.Checkpoint) (*File, error) {
 	file, info, err := OpenRegular(path)
 	if err != nil {
 		return nil, err
 	}
-	f := &File{file: file}
+	f, size := &File{file: file}, info.Size()
+	if strings.HasSuffix(path, CompressedSuffix) {
+		f.file, size = &expanded{file: file}, from.Offset // its size is unknown, so all that is covered is checked
+	}
 	f.pooled, _ = buffers.Get().(*[bufferSize]byte)
 	f.buffer = f.pooled[:]
-	if p, ok := parseProof(from.Proof); ok && f.begins(p, from, info.Size()) {
+	if p, ok := parseProof(from.Proof); ok && f.begins(p, from, size) {
 		f.offset, f.head, f.proof, f.Resumed = from.Offset, from.Head, p, true
 	}
 	return f, nil
