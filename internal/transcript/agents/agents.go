@@ -5,6 +5,7 @@ import (
 	"lore/internal/config"
 	"lore/internal/transcript"
 	"lore/internal/transcript/claude"
+	"lore/internal/transcript/codex"
 )
 
 // Names are the values that --agent takes, with or without a reader.
@@ -16,5 +17,6 @@ func Names() []string {
 func All(cfg *config.Config) []transcript.Agent {
 	return []transcript.Agent{
 		claude.New(cfg.ClaudeDir, cfg.ClaudeProjects),
+		codex.New(cfg),
 	}
 }
