@@ -147,6 +147,6 @@ func (a *app) qualifyCost(sum cost.Sum) {
 func (a *app) sayApproximate(sum cost.Sum) {
 	if sum.ApproximateResponses > 0 {
 		a.out.Wrap("", terminal.S(terminal.Warning, "Approximate: "), plain("figures marked ~ include "+terminal.Count(sum.ApproximateResponses, "record")+
-			" from the graph plugin that could not be recounted by request."))
+			" that could not be counted by request, such as a whole session's totals."))
 	}
 }
