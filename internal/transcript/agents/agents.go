@@ -5,6 +5,9 @@ import (
 	"lore/internal/config"
 	"lore/internal/transcript"
 	"lore/internal/transcript/claude"
+	"lore/internal/transcript/copilot"
+	"lore/internal/transcript/gemini"
+	"lore/internal/transcript/pi"
 )
 
 // Names are the values that --agent takes, with or without a reader.
@@ -16,5 +19,8 @@ func Names() []string {
 func All(cfg *config.Config) []transcript.Agent {
 	return []transcript.Agent{
 		claude.New(cfg.ClaudeDir, cfg.ClaudeProjects),
+		gemini.New(cfg),
+		copilot.New(cfg),
+		pi.New(cfg),
 	}
 }
