@@ -13,7 +13,7 @@ import (
 )
 
 // Opening a database can change it: SQLite recovers its journal and folds in its log. So
-// another program's is only ever opened as a copy.
+// another program's is opened as a copy, unless [ReadInPlace] will do.
 
 // ErrUnreadable is returned for another program's database that is damaged.
 var ErrUnreadable = errors.New("is damaged")
