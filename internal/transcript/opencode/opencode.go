@@ -1,0 +1,128 @@
+// Package opencode reads OpenCode's sessions, in the three forms that its data folder can hold:
+//
+//	storage/session/<project>/<session>.json   with storage/message/<session>/ and storage/part/<message>/
+//	opencode.db, tables session, message and part          release 1.x
+//	opencode.db, tables session_v2 and session_message     release 2.x
+//
+// A source is one session: its JSON file, or "opencode.db#<session>". Each form is decoded into
+// the same records (record.go) and given meaning in one place (reader.go), so a session that was
+// migrated from files to a database is the same messages twice, which ingest stores once.
+// A child session is a subagent of its topmost ancestor.
+package opencode
+
+import (
+	"iter"
+	"path/filepath"
+	"strings"
+
+	"lore/internal/config"
+	"lore/internal/transcript"
+	"lore/internal/transcript/snapshot"
+)
+
+const (
+	jsonSuffix = ".json"
+	logSuffix  = "-wal"
+	idMark     = "#"
+)
+
+// Agent is the [transcript.Agent] for OpenCode.
+type Agent struct{ dataDir, database string }
+
+// New returns an Agent that looks where OpenCode's own variables say.
+func New(cfg *config.Config) *Agent {
+	a := &Agent{database: cfg.Place("OPENCODE_DB", "")}
+	if data := cfg.Place("XDG_DATA_HOME", "~/.local/share"); data != "" {
+		a.dataDir = filepath.Join(data, "opencode")
+	}
+	return a
+}
+
+// Name implements [transcript.Agent].
+func (*Agent) Name() string { return "opencode" }
+
+// Version implements [transcript.Agent].
+func (*Agent) Version() int { return 1 }
+
+// ResumeCommand implements [transcript.Agent].
+func (*Agent) ResumeCommand(session string) []string {
+	if strings.HasPrefix(session, "-") {
+		return []string{"opencode", "--session=" + session}
+	}
+	return []string{"opencode", "--session", session}
+}
+
+// Roots implements [transcript.Agent].
+func (a *Agent) Roots() (roots []transcript.Root) {
+	if a.dataDir != "" {
+		roots = []transcript.Root{{Path: a.dataDir, Flat: true}, {Path: filepath.Join(a.dataDir, "storage")}}
+	}
+	if dir := filepath.Dir(a.database); a.database != "" && dir != a.dataDir {
+		roots = append(roots, transcript.Root{Path: dir, Flat: true})
+	}
+	return roots
+}
+
+// Wants implements [transcript.Agent]. Of the JSON files only the sessions' own are watched: the
+// client rewrites those as it works, and the others run to hundreds of thousands.
+func (a *Agent) Wants(name string, isDir bool, depth int) bool {
+	switch {
+	case isDir:
+		return depth == 1 && name == "session" || depth == 2
+	case depth == 1:
+		return a.isDatabase(strings.TrimSuffix(name, logSuffix))
+	}
+	return depth > 2 && isRecordFile(name)
+}
+
+// isDatabase allows for the preview channels, each of which has an opencode-<channel>.db.
+func (a *Agent) isDatabase(name string) bool {
+	return name == "opencode.db" || strings.HasPrefix(name, "opencode-") && strings.HasSuffix(name, ".db") ||
+		a.database != "" && name == filepath.Base(a.database)
+}
+
+// Sources implements [transcript.Agent].
+func (a *Agent) Sources(folder string, files []transcript.File) (sources []transcript.Source, err error) {
+	for _, f := range files {
+		switch path := filepath.Join(folder, f.Name); {
+		case a.isDatabase(f.Name):
+			sessions, err := sessionsIn(path)
+			if err != nil {
+				return nil, err
+			}
+			sources = append(sources, sessions...)
+		case isRecordFile(f.Name):
+			sources = append(sources, transcript.Source{Path: path, Size: f.Size, Stamp: f.Stamp + messagesStamp(path)})
+		}
+	}
+	return sources, nil
+}
+
+// Files implements [transcript.Agent].
+func (*Agent) Files(source transcript.Source) []string {
+	if !isRecordFile(filepath.Base(source.Path)) {
+		return nil
+	}
+	return storedFiles(source.Path)
+}
+
+// Holds implements [transcript.Agent].
+func (*Agent) Holds(source transcript.Source, covered transcript.Checkpoint) bool {
+	return snapshot.Holds(opener(source.Path), covered)
+}
+
+// Read implements [transcript.Agent].
+func (*Agent) Read(source transcript.Source, from transcript.Checkpoint) iter.Seq2[*transcript.Batch, error] {
+	return snapshot.Follow(opener(source.Path), from)
+}
+
+func opener(path string) snapshot.Opener {
+	return func(use func(snapshot.Walk) error) error {
+		if i := strings.LastIndex(path, idMark); i >= 0 && !isRecordFile(filepath.Base(path)) {
+			return withDatabase(path[:i], func(db database) error {
+				return use(func(sink *snapshot.Sink) error { return db.walk(path[i+len(idMark):], sink) })
+			})
+		}
+		return use(func(sink *snapshot.Sink) error { return walkFiles(path, sink) })
+	}
+}
