@@ -5,6 +5,8 @@ import (
 	"lore/internal/config"
 	"lore/internal/transcript"
 	"lore/internal/transcript/claude"
+	"lore/internal/transcript/cursor"
+	"lore/internal/transcript/opencode"
 )
 
 // Names are the values that --agent takes, with or without a reader.
@@ -16,5 +18,7 @@ func Names() []string {
 func All(cfg *config.Config) []transcript.Agent {
 	return []transcript.Agent{
 		claude.New(cfg.ClaudeDir, cfg.ClaudeProjects),
+		opencode.New(cfg),
+		cursor.New(cfg),
 	}
 }
