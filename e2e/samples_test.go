@@ -42,6 +42,26 @@ func TestCostOfSampleHome(t *testing.T) {
 	}
 }
 
+func TestEveryAgentOfTheSampleHome(t *testing.T) {
+	h := sampleHome(t, "samples/home")
+	for agent, want := range map[string]tokens{"codex": {3_216_571, 210_307, 0, 73_880_832}, "pi": {78_793, 83_960, 4_296_232, 43_287_325}} {
+		var cost costReport
+		h.loreJSON(&cost, "cost", "--agent", agent)
+		equal(h, agent+"'s tokens", cost.Total.tokens, want)
+	}
+	var byAgent struct{ Rows []struct{ Key string } }
+	h.loreJSON(&byAgent, "cost", "--by", "agent")
+	equal(h, "agents", len(byAgent.Rows), 7)
+	for _, row := range byAgent.Rows {
+		prompt := h.sqlite(`SELECT substr(text, 1, 80) FROM messages JOIN sessions USING (session_id) WHERE agent = '` + row.Key + `' AND type = 'prompt' ORDER BY text LIMIT 1`)
+		var found struct{ Results []struct{ Agent string } }
+		h.loreJSON(&found, "search", "--role=user", "--limit=20", "--agent="+row.Key, " "+prompt)
+		if len(found.Results) == 0 || found.Results[0].Agent != row.Key {
+			t.Errorf("%s's prompt %q finds %v", row.Key, prompt, found)
+		}
+	}
+}
+
 func TestRecordedSessionsAreReadWholeAndForksOnce(t *testing.T) {
 	h := sampleHome(t, "samples/recorded/home")
 	var status statusReport

@@ -59,7 +59,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"history": history, "append": appendFile, "expand": expand, "json": checkJSON, "exits": exits, "sql": sql, "mode": mode,
-			"sweep": sweep, "olddb": oldDatabase, "together": together, "hook": hook, "settle": settle, "model": model,
+			"sweep": sweep, "olddb": oldDatabase, "together": together, "hook": hook, "settle": settle, "model": model, "recorded": recorded,
 		},
 	})
 }
@@ -77,6 +77,11 @@ func model(ts *testscript.TestScript, _ bool, args []string) {
 		groups = append(groups, strings.Fields(line))
 	}
 	ts.Check(errors.Join(err, embedtest.New(seed, 0, groups...).Save(ts.MkAbs(args[0]))))
+}
+
+// recorded AGENT copies into the home what a real client wrote in a scripted conversation.
+func recorded(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.Getenv("HOME"), os.DirFS(filepath.Join("testdata", "recorded", args[0]))))
 }
 
 // sweep N writes a demo script, named sweep, of a session that reads N files.

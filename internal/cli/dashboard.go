@@ -20,7 +20,7 @@ func (a *app) dashboardCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lore",
 		Short: "The memory of your coding agents",
-		Long: `lore indexes the transcripts that Claude Code leaves on disk, keeps them after they are
+		Long: `lore indexes the transcripts that coding agents leave on disk, keeps them after they are
 deleted, and tells you what was said and what it cost. Alone, it shows a dashboard.`,
 		Example: `  lore
   lore search websocket

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lore/internal/archive"
 	"lore/internal/config"
 	"lore/internal/doctor"
 	"lore/internal/ingest"
@@ -70,7 +71,14 @@ Run it again after upgrading or moving lore.`,
 			return err
 		}
 		if !*noModel {
-			a.startEmbedding(cmd.Context())
+			a.fetchModel(cmd.Context())
+		}
+		if a.config.Archives() {
+			a.warn("lore keeps an exact copy of each session in %s, so that a deleted one can be restored.\n"+
+				`Unlike the index, it is not redacted; "archive": false in %s turns that off.`, archive.Beside(a.store).Dir(), a.config.File())
+		}
+		if a.config.Archives() || a.vectors().HasModel() {
+			a.startWorker()
 		}
 		if req.Daemon {
 			return a.finishDaemonSetup(cmd, result)
@@ -108,14 +116,13 @@ func (a *app) finishDaemonSetup(cmd *cobra.Command, result setupResult) error {
 	return err
 }
 
-// startEmbedding can fail without failing the setup, since keywords still work.
-func (a *app) startEmbedding(ctx context.Context) {
+// fetchModel can fail without failing the setup, since keywords still work.
+func (a *app) fetchModel(ctx context.Context) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if _, err := a.downloadModel(ctx); err != nil {
 		a.warn("%v\nsearch is by keyword until lore embed succeeds", err)
 	} else if a.config.IsOn(config.Embedding) {
-		a.startWorker()
 		a.warn("embedding in the background; lore status shows how far it is, and lore embed does it sooner")
 	}
 }

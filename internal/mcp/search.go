@@ -91,7 +91,7 @@ func describeHit(host Host, hit search.Hit) string {
 		project = host.Label(hit.ProjectPath)
 	}
 	if hit.Kind == search.KindMessage {
-		return line(project, dateTime(hit.Timestamp), title) +
+		return line(project, dateTime(hit.Timestamp), hit.Agent, title) +
 			"   " + line("session_id="+hit.SessionID+when(hit.MessageID != "", " message_id="+hit.MessageID),
 			when(hit.Matches > 1, terminal.Count(hit.Matches, "message")+" match"), when(hit.Gone, "gone from disk")) +
 			indented("   ", speaker(hit.Type, hit.Tool)+when(hit.Subagent != "", " (in a subagent)")+": "+hit.Excerpt)

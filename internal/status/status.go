@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"lore/internal/archive"
 	"lore/internal/ingest"
@@ -63,6 +64,9 @@ func Read(tx *store.Tx, path string, agents []transcript.Agent) (Status, error) 
 	s.UnreadableFiles, errs[1] = Unreadable(tx)
 	s.ScannedAt, errs[2] = ScannedAt(tx)
 	s.Database, s.SchemaVersion, s.Folders = path, store.SchemaVersion(), Folders(agents)
+	if found := slices.DeleteFunc(slices.Clone(s.Folders), isMissing); len(found) > 0 {
+		s.Folders = found
+	}
 	for _, file := range []string{path, path + "-wal"} {
 		if info, err := os.Stat(file); err == nil {
 			s.DatabaseBytes += info.Size()
@@ -109,6 +113,11 @@ func Folders(agents []transcript.Agent) (folders []string) {
 		}
 	}
 	return folders
+}
+
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return err != nil
 }
 
 // Problems lists everything that was passed over, by file and line.

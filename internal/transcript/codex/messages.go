@@ -2,12 +2,12 @@ package codex
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"lore/internal/transcript"
 	"lore/internal/transcript/jsonl"
+	"lore/internal/transcript/loose"
 )
 
 // Most text is recorded twice: as an item that the model sees, and as an event for the screen.
@@ -44,17 +44,17 @@ func (p *parser) readItem(item *payload, isBare bool) error {
 
 var (
 	planTags     = strings.NewReplacer("<proposed_plan>", "", "</proposed_plan>", "")
-	injectedText = regexp.MustCompile(`^\s*(# AGENTS\.md|<(skill|[a-z]+(_[a-z]+)+)[> ])`)
-	dirInContext = regexp.MustCompile(`(?s)^<environment_context>.*?(?:<cwd>|Current working directory: )([^<\n]+)`)
+	injectedText = loose.Pattern(`^\s*(# AGENTS\.md|<(skill|[a-z]+(_[a-z]+)+)[> ])`)
+	dirInContext = loose.Pattern(`(?s)^<environment_context>.*?(?:<cwd>|Current working directory: )([^<\n]+)`)
 )
 
 func (p *parser) readInput(item *payload, isBare bool) {
 	text := item.Content.String()
-	if dir := dirInContext.FindStringSubmatch(text); isBare && dir != nil {
+	if dir := dirInContext().FindStringSubmatch(text); isBare && dir != nil {
 		p.enterDir(strings.Clone(dir[1]))
 	}
 	switch {
-	case item.Role != "user", injectedText.MatchString(text):
+	case item.Role != "user", injectedText().MatchString(text):
 		p.say(transcript.Injected, text)
 	case isBare: // there were no events yet
 		p.readPrompt(text)

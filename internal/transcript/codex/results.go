@@ -2,11 +2,11 @@ package codex
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"lore/internal/transcript"
+	"lore/internal/transcript/loose"
 )
 
 // A result is a tool's output without the header that Codex puts before it.
@@ -18,11 +18,11 @@ type result struct {
 }
 
 var (
-	hasHeader   = regexp.MustCompile(`^(Command: |Chunk ID: |Exit code: |Wall time|Script )`)
-	exitLine    = regexp.MustCompile(`(?m)^(?:Exit code:|Process exited with code) (-?\d+)$`)
-	runningLine = regexp.MustCompile(`(?m)^(?:Process|Script) running with (session|cell) ID (\S+)$`)
-	refusal     = regexp.MustCompile(`^(aborted|(exec command|patch) rejected|user (rejected|cancelled)|[^\n]{0,200}rejected by user)`)
-	toolError   = regexp.MustCompile(`^([\w ]{1,30} failed\b|failed (to|in) |execution error|unsupported call|tool call error|err: )`)
+	hasHeader   = loose.Pattern(`^(Command: |Chunk ID: |Exit code: |Wall time|Script )`)
+	exitLine    = loose.Pattern(`(?m)^(?:Exit code:|Process exited with code) (-?\d+)$`)
+	runningLine = loose.Pattern(`(?m)^(?:Process|Script) running with (session|cell) ID (\S+)$`)
+	refusal     = loose.Pattern(`^(aborted|(exec command|patch) rejected|user (rejected|cancelled)|[^\n]{0,200}rejected by user)`)
+	toolError   = loose.Pattern(`^([\w ]{1,30} failed\b|failed (to|in) |execution error|unsupported call|tool call error|err: )`)
 )
 
 func parseResult(content texts) result {
@@ -40,15 +40,15 @@ func parseResult(content texts) result {
 		}
 	}
 	header, output, ok := strings.Cut(text, "\nOutput:")
-	if !ok || !hasHeader.MatchString(header) {
-		res.failed = toolError.MatchString(text)
+	if !ok || !hasHeader().MatchString(header) {
+		res.failed = toolError().MatchString(text)
 		return res
 	}
 	res.output, res.failed = strings.TrimPrefix(output, "\n"), strings.HasPrefix(header, "Script failed")
-	if match := runningLine.FindStringSubmatch(header); match != nil {
+	if match := runningLine().FindStringSubmatch(header); match != nil {
 		res.running = match[1] + " " + match[2]
 	}
-	if match := exitLine.FindStringSubmatch(header); match != nil {
+	if match := exitLine().FindStringSubmatch(header); match != nil {
 		res.exit = lenient[*int]([]byte(match[1]))
 	}
 	if strings.HasPrefix(header, "Script ") {
@@ -76,7 +76,7 @@ func (res *result) unwrapPrinted(content texts) {
 func (res result) applyTo(call *transcript.Call) {
 	call.Output, call.Outcome = strings.TrimRight(res.output, "\n"), transcript.Succeeded
 	switch {
-	case res.exit == nil && refusal.MatchString(res.output):
+	case res.exit == nil && refusal().MatchString(res.output):
 		call.Outcome = transcript.Refused
 	case res.failed:
 		call.Outcome = transcript.Failed

@@ -3,12 +3,12 @@ package codex
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"lore/internal/transcript"
 	"lore/internal/transcript/calls"
+	"lore/internal/transcript/loose"
 )
 
 // Newer models call one tool, with JavaScript that calls the others. Those inner calls have no
@@ -20,12 +20,12 @@ const (
 )
 
 var (
-	commandInScript = regexp.MustCompile(`\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`)")
-	ownToolInScript = regexp.MustCompile(`\btools\.(mcp__lore__\w+)\(`)
+	commandInScript = loose.Pattern(`\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`)")
+	ownToolInScript = loose.Pattern(`\btools\.(mcp__lore__\w+)\(`)
 )
 
 func describeScript(m *transcript.Message, script string) {
-	if tool := ownToolInScript.FindStringSubmatch(script); tool != nil {
+	if tool := ownToolInScript().FindStringSubmatch(script); tool != nil {
 		m.Call.Name = tool[1]
 		return
 	}
@@ -33,7 +33,7 @@ func describeScript(m *transcript.Message, script string) {
 		return
 	}
 	var commands []string
-	for _, match := range commandInScript.FindAllStringSubmatch(script, -1) {
+	for _, match := range commandInScript().FindAllStringSubmatch(script, -1) {
 		literal := match[1]
 		commands = append(commands, cmp.Or(lenient[string]([]byte(literal)), literal[1:len(literal)-1]))
 	}

@@ -2,7 +2,6 @@ package copilot
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"lore/internal/transcript"
@@ -77,8 +76,8 @@ func (p *parser) readResult(r *emit.Record, d *data) {
 }
 
 var (
-	exitLine    = regexp.MustCompile(`^<(?:.* completed|exited) with exit code (-?\d+)>$`)
-	runningLine = regexp.MustCompile(`^<.*(?:still running|started in (?:detached )?background)`)
+	exitLine    = loose.Pattern(`^<(?:.* completed|exited) with exit code (-?\d+)>$`)
+	runningLine = loose.Pattern(`^<.*(?:still running|started in (?:detached )?background)`)
 )
 
 // applyResult goes by a shell's last line, since the client calls any command that ran a success.
@@ -92,9 +91,9 @@ func applyResult(call *transcript.Call, d *data) {
 	case !d.Success:
 		call.Outcome = transcript.Failed
 	case call.Action != transcript.Shell:
-	case exitLine.MatchString(last):
-		emit.Exited(call, exitLine.FindStringSubmatch(last)[1], output[:end])
-	case runningLine.MatchString(last):
+	case exitLine().MatchString(last):
+		emit.Exited(call, exitLine().FindStringSubmatch(last)[1], output[:end])
+	case runningLine().MatchString(last):
 		call.Outcome = transcript.Started
 	}
 }

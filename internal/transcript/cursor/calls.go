@@ -3,12 +3,12 @@ package cursor
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"lore/internal/transcript"
 	"lore/internal/transcript/calls"
+	"lore/internal/transcript/loose"
 	"lore/internal/transcript/snapshot"
 )
 
@@ -86,7 +86,7 @@ func describe(m *transcript.Message, in *input) {
 	}
 }
 
-var shellResult = regexp.MustCompile("(?s)^Exit code: (-?\\d+)\\s*(?:Command output:\\s*```\n(.*)```)?")
+var shellResult = loose.Pattern("(?s)^Exit code: (-?\\d+)\\s*(?:Command output:\\s*```\n(.*)```)?")
 
 // joinResults completes the calls that a record of the tools answers.
 func joinResults(messages []transcript.Message, r *record) {
@@ -99,7 +99,7 @@ func joinResults(messages []transcript.Message, r *record) {
 		if call.Outcome = transcript.Succeeded; b.Result != nil {
 			call.Output = calls.Flatten(b.Result)
 		}
-		switch shell := shellResult.FindStringSubmatch(call.Output); {
+		switch shell := shellResult().FindStringSubmatch(call.Output); {
 		case shell != nil && call.Action == transcript.Shell:
 			if call.Output = strings.TrimSpace(cmp.Or(shell[2], call.Output[len(shell[0]):])); shell[1] != "0" {
 				call.Outcome, call.Output = transcript.Failed, "Exit code "+shell[1]+"\n"+call.Output

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 
 	"lore/internal/transcript"
 	"lore/internal/transcript/jsonl"
+	"lore/internal/transcript/loose"
 )
 
 // A record is a line of a transcript, or a message of a store.db.
@@ -122,25 +122,25 @@ func (c *conversation) place(m transcript.Message) transcript.Message {
 }
 
 var (
-	timestamp     = regexp.MustCompile(`<timestamp>\w+, ([^<(]+) \(UTC(?:([+-])(\d+)(?::(\d+))?)?\)</timestamp>`)
-	workspacePath = regexp.MustCompile(`(?m)^Workspace Path: (.+)$`)
-	openingTag    = regexp.MustCompile(`^\s*<[a-z]+(_[a-z]+)+>|^\s*<rules>`)
+	timestamp     = loose.Pattern(`<timestamp>\w+, ([^<(]+) \(UTC(?:([+-])(\d+)(?::(\d+))?)?\)</timestamp>`)
+	workspacePath = loose.Pattern(`(?m)^Workspace Path: (.+)$`)
+	openingTag    = loose.Pattern(`^\s*<[a-z]+(_[a-z]+)+>|^\s*<rules>`)
 )
 
 // splitUserText parts what was typed from the context that the client put around it, and learns
 // the time and folder from that.
 func (c *conversation) splitUserText(text string) (injected, typed string) {
 	injected, typed, isWrapped := strings.Cut(text, "<user_query>")
-	if !isWrapped && !openingTag.MatchString(text) && !timestamp.MatchString(text) {
+	if !isWrapped && !openingTag().MatchString(text) && !timestamp().MatchString(text) {
 		return "", text
 	}
 	if end := strings.LastIndex(typed, "</user_query>"); end >= 0 {
 		injected, typed = injected+typed[end+len("</user_query>"):], typed[:end]
 	}
-	if found := workspacePath.FindStringSubmatch(injected); found != nil {
+	if found := workspacePath().FindStringSubmatch(injected); found != nil {
 		c.Dir = cmp.Or(c.Dir, strings.TrimSpace(found[1]))
 	}
-	if found := timestamp.FindStringSubmatch(injected); found != nil {
+	if found := timestamp().FindStringSubmatch(injected); found != nil {
 		offset, _ := time.ParseDuration(found[2] + cmp.Or(found[3], "0") + "h" + cmp.Or(found[4], "0") + "m") // zero if absurd
 		for _, layout := range [...]string{"Jan 2, 2006, 3:04 PM", "January 2, 2006, 3:04 PM"} {
 			if local, err := time.Parse(layout, found[1]); err == nil {

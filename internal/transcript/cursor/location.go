@@ -4,9 +4,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"lore/internal/transcript/loose"
 )
 
 // A location is what a transcript's path says about it.
@@ -39,7 +40,7 @@ func (loc location) hasChat() bool {
 	})
 }
 
-var punctuation = regexp.MustCompile(`[^a-zA-Z0-9]+`)
+var punctuation = loose.Pattern(`[^a-zA-Z0-9]+`)
 
 // workspace returns the folder that the project's is named after. The name has a dash for any
 // punctuation, so the disk is asked; failing that, each dash is taken for a slash.
@@ -54,7 +55,7 @@ func (loc location) workspace() string {
 func findNamed(dir, name string) string {
 	entries, _ := os.ReadDir(dir) // what cannot be listed is no match
 	for _, entry := range entries {
-		step := strings.Trim(punctuation.ReplaceAllString(entry.Name(), "-"), "-")
+		step := strings.Trim(punctuation().ReplaceAllString(entry.Name(), "-"), "-")
 		rest, matches := strings.CutPrefix(name+"-", step+"-")
 		if !matches || entry.Type().IsRegular() {
 			continue

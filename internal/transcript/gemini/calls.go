@@ -3,7 +3,6 @@ package gemini
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"strings"
 
 	"lore/internal/transcript"
@@ -81,11 +80,11 @@ func describeCall(t *toolCall, args *arguments) transcript.Message {
 	return m
 }
 
-var mcpDisplayName = regexp.MustCompile(`^(\S+) \((.+) MCP Server\)$`)
+var mcpDisplayName = loose.Pattern(`^(\S+) \((.+) MCP Server\)$`)
 
 // qualifiedName adds the server to the name of an MCP tool, which earlier releases left bare.
 func qualifiedName(t *toolCall) string {
-	if match := mcpDisplayName.FindStringSubmatch(t.DisplayName); match != nil && match[1] == t.Name {
+	if match := mcpDisplayName().FindStringSubmatch(t.DisplayName); match != nil && match[1] == t.Name {
 		return "mcp_" + match[2] + "_" + t.Name
 	}
 	return t.Name

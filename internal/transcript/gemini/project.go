@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -63,11 +62,11 @@ func readSideFile(path string) []byte {
 	return data
 }
 
-var workspaceLine = regexp.MustCompile(`(?:Workspace Directories:\*\*\s+- |currently working in the directory: )(.+)`)
+var workspaceLine = loose.Pattern(`(?:Workspace Directories:\*\*\s+- |currently working in the directory: )(.+)`)
 
 // dirInContext returns the working directory that the client told the model of.
 func dirInContext(text string) string {
-	if match := workspaceLine.FindStringSubmatch(text); match != nil {
+	if match := workspaceLine().FindStringSubmatch(text); match != nil {
 		return strings.TrimSpace(match[1])
 	}
 	return ""

@@ -2,7 +2,6 @@ package pi
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -60,7 +59,7 @@ func (p *parser) readResult(r *emit.Record, result *message) {
 	r.Complete(m)
 }
 
-var exitLine = regexp.MustCompile(`^Command exited with code (-?\d+)$`)
+var exitLine = loose.Pattern(`^Command exited with code (-?\d+)$`)
 
 func applyResult(call *transcript.Call, result *message) {
 	call.Outcome, call.Output = transcript.Succeeded, result.Content.text()
@@ -69,8 +68,8 @@ func applyResult(call *transcript.Call, result *message) {
 	}
 	end := strings.LastIndexByte(call.Output, '\n') + 1
 	switch last := call.Output[end:]; {
-	case exitLine.MatchString(last):
-		emit.Exited(call, exitLine.FindStringSubmatch(last)[1], call.Output[:end])
+	case exitLine().MatchString(last):
+		emit.Exited(call, exitLine().FindStringSubmatch(last)[1], call.Output[:end])
 	case slices.Contains([]string{"Command aborted", "Operation aborted", "Skipped due to queued user message.", "Tool execution was blocked"}, last):
 		call.Outcome = transcript.Refused
 	default:
