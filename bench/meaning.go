@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -73,7 +74,7 @@ func (b *bench) timeONNX(texts []string, batch string) error {
 		return err
 	}
 	cmd := exec.Command(filepath.Join(b.onnx, "venv", "bin", "python"), filepath.Join(b.onnx, "onnx_peer.py"), b.onnx, strconv.Itoa(runtime.NumCPU()), batch)
-	cmd.Env, cmd.Stdin = b.environment(), bytes.NewReader(input)
+	cmd.Env, cmd.Stdin, cmd.Stderr = b.environment(), bytes.NewReader(input), os.Stderr
 	out, err := cmd.Output()
 	var result struct{ Seconds float64 }
 	if err := cmp.Or(err, json.Unmarshal(out, &result)); err != nil {
