@@ -61,8 +61,9 @@ func (a *app) renderStatus(s statusResult) {
 	passed := passedOver(s.SkippedLines, s.UnknownRecords, s.UnreadableFiles)
 	line("Passed over", cmp.Or(passed, "nothing")+when(passed != "" && s.Problems == nil, " (--problems lists them)"))
 	line("Database", joined(s.Database, terminal.Bytes(s.DatabaseBytes)))
-	line("Archive", joined(when(s.Size.Sessions > 0, joined(terminal.Count(s.Size.Sessions, "session"), terminal.Bytes(s.Size.Bytes), "not redacted")),
-		when(!a.config.Archives(), "off"), when(a.config.Archives() && s.Size.Sessions == 0, "empty; the background worker fills it, or lore index --archive")))
+	archived := s.Size
+	line("Archive", joined(when(archived.Sessions > 0, joined(terminal.Count(archived.Sessions, "session"), terminal.Bytes(archived.Bytes), "not redacted")),
+		when(!a.config.Archives(), "off"), when(a.config.Archives() && archived.Sessions == 0, "empty; the background worker fills it, or lore index --archive")))
 	if d := s.Daemon; d.IsRunning {
 		line("Daemon", joined(d.URL, fmt.Sprintf("process %d", d.PID), "version "+d.Version))
 	} else if d.IsInstalled {

@@ -12,7 +12,7 @@ import (
 // A source that is gone from disk is read again from the archive, when a newer reader would read
 // it differently. Its files are laid out for the reader, one job at a time, and deleted again.
 
-// LentFolder, in lore's folder, holds those files meanwhile.
+// LentFolder holds those files meanwhile. It lies in lore's folder.
 const LentFolder = "lent"
 
 func (ix *Indexer) lentDir() string { return filepath.Join(filepath.Dir(ix.Store.Path), LentFolder) }
