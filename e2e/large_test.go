@@ -62,6 +62,6 @@ func TestLargeHistory(t *testing.T) {
 		addHistory(h)
 		h.lore("search", "websocket")
 		h.waitFor("the worker", func() bool { return h.sqlite(digest) == whole })
-		h.lore("index") // waits for the worker to let go of the folder
+		h.settle()
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -38,7 +39,9 @@ func TestEncoderEqualsTheReference(t *testing.T) {
 		"日本語のテキスト、中文字符，한국어 and ไทย",
 		"🙂👍🏽 ❤️ 👩\u200d💻 done\u00a0now\u200b\x00\x7f",
 		"", " \n", "a [SEP] b [MASK] [unk]", strings.Repeat("x", 101),
-		strings.Repeat("An over-long text goes on and on. ", 200),
+	}
+	if runtime.GOARCH == "amd64" || os.Getenv(builtVariable) == "" { // an emulator takes minutes over it
+		texts = append(texts, strings.Repeat("An over-long text goes on and on. ", 200))
 	}
 	input, err := json.Marshal(texts)
 	h.check(err)
