@@ -23,7 +23,7 @@ linters:
       rules:
         # Imports point one way: from the front ends down.
         features:
-          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/mcp/**", "!**/internal/hook/**", "!**/internal/recall/**"] # recall renders for a model
+          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/mcp/**", "!**/internal/hook/**", "!**/internal/web/**", "!**/internal/present/**", "!**/internal/recall/**"] # recall renders for a model
           deny:
             - pkg: lore/internal/cli
               desc: only main may import a front end

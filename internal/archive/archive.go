@@ -34,8 +34,11 @@ const (
 // An Archive is that of one store.
 type Archive struct{ stateDir string }
 
+// In returns the archive in lore's folder.
+func In(stateDir string) Archive { return Archive{stateDir} }
+
 // Beside returns the archive of a store.
-func Beside(s *store.Store) Archive { return Archive{filepath.Dir(s.Path)} }
+func Beside(s *store.Store) Archive { return In(filepath.Dir(s.Path)) }
 
 // Dir returns its folder, which need not exist.
 func (a Archive) Dir() string { return filepath.Join(a.stateDir, Folder) }

@@ -36,6 +36,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // Main runs the command in os.Args and returns its exit code.
 func Main() int {
+	honourTZ()
 	a := &app{out: terminal.NewOutput(os.Stdout, os.Getenv), errs: terminal.NewOutput(os.Stderr, os.Getenv), now: time.Now()}
 	root := a.rootCommand()
 	root.SetOut(a.out)
@@ -86,7 +87,7 @@ func (a *app) rootCommand() *cobra.Command {
 		}
 		root.AddCommand(commands...)
 	}
-	group("History", a.searchCommand(), a.sessionCommand(), a.fixesCommand(), a.graphCommand())
+	group("History", a.searchCommand(), a.sessionCommand(), a.fixesCommand(), a.graphCommand(), a.webCommand())
 	group("Reports", a.costCommand(), a.reportCommand(), a.compareCommand(), a.hotspotsCommand(), a.loopsCommand(), a.healthCommand())
 	group("Written memory", a.rememberCommand(), a.initCommand())
 	group("Vault", a.vaultCommands()...)

@@ -44,7 +44,7 @@ with the one before it. The filters apply to both sides.`,
 				return err
 			}
 			c, err := report.Compare(tx, first, second, prices)
-			return present(a, tx, c, err, a.renderComparison)
+			return emitReport(a, tx, c, err, a.renderComparison)
 		})
 	})
 	return cmd

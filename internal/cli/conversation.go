@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"lore/internal/present"
 	"lore/internal/session"
 	"lore/internal/shell"
 	"lore/internal/terminal"
@@ -17,8 +18,8 @@ const toolLines = 4
 // sessionFacts are the lines that head a conversation in any format.
 func sessionFacts(c *session.Conversation, zone *time.Location) []string {
 	s := c.Session
-	span := dateTime(s.StartedAt, zone)
-	if end := dateTime(s.EndedAt, zone); end != span {
+	span := present.DateTime(s.StartedAt, zone)
+	if end := present.DateTime(s.EndedAt, zone); end != span {
 		span += " to " + strings.TrimPrefix(end, s.StartedAt.In(zone).Format("2006-01-02 "))
 	}
 	facts := []string{
@@ -34,28 +35,8 @@ func sessionFacts(c *session.Conversation, zone *time.Location) []string {
 	return facts
 }
 
-func speakerOf(m *session.Message, agent string) string {
-	if m.Tool != nil {
-		return speaker(m.Type, agent, m.Tool.Name, m.Subagent)
-	}
-	return speaker(m.Type, agent, "", m.Subagent)
-}
-
-func outcomeNote(call *session.ToolCall) string {
-	switch call.Outcome {
-	case transcript.Succeeded:
-		return ""
-	case transcript.Started:
-		return "in the background"
-	case transcript.Pending:
-		return "no result"
-	default:
-		return string(call.Outcome)
-	}
-}
-
 func (a *app) renderConversation(c *session.Conversation, full bool, zone *time.Location) {
-	a.out.Wrap("", bold(titleOrNone(c.Session.Title)))
+	a.out.Wrap("", bold(present.Title(c.Session.Title)))
 	for _, fact := range sessionFacts(c, zone) {
 		a.out.Wrap("", dim(fact))
 	}
@@ -69,7 +50,7 @@ func (a *app) renderConversation(c *session.Conversation, full bool, zone *time.
 		at := m.Timestamp.In(zone)
 		stamp := at.Format("15:04")
 		if at.Format(time.DateOnly) != day {
-			day, stamp = at.Format(time.DateOnly), dateTime(m.Timestamp, zone)
+			day, stamp = at.Format(time.DateOnly), present.DateTime(m.Timestamp, zone)
 		}
 		a.out.Line()
 		a.renderMessage(m, c.Session.Agent, stamp, full || m.Selected)
@@ -86,10 +67,10 @@ func (a *app) renderConversation(c *session.Conversation, full bool, zone *time.
 func (a *app) renderMessage(m *session.Message, agent, stamp string, whole bool) {
 	name := terminal.S(map[transcript.Role]terminal.Style{
 		transcript.User: terminal.Accent, transcript.Assistant: terminal.Bold, transcript.System: terminal.Dim,
-	}[m.Role], speakerOf(m, agent))
+	}[m.Role], present.SpeakerOf(m, agent))
 	header := []terminal.Span{terminal.S(terminal.Match, when(m.Selected, "▶ ")), name}
-	if m.Tool != nil && outcomeNote(m.Tool) != "" {
-		header = append(header, terminal.S(terminal.Bad, " ("+outcomeNote(m.Tool)+")"))
+	if m.Tool != nil && present.Outcome(m.Tool) != "" {
+		header = append(header, terminal.S(terminal.Bad, " ("+present.Outcome(m.Tool)+")"))
 	}
 	spawned := ""
 	if m.Tool != nil && m.Tool.Spawned != "" {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/cost"
+	"lore/internal/present"
 	"lore/internal/price"
 	"lore/internal/scope"
 	"lore/internal/store"
@@ -74,7 +75,7 @@ func tokenCells(t cost.Tokens, style terminal.Style, format func(int64) string) 
 func (a *app) renderCostRows(r *cost.Report) {
 	line := func(key, title string, sum cost.Sum, style terminal.Style) []terminal.Span {
 		return slices.Concat([]terminal.Span{terminal.S(style, key)}, tokenCells(sum.Tokens, style, terminal.Compact),
-			[]terminal.Span{terminal.S(style, terminal.Percent(sum.CacheHitRate)), terminal.S(style, dollars(sum)), dim(terminal.Truncate(title, 70))})
+			[]terminal.Span{terminal.S(style, terminal.Percent(sum.CacheHitRate)), terminal.S(style, present.Dollars(sum)), dim(terminal.Truncate(title, 70))})
 	}
 	var rows [][]terminal.Span
 	for _, row := range r.Rows {
@@ -83,7 +84,7 @@ func (a *app) renderCostRows(r *cost.Report) {
 		case cost.Project:
 			key = a.label(row.ProjectPath)
 		case cost.Session:
-			key, title = row.ShortID, a.label(row.ProjectPath)+": "+titleOrNone(row.Title)
+			key, title = row.ShortID, a.label(row.ProjectPath)+": "+present.Title(row.Title)
 		}
 		if rows = append(rows, line(key, title, row.Sum, terminal.Plain)); row.Responses == 0 {
 			rows[len(rows)-1] = []terminal.Span{plain(key), dim("-"), dim("-"), dim("-"), dim("-"), dim("-"), plain("unknown"), {}}
@@ -112,7 +113,7 @@ func (a *app) renderSteps(r *cost.Report) {
 			tokenCells(step.Tokens, style, format), []terminal.Span{terminal.S(style, when(r.Total.Priced() != nil, usd))}))
 	}
 	rows = append(rows, slices.Concat([]terminal.Span{bold("Total"), bold(terminal.Int(r.Total.Responses))},
-		tokenCells(r.Total.Tokens, terminal.Bold, terminal.Int[int64]), []terminal.Span{bold(dollars(r.Total))}))
+		tokenCells(r.Total.Tokens, terminal.Bold, terminal.Int[int64]), []terminal.Span{bold(present.Dollars(r.Total))}))
 	a.out.Table(slices.Concat([]terminal.Column{{Title: "Rule", Elastic: true}, {Title: "Count", Right: true}}, tokenColumns(),
 		[]terminal.Column{{Title: "Cost", Right: true}}), rows)
 }

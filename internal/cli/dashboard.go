@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/dashboard"
+	"lore/internal/present"
 	"lore/internal/price"
 	"lore/internal/scope"
 	"lore/internal/status"
@@ -86,7 +87,7 @@ func (a *app) renderLifetime(d *dashboard.Dashboard, zone *time.Location) {
 		coverage = fmt.Sprintf("%s of %s stored (%.1f%%)", terminal.Int(held.Sessions), terminal.Count(life.Sessions, "session"), *held.Percent)
 	}
 	a.out.Wrap("", bold("COVERAGE: "), plain(joined(coverage, when(held.Since != 0, "since "+held.Since.In(zone).Format(time.DateOnly)),
-		when(held.Gone > 0, terminal.Int(held.Gone)+" kept only by lore"), when(held.Priced() != nil && held.Responses > 0, dollars(held.Sum)+" of API value"))))
+		when(held.Gone > 0, terminal.Int(held.Gone)+" kept only by lore"), when(held.Priced() != nil && held.Responses > 0, present.Dollars(held.Sum)+" of API value"))))
 }
 
 func periodName(p dashboard.Period) string {
@@ -103,7 +104,7 @@ func (a *app) renderPeriods(d *dashboard.Dashboard) {
 			rate = terminal.Percent(p.CacheHitRate)
 		}
 		return []terminal.Span{
-			bold(name), plain(terminal.Int(p.Sessions)), plain(terminal.Compact(p.Input + p.Output + p.CacheWrite + p.CacheRead)), plain(rate), plain(dollars(p.Sum)),
+			bold(name), plain(terminal.Int(p.Sessions)), plain(terminal.Compact(p.Input + p.Output + p.CacheWrite + p.CacheRead)), plain(rate), plain(present.Dollars(p.Sum)),
 		}
 	}
 	rows := [][]terminal.Span{row("Today", d.Today), row("Past week", d.Week)}

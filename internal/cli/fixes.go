@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/graph"
+	"lore/internal/present"
 	"lore/internal/scope"
 	"lore/internal/search"
 	"lore/internal/shell"
@@ -48,7 +49,7 @@ standard input; with none, the newest fixes are listed.`,
 			if errors.Is(err, graph.ErrNoWords) {
 				return usageError{err}
 			}
-			return present(a, tx, found, err, func(found *graph.Fixes) {
+			return emitReport(a, tx, found, err, func(found *graph.Fixes) {
 				if a.heading("Fixes", found.Scope); len(found.Fixes.Items) == 0 {
 					a.out.Line()
 					a.out.Wrap("", plain("No command failed"+when(text != "", " like that")+" and later passed."), plain(when(text != "", " lore search finds other mentions.")))
@@ -64,7 +65,7 @@ func (a *app) showFixes(fixes top.List[*graph.Fix], zone *time.Location, full bo
 	const shownSteps = 6
 	for _, fix := range fixes.Items {
 		a.out.Line()
-		a.out.Fit(accent(a.label(fix.ProjectPath)), dim(separator+dateTime(fix.FailedAt, zone)+separator), bold(fix.Command))
+		a.out.Fit(accent(a.label(fix.ProjectPath)), dim(separator+present.DateTime(fix.FailedAt, zone)+separator), bold(fix.Command))
 		a.out.Hang(terminal.S(terminal.Bad, "  failed  "), plain(fix.Error), dim(when(fix.Failures > 1, fmt.Sprintf(" (%d times)", fix.Failures))))
 		steps, earlier := fix.Steps, fix.EarlierSteps
 		if !full && len(steps) > shownSteps {

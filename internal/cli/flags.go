@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	_ "time/tzdata" // --tz must work where the system has no zone files
 
 	"github.com/spf13/cobra"
 

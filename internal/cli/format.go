@@ -4,13 +4,9 @@ import (
 	"cmp"
 	"path"
 	"strings"
-	"time"
 
-	"lore/internal/cost"
 	"lore/internal/project"
-	"lore/internal/scope"
 	"lore/internal/terminal"
-	"lore/internal/transcript"
 )
 
 // Short names for the spans that most lines are made of.
@@ -41,40 +37,12 @@ func when(condition bool, text string) string {
 	return ""
 }
 
-func dateTime(at scope.Instant, zone *time.Location) string {
-	if at == 0 {
-		return "undated"
-	}
-	return at.In(zone).Format("2006-01-02 15:04")
-}
-
-func titleOrNone(title string) string { return cmp.Or(title, "(untitled)") }
-
 // shortMessageID abbreviates a UUID.
 func shortMessageID(id string) string {
 	if len(id) == 36 && id[8] == '-' {
 		return id[:8]
 	}
 	return id
-}
-
-// speaker names who a message is from, and in what capacity.
-func speaker(t transcript.Type, agent, tool, subagent string) string {
-	if subagent != "" {
-		agent = "subagent"
-	}
-	switch t {
-	case transcript.Prompt, transcript.Answer, transcript.Command:
-		return "you"
-	case transcript.Reply:
-		return agent
-	case transcript.Plan, transcript.Thinking, transcript.Summary:
-		return agent + " (" + t.String() + ")"
-	case transcript.Tool:
-		return cmp.Or(tool, "tool")
-	default:
-		return t.String()
-	}
 }
 
 // projectLabels names each project by its base name, and by more of its path where
@@ -122,13 +90,3 @@ func collect[T any](items []T, field func(T) string) []string {
 
 // label names a project, the same way in every output.
 func (a *app) label(path string) string { return cmp.Or(a.labels[path], project.Name(path)) }
-
-// dollars never shows unpriced usage as $0, and marks a sum that leaves some out or is approximate.
-func dollars(sum cost.Sum) string { return dollarsEach(sum, 1) }
-
-func dollarsEach(sum cost.Sum, among int) string {
-	if sum.Priced() == nil {
-		return "unpriced"
-	}
-	return when(sum.ApproximateResponses > 0, "~") + terminal.USD(sum.USD/float64(max(1, among))) + when(sum.UnpricedResponses > 0, "+")
-}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/graph"
+	"lore/internal/present"
 	"lore/internal/scope"
 	"lore/internal/session"
 	"lore/internal/store"
@@ -51,7 +52,7 @@ func (q graphQuery[T]) command(a *app) *cobra.Command {
 		return a.queryIn(cmd.Context(), filters, func(tx *store.Tx, in *scope.Scope) error {
 			result, err := q.find(tx, in, arg, limit.Limit)
 			if err != nil || format == "text" || a.json {
-				return present(a, tx, result, err, func(result T) { q.render(result, in.Describe()) })
+				return emitReport(a, tx, result, err, func(result T) { q.render(result, in.Describe()) })
 			}
 			var d diagram
 			leftOut := q.draw(result, &d)
@@ -121,7 +122,7 @@ func (a *app) drawGraphSummary(g *graph.Summary, d *diagram) int {
 }
 
 func sessionNode(d *diagram, s session.Summary) int {
-	return d.node(sessionShape, s.ID, s.ShortID+" "+terminal.Truncate(titleOrNone(s.Title), 40))
+	return d.node(sessionShape, s.ID, s.ShortID+" "+terminal.Truncate(present.Title(s.Title), 40))
 }
 
 func (a *app) projectNode(d *diagram, path string) int {
@@ -131,7 +132,7 @@ func (a *app) projectNode(d *diagram, path string) int {
 func (a *app) showSessions(title string, list top.List[session.Summary], d scope.Description, marked string) {
 	showList(a, listing{title, "session", []terminal.Column{{}, left("ID"), left("Started"), right("Msgs"), elastic("Title")}}, list,
 		func(s session.Summary) []terminal.Span {
-			return cells(terminal.S(terminal.Match, when(s.ID == marked, "▶")), plain(s.ShortID), dim(dateTime(s.StartedAt, d.Zone)), number(s.Messages), brief(titleOrNone(s.Title)))
+			return cells(terminal.S(terminal.Match, when(s.ID == marked, "▶")), plain(s.ShortID), dim(present.DateTime(s.StartedAt, d.Zone)), number(s.Messages), brief(present.Title(s.Title)))
 		})
 }
 

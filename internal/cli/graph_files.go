@@ -7,6 +7,7 @@ import (
 
 	"lore/internal/activity"
 	"lore/internal/graph"
+	"lore/internal/present"
 	"lore/internal/scope"
 	"lore/internal/store"
 	"lore/internal/terminal"
@@ -87,7 +88,7 @@ func (a *app) renderFileHistory(h *graph.FileHistory, d scope.Description) {
 	isOne := len(h.Files.Items)+h.Files.LeftOut == 1
 	for _, s := range h.Sessions.Items {
 		a.out.Line()
-		a.out.Fit(plain(s.ShortID), dim(separator+joined(dateTime(s.LastTouched, d.Zone), touchLabel(s.Reads, len(s.Changes)))+separator), bold(titleOrNone(s.Title)))
+		a.out.Fit(plain(s.ShortID), dim(separator+joined(present.DateTime(s.LastTouched, d.Zone), touchLabel(s.Reads, len(s.Changes)))+separator), bold(present.Title(s.Title)))
 		if !isOne && len(s.Changes) == 0 {
 			a.out.Fit(plain("  "), accent(strings.Join(collect(s.Files, a.fileName), ", ")))
 		}
@@ -97,7 +98,7 @@ func (a *app) renderFileHistory(h *graph.FileHistory, d scope.Description) {
 			for n < len(rest) && rest[n].PromptID == first.PromptID && rest[n].File == first.File {
 				n++
 			}
-			a.out.Fit(plain("  "+joined(dateTime(first.Timestamp, d.Zone), terminal.Count(n, "edit")+when(first.Subagent != "", " by a subagent"))),
+			a.out.Fit(plain("  "+joined(present.DateTime(first.Timestamp, d.Zone), terminal.Count(n, "edit")+when(first.Subagent != "", " by a subagent"))),
 				dim(separator+shortMessageID(first.MessageID)), accent(when(!isOne, separator+a.fileName(first.File))))
 			if first.Prompt != "" {
 				a.out.Hang(dim("    you: "), plain(terminal.Truncate(first.Prompt, 200)))

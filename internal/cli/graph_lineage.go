@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/graph"
+	"lore/internal/present"
 	"lore/internal/scope"
 	"lore/internal/session"
 	"lore/internal/store"
@@ -29,7 +30,7 @@ func (a *app) lineageCommand() *cobra.Command {
 func endOf(l *graph.Lineage, id string) (name, about string) {
 	for _, s := range append([]session.Summary{l.Session}, l.Relatives...) {
 		if s.ID == id {
-			return s.ShortID, titleOrNone(s.Title)
+			return s.ShortID, present.Title(s.Title)
 		}
 	}
 	_, thread, _ := strings.Cut(id, "::")
@@ -41,7 +42,7 @@ func endOf(l *graph.Lineage, id string) (name, about string) {
 
 func (a *app) renderLineage(l *graph.Lineage, d scope.Description) {
 	s := l.Session
-	a.out.Fit(plain(s.ShortID), dim(separator), accent(a.label(s.ProjectPath)), dim(separator+dateTime(s.StartedAt, d.Zone)+separator), bold(titleOrNone(s.Title)))
+	a.out.Fit(plain(s.ShortID), dim(separator), accent(a.label(s.ProjectPath)), dim(separator+present.DateTime(s.StartedAt, d.Zone)+separator), bold(present.Title(s.Title)))
 	a.out.Line()
 	if len(l.Edges) == 0 {
 		a.out.Line(plain("No parent, fork, continuation or subagent is recorded."))

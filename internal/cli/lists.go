@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/activity"
+	"lore/internal/present"
 	"lore/internal/scope"
 	"lore/internal/terminal"
 	"lore/internal/top"
@@ -48,7 +49,7 @@ func describeWindow(d scope.Description) string {
 	// An end is shown as its day if it lies on a midnight.
 	format := func(at scope.Instant, isEnd bool) string {
 		if t := at.In(d.Zone); !t.Equal(scope.Days(t, 1).From) {
-			return dateTime(at, d.Zone)
+			return present.DateTime(at, d.Zone)
 		} else if isEnd {
 			at--
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"lore/internal/present"
 	"lore/internal/session"
 	"lore/internal/terminal"
 	"lore/internal/transcript"
@@ -14,17 +15,17 @@ import (
 // everything else.
 func (a *app) renderMarkdown(c *session.Conversation, zone *time.Location) {
 	block := func(text string) { fmt.Fprint(a.out, terminal.Safe(text), "\n\n") }
-	block("# " + escapeMarkdown(titleOrNone(c.Session.Title)))
+	block("# " + escapeMarkdown(present.Title(c.Session.Title)))
 	block("- " + strings.Join(collect(sessionFacts(c, zone), escapeMarkdown), "\n- "))
 	if c.Earlier > 0 {
 		block("*… " + terminal.Count(c.Earlier, "earlier message") + "*")
 	}
 	for i := range c.Messages {
 		m := &c.Messages[i]
-		name, at := escapeMarkdown(speakerOf(m, c.Session.Agent)), dateTime(m.Timestamp, zone)
+		name, at := escapeMarkdown(present.SpeakerOf(m, c.Session.Agent)), present.DateTime(m.Timestamp, zone)
 		switch {
 		case m.Tool != nil:
-			block(joined("**"+name+"**", outcomeNote(m.Tool)))
+			block(joined("**"+name+"**", present.Outcome(m.Tool)))
 			language := map[transcript.Action]string{transcript.Shell: "sh", transcript.Edit: "diff", transcript.Write: "diff"}[m.Tool.Action]
 			if m.Text != "" {
 				block(fenced(m.Text, language))

@@ -21,6 +21,7 @@ import (
 	"lore/internal/status"
 	"lore/internal/store"
 	"lore/internal/terminal"
+	"lore/internal/transcript"
 )
 
 func (a *app) mcpCommands() []*cobra.Command {
@@ -90,6 +91,8 @@ func (c *toolCall) Query(ctx context.Context, filter scope.Filter, fn func(*stor
 		return err
 	})
 }
+
+func (c *toolCall) Agents() []transcript.Agent { return c.agents }
 
 func (c *toolCall) IsStale() bool { return c.stale }
 

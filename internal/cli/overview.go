@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/cost"
+	"lore/internal/present"
 	"lore/internal/price"
 	"lore/internal/report"
 	"lore/internal/scope"
@@ -33,22 +34,22 @@ months, tools, errors and the busiest days. With --by, list one kind of thing.`,
 			switch by {
 			case "tool":
 				r, err := report.ByTool(tx, in, limit.Limit)
-				return present(a, tx, r, err, func(r *report.Breakdown[*report.Tool]) {
+				return emitReport(a, tx, r, err, func(r *report.Breakdown[*report.Tool]) {
 					a.heading("Tools", r.Scope)
 					a.showTools("", r.Rows)
 				})
 			case "chain":
 				r, err := report.ByChain(tx, in, limit.Limit)
-				return present(a, tx, r, err, a.renderChains)
+				return emitReport(a, tx, r, err, a.renderChains)
 			case "model":
 				r, err := priced(a, report.ByModel)(tx, in, limit.Limit)
-				return present(a, tx, r, err, a.renderModels)
+				return emitReport(a, tx, r, err, a.renderModels)
 			case "project":
 				r, err := priced(a, report.ByProject)(tx, in, limit.Limit)
-				return present(a, tx, r, err, a.renderProjects)
+				return emitReport(a, tx, r, err, a.renderProjects)
 			}
 			r, err := priced(a, report.Summarise)(tx, in, limit.Limit)
-			return present(a, tx, r, err, a.renderOverview)
+			return emitReport(a, tx, r, err, a.renderOverview)
 		})
 	})
 	return cmd
@@ -85,7 +86,7 @@ func (a *app) renderModels(r *report.Breakdown[*report.Model]) {
 	showList(a, listing{"", "model", columns}, r.Rows, func(m *report.Model) []terminal.Span {
 		all.Merge(m.Sum)
 		return cells(plain(m.Model), number(m.Sessions), plain(terminal.Compact(m.Output)), plain(terminal.Compact(m.MeanOutput)),
-			plain(duration(m.ActiveSeconds)), plain(terminal.Percent(m.CacheHitRate)), plain(cacheSavings(m.Sum)), plain(dollars(m.Sum)))
+			plain(duration(m.ActiveSeconds)), plain(terminal.Percent(m.CacheHitRate)), plain(cacheSavings(m.Sum)), plain(present.Dollars(m.Sum)))
 	})
 	if all.USD > 0 {
 		split := all.ByKind()
@@ -102,7 +103,7 @@ func (a *app) renderProjects(r *report.Breakdown[*report.Project]) {
 	columns := []terminal.Column{elastic("Project"), right("Sessions"), right("Value"), right("Share"), spare("Cache hit"), left("Last active"), elastic("Top model")}
 	showList(a, listing{"", "project", columns}, r.Rows, func(p *report.Project) []terminal.Span {
 		all.Merge(p.Sum)
-		return cells(accent(a.label(p.ProjectPath)), number(p.Sessions), plain(dollars(p.Sum)), plain(when(p.Cost != nil, terminal.Percent(p.Share))),
+		return cells(accent(a.label(p.ProjectPath)), number(p.Sessions), plain(present.Dollars(p.Sum)), plain(when(p.Cost != nil, terminal.Percent(p.Share))),
 			plain(terminal.Percent(p.CacheHitRate)), dim(when(p.Sessions > 0, date(p.LastActive, r.Scope.Zone))), plain(price.DisplayName(p.TopModel)))
 	})
 	a.qualifyCost(all)
@@ -129,7 +130,7 @@ func (a *app) renderOverview(o *report.Overview) {
 	for _, p := range o.Plans {
 		plans = append(plans, fmt.Sprintf("%.1f× $%d", p.Multiple, p.USD))
 	}
-	if fact("API value", dollars(t.Sum)); o.MonthlyUSD != nil {
+	if fact("API value", present.Dollars(t.Sum)); o.MonthlyUSD != nil {
 		fact("A month", terminal.USD(*o.MonthlyUSD), "against the plans: "+strings.Join(plans, ", "))
 	}
 	if o.CacheRating != "" {
@@ -141,7 +142,7 @@ func (a *app) renderOverview(o *report.Overview) {
 	a.sayLeftOut(o.Folders.LeftOut, "folder")
 	showList(a, listing{"By month", "month", []terminal.Column{left("Month"), right("Output"), right("Cache hit"), right("Value"), elastic("Top model")}}, o.Months,
 		func(m *report.Month) []terminal.Span {
-			return cells(plain(m.Month), plain(terminal.Compact(m.Output)), plain(terminal.Percent(m.CacheHitRate)), plain(dollars(m.Sum)), plain(price.DisplayName(m.TopModel)))
+			return cells(plain(m.Month), plain(terminal.Compact(m.Output)), plain(terminal.Percent(m.CacheHitRate)), plain(present.Dollars(m.Sum)), plain(price.DisplayName(m.TopModel)))
 		})
 	a.showTools("Top tools", o.Tools)
 	a.showErrors("Top errors", o.Errors, o.Scope)

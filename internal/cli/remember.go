@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/note"
+	"lore/internal/present"
 	"lore/internal/redact"
 	"lore/internal/scope"
 	"lore/internal/store"
@@ -173,7 +174,7 @@ func (a *app) renderNoteHead(n note.Note, zone *time.Location) {
 	field := func(name string, value note.Optional) string { return when(value != "", name+"="+string(value)+" ") }
 	a.out.Wrap("", dim(fmt.Sprintf("#%d ", n.ID)), accent("["+n.Type+"] "), bold(n.Title))
 	a.out.Wrap("  ", dim(field("project", n.ProjectName)+field("session", n.SessionID[:min(8, len(n.SessionID))])+field("file", n.FilePath)+field("tags", n.Tags)+
-		"created="+dateTime(scope.Instant(n.CreatedAt), zone)))
+		"created="+present.DateTime(scope.Instant(n.CreatedAt), zone)))
 }
 
 func (a *app) getNoteCommand() *cobra.Command {

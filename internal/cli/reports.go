@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/cost"
+	"lore/internal/present"
 	"lore/internal/price"
 	"lore/internal/report"
 	"lore/internal/scope"
@@ -28,14 +29,14 @@ func recentReport[T any](a *app, cmd *cobra.Command, days int, build func(*store
 				}
 			}
 			result, err := build(tx, in, limit.Limit)
-			return present(a, tx, result, err, render)
+			return emitReport(a, tx, result, err, render)
 		})
 	})
 	return cmd
 }
 
-// present writes a report or, where there is no history at all, says so instead.
-func present[T any](a *app, tx *store.Tx, result T, err error, render func(T)) error {
+// emitReport writes a report or, where there is no history at all, says so instead.
+func emitReport[T any](a *app, tx *store.Tx, result T, err error, render func(T)) error {
 	if err != nil {
 		return err
 	}
@@ -109,7 +110,7 @@ func (a *app) renderHealth(h *report.Health) {
 	showList(a, listing{columns: []terminal.Column{left("Outcome"), right("Sessions"), right("Mean value"), right("Mean active"), elastic("")}},
 		top.First(h.Outcomes, top.All), func(o *report.OutcomeRow) []terminal.Span {
 			all.Merge(o.Usage)
-			return cells(plain(string(o.Outcome)), number(o.Sessions), plain(when(o.Sessions > 0, dollarsEach(o.Usage, o.Sessions))),
+			return cells(plain(string(o.Outcome)), number(o.Sessions), plain(when(o.Sessions > 0, present.DollarsEach(o.Usage, o.Sessions))),
 				plain(when(o.Sessions > 0, duration(o.ActiveSeconds))), dim(meaning[o.Outcome]))
 		})
 	if h.LongSessions > 0 {
@@ -117,7 +118,7 @@ func (a *app) renderHealth(h *report.Health) {
 	}
 	columns := []terminal.Column{left("Session"), right("Value"), right("Calls"), spare("Edits"), right("Errors"), elastic("Project"), elastic("Title")}
 	row := func(s *report.SessionRow) []terminal.Span {
-		return cells(dim(s.ShortID), plain(dollars(s.Usage)), number(s.Calls), number(s.Edits), number(s.Errors), accent(a.label(s.ProjectPath)), brief(titleOrNone(s.Title)))
+		return cells(dim(s.ShortID), plain(present.Dollars(s.Usage)), number(s.Calls), number(s.Edits), number(s.Errors), accent(a.label(s.ProjectPath)), brief(present.Title(s.Title)))
 	}
 	showList(a, listing{"Costliest burned sessions", "session", columns}, h.Burned, row)
 	showList(a, listing{"Sessions with the most errors", "session", columns}, h.ErrorProne, row)

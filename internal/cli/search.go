@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/document"
+	"lore/internal/present"
 	"lore/internal/scope"
 	"lore/internal/search"
 	"lore/internal/shell"
@@ -83,8 +84,8 @@ func (a *app) renderHits(results *search.Results, unit string, zone *time.Locati
 			continue
 		}
 		a.out.Fit(dim(fmt.Sprintf("%*d. ", digits, i+1)), accent(a.label(hit.ProjectPath)),
-			dim(separator+dateTime(hit.Timestamp, zone)+separator), bold(titleOrNone(hit.Title)))
-		a.out.Wrap(indent, append([]terminal.Span{dim(speaker(hit.Type, hit.Agent, hit.Tool, hit.Subagent) + ": ")}, a.highlighted(hit)...)...)
+			dim(separator+present.DateTime(hit.Timestamp, zone)+separator), bold(present.Title(hit.Title)))
+		a.out.Wrap(indent, append([]terminal.Span{dim(present.Speaker(hit.Type, hit.Agent, hit.Tool, hit.Subagent) + ": ")}, a.highlighted(hit)...)...)
 		open := a.program() + " session show " + shell.Quote(hit.ShortID)
 		if hit.MessageID != "" {
 			open += " --around " + shell.Quote(shortMessageID(hit.MessageID))
@@ -105,7 +106,7 @@ func (a *app) renderHits(results *search.Results, unit string, zone *time.Locati
 
 func (a *app) renderWrittenHit(hit search.Hit, number string, zone *time.Location) {
 	kind, open := hit.Kind+when(hit.NoteType != "", " ["+hit.NoteType+"]"), hit.Path
-	title, at := hit.Title, dateTime(hit.Timestamp, zone)
+	title, at := hit.Title, present.DateTime(hit.Timestamp, zone)
 	switch hit.Kind {
 	case search.KindNote:
 		kind, title, open = fmt.Sprintf("note #%d [%s]", hit.NoteID, hit.NoteType), "", fmt.Sprintf("%s remember get %d", a.program(), hit.NoteID)

@@ -31,7 +31,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Keep the index current, and serve MCP over HTTP",
 		Long: `Stay running, keep the index and vectors current as transcripts change, and serve lore's read-only tools
-at /mcp to whoever has the token. lore setup --daemon installs this as a service.`,
+at /mcp to whoever has the token, and the pages of lore web. lore setup --daemon installs this as a service.`,
 		Example: "  lore serve --port 0",
 		Args:    noSubcommand,
 	}
@@ -161,17 +161,27 @@ func (a *app) openResident() error {
 	return nil
 }
 
-func (a *app) serve(ctx context.Context, options daemon.Options) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
+// reside makes this a process that stays. Its keeper has yet to run.
+func (a *app) reside(name string) (log func(level, message string)) {
 	stateDir := a.config.StateDir
-	log := func(level, message string) { logfile.Add(stateDir, level, "daemon", message) }
-	a.residence, a.vectors().Resident = &residence{}, true
+	log = func(level, message string) { logfile.Add(stateDir, level, name, message) }
+	a.residence, a.vectors().Resident = &residence{store: a.store}, true
 	a.residence.keeper = keeper.New(func() (*ingest.Indexer, error) {
 		c := a.newCall()
 		err := c.open()
 		return &ingest.Indexer{Store: c.store, Config: c.config, Agents: c.agents}, err
 	}, a.vectors(), log)
+	if a.demo {
+		a.residence.keeper.Dirs = []string{a.demoDir}
+	}
+	return log
+}
+
+func (a *app) serve(ctx context.Context, options daemon.Options) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	stateDir, log := a.config.StateDir, a.reside("daemon")
+	options.Pages = a.pages()
 	// Calls under way may finish while the daemon stops.
 	service := mcp.NewService(context.WithoutCancel(ctx), mcp.Options{Version: options.Version, Begin: a.beginCall, Keeper: a.residence.keeper})
 	options.StateDir, options.Keeper, options.MCP, options.Status = stateDir, a.residence.keeper, service, service.Status
@@ -180,9 +190,11 @@ func (a *app) serve(ctx context.Context, options daemon.Options) error {
 		if !l.IsLoopback() {
 			a.warn("bound to %s, so other machines may reach this, and nothing is encrypted", l.Addr())
 		}
+		pages := l.URL() + options.Pages.Invite()
 		_ = emitBare(a, struct { // a string always encodes
-			URL string `json:"url"`
-		}{l.URL()}, func() { a.say("listening on %s", l.URL()) })
+			URL   string `json:"url"`
+			Pages string `json:"pages_url"`
+		}{l.URL(), pages}, func() { a.say("listening on %s\npages at %s", l.URL(), pages) })
 		_ = a.out.Flush() // nobody may be reading
 	}
 	err := daemon.Serve(ctx, options)

@@ -7,10 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lore/internal/present"
 	"lore/internal/scope"
 	"lore/internal/session"
 	"lore/internal/store"
 	"lore/internal/terminal"
+	"lore/internal/web"
 )
 
 func (a *app) sessionCommand() *cobra.Command {
@@ -61,8 +63,8 @@ func (a *app) renderSessions(listing session.Listing, zone *time.Location) {
 	areMixed := slices.ContainsFunc(listing.Sessions, func(s session.Summary) bool { return s.Agent != listing.Sessions[0].Agent })
 	for _, s := range listing.Sessions {
 		rows = append(rows, []terminal.Span{
-			plain(s.ShortID), dim(dateTime(s.EndedAt, zone)), dim(when(areMixed, s.Agent)), accent(a.label(s.ProjectPath)), plain(terminal.Int(s.Messages)),
-			dim(when(s.Gone, "gone")), plain(terminal.Truncate(titleOrNone(s.Title), 80)),
+			plain(s.ShortID), dim(present.DateTime(s.EndedAt, zone)), dim(when(areMixed, s.Agent)), accent(a.label(s.ProjectPath)), plain(terminal.Int(s.Messages)),
+			dim(when(s.Gone, "gone")), plain(terminal.Truncate(present.Title(s.Title), 80)),
 		})
 	}
 	a.out.Table([]terminal.Column{
@@ -80,7 +82,7 @@ func (a *app) sessionShowCommand() *cobra.Command {
 		Short: "Read a session",
 		Example: `  lore session show 72f4ae02
   lore session show 72f4 --around 338b1a2c --context 10
-  lore session show 72f4 --format markdown > session.md`,
+  lore session show 72f4 --format html > session.html`,
 		Args: oneArgument("a session id or a unique prefix of one"),
 	}
 	var view session.View
@@ -90,7 +92,7 @@ func (a *app) sessionShowCommand() *cobra.Command {
 	flags.IntVar(&view.Context, "context", 5, "with --around, show `N` messages on each side")
 	flags.StringVar(&view.Subagent, "subagent", "", "show this subagent's thread: its `id`, or a unique prefix")
 	flags.BoolVar(&view.All, "full", false, "show all that is stored: whole tool text, reasoning and injected text")
-	addChoice(cmd, &format, "format", "the form of the output", "text", "markdown", "md", "json")
+	addChoice(cmd, &format, "format", "the form of the output", "text", "markdown", "md", "html", "json")
 	addZoneFlag(cmd, &zoneName)
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		zone, err := loadZone(zoneName)
@@ -102,6 +104,9 @@ func (a *app) sessionShowCommand() *cobra.Command {
 		}
 		view.Session, a.json = args[0], a.json || format == "json"
 		return a.query(cmd.Context(), func(tx *store.Tx) error {
+			if format == "html" && !a.json {
+				return web.Export(a.out, a.asCall(), tx, view, zone)
+			}
 			c, err := session.Show(tx, view)
 			if err != nil {
 				return err

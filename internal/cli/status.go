@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/daemon"
+	"lore/internal/present"
 	"lore/internal/setup"
 	"lore/internal/status"
 	"lore/internal/store"
@@ -57,7 +58,7 @@ func (a *app) renderStatus(s statusResult) {
 	line("Notes", terminal.Int(s.Notes))
 	line("Vectors", cmp.Or(when(s.Model != "", joined(terminal.Count(s.EmbeddedMessages, "message"), s.Model+when(s.ModelIsGone, ", whose folder is gone"),
 		when(s.Pending > 0, terminal.Count(s.Pending, "text")+" to go"))), "none; lore embed adds search by meaning"))
-	line("Files", joined(terminal.Int(s.Files), "last full scan "+dateTime(s.ScannedAt, time.Local)))
+	line("Files", joined(terminal.Int(s.Files), "last full scan "+present.DateTime(s.ScannedAt, time.Local)))
 	passed := passedOver(s.SkippedLines, s.UnknownRecords, s.UnreadableFiles)
 	line("Passed over", cmp.Or(passed, "nothing")+when(passed != "" && s.Problems == nil, " (--problems lists them)"))
 	line("Database", joined(s.Database, terminal.Bytes(s.DatabaseBytes)))

@@ -138,6 +138,20 @@ func (c *Client) Status(ctx context.Context) (s Status, err error) {
 // Refresh has the daemon look at everything.
 func (c *Client) Refresh(ctx context.Context) error { return c.post(ctx, "/admin/refresh") }
 
+// Invite returns a URL that lets one browser in to the daemon's pages.
+func (c *Client) Invite(ctx context.Context) (string, error) {
+	response, err := send(ctx, http.MethodPost, c.URL+"/admin/web", c.header())
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	var invitation struct{ Path string }
+	if err := json.NewDecoder(response.Body).Decode(&invitation); err != nil || invitation.Path == "" {
+		return "", errors.New("the daemon answered " + response.Status)
+	}
+	return c.URL + invitation.Path, nil
+}
+
 func (c *Client) post(ctx context.Context, route string) error {
 	response, err := send(ctx, http.MethodPost, c.URL+route, c.header())
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -48,6 +49,7 @@ type Options struct {
 
 	Keeper *keeper.Keeper
 	MCP    http.Handler
+	Pages  *Gate                                                     // may be nil
 	Status func(ctx context.Context, address string) ([]byte, error) // as JSON
 
 	// Listening is called once requests are answered.
@@ -130,13 +132,21 @@ func (o *Options) routes(token, address string, stop func()) http.Handler {
 		reply(w, http.StatusAccepted, `{"stopping":true}`)
 		stop()
 	})
+	if o.Pages != nil {
+		guarded.HandleFunc("POST /admin/web", func(w http.ResponseWriter, _ *http.Request) {
+			reply(w, http.StatusOK, `{"path":"`+o.Pages.Invite()+`"}`)
+		})
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		isAPI := r.URL.Path == "/mcp" || r.URL.Path == "/statusz" || strings.HasPrefix(r.URL.Path, "/admin/") || strings.HasPrefix(r.URL.Path, "/.well-known/")
 		switch {
 		case r.URL.Path == "/healthz" && (r.Method == http.MethodGet || r.Method == http.MethodHead):
 			prove(w, r, token)
 			reply(w, http.StatusOK, `{"status":"ok"}`)
 		case hasToken(r, token):
 			guarded.ServeHTTP(w, r)
+		case o.Pages != nil && !isAPI && r.Method != http.MethodPost:
+			o.Pages.ServeHTTP(w, r)
 		default:
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			refuse(w, http.StatusUnauthorized, "unauthorized")

@@ -24,7 +24,7 @@ func start(t *testing.T, dir string) *Client {
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		ended <- Serve(ctx, Options{
-			StateDir: dir, Listening: func(l *Listener) { listening <- l },
+			StateDir: dir, Pages: testGate(), Listening: func(l *Listener) { listening <- l },
 			Keeper: keeper.New(func() (*ingest.Indexer, error) { return nil, errors.New("no store") }, nil, func(string, string) {}),
 			Status: func(context.Context, string) ([]byte, error) { return []byte("{}"), nil },
 			MCP: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

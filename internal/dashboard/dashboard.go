@@ -94,6 +94,12 @@ func Build(tx *store.Tx, in *scope.Scope, asked scope.Period, prices *price.Tabl
 	return d, cmp.Or(errs[:]...)
 }
 
+// Held returns the lifetime and coverage of a scope alone.
+func Held(tx *store.Tx, in *scope.Scope, prices *price.Table) (*Dashboard, error) {
+	d := &Dashboard{}
+	return d, builder{tx, in, prices}.lifetime(d)
+}
+
 // Sweep returns Claude Code's retention in the working directory, if it is short
 // enough to warn of.
 func Sweep(cfg *config.Config, workDir string) *claude.Retention {

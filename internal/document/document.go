@@ -4,6 +4,7 @@
 package document
 
 import (
+	"fmt"
 	"strings"
 
 	"lore/internal/fulltext"
@@ -27,11 +28,11 @@ type File struct {
 // A Document is a vault note, or one entry of a tome.
 type Document struct {
 	File
-	Key, Type, Title string // Key is an entry's id
-	Project, Session string
-	Time             int64
-	Tags, Files      string // one to a line
-	Text             string
+	Key, Type, Title         string // Key is an entry's id
+	Status, Project, Session string
+	Time                     int64
+	Tags, Files              string // one to a line
+	Text                     string
 }
 
 // Stored returns the files, by path.
@@ -73,8 +74,8 @@ func Replace(tx *store.Tx, text *fulltext.Writer, f File, documents []Document) 
 			flags = fulltext.InTome
 		}
 		if err = text.Add(id, fulltext.WrittenDoc(id, d.Time, flags), body); err == nil {
-			err = tx.Exec("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-				id, f.Path, d.Key, d.Type, d.Project, d.Session, d.Time, clean(d.Title), clean(d.Tags), clean(d.Files), body)
+			err = tx.Exec("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+				id, f.Path, d.Key, d.Type, d.Status, d.Project, d.Session, d.Time, clean(d.Title), clean(d.Tags), clean(d.Files), body)
 		}
 	}
 	return err
@@ -88,11 +89,42 @@ func Clear(tx *store.Tx) error {
 	return tx.Exec("DELETE FROM document_file")
 }
 
+const selectAll = "SELECT kind, root, path, key, type, status, project, session_key, at, title, tags, files, %s FROM document JOIN document_file USING (path) WHERE "
+
+func (d *Document) fields() []any {
+	return []any{&d.Kind, &d.Root, &d.Path, &d.Key, &d.Type, &d.Status, &d.Project, &d.Session, &d.Time, &d.Title, &d.Tags, &d.Files, &d.Text}
+}
+
 // Get returns a document by its number in the full-text index.
 func Get(tx *store.Tx, doc uint32) (Document, error) {
-	d, _, err := store.First(tx, `SELECT kind, root, path, key, type, project, session_key, at, title, tags, files, text
-		FROM document JOIN document_file USING (path) WHERE doc = ?`, func(d *Document) []any {
-		return []any{&d.Kind, &d.Root, &d.Path, &d.Key, &d.Type, &d.Project, &d.Session, &d.Time, &d.Title, &d.Tags, &d.Files, &d.Text}
-	}, doc)
+	d, _, err := store.First(tx, fmt.Sprintf(selectAll, "text")+"doc = ?", (*Document).fields, doc)
 	return d, err
+}
+
+// List returns those that have any text, with only its start.
+func List(tx *store.Tx) ([]Document, error) {
+	return store.All(tx, fmt.Sprintf(selectAll, "substr(text, 1, 400)")+"text <> ''", (*Document).fields)
+}
+
+// InFile returns a file's documents, the newest first.
+func InFile(tx *store.Tx, path string) ([]Document, error) {
+	return store.All(tx, fmt.Sprintf(selectAll, "text")+"path = ? ORDER BY at DESC, doc DESC", (*Document).fields, path)
+}
+
+// Mentioning returns the vault's notes that have a name in their text or tags, with no text.
+func Mentioning(tx *store.Tx, name string) ([]Document, error) {
+	return store.All(tx, fmt.Sprintf(selectAll, "''")+"kind = ?2 AND (text LIKE '%' || ?1 || '%' OR instr(tags, ?1)) ORDER BY at DESC", (*Document).fields, name, Vault)
+}
+
+// TagList returns the document's tags.
+func (d *Document) TagList() []string {
+	return strings.FieldsFunc(d.Tags, func(r rune) bool { return r == '\n' })
+}
+
+// BodyText is Text without the tags that a tome's entry has there for search.
+func (d *Document) BodyText() string {
+	if d.Kind == Tome {
+		return strings.TrimSuffix(d.Text, "\n"+d.Tags)
+	}
+	return d.Text
 }

@@ -179,6 +179,10 @@ func FindCooccurrence(tx *store.Tx, in *scope.Scope, name, pathHere string, limi
 	if err != nil {
 		return nil, err
 	}
+	return t.cooccurrence(in, matched, limit), nil
+}
+
+func (t *touches) cooccurrence(in *scope.Scope, matched map[*activity.File]bool, limit top.Limit) *Cooccurrence {
 	c := &Cooccurrence{Scope: in.Describe(), Files: listMatches(matched, limit)}
 	neighbours := map[*activity.File]*Neighbour{}
 	for _, s := range t.sessions {
@@ -203,7 +207,7 @@ func FindCooccurrence(tx *store.Tx, in *scope.Scope, name, pathHere string, limi
 	c.Neighbours = top.Of(slices.Collect(maps.Values(neighbours)), limit.Or(20), func(a, b *Neighbour) int {
 		return cmp.Or(b.Sessions-a.Sessions, cmp.Compare(b.LastSeen, a.LastSeen), a.Compare(b.File))
 	})
-	return c, nil
+	return c
 }
 
 func listMatches(matched map[*activity.File]bool, limit top.Limit) top.List[*activity.File] {

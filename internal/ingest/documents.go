@@ -145,7 +145,7 @@ func (ix *Indexer) vaultFiles(warn func(string)) (files []documentFile) {
 				at = info.ModTime()
 			}
 			return []document.Document{{
-				Type: n.Type(), Title: n.SearchTitle(), Project: n.Name("project"), Session: n.Name("session_id"), Time: max(0, at.UnixMilli()),
+				Type: n.Type(), Status: n.Status(), Title: n.SearchTitle(), Project: n.Name("project"), Session: n.Name("session_id"), Time: max(0, at.UnixMilli()),
 				Tags: strings.Join(slices.Concat(n.Subsystems(), n.List("tags")), "\n"), Files: strings.Join(n.List("key-files"), "\n"), Text: n.SearchText(),
 			}}, n.Err
 		}))

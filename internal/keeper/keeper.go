@@ -59,6 +59,9 @@ type State struct {
 
 // A Keeper is safe for concurrent use.
 type Keeper struct {
+	// Dirs are folders whose tomes are followed, besides those of the history's projects.
+	Dirs []string
+
 	open    func() (*ingest.Indexer, error)
 	vectors *vector.Engine
 	log     func(level, message string)
@@ -93,6 +96,13 @@ func (k *Keeper) Refresh() {
 
 // Embed says that something may lack its vector.
 func (k *Keeper) Embed() { signal(k.embeddable) }
+
+// AwaitFirst waits a moment for the first refresh to end.
+func (k *Keeper) AwaitFirst(ctx context.Context) {
+	for deadline := time.Now().Add(3 * time.Second); k.State().CompletedAt.IsZero() && ctx.Err() == nil && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+	}
+}
 
 // State returns how things are now.
 func (k *Keeper) State() State {
@@ -247,6 +257,7 @@ func (k *Keeper) followDocuments(ix *ingest.Indexer, touched []string) ([]ingest
 	if err != nil {
 		return nil, err
 	}
+	projects = append(projects, k.Dirs...)
 	watches := ix.DocumentWatches(projects)
 	if touched != nil && !anyTouched(watches, touched) {
 		return watches, nil

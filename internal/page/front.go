@@ -152,6 +152,14 @@ func (p *Page) List(key string) []string {
 	return SplitList(p.Name(key))
 }
 
+// Keys lists the frontmatter's keys, in order.
+func (p *Page) Keys() (keys []string) {
+	for _, f := range p.fields {
+		keys = append(keys, f.key)
+	}
+	return keys
+}
+
 // Values returns every value but those of some keys.
 func (p *Page) Values(except ...string) (values []string) {
 	for _, f := range p.fields {

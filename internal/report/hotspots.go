@@ -46,15 +46,18 @@ func FindHotspots(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Hotspots, er
 		return nil, err
 	}
 	edits, reads := fileCounts{}, fileCounts{}
-	err = activity.Each(tx, in, func(s *activity.Session) {
-		files.EachTouch(s, func(file *activity.File, step *activity.Step) {
-			if step.Changes() {
-				entry(edits, file).Add(s.Row)
-			} else {
-				entry(reads, file).Add(s.Row)
-			}
-		})
-	})
-	every := func(*activity.Uses) bool { return true }
+	err = activity.Each(tx, in, func(s *activity.Session) { countTouches(files, s, edits, reads) })
 	return &Hotspots{in.Describe(), edits.list(limit.Or(10), every), reads.list(limit.Or(10), every)}, err
+}
+
+func every(*activity.Uses) bool { return true }
+
+func countTouches(files *activity.Files, s *activity.Session, edits, reads fileCounts) {
+	files.EachTouch(s, func(file *activity.File, step *activity.Step) {
+		if step.Changes() {
+			entry(edits, file).Add(s.Row)
+		} else {
+			entry(reads, file).Add(s.Row)
+		}
+	})
 }

@@ -41,6 +41,14 @@ func AllProjects(tx *store.Tx) ([]string, error) {
 	return store.Column[string](tx, "SELECT DISTINCT project FROM workdir")
 }
 
+// InUse returns the projects and the agents that have sessions, in order.
+func InUse(tx *store.Tx) (projects, agents []string, err error) {
+	if projects, err = store.Column[string](tx, "SELECT DISTINCT project FROM session WHERE project <> '' ORDER BY 1"); err == nil {
+		agents, err = store.Column[string](tx, "SELECT DISTINCT agent FROM session ORDER BY 1")
+	}
+	return projects, agents, err
+}
+
 // FindProjects returns the paths of the projects that the filter names, trying the
 // strictest reading first. A path always names one, though it may have no history.
 func (f Filter) FindProjects(tx *store.Tx) ([]string, error) {

@@ -70,13 +70,10 @@ func (s *search) loadNote(id uint32) (*written, error) {
 
 func (s *search) loadDocument(id uint32) (*written, error) {
 	d, err := document.Get(s.tx, id)
-	w := &written{text: d.Text, shown: d.Text, root: d.Root, Hit: Hit{
+	w := &written{text: d.Text, shown: d.BodyText(), root: d.Root, Hit: Hit{
 		Kind: d.Kind, Path: d.Path, EntryID: d.Key, NoteType: d.Type, Title: d.Title, Tags: lines(d.Tags), Files: lines(d.Files), SessionID: d.Session,
 		Project: d.Project, Timestamp: scope.Instant(d.Time),
 	}}
-	if d.Kind == document.Tome {
-		w.shown = strings.TrimSuffix(d.Text, "\n"+d.Tags)
-	}
 	return w, err
 }
 

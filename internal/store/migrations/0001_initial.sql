@@ -358,6 +358,7 @@ CREATE TABLE document (
     path        TEXT NOT NULL,
     key         TEXT NOT NULL,
     type        TEXT NOT NULL,
+    status      TEXT NOT NULL,
     project     TEXT NOT NULL,
     session_key TEXT NOT NULL,
     at          INTEGER NOT NULL,

@@ -1,0 +1,271 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// A browser is Chromium, with only loopback. Whatever it writes to its console fails the test.
+type browser struct {
+	home
+	ctx  context.Context
+	site string
+}
+
+func withBrowser(t *testing.T, test func(*browser)) {
+	t.Helper()
+	if os.Getenv(builtVariable) == "" {
+		rerunOffline(t)
+		return
+	}
+	b := &browser{home: newHome(t)}
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	ctx, stopProcess := chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath("chromium"), chromedp.NoSandbox, chromedp.WindowSize(1200, 900), chromedp.Env("HOME="+t.TempDir()))...)
+	defer stopProcess()
+	ctx, closeTab := chromedp.NewContext(ctx)
+	var listening sync.WaitGroup
+	defer listening.Wait()
+	defer closeTab()
+	b.ctx = ctx
+	messages := chromedp.Console(ctx)
+	listening.Go(func() {
+		for message, err := range messages {
+			if err == nil && !strings.Contains(message.Text, "status of 401") {
+				t.Error("on the console:", message)
+			}
+		}
+	})
+	test(b)
+}
+
+// start runs lore web, and returns its link.
+func (b *browser) start(args ...string) string {
+	b.Helper()
+	cmd := b.command(binary, append(args, "web", "--no-open")...)
+	cmd.Stderr = os.Stderr
+	out, err := cmd.StdoutPipe()
+	b.check(err)
+	b.check(cmd.Start())
+	b.Cleanup(func() {
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		equal(b.home, "the end of lore web", cmd.Wait(), nil)
+	})
+	link, err := bufio.NewReader(out).ReadString('\n')
+	b.check(err)
+	b.site, _, _ = strings.Cut(link, "/?code=")
+	return strings.TrimSpace(link)
+}
+
+func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.Helper()
+	b.check(chromedp.Do(b.ctx, steps...))
+}
+
+func (b *browser) open(path string) {
+	b.Helper()
+	b.do(chromedp.Navigate(b.site + path))
+}
+
+func (b *browser) value(script string) string {
+	value, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+script+")")) // it fails while a page is being left
+	return value
+}
+
+// until waits for a script's value to have a text in it, on a page that has loaded.
+func (b *browser) until(script, want string) {
+	b.Helper()
+	for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		got := b.value("document.readyState == 'complete' ? " + script + " : ''")
+		if strings.Contains(got, want) {
+			return
+		}
+		if time.Since(start) > 20*time.Second {
+			b.Fatalf("at %s, %s is %q, without %q", b.value("location"), script, got, want)
+		}
+	}
+}
+
+func (b *browser) sees(selector, want string) {
+	b.Helper()
+	b.until(fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.textContent).join(' | ')", selector), want)
+}
+
+func (b *browser) click(selector string) {
+	b.Helper()
+	b.do(chromedp.Click(chromedp.CSS(selector)))
+}
+
+func (b *browser) press(keys string) {
+	b.Helper()
+	b.do(chromedp.KeyEvent(keys))
+}
+
+func (b *browser) back() { b.value("history.back()") }
+
+func TestABrowserGoesFromSearchToSessionToFileAndBack(t *testing.T) {
+	withBrowser(t, func(b *browser) {
+		link := b.start("--demo")
+		b.open("/")
+		b.sees("h1", "not been let in")
+		b.do(chromedp.Navigate(link))
+		b.sees("h1", "Overview")
+		equal(b.home, "what the page can see of its code and cookie", b.value("location.search + document.cookie"), "")
+
+		for range 30 {
+			if b.value(`document.activeElement.matches(".fitted a")`) == "false" {
+				b.press(kb.Tab)
+			}
+		}
+		b.press(strings.Repeat(kb.ArrowLeft, 20))
+		b.sees("#tip", "$")
+		b.press(kb.Enter)
+		b.sees("h1", "Sessions")
+		b.sees(".lede", "1 session")
+
+		b.press("/" + kb.Backspace + "timeout" + kb.Enter) // chromedp types a character even where the page takes the key
+		b.sees("#results mark", "timeout")
+		b.press(strings.Repeat(kb.Backspace, len("timeout")) + "websocket balancer")
+		b.until("location.search", "q=websocket+balancer")
+		b.sees("#results mark", "balancer")
+		b.press(kb.ArrowDown + kb.Enter)
+		b.sees("h1", "WebSocket drops every 60 seconds")
+		b.sees(".outcome", "failed")
+		b.sees("#resume", "claude --resume 7c1e4a90")
+
+		b.click("[data-unfold]")
+		b.click(`.path a[href$="keepalive.go"]`)
+		b.sees("h1", "keepalive.go")
+		b.sees("blockquote", "The live board loses its websocket")
+		b.sees("aside", "hub.go")
+		b.back()
+		b.sees("h1", "WebSocket drops every 60 seconds")
+		b.back()
+		b.sees("#results mark", "balancer")
+		b.until("query.value", "websocket balancer")
+
+		b.open("/projects")
+		b.click("[data-list] a")
+		b.sees("h1", "tidepool")
+		b.click(`.ring a[href$="hub.go"] circle`)
+		b.sees("h1", "hub.go")
+	})
+}
+
+func (h home) write(below, text string) {
+	h.Helper()
+	h.check(os.MkdirAll(h.path(below[:strings.LastIndexByte(below, '/')]), 0o700))
+	h.check(os.WriteFile(h.path(below), []byte(text), 0o600))
+}
+
+func TestHostileTextStaysText(t *testing.T) {
+	const (
+		markup = `"'></title></code><script>window.ran=1</script><img src=x onerror="window.ran=1">`
+		prose  = "quokka " + markup + "\n\n[a](javascript:window.ran=1) [b](JaVaScRiPt&colon;window.ran=1) <javascript:window.ran=1> [c](data:text/html,x) [[" + markup + "]]\n\n" +
+			"![d](http://127.0.0.1:1/d.png)\n\n<iframe src=/></iframe><style>*{color:red}</style>\n\n```" + markup + "\n" + markup + "\n```"
+		foreign = `document.querySelectorAll("main :is(img, script, iframe, style, [onerror])").length + " " + ` +
+			`[...document.querySelectorAll("a")].filter(a => !/^(http|file):$/.test(new URL(a.getAttribute("href"), location).protocol)).length + " " + window.ran`
+	)
+	withBrowser(t, func(b *browser) {
+		quoted := func(text string) string {
+			encoded, err := json.Marshal(text)
+			b.check(err)
+			return string(encoded)
+		}
+		name := `<img src=x onerror="window.ran=1">`
+		b.write(".claude/projects/p/evil.jsonl", strings.NewReplacer(
+			"HEAD", `"timestamp":"`+time.Now().UTC().Format(time.RFC3339)+`","cwd":`+quoted("/"+name)+`,"gitBranch":`+quoted(markup),
+			"PROSE", quoted(prose), "MARKUP", quoted(markup), "FILE", quoted("/"+name+"/"+name+".go"),
+		).Replace(`{"type":"user","uuid":"u1",HEAD,"message":{"content":PROSE}}
+{"type":"assistant","uuid":"a1",HEAD,"message":{"id":"m1","model":MARKUP,"usage":{"output_tokens":9},"content":[{"type":"text","text":PROSE},{"type":"tool_use","id":"t1","name":"Edit","input":{"file_path":FILE,"old_string":"a","new_string":MARKUP}},{"type":"tool_use","id":"t2","name":MARKUP,"input":{}}]}}
+{"type":"user","uuid":"u2",HEAD,"message":{"content":[{"type":"tool_result","tool_use_id":"t1","content":PROSE},{"type":"tool_result","tool_use_id":"t2","is_error":true,"content":MARKUP}]}}
+{"type":"custom-title","customTitle":MARKUP}
+`))
+		b.lore("init", "lore", "--yes")
+		b.write("lore/lessons/evil.md", "---\ntype: lesson\nstatus: "+quoted(markup)+"\ntags: ["+quoted(markup)+"]\n---\n# "+markup+"\n\n"+prose)
+		b.lore("remember", prose)
+		b.lore("init")
+		b.lore("create", "evil")
+		b.lore("write", "evil", prose)
+		b.write("out/evil.html", b.lore("session", "show", "evil", "--format", "html"))
+		b.do(chromedp.Navigate(b.start()))
+		isInert := func() {
+			b.Helper()
+			b.sees("main", name)
+			equal(b.home, "foreign elements, odd links and scripts run at "+b.value("location"), b.value(foreign), "0 0 undefined")
+		}
+		for _, path := range []string{"/", "/sessions", "/session/evil", "/search?q=quokka", "/memory", "/note/1", "/vault/lessons/evil.md", "/projects"} {
+			b.open(path)
+			isInert()
+		}
+		b.click("[data-list] a")
+		b.sees("h2", "Files that change together")
+		isInert()
+		b.click(".ring circle")
+		b.sees("h2", "Touched with it")
+		isInert()
+		b.open("/memory?kind=tome")
+		b.click("[data-list] a")
+		b.sees(".lede", "A tome")
+		isInert()
+		b.open("/search")
+		b.press("quokka " + markup)
+		b.until("location.search", "onerror")
+		isInert()
+		b.do(chromedp.Navigate("file://" + b.path("out/evil.html")))
+		isInert()
+		b.click("[data-unfold]")
+		b.sees("details[open] .output", "quokka")
+	})
+}
+
+func TestALongSessionOpensAtTheHit(t *testing.T) {
+	withBrowser(t, func(b *browser) {
+		var lines strings.Builder
+		for i := range 10_000 {
+			fmt.Fprintf(&lines, `{"type":"user","uuid":"u%d","cwd":"/shop","message":{"content":"step %d %s"}}`+"\n", i, i, map[int]string{7777: "quokka"}[i])
+		}
+		b.write(".claude/projects/shop/long.jsonl", lines.String())
+		b.do(chromedp.Navigate(b.start()))
+		b.open("/search?q=quokka")
+		b.click("[data-list] a")
+		b.sees(".selected", "step 7777 quokka")
+		b.until("here.getBoundingClientRect().top > 0 && here.getBoundingClientRect().bottom < innerHeight", "true")
+		b.until(`document.querySelectorAll(".message").length < 200`, "true")
+		b.click(`.more a[href$="from=9880#end"]`)
+		b.sees(".message", "step 9999")
+	})
+}
+
+func TestWikilinksAndBacklinksLeadToEachOther(t *testing.T) {
+	withBrowser(t, func(b *browser) {
+		b.lore("init", "lore", "--yes")
+		b.write("lore/lessons/retry.md", "---\ntype: lesson\nstatus: active\ntags: [network]\n---\n# Retry with jitter\n\nIt follows from [[queue|the queue]].\n")
+		b.write("lore/decisions/queue.md", "---\ntype: decision\n---\n# One queue\n")
+
+		// The daemon serves these pages, and lore web only asks it for a link.
+		b.site = b.serve().url
+		b.do(chromedp.Navigate(strings.TrimSpace(b.lore("web", "--no-open"))))
+		b.open("/memory?status=active&tag=network")
+		b.sees(".lede", "1 item")
+		b.click("[data-list] a")
+		b.click(".prose a")
+		b.sees("h1", "One queue")
+		b.click("aside .plain a")
+		b.sees("h1", "Retry with jitter")
+	})
+}
