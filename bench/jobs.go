@@ -76,7 +76,7 @@ func (b *bench) timeWithInput(name, input, program string, args ...string) (stri
 }
 
 func (b *bench) round(round int) error {
-	steps := []func() error{b.timeCcusage, b.timeIndex, b.timeSearches, b.timeAppends, b.timeReports, b.timeVault, b.timeHooks}
+	steps := []func() error{b.timeCcusage, b.timeIndex, b.timeSearches, b.timeAppends, b.timeReports, b.timePages, b.timeVault, b.timeHooks}
 	if b.model != "" {
 		steps = append(steps, b.timeEncoders)
 	}

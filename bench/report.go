@@ -24,11 +24,13 @@ func (b *bench) targets() []target {
 		return median(b.job(ours).wall).Seconds() / median(b.job(theirs).wall).Seconds()
 	}
 	index, gigabytes := b.job(loreIndex), max(1, float64(b.historyBytes)/1e9)
-	var slowest time.Duration
-	for _, j := range b.jobs {
-		if strings.HasPrefix(j.name, loreReport) {
-			slowest = max(slowest, median(j.wall))
+	slowest := func(prefix string) (ms float64) {
+		for _, j := range b.jobs {
+			if strings.HasPrefix(j.name, prefix) {
+				ms = max(ms, 1000*median(j.wall).Seconds())
+			}
 		}
+		return ms
 	}
 	targets := []target{
 		{"First index", ratio(loreIndex, ccusageCost), 2.5, 1, "× ccusage"},
@@ -38,7 +40,8 @@ func (b *bench) targets() []target {
 		{"Search for a word", ratio(loreSearch, rgScan), 0.25, 0.05, "× rg"},
 		{"Search for a sentence", ratio(loreSentence, rgScan), 0.5, 0.05, "× rg"},
 		{"Cost report", ratio(loreCost, ccusageCost), 0.05, 0.01, "× ccusage"},
-		{"The slowest report or graph query", 1000 * slowest.Seconds(), 150, 50, "ms"},
+		{"The slowest report or graph query", slowest(loreReport), 150, 50, "ms"},
+		{"The slowest page", slowest(lorePage), 150, 50, "ms"},
 		{"Vault stats", 1000 * median(b.job(loreStats).wall).Seconds(), 300, 100, "ms"},
 		{"SessionStart hook", 1000 * median(b.job(loreSessionStart).wall).Seconds(), 40, 15, "ms"},
 	}
