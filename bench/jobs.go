@@ -77,9 +77,6 @@ func (b *bench) timeWithInput(name, input, program string, args ...string) (stri
 
 func (b *bench) round(round int) error {
 	steps := []func() error{b.timeCcusage, b.timeIndex, b.timeSearches, b.timeAppends, b.timeReports, b.timePages, b.timeVault, b.timeHooks}
-	if b.model != "" {
-		steps = append(steps, b.timeEncoders)
-	}
 	if round == 0 { // they take long, and no target depends on their times
 		steps = append(steps, b.timeArchive, b.timeAgentsview)
 	}

@@ -61,6 +61,12 @@ func run(history, peers, lore, model string, rounds int) (err error) {
 		if err := b.timeMeaning(); err != nil {
 			return err
 		}
+		// Last, since the model swells this process, whose peak memory Linux passes on to its children.
+		for range rounds {
+			if err := b.timeEncoders(); err != nil {
+				return err
+			}
+		}
 	}
 	return b.report(os.Stdout, rounds)
 }

@@ -84,6 +84,7 @@ func TestEncoderEqualsTheReference(t *testing.T) {
 // TestEncoderOnOtherProcessors runs the encoder's tests, the one above among them, with the
 // NEON kernels and with the portable ones.
 func TestEncoderOnOtherProcessors(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ variable, runner string }{"NEON": {"GOARCH=arm64", "qemu-aarch64"}, "portable": {"GODEBUG=cpu.avx2=off", "env"}} {
 		for _, args := range [][]string{{"lore/internal/embed/..."}, {"-tags=e2e", "-run=TestEncoderEqualsTheReference", "lore/e2e"}} {
 			cmd := exec.Command("go", slices.Concat([]string{"test", "-count=1", "-vet=off", "-exec", c.runner}, args)...)

@@ -93,6 +93,7 @@ func TestStockSQLiteReadsEveryView(t *testing.T) {
 }
 
 func TestRetrievalQuality(t *testing.T) {
+	t.Parallel()
 	type scores map[string]map[string]float64
 	for mode, floors := range map[string]scores{
 		"keyword": {
