@@ -269,3 +269,39 @@ func TestWikilinksAndBacklinksLeadToEachOther(t *testing.T) {
 		b.sees("h1", "Retry with jitter")
 	})
 }
+
+func TestASubagentOpensUnderItsCall(t *testing.T) {
+	withBrowser(t, func(b *browser) {
+		b.write(".claude/projects/w/main.jsonl", `{"type":"user","uuid":"u1","cwd":"/w","message":{"content":"delegate"}}
+{"type":"assistant","uuid":"a1","message":{"id":"m1","content":[{"type":"tool_use","id":"c1","name":"Agent","input":{"prompt":"look"}}]}}
+{"type":"user","uuid":"u2","message":{"content":[{"type":"tool_result","tool_use_id":"c1","content":"done"}]},"toolUseResult":{"agentId":"inner"}}
+{"type":"system","subtype":"compact_boundary","uuid":"c3"}
+`)
+		b.write(".claude/projects/w/main/subagents/agent-inner.jsonl",
+			`{"type":"assistant","uuid":"n1","isSidechain":true,"message":{"id":"m2","content":[{"type":"text","text":"a **quokka** did it"}]}}`+"\n")
+		b.write("out/main.html", b.lore("session", "show", "main", "--format", "html"))
+		b.do(chromedp.Navigate(b.start()))
+		for _, page := range []string{"file://" + b.path("out/main.html"), b.site + "/session/main"} {
+			b.do(chromedp.Navigate(page))
+			b.click(".message + .nested summary")
+			b.sees(".nested[open] strong", "quokka")
+			b.sees(".nested + .compaction", "Context compacted")
+		}
+		b.open("/search?q=quokka")
+		b.click("[data-list] a")
+		b.sees(".selected", "a quokka did it")
+		b.sees(".warning", "a subagent's thread")
+	})
+}
+
+func TestEveryPageOfAnEmptyStoreSaysSo(t *testing.T) {
+	withBrowser(t, func(b *browser) {
+		b.do(chromedp.Navigate(b.start()))
+		for path, want := range map[string]string{
+			"/": ".claude/projects", "/search?q=x": "Nothing matches", "/sessions": "No sessions", "/projects": "No projects", "/memory": "lore remember",
+		} {
+			b.open(path)
+			b.sees(".empty", want)
+		}
+	})
+}
