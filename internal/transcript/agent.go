@@ -1,6 +1,9 @@
 package transcript
 
-import "iter"
+import (
+	"iter"
+	"path/filepath"
+)
 
 // An Agent finds and reads one coding agent's records. Its methods may be called
 // concurrently, and never write to the agent's files.
@@ -77,6 +80,20 @@ type Source struct {
 	Path  string // the folder and a name, which need not be a file's
 	Size  int64
 	Stamp uint64 // changes whenever there may be something new to read
+}
+
+// SourceIn returns the source that is the whole of a folder's file.
+func (f File) SourceIn(folder string) Source {
+	return Source{Path: filepath.Join(folder, f.Name), Size: f.Size, Stamp: f.Stamp}
+}
+
+// OnePerFile returns the sources of an agent that keeps each session in a file of its own.
+func OnePerFile(folder string, files []File) []Source {
+	sources := make([]Source, len(files))
+	for i, f := range files {
+		sources[i] = f.SourceIn(folder)
+	}
+	return sources
 }
 
 // A Checkpoint is how far a source has been read. It is committed with the rows that

@@ -79,7 +79,7 @@ func (*Agent) Sources(folder string, files []transcript.File) ([]transcript.Sour
 	var sources []transcript.Source
 	for _, f := range files {
 		if !superseded[f.Name] {
-			sources = append(sources, transcript.Source{Path: filepath.Join(folder, f.Name), Size: f.Size, Stamp: f.Stamp})
+			sources = append(sources, f.SourceIn(folder))
 		}
 	}
 	return sources, nil

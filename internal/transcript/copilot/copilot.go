@@ -41,11 +41,7 @@ func (a *Agent) Roots() []transcript.Root {
 
 // Sources implements [transcript.Agent].
 func (*Agent) Sources(folder string, files []transcript.File) ([]transcript.Source, error) {
-	sources := make([]transcript.Source, len(files))
-	for i, f := range files {
-		sources[i] = transcript.Source{Path: filepath.Join(folder, f.Name), Size: f.Size, Stamp: f.Stamp}
-	}
-	return sources, nil
+	return transcript.OnePerFile(folder, files), nil
 }
 
 // Holds implements [transcript.Agent].

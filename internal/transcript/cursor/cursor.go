@@ -73,7 +73,7 @@ func (*Agent) Sources(folder string, files []transcript.File) (sources []transcr
 		}
 	}
 	for _, f := range files {
-		source := transcript.Source{Path: filepath.Join(folder, f.Name), Size: f.Size, Stamp: f.Stamp}
+		source := f.SourceIn(folder)
 		switch loc, isTranscript := locate(source.Path); {
 		case f.Name == chatFile:
 			source.Stamp += 31 * logStamp
