@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"lore/internal/system/price"
+	"lore/internal/system/samepath"
 	"lore/internal/system/textfile"
 )
 
@@ -75,7 +76,7 @@ func Load(getenv func(string) string) (*Config, error) {
 	if text, err = textfile.Read(cfg.IgnoreFile()); err != nil {
 		return nil, err
 	}
-	cfg.Ignore = ParseIgnore(text, cfg.Home)
+	cfg.Ignore = cfg.parseIgnore(text)
 	return cfg, nil
 }
 
@@ -84,15 +85,19 @@ func Load(getenv func(string) string) (*Config, error) {
 func (c *Config) Place(variable, usual string) string {
 	if c.getenv != nil && variable != "" && c.getenv(variable) != "" {
 		path := c.AbsPath(c.getenv(variable))
-		if entry := variable + "=" + path; !slices.Contains(c.Environment, entry) {
-			c.Environment = append(c.Environment, entry)
-		}
+		c.keepForService(variable, path)
 		return path
 	}
 	if usual == "" || c.Home == "" && strings.HasPrefix(usual, "~") {
 		return ""
 	}
 	return c.AbsPath(usual)
+}
+
+func (c *Config) keepForService(variable, value string) {
+	if entry := variable + "=" + value; !slices.Contains(c.Environment, entry) {
+		c.Environment = append(c.Environment, entry)
+	}
 }
 
 // CheckPlaces reports whether [Locate] could tell where things are.
@@ -214,6 +219,31 @@ func (c *Config) AbsPath(path string) string {
 		return abs
 	}
 	return path
+}
+
+// FilterPath is [Config.AbsPath] for a path in a filter. Those come from agents and web forms too,
+// where no shell has expanded variables, and may be another system's.
+func (c *Config) FilterPath(typed string) string {
+	path := c.AbsPath(typed)
+	if _, err := os.Lstat(path); err == nil {
+		return path
+	}
+	expanded := samepath.Expand(typed, c.Home, c.lookup)
+	if samepath.IsAbs(expanded) {
+		return expanded
+	}
+	return c.AbsPath(expanded)
+}
+
+// lookup finds a variable in a path. Either system's name for the home folder works on both.
+func (c *Config) lookup(name string) (value string, isSet bool) {
+	if c.getenv != nil {
+		value = c.getenv(name)
+	}
+	if value == "" && (name == "HOME" || strings.EqualFold(name, "USERPROFILE")) {
+		value = c.Home
+	}
+	return value, value != ""
 }
 
 func expandHome(path, home string) string {
