@@ -61,6 +61,18 @@ type PromptLogger interface {
 	ParsePrompt(line []byte) (session string, m Message, ok bool)
 }
 
+// An IDCounter is an [Agent] whose records have no ids, so that its reader counts them. A
+// transcript that is begun again then has the same UIDs for other messages.
+type IDCounter interface {
+	CountsIDs()
+}
+
+// A Resaver is an [Agent] that writes some files anew as a session goes on, and does not only
+// append to them. The archive would else keep every state of such a file.
+type Resaver interface {
+	Resaves(path string) bool
+}
+
 // A Root is a folder that holds an agent's records.
 type Root struct {
 	Path string

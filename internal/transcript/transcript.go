@@ -84,6 +84,9 @@ type Position struct {
 	Branch string
 }
 
+// MadeUpMark is in a UID that a reader made up from a record's place, for want of an id.
+const MadeUpMark = "@"
+
 // A Message is one thing said or done.
 type Message struct {
 	Position
@@ -182,6 +185,9 @@ type Link struct {
 	// InheritsCost says that this session's [ClientCost] starts from the other's.
 	InheritsCost bool
 }
+
+// OwnSessionSignal is the Signal of a [Link] from records that bear the other session's id as their own.
+const OwnSessionSignal = "sessionId"
 
 // Relation says how a session stands to the one that a [Link] names.
 type Relation string

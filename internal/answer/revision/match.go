@@ -9,22 +9,21 @@ import (
 	"lore/internal/index/activity"
 	"lore/internal/store"
 	"lore/internal/system/project"
+	"lore/internal/system/samepath"
 )
 
 // ErrNoFile is wrapped by the error for a name that fits no file that was changed.
 var ErrNoFile = errors.New("no recorded call wrote or edited")
 
-// The same file in another worktree has the same project and relative path.
 const (
-	isThePath = `(project, relative_path) IN (SELECT project, relative_path FROM file WHERE path = ?1 UNION
-		SELECT project, substr(?1, length(checkout) + 2) FROM workdir WHERE substr(?1, 1, length(checkout) + 1) = checkout || '/')`
+	isAmong    = `id IN (SELECT value FROM json_each(?1))`
 	endsLikeIt = `?1 IN (substr('/' || path, -length(?1)), substr(project || '/' || relative_path, -length(?1)))`
 )
 
 // findFile is stricter than other commands are about names, since what it finds may be written
 // over something.
 func findFile(tx *store.Tx, q Query) (file *activity.File, isNamed bool, err error) {
-	files, err := changedFiles(tx, isThePath, project.Clean(q.PathHere), "TRUE")
+	files, err := changedFilesAt(tx, q.PathHere)
 	if isNamed = len(files) > 0; err == nil && !isNamed {
 		inScope := q.Scope.SessionsIn("session_id") + " AND " + q.Scope.PlacesIn("place_id") + " AND " + q.Scope.Covers("m.at")
 		files, err = changedFiles(tx, endsLikeIt, "/"+project.Clean(q.Name), inScope)
@@ -43,6 +42,21 @@ func findFile(tx *store.Tx, q Query) (file *activity.File, isNamed bool, err err
 	}
 	files[0].Project = project.Name(files[0].ProjectPath)
 	return &files[0], isNamed, nil
+}
+
+// changedFilesAt follows links only if it must, so that a file recorded by two paths can be named by either.
+func changedFilesAt(tx *store.Tx, path string) ([]activity.File, error) {
+	for _, paths := range []*samepath.Comparer{{OnlySpelling: true}, {}} {
+		rows, err := activity.FilesAt(tx, paths, path)
+		if err != nil {
+			return nil, err
+		}
+		files, err := changedFiles(tx, isAmong, store.List(rows), "TRUE")
+		if err != nil || len(files) > 0 {
+			return files, err
+		}
+	}
+	return nil, nil
 }
 
 func changedFiles(tx *store.Tx, fits, name, inScope string) ([]activity.File, error) {

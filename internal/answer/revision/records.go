@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -52,18 +51,23 @@ type source struct {
 	archive.Key
 	folder, name     string
 	gone, isImported bool
-	readers          [2]reader // of the transcript, and of its archived copy
+	onDisk           reader
+
+	// The archive may have several copies of a transcript that was replaced. The latest is first.
+	archived   []*reader
+	archiveErr error
 }
 
 // A reader has a source's lines to hand or, if its agent cannot read a call alone, all its calls.
 type reader struct {
+	copy   *archive.Copy // nil for the transcript itself
 	isOpen bool
 	err    error
 	lines  interface {
 		io.ReaderAt
 		Close()
 	}
-	lent  string // a folder to remove
+	loan  archive.Loan
 	calls map[int64]transcript.Message
 }
 
@@ -81,10 +85,8 @@ func (r *reader) close() {
 	if r.lines != nil {
 		r.lines.Close()
 	}
-	if r.lent != "" {
-		_ = os.RemoveAll(r.lent) // the next index removes what is left
-	}
-	*r = reader{}
+	r.loan.Return()
+	*r = reader{copy: r.copy}
 }
 
 // read turns to the forks' copies of a call if its own source fails.
@@ -113,18 +115,19 @@ func (r *records) readAt(s *step, at placement) (touches []transcript.FileTouch,
 		return nil, "this history was imported or moved in, so it has no transcript"
 	}
 	var err error
-	for _, isArchived := range []bool{false, true} {
-		if from.gone && !isArchived {
-			continue
+	try := func(reader *reader) bool {
+		r.ready(reader, from, agent)
+		if err = reader.err; err != nil {
+			return false
 		}
-		reader := r.reader(from, agent, isArchived)
-		if err = reader.err; err == nil {
-			touches, err = r.call(reader, agent, s, at)
-		}
-		if touches = r.onlyOf(s.path, at.place, touches); err == nil && len(touches) > 0 {
-			return touches, ""
-		}
+		touches, err = r.call(reader, agent, s, at)
+		touches = r.onlyOf(s.path, at.place, touches)
+		return err == nil && len(touches) > 0
 	}
+	if !from.gone && try(&from.onDisk) || slices.ContainsFunc(r.copiesOf(from), try) {
+		return touches, ""
+	}
+	err = cmp.Or(from.archiveErr, err)
 	if lost = "its transcript has changed or cannot be read"; from.gone {
 		lost = "its transcript is gone"
 	}
@@ -136,54 +139,58 @@ func (r *records) readAt(s *step, at placement) (touches []transcript.FileTouch,
 
 func (r *records) source(id int64) *source {
 	if r.sources[id] == nil {
-		s, _, err := store.First(r.tx, `SELECT source.agent, key, folder, name, source.gone, import_key <> 0
+		var generation int64
+		s, _, err := store.First(r.tx, `SELECT source.agent, key, folder, name, generation, source.gone, import_key <> 0
 			FROM source JOIN session ON session.id = session_id WHERE source.id = ?`,
-			func(s *source) []any { return []any{&s.Agent, &s.Session, &s.folder, &s.name, &s.gone, &s.isImported} }, id)
+			func(s *source) []any {
+				return []any{&s.Agent, &s.Session, &s.folder, &s.name, &generation, &s.gone, &s.isImported}
+			}, id)
+		s.name = ingest.FileName(s.name, generation)
 		r.sources[id], r.err = &s, cmp.Or(r.err, err)
 	}
 	return r.sources[id]
 }
 
-func (r *records) reader(s *source, agent transcript.Agent, isArchived bool) *reader {
-	wanted := &s.readers[0]
-	if isArchived {
-		wanted = &s.readers[1]
-	}
-	if !wanted.isOpen {
-		const mostOpen = 48 // well below any limit on open files
-		if len(r.open) == mostOpen {
-			r.open[0].close()
-			r.open = r.open[1:]
+func (r *records) copiesOf(s *source) []*reader {
+	if s.archived == nil && s.archiveErr == nil {
+		var copies []archive.Copy
+		copies, s.archiveErr = r.archive.CopiesOf(s.Key, s.name)
+		for i := range copies {
+			s.archived = append(s.archived, &reader{copy: &copies[i]})
 		}
-		wanted.isOpen, r.open = true, append(r.open, wanted)
-		wanted.err = r.openReader(wanted, s, agent, isArchived)
 	}
-	return wanted
+	return s.archived
 }
 
-func (r *records) openReader(into *reader, s *source, agent transcript.Agent, isArchived bool) (err error) {
+// ready opens a reader, unless it is open.
+func (r *records) ready(wanted *reader, s *source, agent transcript.Agent) {
+	const mostOpen = 48 // well below any limit on open files
+	if wanted.isOpen {
+		return
+	}
+	if len(r.open) == mostOpen {
+		r.open[0].close()
+		r.open = r.open[1:]
+	}
+	wanted.isOpen, r.open = true, append(r.open, wanted)
+	wanted.err = r.openReader(wanted, s, agent)
+}
+
+func (r *records) openReader(into *reader, s *source, agent transcript.Agent) (err error) {
 	path := filepath.Join(s.folder, s.name)
 	_, readsCalls := agent.(transcript.CallReader)
 	switch {
-	case isArchived && !r.archive.Has(s.Key):
-		return archive.ErrNoCopy
-	case isArchived && readsCalls && !strings.HasSuffix(s.name, jsonl.CompressedSuffix):
-		lines, err := r.archive.OpenSource(s.Key, s.name)
+	case into.copy != nil && readsCalls && !strings.HasSuffix(s.name, jsonl.CompressedSuffix):
+		lines, err := r.archive.Open(*into.copy)
 		if err == nil {
 			into.lines = lines
 		}
 		return err
-	case isArchived:
-		folder := filepath.Join(r.query.StateDir, ingest.LentFolder)
-		if err := os.MkdirAll(folder, 0o700); err != nil {
+	case into.copy != nil:
+		if into.loan, err = r.archive.Lend(*into.copy); err != nil {
 			return err
 		}
-		if into.lent, err = os.MkdirTemp(folder, ""); err != nil {
-			return err
-		}
-		if path, err = r.archive.Lend(s.Key, path, into.lent); err != nil {
-			return err
-		}
+		path = into.loan.Path
 	}
 	if !readsCalls {
 		into.calls, err = callsOnFiles(agent, path)

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
+	"lore/internal/index/activity"
 	"lore/internal/index/fulltext"
 	"lore/internal/store"
 	"lore/internal/system/project"
@@ -212,15 +215,17 @@ func (s *search) narrowToFile() error {
 	if s.File == "" {
 		return nil
 	}
-	name := project.Clean(s.File)
+	atPath, err := activity.FilesAt(s.tx, s.in.Filter.Comparer(), s.FilePath)
+	if err != nil {
+		return err
+	}
+	ending := "/" + strings.TrimPrefix(project.Clean(s.File), "/")
 	s.touched = map[int64][]string{}
 	var sessions []int64
 	// The same file in another worktree has the same project and relative path.
-	err := s.tx.Each(`
-		WITH named AS MATERIALIZED (
-			SELECT project, relative_path FROM file WHERE path IN (?1, ?2) OR substr(path, -length(?3)) = ?3
-			UNION SELECT project, substr(?2, length(root) + 2) FROM (SELECT project, checkout AS root FROM workdir UNION SELECT project, project FROM workdir)
-			WHERE substr(?2, 1, length(root) + 1) = root || '/'),
+	err = s.tx.Each(`
+		WITH named AS MATERIALIZED (SELECT project, relative_path FROM file WHERE id IN (SELECT value FROM json_each(?1))
+			OR substr('/' || path, -length(?2)) = ?2 OR substr('/' || path, -length(?3)) = ?3),
 		touched AS MATERIALIZED (SELECT message_id, path FROM file CROSS JOIN file_touch ON file_id = file.id
 			WHERE (project, relative_path) IN (SELECT project, relative_path FROM named))
 		SELECT session_id, path FROM touched CROSS JOIN message ON message.id = message_id CROSS JOIN source ON source.id = source_id
@@ -232,7 +237,7 @@ func (s *search) narrowToFile() error {
 			err := row.Scan(&session, &path)
 			sessions, s.touched[session] = append(sessions, session), append(s.touched[session], path)
 			return err
-		}, name, project.Clean(s.FilePath), "/"+strings.TrimPrefix(name, "/"))
+		}, store.List(atPath), norm.NFC.String(ending), norm.NFD.String(ending))
 	s.in.KeepSessions(sessions, "no session touched a file named %q", s.File)
 	return err
 }

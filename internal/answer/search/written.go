@@ -10,7 +10,7 @@ import (
 	"lore/internal/index/fulltext"
 	"lore/internal/index/note"
 	"lore/internal/index/scope"
-	"lore/internal/system/project"
+	"lore/internal/system/samepath"
 	"lore/internal/text/redact"
 	"lore/internal/transcript"
 )
@@ -96,8 +96,7 @@ func (s *search) admitsWritten(id uint32, kind string) bool {
 
 // meansFile reports whether a path that somebody wrote down is the file asked about.
 func (s *search) meansFile(path string) bool {
-	path = "/" + project.Clean(path)
-	return strings.HasSuffix(path, "/"+project.Clean(s.File)) || strings.HasSuffix("/"+project.Clean(s.FilePath), path)
+	return samepath.EndsWith(path, s.File) || samepath.EndsWith(s.FilePath, path) || s.in.Filter.Comparer().Same(path, s.FilePath)
 }
 
 func (s *search) describeWritten(r ranked, marker *marker) Hit {

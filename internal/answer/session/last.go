@@ -10,10 +10,16 @@ import (
 	"lore/internal/transcript"
 )
 
+// lastSource selects the source of the session ?1 that its main thread ends in. That is not the main
+// one if the transcript was begun again.
+const lastSource = `SELECT source.id FROM session CROSS JOIN source ON session_id = session.id
+	WHERE session.id = ?1 AND (source.id = main_source OR NOT is_subagent AND source.messages > 0)
+	ORDER BY source.ended_at DESC, source.id <> main_source LIMIT 1`
+
 // LastWords returns the last prompt and the last reply of a session's main thread.
 func LastWords(tx *store.Tx, s Summary) (prompt, reply string, err error) {
 	last := func(t transcript.Type) (string, error) {
-		text, err := store.Value[string](tx, "SELECT text FROM message WHERE source_id = ? AND type = ? AND thread = '' ORDER BY seq DESC LIMIT 1", s.MainSource, t.String())
+		text, err := store.Value[string](tx, "SELECT text FROM message WHERE source_id = ("+lastSource+") AND type = ?2 AND thread = '' ORDER BY seq DESC LIMIT 1", s.Row, t.String())
 		return redact.Text(text), err
 	}
 	prompt, promptErr := last(transcript.Prompt)

@@ -248,7 +248,7 @@ func (a *app) queryIn(ctx context.Context, flags *filterFlags, fn func(*store.Tx
 // placed gives a filter the path that its project would be on this machine.
 func (a *app) placed(filter scope.Filter) scope.Filter {
 	if filter.Project != "" {
-		filter.ProjectPath = a.config.AbsPath(filter.Project)
+		filter.ProjectPath = a.config.FilterPath(filter.Project)
 	}
 	return filter
 }

@@ -112,7 +112,7 @@ func (a *app) prepareSearch(ctx context.Context, req *search.Request, filter sco
 // search is [search.Run], with what follows from it: a word on why it was by keyword alone,
 // and a worker for what has no vector yet.
 func (a *app) search(tx *store.Tx, in *scope.Scope, req search.Request) (*search.Results, error) {
-	req.FilePath = a.config.AbsPath(req.File)
+	req.FilePath = a.config.FilterPath(req.File)
 	results, err := search.Run(tx, in, req)
 	if err != nil {
 		return nil, err

@@ -38,7 +38,7 @@ func (a *app) fileReadingCommand() *cobra.Command {
 }
 
 func (a *app) revisionQuery(in *scope.Scope, name string) revision.Query {
-	return revision.Query{Name: name, PathHere: a.config.AbsPath(name), Scope: in, Agents: a.agents, StateDir: a.config.StateDir}
+	return revision.Query{Name: name, PathHere: a.config.FilterPath(name), Scope: in, Agents: a.agents, StateDir: a.config.StateDir}
 }
 
 func (a *app) fileVersionsCommand() *cobra.Command {
@@ -117,7 +117,7 @@ func (a *app) findVersion(ctx context.Context, filters *filterFlags, args []stri
 
 // qualify says what keeps a version from being taken at face value.
 func (a *app) qualify(c *revision.Content, name string) {
-	if c.Path != a.config.AbsPath(name) {
+	if c.Path != a.config.FilterPath(name) {
 		a.warn("version %s is of %s", c.ID, c.Path)
 	}
 	if c.PassedOver > 0 {

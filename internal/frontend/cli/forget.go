@@ -14,6 +14,7 @@ import (
 	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/store"
+	"lore/internal/text/shell"
 	"lore/internal/upkeep/forget"
 )
 
@@ -59,19 +60,8 @@ type forgotten struct {
 
 func (a *app) forget(ctx context.Context, filter scope.Filter, withForks, dryRun bool) error {
 	result := forgotten{DryRun: dryRun}
-	err := a.query(ctx, func(tx *store.Tx) error {
-		in, err := a.resolveKnown(tx, filter)
-		switch {
-		case err != nil:
-			if buried, _ := forget.Buried(tx, a.placed(filter)); len(buried) > 0 { // saying it twice is no mistake
-				in, err = (&scope.Scope{}).Only(nil), nil
-			}
-		case len(in.Projects) > 1:
-			err = fmt.Errorf("%q names several projects; give one by its path: %s", filter.Project, strings.Join(in.Projects, ", "))
-		}
-		if err == nil {
-			result.Plan, err = forget.Choose(tx, in, withForks)
-		}
+	err := a.query(ctx, func(tx *store.Tx) (err error) {
+		result.Plan, err = a.planForgetting(tx, filter, withForks)
 		return err
 	})
 	if err != nil {
@@ -79,8 +69,9 @@ func (a *app) forget(ctx context.Context, filter scope.Filter, withForks, dryRun
 	}
 	indexer, done := a.indexer()
 	defer done()
-	count := terminal.Count(len(result.Sessions), "session")
-	if result.FindBackups(indexer); !dryRun && len(result.Sessions) > 0 {
+	count := terminal.Count(len(result.Sessions)+result.Listed, "session")
+	result.FindBackups(indexer)
+	if !dryRun && !result.IsEmpty() {
 		err := a.confirm("Forget "+count+"? What the agent has deleted cannot be brought back.",
 			"that would forget "+count+" for good; --dry-run lists them, and --yes goes ahead")
 		if err == nil {
@@ -93,10 +84,29 @@ func (a *app) forget(ctx context.Context, filter scope.Filter, withForks, dryRun
 	return emitBare(a, result, func() { a.renderForgotten(result, filter.Zone) })
 }
 
+func (a *app) planForgetting(tx *store.Tx, filter scope.Filter, withForks bool) (forget.Plan, error) {
+	in, err := a.resolve(tx, filter)
+	if err != nil {
+		return forget.Plan{}, err
+	}
+	if len(in.Projects) > 1 && !in.HasOneProject() {
+		return forget.Plan{}, fmt.Errorf("%q names several projects; give one by its path: %s", filter.Project, strings.Join(in.Projects, ", "))
+	}
+	plan, err := forget.Choose(tx, in, withForks)
+	if err != nil || len(in.Notes) == 0 || !plan.IsEmpty() || len(plan.Visitors) > 0 {
+		return plan, err
+	}
+	// A name that matches nothing is a mistake, unless it was forgotten before.
+	if earlier, _ := forget.Named(tx, in.Filter); len(earlier) > 0 {
+		return plan, nil
+	}
+	return plan, errors.New(in.Notes[0])
+}
+
 func (a *app) renderForgotten(r forgotten, zone *time.Location) {
-	switch count := terminal.Count(len(r.Sessions), "session"); {
-	case len(r.Sessions) == 0:
-		a.say("Nothing to forget.")
+	switch count := terminal.Count(len(r.Sessions)+r.Listed, "session"); {
+	case r.IsEmpty():
+		a.say("Nothing to forget%s.", when(len(r.Visitors) > 0, ": no session began in that project"))
 	case r.DryRun:
 		a.renderSessions(session.Listing{Sessions: r.Sessions}, zone)
 		a.say("\nWould forget %s. Nothing was changed.", count)
@@ -111,6 +121,10 @@ func (a *app) renderForgotten(r forgotten, zone *time.Location) {
 	ids := strings.Join(collect(r.Forks, func(s session.Summary) string { return s.ShortID }), ", ")
 	stays(len(r.Forks) > 0, fmt.Sprintf("copies of some of the messages, in %s (%s); %s.", terminal.Count(len(r.Forks), "fork"), ids,
 		when(r.DryRun, "--with-forks covers them")+when(!r.DryRun, "forget each with --session")))
+	stays(len(r.Visitors) > 0, "work in that project or on its files, by "+terminal.Count(len(r.Visitors), "session")+" that began elsewhere. To remove one, whole:")
+	for _, s := range r.Visitors {
+		a.out.Line(accent("  "+a.program()+" forget --session "+shell.Quote(s.ShortID)), dim("  # "+terminal.Truncate(joined(s.Project, s.Title), 60)))
+	}
 	stays(r.Spanning > 0, terminal.Count(r.Spanning, "session")+" that began by then and went on.")
 	stays(r.Notes > 0, terminal.Count(r.Notes, "note")+" of yours about them; lore remember delete removes one.")
 	for _, path := range r.Backups {
@@ -125,7 +139,7 @@ func (a *app) undoForgetting(ctx context.Context, filter scope.Filter, dryRun bo
 		DryRun bool               `json:"dry_run"`
 	}{DryRun: dryRun}
 	err := a.store.Read(func(tx *store.Tx) (err error) {
-		result.Lifted, err = forget.Buried(tx, a.placed(filter))
+		result.Lifted, err = forget.Named(tx, a.placed(filter))
 		return err
 	})
 	if err == nil && len(result.Lifted) == 0 {

@@ -40,7 +40,7 @@ func (a *app) cooccurrenceCommand() *cobra.Command {
 	return graphQuery[*graph.Cooccurrence]{
 		use: "cooccurrence FILE", short: "Show the files that were touched in the same sessions as one", example: "  lore graph cooccurrence cart.go",
 		find: func(tx *store.Tx, in *scope.Scope, name string, limit top.Limit) (*graph.Cooccurrence, error) {
-			return graph.FindCooccurrence(tx, in, name, a.config.AbsPath(name), limit)
+			return graph.FindCooccurrence(tx, in, name, a.config.FilterPath(name), limit)
 		},
 		render: func(c *graph.Cooccurrence, d scope.Description) {
 			if a.headFiles("Touched with ", c.Files, d) {
@@ -66,7 +66,7 @@ func (a *app) fileHistoryCommand() *cobra.Command {
 	return graphQuery[*graph.FileHistory]{
 		use: "file PATH", short: "Show which sessions read or changed a file, and the prompt behind each change", example: "  lore graph file src/cart.go",
 		find: func(tx *store.Tx, in *scope.Scope, name string, limit top.Limit) (*graph.FileHistory, error) {
-			return graph.FindFileHistory(tx, in, name, a.config.AbsPath(name), limit)
+			return graph.FindFileHistory(tx, in, name, a.config.FilterPath(name), limit)
 		},
 		render: a.renderFileHistory,
 		draw: func(h *graph.FileHistory, d *diagram) int {

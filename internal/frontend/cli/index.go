@@ -135,6 +135,12 @@ func (a *app) renderIndexReport(r ingest.Report) {
 		a.out.Line(plain(terminal.Count(r.Gone, "transcript") + " gone from disk" +
 			when(a.config.KeepDeleted, ", and kept here.") + when(!a.config.KeepDeleted, ", and removed from lore.")))
 	}
+	if r.Replaced > 0 {
+		a.out.Line(plain(terminal.Count(r.Replaced, "transcript") + " cut short or begun again; what was there before is kept."))
+	}
+	if r.Adopted > 0 {
+		a.out.Line(plain(terminal.Count(r.Adopted, "transcript") + " read from the archive."))
+	}
 	if passed := passedOver(r.SkippedLines, r.UnknownRecords, r.Unreadable); passed != "" {
 		a.out.Line(terminal.S(terminal.Warning, "Passed over: "), plain(passed+". lore status --problems lists them."))
 	}

@@ -66,7 +66,7 @@ func (a *app) addNoteCommand(splitsTitle bool) *cobra.Command {
 			}
 		}
 		err := a.editNotes(cmd, func(book *note.Book) error {
-			link.AbsPath = a.config.AbsPath
+			link.AbsPath = a.config.FilterPath
 			if err := book.Link(&n, link); err != nil {
 				return err
 			}

@@ -39,12 +39,13 @@ func (a *app) sessionRestoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "restore ID",
 		Short: "Put a deleted session's files back, from the archive",
-		Long: `Put a session's transcript, subagents and tool results back where its agent looks, byte for byte. If a
+		Long: `Put a session's transcript, subagents and tool results back where its agent looks, byte for byte. A
+transcript that was cut short is completed, and one that was begun again comes back with all its parts. If a
 different file is in the way of any, nothing is written.`,
 		Example: "  lore session restore 72f4ae02",
 		Args:    oneArgument(aSession),
 	}
-	folder := cmd.Flags().String("to", "", "write the files below this `folder` instead")
+	folder := cmd.Flags().String("to", "", "write every copy of the files below this `folder` instead")
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		s, err := a.findSession(cmd.Context(), args[0])
 		if err != nil {
@@ -62,6 +63,10 @@ different file is in the way of any, nothing is written.`,
 				a.say("All of it is there already.")
 			} else {
 				a.say("Restored %s.%s", terminal.Count(len(r.Written), "file"), when(*folder == "", " "+a.program()+" session resume "+s.ShortID+" reopens it."))
+			}
+			if r.EarlierCopies > 0 {
+				a.out.Wrap("", plain("The archive also has "+terminal.Count(r.EarlierCopies, "other version")+" of its transcript, from before that was replaced. "+
+					"--to FOLDER writes every one. If it was deleted and begun again, move the file away and restore it, to get the parts as one."))
 			}
 		})
 	})

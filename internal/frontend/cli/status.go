@@ -38,6 +38,9 @@ func (a *app) statusCommand() *cobra.Command {
 			if result.Spoken, err = recall.ReadTally(a.config.StateDir); err != nil {
 				return err
 			}
+			if result.Ignoring, err = status.ReadIgnoring(tx, a.config); err != nil {
+				return err
+			}
 			result.Daemon.Record, result.Daemon.IsRunning = daemon.Find(a.config.StateDir)
 			result.Daemon.IsInstalled = setup.DaemonPort(a.config) != 0
 			return emit(a, result, func() { a.renderStatus(result) })
@@ -48,8 +51,9 @@ func (a *app) statusCommand() *cobra.Command {
 
 type statusResult struct {
 	status.Status
-	Spoken recall.Tally `json:"spoken"`
-	Daemon struct {
+	Ignoring status.Ignoring `json:"ignore"`
+	Spoken   recall.Tally    `json:"spoken"`
+	Daemon   struct {
 		IsInstalled bool `json:"installed"`
 		IsRunning   bool `json:"running"`
 		daemon.Record
@@ -80,14 +84,27 @@ func (a *app) renderStatus(s statusResult) {
 	for i, folder := range s.Folders {
 		line(when(i == 0, "Reads"), folder)
 	}
-	if n := len(a.config.Ignore); n > 0 {
-		line("Ignores", terminal.Count(n, "pattern")+" in .loreignore")
-	}
+	a.renderIgnoring(s.Ignoring)
 	for i, p := range s.Problems {
 		if i == 0 {
 			a.out.Line()
 		}
 		a.out.Line(plain(p.File+when(p.Line > 0, fmt.Sprintf(":%d", p.Line))+": "), terminal.S(terminal.Warning, string(p.Kind)), plain(": "+p.Detail))
+	}
+}
+
+func (a *app) renderIgnoring(ignoring status.Ignoring) {
+	if ignoring.Patterns == 0 {
+		return
+	}
+	label := func(text string) terminal.Span { return dim(fmt.Sprintf("%-13s", text)) }
+	a.out.Line(label("Ignores"), plain(terminal.Count(ignoring.Patterns, "pattern")+" in .loreignore"))
+	for _, pattern := range ignoring.Unmatched {
+		a.out.Line(label(""), terminal.S(terminal.Warning, "matches nothing: "), plain(pattern))
+	}
+	if ignoring.Stored > 0 {
+		a.out.Line(label(""), terminal.S(terminal.Warning, "still stored: "),
+			plain(terminal.Count(ignoring.Stored, "session")+" indexed before the pattern; lore forget --project removes them"))
 	}
 }
 

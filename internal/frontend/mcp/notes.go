@@ -57,7 +57,7 @@ func addNote(ctx context.Context, host Host, in notesInput) (string, error) {
 		}
 	}
 	err := host.EditNotes(ctx, func(book *note.Book) error {
-		if err := book.Link(&n, note.Links{Project: cmp.Or(in.Project, "."), AbsPath: host.Config().AbsPath}); err != nil {
+		if err := book.Link(&n, note.Links{Project: cmp.Or(in.Project, "."), AbsPath: host.Config().FilterPath}); err != nil {
 			return err
 		}
 		return book.Add(&n, host.Now())

@@ -5,8 +5,11 @@ import (
 	"path"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"lore/internal/store"
 	"lore/internal/system/project"
+	"lore/internal/system/samepath"
 )
 
 // A File is one file of a project, in whichever worktree it was touched.
@@ -67,17 +70,14 @@ func (f *Files) EachTouch(s *Session, visit func(*File, *Step)) {
 // the path on this machine, the end of a path, a part of one, the base name. fits says
 // which files there is any point in returning.
 func (f *Files) Match(tx *store.Tx, name, pathHere string, fits func(*File) bool) (map[*File]bool, error) {
-	name, pathHere = project.Clean(name), project.Clean(pathHere)
-	// The same file in another worktree has the same project and relative path.
-	exact, err := store.All(tx, `SELECT project, relative_path FROM file WHERE path IN (?1, ?2) UNION
-		SELECT project, substr(?2, length(checkout) + 2) FROM workdir WHERE substr(?2, 1, length(checkout) + 1) = checkout || '/'`,
-		func(n *[2]string) []any { return []any{&n[0], &n[1]} }, name, pathHere)
+	name = norm.NFC.String(project.Clean(name))
+	exact, err := FilesAt(tx, &samepath.Comparer{}, pathHere)
 	if err != nil {
 		return nil, err
 	}
 	found := map[*File]bool{}
-	for _, key := range exact {
-		if file := f.byName[key]; file != nil && fits(file) {
+	for _, row := range exact {
+		if file := f.byRow[row]; file != nil && fits(file) {
 			found[file] = true
 		}
 	}
@@ -91,7 +91,7 @@ func (f *Files) Match(tx *store.Tx, name, pathHere string, fits func(*File) bool
 			break
 		}
 		for _, file := range f.byName {
-			if fits(file) && matches(file.Project+"/"+file.Path) {
+			if fits(file) && matches(norm.NFC.String(file.Project+"/"+file.Path)) {
 				found[file] = true
 			}
 		}

@@ -1,13 +1,14 @@
 // Package archive owns the exact copies of sessions' files: writing them behind the index
-// (write.go), and giving them back (restore.go, read.go). They are not redacted, so nothing here is
-// served or exported as it is.
+// (write.go, copy.go), and giving them back (held.go, read.go, restore.go). They are not redacted,
+// so nothing here is served or exported as it is.
 //
 // # Format
 //
 // archive/AGENT/SESSION.zst holds all of a session's files as a series of chunks, and needs no
 // database to be read. A chunk is a skippable zstd frame, whose JSON says which stretch of which
-// file it is, and then an ordinary frame of that data. What a file gains is appended. If one was
-// rewritten, the pack is replaced as a whole, so that what was taken out of it is gone here too.
+// file it is, and then an ordinary frame of that data. What a file gains is appended. A file that
+// no longer begins with its copy gets a new copy, with the next number, and the earlier one stays.
+// A copy is only ever dropped for another that has all of it, and the pack is then replaced whole.
 package archive
 
 import (
@@ -29,6 +30,9 @@ import (
 const (
 	Folder   = "archive"
 	LockFile = "archive.lock"
+
+	// LentFolder holds the files of a copy while an agent's reader reads them.
+	LentFolder = "lent"
 )
 
 // An Archive is that of one store.
@@ -71,6 +75,14 @@ func (a Archive) Lock(ctx context.Context) (*flock.Flock, error) {
 	lock := flock.New(filepath.Join(a.stateDir, LockFile))
 	_, err := lock.TryLockContext(ctx, 20*time.Millisecond)
 	return lock, err
+}
+
+// IsBeingWritten reports whether another process has the lock.
+func (a Archive) IsBeingWritten() bool {
+	lock := flock.New(filepath.Join(a.stateDir, LockFile))
+	defer lock.Close()
+	isLocked, err := lock.TryLock()
+	return err == nil && !isLocked
 }
 
 // Remove deletes a session's copy, and what a kill left of any. The caller has the lock.

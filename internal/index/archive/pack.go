@@ -9,8 +9,10 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -30,13 +32,25 @@ type chunk struct {
 	Session string `json:"session"`
 	place
 	Source string `json:"source"`          // the name of the source that the file belongs to
-	Former bool   `json:"former,omitzero"` // the file was swept, and another took its name
+	Copy   int    `json:"copy,omitzero"`   // tells the copies of one place apart
+	Former bool   `json:"former,omitzero"` // it is an earlier copy, even if its place has no later one
 	Offset int64  `json:"offset"`
 	Length int64  `json:"length"`
 	Sum    uint32 `json:"crc32"`
 	Packed int64  `json:"packed"`
 
 	start, body int64 // of its header and its data, in the pack
+}
+
+func (c chunk) isOfSameCopy(other chunk) bool {
+	return c.place == other.place && c.Source == other.Source && c.Copy == other.Copy
+}
+
+// isOfTranscript is false for a file that lies beside a transcript, such as a tool's output. In
+// format 1 the source of an earlier copy is NAME~NUMBER.
+func (c chunk) isOfTranscript() bool {
+	name := path.Base(c.Path)
+	return c.Source == name || strings.HasPrefix(c.Source, name+"~")
 }
 
 // A place is where a file lay.
@@ -47,7 +61,7 @@ type place struct {
 
 func (p place) full() string { return filepath.Join(p.Root, filepath.FromSlash(p.Path)) }
 
-// A file is its chunks, in order.
+// A file is the chunks of one copy, in order.
 type file []chunk
 
 func (f file) size() int64 { return f[len(f)-1].Offset + f[len(f)-1].Length }
@@ -55,12 +69,12 @@ func (f file) size() int64 { return f[len(f)-1].Offset + f[len(f)-1].Length }
 // A pack is an open archive of one session.
 type pack struct {
 	*os.File
-	files []file
-	end   int64 // of its last whole chunk
+	files []file // the copies of one place are in the order in which they were made
+	end   int64  // of its last whole chunk
 }
 
-func openPack(path string, flag int) (*pack, error) {
-	handle, err := os.OpenFile(path, flag, 0o600)
+func openPack(name string, flag int) (*pack, error) {
+	handle, err := os.OpenFile(name, flag, 0o600)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +122,7 @@ func (p *pack) scan() error {
 }
 
 func (p *pack) note(c chunk) error {
-	i := slices.IndexFunc(p.files, func(f file) bool { return f[0].place == c.place && f[0].Former == c.Former && f[0].Source == c.Source })
+	i := slices.IndexFunc(p.files, func(f file) bool { return f[0].isOfSameCopy(c) })
 	switch {
 	case i < 0 && c.Offset == 0:
 		p.files = append(p.files, file{c})
@@ -121,11 +135,39 @@ func (p *pack) note(c chunk) error {
 	return nil
 }
 
-func (p *pack) find(at place) file {
-	if i := slices.IndexFunc(p.files, func(f file) bool { return f[0].place == at && !f[0].Former }); i >= 0 {
-		return p.files[i]
+// latest returns the latest copy of a place, or nil.
+func (p *pack) latest(at place) file {
+	for _, f := range slices.Backward(p.files) {
+		if f[0].place == at && !f[0].Former {
+			return f
+		}
 	}
 	return nil
+}
+
+func (p *pack) isLatest(f file) bool {
+	latest := p.latest(f[0].place)
+	return latest != nil && latest[0].isOfSameCopy(f[0])
+}
+
+// earlier returns the copies of a file that others took the place of, oldest first. It goes by the
+// name, since the file may have moved since.
+func (p *pack) earlier(at place) (files []file) {
+	for _, f := range p.files {
+		if path.Base(f[0].Path) == path.Base(at.Path) && !p.isLatest(f) {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+func (p *pack) nextCopyNumber(at place) (number int) {
+	for _, f := range p.files {
+		if f[0].place == at {
+			number = max(number, f[0].Copy+1)
+		}
+	}
+	return number
 }
 
 // add writes a chunk whose data is compressed already.
@@ -188,12 +230,30 @@ func (p *pack) extract(f file, to io.Writer) error {
 	return nil
 }
 
-// beginsWith reports whether a file on disk still has those chunks.
-func beginsWith(disk io.ReaderAt, chunks file) bool {
+// beginsWith reports whether content has those chunks, each at its offset.
+func beginsWith(content io.ReaderAt, chunks file) bool {
 	buffer := make([]byte, 64<<10)
-	return !slices.ContainsFunc(chunks, func(c chunk) bool {
+	for _, c := range chunks {
 		sum := crc32.NewIEEE()
-		n, err := io.CopyBuffer(sum, io.NewSectionReader(disk, c.Offset, c.Length), buffer)
-		return err != nil || n != c.Length || sum.Sum32() != c.Sum
-	})
+		n, err := io.CopyBuffer(sum, io.NewSectionReader(content, c.Offset, c.Length), buffer)
+		if err != nil || n != c.Length || sum.Sum32() != c.Sum {
+			return false
+		}
+	}
+	return true
+}
+
+// haveSameStart reports whether the first length bytes of a and b are equal.
+func haveSameStart(a, b io.ReaderAt, length int64) bool {
+	const step = 64 << 10
+	ofA, ofB := make([]byte, step), make([]byte, step)
+	for offset := int64(0); offset < length; offset += step {
+		n := int(min(step, length-offset))
+		readA, _ := a.ReadAt(ofA[:n], offset) // a failure shows as a short read
+		readB, _ := b.ReadAt(ofB[:n], offset)
+		if readA < n || readB < n || !bytes.Equal(ofA[:n], ofB[:n]) {
+			return false
+		}
+	}
+	return true
 }

@@ -3,7 +3,7 @@ package archive
 import (
 	"errors"
 	"io"
-	"path"
+	"os"
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
@@ -18,21 +18,49 @@ type Reader struct {
 	data    []byte
 }
 
-// OpenSource opens the copy of the source that has a name in the index.
-func (a Archive) OpenSource(key Key, name string) (*Reader, error) {
-	p, err := a.open(key)
+// reader shares the pack, so its user closes only the decoder.
+func (p *pack) reader(f file) (*Reader, error) {
+	decoder, err := newDecoder()
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(p.files, func(f file) bool { return f[0].Source == name && (f[0].Former || path.Base(f[0].Path) == name) })
-	if i < 0 {
-		return nil, errors.Join(ErrNoCopy, p.Close())
+	return &Reader{pack: p, file: f, decoder: decoder}, nil
+}
+
+// ErrNoCopy is returned for a session that was never archived.
+var ErrNoCopy = errors.New("the archive has no copy of it")
+
+func (a Archive) open(key Key) (*pack, error) {
+	if !a.Has(key) {
+		return nil, ErrNoCopy
 	}
-	decoder, err := newDecoder()
+	return openPack(a.pathOf(key), os.O_RDONLY)
+}
+
+// find opens a copy's pack, which may have been written since the copy was listed.
+func (a Archive) find(c Copy) (*pack, file, error) {
+	p, err := a.open(c.Key)
+	if err != nil {
+		return nil, nil, err
+	}
+	i := slices.IndexFunc(p.files, func(f file) bool { return f[0].isOfSameCopy(c.file[0]) })
+	if i < 0 {
+		return nil, nil, errors.Join(ErrNoCopy, p.Close())
+	}
+	return p, p.files[i], nil
+}
+
+// Open opens a copy for reading.
+func (a Archive) Open(c Copy) (*Reader, error) {
+	p, f, err := a.find(c)
+	if err != nil {
+		return nil, err
+	}
+	r, err := p.reader(f)
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
-	return &Reader{pack: p, file: p.files[i], decoder: decoder}, nil
+	return r, nil
 }
 
 // ReadAt implements [io.ReaderAt], but for one goroutine.

@@ -54,6 +54,10 @@ func (s fileStat) stamp(now time.Time) uint64 {
 	if now.Sub(time.Unix(0, s.changed)).Abs() < tick {
 		return mix(uint64(now.UnixNano()))
 	}
+	return s.hash()
+}
+
+func (s fileStat) hash() uint64 {
 	return mix(mix(mix(uint64(s.size))+uint64(s.modified)) + uint64(s.changed))
 }
 

@@ -10,6 +10,7 @@ import (
 	"lore/internal/store"
 	"lore/internal/system/project"
 	"lore/internal/transcript"
+	"lore/internal/transcript/outline"
 )
 
 // History can also come from another store. Each of its transcripts becomes a source with
@@ -19,14 +20,50 @@ import (
 
 // dropSuperseded keeps two whole imports from different folders, as it would two such files.
 func (w *writer) dropSuperseded() error {
-	needless, err := store.All(w.tx, "SELECT "+sourceColumns+` FROM source INDEXED BY source_imported
-		WHERE import_key <> 0 AND session_id IN (SELECT value FROM json_each(?))
-		AND EXISTS (SELECT 1 FROM supersession WHERE lesser = source.id AND (source.is_preview OR by_file OR same_folder))`,
-		(*sourceRow).fields, store.List(slices.Collect(maps.Keys(w.dirty.sessions))))
-	for i := 0; err == nil && i < len(needless); i++ {
-		err = w.dropSource(&needless[i])
+	type pair struct{ lesser, greater int64 }
+	pairs, err := store.All(w.tx, `SELECT source.id, (SELECT greater FROM supersession WHERE lesser = source.id AND (source.is_preview OR by_file OR same_folder)) AS greater
+		FROM source INDEXED BY source_imported WHERE import_key <> 0 AND session_id IN (SELECT value FROM json_each(?)) AND greater IS NOT NULL ORDER BY read_to`,
+		func(p *pair) []any { return []any{&p.lesser, &p.greater} }, store.List(slices.Collect(maps.Keys(w.dirty.sessions))))
+	if err != nil {
+		return err
 	}
-	return err
+	var needless []*sourceRow
+	for _, p := range pairs {
+		lesser, err := loadSource(w.tx, p.lesser)
+		if err != nil {
+			return err
+		}
+		hasMore, err := w.hasMoreThan(lesser, p.greater)
+		if err != nil {
+			return err
+		}
+		if !hasMore {
+			needless = append(needless, lesser)
+		}
+	}
+	for _, row := range needless {
+		if err := w.dropSource(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// hasMoreThan reports whether an import would lose something by giving way. The view goes only by
+// ids, which a call without its result has too, as does a transcript of counted ids that began again.
+func (w *writer) hasMoreThan(imported *sourceRow, otherID int64) (bool, error) {
+	if imported.wholeness != Whole {
+		return false, nil
+	}
+	ofImported, err := w.outlineOf(imported)
+	if err != nil {
+		return false, err
+	}
+	ofOther, err := w.outlineOf(&sourceRow{id: otherID, agent: imported.agent})
+	if err != nil {
+		return false, err
+	}
+	return outline.Compare(ofImported, ofOther).Lost > 0, nil
 }
 
 // Imported says what an import did. Sessions are counted as lore status counts them.
@@ -43,7 +80,6 @@ type Import struct {
 	Tx    *store.Tx
 
 	w       *writer
-	ignore  ignoredDirs
 	result  Imported
 	offered map[[2]string]*offer // by agent and session
 }
@@ -70,12 +106,12 @@ func (ix *Indexer) Import(ctx context.Context, fill func(*Import) error) (_ Impo
 }
 
 func (ix *Indexer) importLocked(fill func(*Import) error) (Imported, error) {
-	w, err := newWriter(ix.Store, ix.Config)
+	w, err := ix.newWriter()
 	if err != nil {
 		return Imported{}, err
 	}
 	defer w.close()
-	im := &Import{Notes: note.NewBook(w.tx, w.text), Tx: w.tx, w: w, ignore: ignoredDirs{ix.Config, map[string]bool{}}, offered: map[[2]string]*offer{}}
+	im := &Import{Notes: note.NewBook(w.tx, w.text), Tx: w.tx, w: w, offered: map[[2]string]*offer{}}
 	err = inOrder(func() error { return fill(im) }, im.finish)
 	return im.result, err
 }
@@ -84,7 +120,7 @@ func (im *Import) finish() error {
 	for _, o := range im.offered {
 		im.w.dirty.sessions.add(o.sessionID)
 	}
-	if err := inOrder(im.w.dropSuperseded, im.w.settle); err != nil {
+	if err := inOrder(im.dropWithheld, im.w.dropSuperseded, im.w.settle); err != nil {
 		return err
 	}
 	for _, o := range im.offered {
@@ -104,13 +140,31 @@ func (im *Import) finish() error {
 	return im.Tx.Commit()
 }
 
+// dropWithheld drops the transcripts of which everything was ignored or forgotten.
+func (im *Import) dropWithheld() error {
+	for _, o := range im.offered {
+		emptied, err := store.All(im.Tx, "SELECT "+sourceColumns+` FROM source WHERE id IN (SELECT value FROM json_each(?))
+			AND is_withheld AND next_seq = 0 AND NOT EXISTS (SELECT 1 FROM response WHERE source_id = source.id)`, (*sourceRow).fields, store.List(o.sources))
+		if err != nil {
+			return err
+		}
+		for i := range emptied {
+			o.ignored = o.ignored || !emptied[i].isSubagent
+			if err := im.w.dropSource(&emptied[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // MergeNotes adds notes, and counts them.
 func (im *Import) MergeNotes(notes []note.Note) error { return im.Notes.Merge(notes, &im.result.Tally) }
 
 // AddListing adds an entry of an agent's list of sessions, unless one as late is stored.
 func (im *Import) AddListing(agent, listedIn string, l transcript.Listing) error {
 	had, err := store.Value[bool](im.Tx, "SELECT 1 FROM listing WHERE agent = ? AND session_key = ? AND modified >= ?", agent, l.Session, l.Modified)
-	if err != nil || had || im.ignore.has(l.Project) || im.w.buried.has(agent, l.Session) {
+	if err != nil || had || im.w.ignored.has(l.Project) || im.w.forgotten.has(agent, l.Session) {
 		return err
 	}
 	return im.w.applySideFiles(agent, listedIn, prepare(agent, &transcript.Batch{Listings: []transcript.Listing{l}}).Batch)
@@ -128,6 +182,9 @@ func (im *Import) AddLifetime(agent string, life transcript.Lifetime) error {
 // AddWorkdir adds what another machine knew of a directory's repository, unless git has
 // said so here.
 func (im *Import) AddWorkdir(dir string, home project.Home) error {
+	if im.w.ignored.has(dir) {
+		return nil
+	}
 	old, isKnown, err := store.First(im.Tx, "SELECT path, checkout, project, from_git, is_start FROM workdir WHERE path = ?", (*workdirRow).fields, dir)
 	if err != nil || old.fromGit {
 		return err
@@ -144,4 +201,9 @@ func (im *Import) AddWorkdir(dir string, home project.Home) error {
 }
 
 // AddWorktree adds a worktree that a transcript recorded.
-func (im *Import) AddWorktree(tree transcript.Worktree) error { return im.w.addWorktree(tree) }
+func (im *Import) AddWorktree(tree transcript.Worktree) error {
+	if im.w.ignored.has(tree.Path) {
+		return nil
+	}
+	return im.w.addWorktree(tree)
+}

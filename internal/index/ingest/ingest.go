@@ -6,12 +6,17 @@
 // that is derived from them: who owns copied history (ownership.go), projects
 // (projects.go) and sessions (sessions.go). Each commit is therefore a consistent
 // store, and a run that is killed or out of time leaves work for the next, not damage.
+//
+// History only grows. A file that was replaced leaves what it held (generations.go), and what only
+// the archive has is read from there (adopt.go). What is ignored or forgotten is kept out, by
+// whichever route it comes (withhold.go, tombstones.go).
 package ingest
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"lore/internal/store"
@@ -48,6 +53,8 @@ type Indexer struct {
 	Waiting func()
 }
 
+func stateDirOf(s *store.Store) string { return filepath.Dir(s.Path) }
+
 // A Report says what one run did.
 type Report struct {
 	Files          int   `json:"files_read"`
@@ -57,6 +64,11 @@ type Report struct {
 	Unreadable     int   `json:"unreadable_files"`
 	SkippedLines   int   `json:"skipped_lines"`
 	UnknownRecords int   `json:"unknown_records"`
+	Replaced       int   `json:"files_replaced"`     // by one that lacks some of what they held
+	Adopted        int   `json:"files_from_archive"` // that the store lacked
+
+	// mustScrub says that forgotten history was found, and dropped.
+	mustScrub bool
 }
 
 // Options vary a full run.
@@ -77,7 +89,7 @@ func (ix *Indexer) Index(ctx context.Context, opts Options) (report Report, err 
 		return report, err
 	}
 	found := ix.survey(known, 0)
-	if report, err = ix.run(ctx, append(found.changed, found.unchanged...), runMode{full: true, rebuild: opts.Rebuild}); err == nil {
+	if report, err = ix.run(ctx, append(found.changed, found.unchanged...), runMode{full: true, adopts: true, rebuild: opts.Rebuild}); err == nil {
 		err = ctx.Err()
 	}
 	if err == nil {
@@ -123,9 +135,10 @@ func (ix *Indexer) CatchUp(ctx context.Context) (fresh Freshness, err error) {
 	}
 	found := ix.survey(known, catchUpSources)
 	fresh.NeedsWorker = found.partial && time.Since(time.UnixMilli(known.scannedAt)).Abs() > fullScanInterval
+	mode := runMode{adopts: ix.isArchiveAhead(known)}
 	if known.settings != ix.settingsHash() {
 		found.changed = append(found.changed, found.unchanged...)
-	} else if len(found.changed) == 0 {
+	} else if len(found.changed) == 0 && !mode.adopts && known.tombstones == tombstonesStamp(ix.Store) {
 		return fresh, nil
 	}
 
@@ -139,9 +152,11 @@ func (ix *Indexer) CatchUp(ctx context.Context) (fresh Freshness, err error) {
 	defer cancel()
 	// Another process may have indexed newer files since these were listed.
 	ix.listAll(found.changed)
-	if _, err = ix.run(ctx, found.changed, runMode{}); errors.Is(err, context.DeadlineExceeded) {
+	report, err := ix.run(ctx, found.changed, mode)
+	if errors.Is(err, context.DeadlineExceeded) {
 		return Freshness{Stale: true, NeedsWorker: true}, nil
 	}
+	fresh.NeedsWorker = fresh.NeedsWorker || report.mustScrub
 	fresh.Stale = err != nil
 	return fresh, err
 }

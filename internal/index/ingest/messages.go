@@ -249,6 +249,23 @@ func (w *writer) removeMessage(row *sourceRow, seq int64) (placement, error) {
 	return p, w.deleteCopy(p)
 }
 
+// removeMessages takes messages out of a source that stays, and saves its row.
+func (w *writer) removeMessages(row *sourceRow, seqs []int64) error {
+	for _, seq := range seqs {
+		if _, err := w.removeMessage(row, seq); err != nil {
+			return err
+		}
+		if err := w.noteStep(seq, 0, nil); err != nil {
+			return err
+		}
+	}
+	if err := w.saveSteps(row.id, false); err != nil {
+		return err
+	}
+	w.dirty.sources.add(row.id)
+	return w.saveSource(row)
+}
+
 func (w *writer) fileID(path string) (id int64, err error) {
 	if id = w.files[path]; id == 0 {
 		id, err = w.findOrAdd("SELECT id FROM file WHERE path = ?", "INSERT INTO file VALUES (NULL, ?1, '', ?1)", path)

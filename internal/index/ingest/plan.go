@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"lore/internal/index/archive"
 	"lore/internal/store"
 	"lore/internal/transcript"
 )
@@ -16,8 +15,8 @@ type job struct {
 	source transcript.Source
 	from   transcript.Checkpoint
 
-	archived *archive.Key          // if it is read from the archive
-	covered  transcript.Checkpoint // what the archive must then hold
+	archived *archivedSource // if it is read from the archive
+	next     *job            // to be read after it, and not beside it
 
 	// These are the writer's alone.
 	row     *sourceRow // nil until a new source is first written
@@ -57,12 +56,13 @@ type sourceSummary struct {
 	name          string
 	readerVersion int
 	gone, failed  bool
+	isCutShort    bool
 }
 
 func (w *writer) planFolder(f *folder, sources []transcript.Source, mode runMode) ([]*job, error) {
-	rows, err := store.All(w.tx, "SELECT id, stamp, name, reader_version, gone, error <> '' FROM source WHERE agent = ? AND folder = ? AND import_key = 0",
+	rows, err := store.All(w.tx, "SELECT id, stamp, name, reader_version, gone, error <> '', is_cut_short FROM source WHERE agent = ? AND folder = ? AND import_key = 0",
 		func(s *sourceSummary) []any {
-			return []any{&s.id, &s.stamp, &s.name, &s.readerVersion, &s.gone, &s.failed}
+			return []any{&s.id, &s.stamp, &s.name, &s.readerVersion, &s.gone, &s.failed, &s.isCutShort}
 		},
 		f.agent.Name(), f.path)
 	if err != nil {
@@ -72,13 +72,17 @@ func (w *writer) planFolder(f *folder, sources []transcript.Source, mode runMode
 	for _, row := range rows {
 		stored[row.name] = row
 	}
-	ignored := w.config.Ignore.Matches(f.project)
+	ignoredBy := w.config.Ignore.Matching(f.project)
+	for _, pattern := range ignoredBy {
+		w.usedPatterns.add(pattern)
+	}
+	ignored := len(ignoredBy) > 0
 	var jobs []*job
 	for _, source := range sources {
 		name := filepath.Base(source.Path)
 		old := stored[name]
 		delete(stored, name)
-		reread := mode.rebuild || old.readerVersion != f.agent.Version()
+		reread := mode.rebuild || old.readerVersion != f.agent.Version() || old.isCutShort && !w.config.KeepDeleted
 		retry := old.failed && mode.full
 		if ignored || old.stamp == int64(source.Stamp) && !retry && (!reread || old.failed) {
 			continue
@@ -90,7 +94,7 @@ func (w *writer) planFolder(f *folder, sources []transcript.Source, mode runMode
 				return nil, err
 			}
 		}
-		if !reread && j.row != nil {
+		if !reread && j.row != nil && !old.isCutShort {
 			j.from = j.row.Checkpoint
 		}
 		w.readAgain = w.readAgain || reread && old.id != 0

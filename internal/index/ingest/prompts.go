@@ -58,7 +58,7 @@ func (im *Import) addPrompts(agent string, log transcript.PromptLogger) error {
 	lost, isStored := map[string][]transcript.Message{}, map[string]bool{}
 	for line, more := file.Next(); more; line, more = file.Next() {
 		session, m, ok := log.ParsePrompt(line.Data)
-		if !ok || im.ignore.has(m.Dir) {
+		if !ok || im.w.ignored.has(m.Dir) {
 			continue
 		}
 		stored, isKnown := isStored[session]

@@ -173,16 +173,13 @@ func checkIncrementalEqualsFull(t *rapid.T, keepDeleted bool) {
 		"create": func(*rapid.T) { d.grow(d.newName()) },
 		"grow":   func(*rapid.T) { d.grow(d.anyFile()) },
 		"grow 1": growAndRun, "grow 2": growAndRun, "grow 3": growAndRun,
-		"run":     run,
-		"fork":    func(*rapid.T) { d.fork() },
-		"rewrite": func(*rapid.T) { d.replace(d.anyFile(), `{"type":"mode"}`+"\n"+d.text()) },
-		"truncate": func(*rapid.T) {
+		"run":  run,
+		"fork": func(*rapid.T) { d.fork() },
+		"edit": func(*rapid.T) {
 			name := d.anyFile()
-			firstLine := strings.IndexByte(d.written[name], '\n') + 1 // less than that counts as emptied, and is kept
-			if firstLine == 0 {
-				t.Skip("no whole line")
-			}
-			d.replace(name, d.written[name][:rapid.IntRange(firstLine, len(d.written[name])).Draw(t, "length")])
+			toCome := d.toCome[name]
+			d.replace(name, strings.ReplaceAll(d.written[name], "socket", d.pick("log", "socket socket")))
+			d.toCome[name] = toCome
 		},
 		"move": func(t *rapid.T) {
 			run(t) // or what lore last saw of the file may be nowhere any more, and be kept
@@ -193,7 +190,12 @@ func checkIncrementalEqualsFull(t *rapid.T, keepDeleted bool) {
 			run(t)
 		},
 	}
-	if !keepDeleted {
+	if !keepDeleted { // otherwise these leave history that no file has, which TestHistoryOnlyGrows is about
+		actions["replace"] = func(*rapid.T) { d.replace(d.anyFile(), `{"type":"mode"}`+"\n"+d.text()) }
+		actions["truncate"] = func(*rapid.T) {
+			name := d.anyFile()
+			d.replace(name, d.written[name][:rapid.IntRange(0, len(d.written[name])).Draw(t, "length")])
+		}
 		actions["delete"] = func(*rapid.T) { d.remove(d.anyFile()) }
 	}
 	t.Repeat(actions)

@@ -28,7 +28,8 @@ func (ix *Indexer) Refresh(ctx context.Context, touched []string) (report Report
 		}
 	}
 	found := ix.survey(known, limit)
-	if len(found.changed) == 0 {
+	mode := runMode{adopts: ix.isArchiveAhead(known)}
+	if len(found.changed) == 0 && !mode.adopts && known.tombstones == tombstonesStamp(ix.Store) {
 		return report, nil
 	}
 	lock, err := ix.waitForLock(ctx)
@@ -37,7 +38,7 @@ func (ix *Indexer) Refresh(ctx context.Context, touched []string) (report Report
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
 	ix.listAll(found.changed) // another process may have indexed newer files meanwhile
-	return ix.run(ctx, found.changed, runMode{})
+	return ix.run(ctx, found.changed, mode)
 }
 
 // A Watch is a folder in which a change may be news.
@@ -83,7 +84,7 @@ func (ix *Indexer) Backlog() (sources int, oldest time.Time, err error) {
 				if err != nil {
 					return err
 				}
-				if isRead || ix.Config.Ignore.Matches(f.project) {
+				if isRead || len(ix.Config.Ignore.Matching(f.project)) > 0 {
 					continue
 				}
 				if sources++; f.changedAt < oldest.UnixNano() {

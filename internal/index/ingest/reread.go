@@ -1,8 +1,6 @@
 package ingest
 
 import (
-	"context"
-	"os"
 	"path/filepath"
 
 	"lore/internal/index/archive"
@@ -13,13 +11,21 @@ import (
 // A source that is gone from disk is read again from the archive, when a newer reader would read
 // it differently. Its files are laid out for the reader, one job at a time, and deleted again.
 
-// LentFolder holds those files meanwhile. It lies in lore's folder.
-const LentFolder = "lent"
+// An archivedSource is where in the archive a job reads.
+type archivedSource struct {
+	archive.Key
 
-func (ix *Indexer) lentDir() string { return filepath.Join(filepath.Dir(ix.Store.Path), LentFolder) }
+	// A source that is read again needs a copy that has all that was stored of it.
+	covered transcript.Checkpoint
+
+	// One that the store lacks is a particular copy, of a pack that is being adopted.
+	copy *archive.Copy
+	pack *adoption
+}
 
 func (ix *Indexer) planRereads(w *writer, jobs []*job, rebuild bool) ([]*job, error) {
-	if err := os.RemoveAll(ix.lentDir()); err != nil { // a kill may have left some
+	copies := archive.Beside(ix.Store)
+	if err := copies.RemoveLoans(); err != nil { // a kill may have left some
 		return nil, err
 	}
 	for _, agent := range ix.Agents {
@@ -35,63 +41,46 @@ func (ix *Indexer) planRereads(w *writer, jobs []*job, rebuild bool) ([]*job, er
 		}
 		for _, s := range sources {
 			key := archive.Key{Agent: agent.Name(), Session: s.session}
-			if w.planned.has(s.id) || !archive.Beside(ix.Store).Has(key) {
+			if w.planned.has(s.id) || !copies.Has(key) {
 				continue
 			}
 			row, err := loadSource(w.tx, s.id)
 			if err != nil {
 				return nil, err
 			}
-			source := transcript.Source{Path: filepath.Join(row.folder, row.name), Size: row.Offset}
-			jobs, w.readAgain = append(jobs, &job{folder: &folder{agent: agent}, source: source, row: row, archived: &key, covered: row.Checkpoint}), true
+			jobs = append(jobs, &job{
+				folder:   &folder{agent: agent},
+				source:   transcript.Source{Path: filepath.Join(row.folder, row.fileName()), Size: row.Offset},
+				row:      row,
+				archived: &archivedSource{Key: key, covered: row.Checkpoint},
+			})
+			w.readAgain = true
 			w.planned.add(s.id)
 		}
 	}
 	return jobs, nil
 }
 
-// AdoptArchive indexes everything, and then the transcripts that only the archive has.
-func (ix *Indexer) AdoptArchive(ctx context.Context) error {
-	held, err := archive.Beside(ix.Store).List()
+// borrow lays out the copy that a job is to read.
+func (ix *Indexer) borrow(j *job) (archive.Loan, error) {
+	copies := archive.Beside(ix.Store)
+	if j.archived.copy != nil {
+		return copies.Lend(*j.archived.copy)
+	}
+	candidates, err := copies.CopiesOf(j.archived.Key, filepath.Base(j.source.Path))
 	if err != nil {
-		return err
+		return archive.Loan{}, err
 	}
-	_, err = ix.Import(ctx, func(im *Import) error {
-		for _, h := range held {
-			if err := im.w.addUnread(h); err != nil {
-				return err
-			}
+	for _, candidate := range candidates {
+		loan, err := copies.Lend(candidate)
+		if err != nil {
+			continue
 		}
-		return nil
-	})
-	if err == nil {
-		_, err = ix.Index(ctx, Options{})
+		// Format 1 may have left a source that no reader has read, and so has no checkpoint.
+		if j.archived.covered.Offset == 0 || j.folder.agent.Holds(transcript.Source{Path: loan.Path}, j.archived.covered) {
+			return loan, nil
+		}
+		loan.Return()
 	}
-	return err
-}
-
-// addUnread adds a source that is gone and that no reader has read, so the next full run borrows it.
-func (w *writer) addUnread(h archive.Held) error {
-	row := &sourceRow{agent: h.Agent, folder: filepath.Dir(h.Path), name: filepath.Base(h.Path), gone: true}
-	isKnown, err := store.Value[bool](w.tx, `SELECT 1 FROM source WHERE agent = ?1 AND folder = ?2 AND name = ?3 AND import_key = 0
-		UNION ALL SELECT 1 FROM source WHERE session_id = (SELECT id FROM session WHERE agent = ?1 AND key = ?4) AND name = ?3`, row.agent, row.folder, row.name, h.Session)
-	if err != nil || isKnown || w.buried.has(h.Agent, h.Session) {
-		return err
-	}
-	if row.sessionID, err = w.findOrAdd(sessionByKey, addSession, h.Agent, h.Session); err != nil {
-		return err
-	}
-	return inOrder(func() error { return w.numberSource(row) }, func() error { return w.saveSource(row) })
-}
-
-// borrow returns the source in the archive, if that has all that was indexed of it.
-func (ix *Indexer) borrow(j *job) (source transcript.Source, giveBack func(), ok bool) {
-	if os.MkdirAll(ix.lentDir(), 0o700) != nil {
-		return source, func() {}, false
-	}
-	dir, err := os.MkdirTemp(ix.lentDir(), "")
-	if source = j.source; err == nil {
-		source.Path, err = archive.Beside(ix.Store).Lend(*j.archived, source.Path, dir)
-	}
-	return source, func() { _ = os.RemoveAll(dir) }, err == nil && (j.covered.Offset == 0 || j.folder.agent.Holds(source, j.covered)) // the next run removes what is left
+	return archive.Loan{}, archive.ErrNoCopy
 }

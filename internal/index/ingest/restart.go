@@ -1,52 +1,81 @@
 package ingest
 
 import (
-	"fmt"
-
+	"lore/internal/index/archive"
 	"lore/internal/store"
 	"lore/internal/transcript"
 )
 
-// restart drops what was stored from a rewritten source. If the source is the new
-// name of one that is gone, that is dropped too, so a move makes no twin.
+// restart readies a source's row for being read from its start. If the file no longer begins with
+// what was stored, that is set aside and not dropped, until the two can be compared.
 func (w *writer) restart(j *job, b *transcript.Batch) error {
-	if j.row.gone && j.archived == nil && w.config.KeepDeleted && !j.folder.agent.Holds(j.source, j.row.Checkpoint) {
+	wasRead := j.row.id != 0 && j.row.Head == b.Next.Head
+	isReplaced := j.archived == nil && j.row.hasContent() && !j.folder.agent.Holds(j.source, j.row.Checkpoint)
+	if isReplaced && w.config.KeepDeleted {
+		wasGone := j.row.gone
+		fresh := sourceRow{agent: j.row.agent, folder: j.row.folder, name: j.row.name, stamp: j.row.stamp}
 		if err := w.setAside(j.row); err != nil {
 			return err
 		}
+		if !wasGone {
+			w.justSetAside.add(j.row.generation)
+		}
+		*j.row = fresh
 	}
 	if j.row.id != 0 {
-		if err := inOrder(func() error { return w.keepOutputs(j) }, func() error { return w.clearSource(j.row) }); err != nil {
+		if err := w.noteRenamed(j.row, b.Session); err != nil {
 			return err
 		}
-		if j.row.Head == b.Next.Head || j.archived != nil {
-			return nil // read again, not new: any twin of it was a copy
+		if err := w.keepOutputs(j, j.row.id); err != nil {
+			return err
+		}
+		if err := w.clearSource(j.row); err != nil {
+			return err
 		}
 	}
-	formers, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND import_key = 0 AND head = ? AND agent = ? AND id <> ?",
+	j.row.isUncompared = w.hasGenerations || j.archived != nil
+	if wasRead || j.archived != nil {
+		return nil // it is not new, so any twin of it was a copy
+	}
+	return w.dropFormerNames(j, b)
+}
+
+// dropFormerNames drops the sources that are gone, and that this one is under a new name, so that a
+// move makes no twin.
+func (w *writer) dropFormerNames(j *job, b *transcript.Batch) error {
+	formers, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND import_key = 0 AND head = ? AND agent = ? AND id <> ? AND generation = 0",
 		(*sourceRow).fields, b.Next.Head, j.row.agent, j.row.id)
 	if err != nil {
 		return err
 	}
 	for _, former := range formers {
-		if !w.planned.has(former.id) && j.folder.agent.Holds(j.source, former.Checkpoint) {
-			w.report.Gone = max(0, w.report.Gone-1)
-			if err := w.dropSource(&former); err != nil {
-				return err
-			}
+		if w.planned.has(former.id) || !j.folder.agent.Holds(j.source, former.Checkpoint) {
+			continue
+		}
+		w.report.Gone = max(0, w.report.Gone-1)
+		if err := w.noteRenamed(&former, b.Session); err != nil {
+			return err
+		}
+		if err := w.keepOutputs(j, former.id); err != nil {
+			return err
+		}
+		if err := w.dropSource(&former); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// setAside keeps a deleted transcript when another file takes its name, as when a client
-// that was still open appends to it. The row becomes that of a new source.
-func (w *writer) setAside(row *sourceRow) error {
-	fresh := sourceRow{agent: row.agent, folder: row.folder, name: row.name, stamp: row.stamp}
-	row.name, row.stamp = fmt.Sprintf("%s~%d", row.name, row.id), 0
-	err := w.saveSource(row)
-	*row = fresh
-	return err
+// noteRenamed tells the archive if what a source holds is about to be another session's.
+func (w *writer) noteRenamed(row *sourceRow, session string) error {
+	if row.sessionID == 0 || session == "" {
+		return nil
+	}
+	was, err := store.Value[string](w.tx, "SELECT key FROM session WHERE id = ?", row.sessionID)
+	if err != nil || was == session {
+		return err
+	}
+	return archive.NoteRenamed(w.tx, archive.Key{Agent: row.agent, Session: was}, session)
 }
 
 type callKey struct {
@@ -56,8 +85,10 @@ type callKey struct {
 
 // keepOutputs remembers the outputs that were read from beside a transcript. Those files
 // are swept sooner, and reading it again must not lose them.
-func (w *writer) keepOutputs(j *job) error {
-	j.outputs = map[callKey]string{}
+func (w *writer) keepOutputs(j *job, sourceID int64) error {
+	if j.outputs == nil {
+		j.outputs = map[callKey]string{}
+	}
 	return w.tx.Each("SELECT uid_hash, content_hash, text, call_id, tool, outcome, output FROM message WHERE source_id = ? AND type = 'tool'",
 		func(row store.Row) error {
 			var uidHash, hash int64
@@ -67,7 +98,7 @@ func (w *writer) keepOutputs(j *job) error {
 				j.outputs[callKey{uidHash, m.Call.ID}] = m.Call.Output
 			}
 			return err
-		}, j.row.id)
+		}, sourceID)
 }
 
 func (j *job) restoreOutputs(b *preparedBatch) {

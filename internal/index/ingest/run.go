@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"lore/internal/index/archive"
 	"lore/internal/index/fulltext"
 	"lore/internal/index/vector"
 	"lore/internal/store"
@@ -26,6 +25,7 @@ const (
 
 type runMode struct {
 	full    bool // every folder was listed
+	adopts  bool // the archive is looked at too
 	rebuild bool
 }
 
@@ -35,6 +35,8 @@ type delivery struct {
 	batch *preparedBatch // nil if the source failed or is ignored
 	err   error
 	done  bool
+
+	ignoredBy []string // the patterns that kept it from being read
 }
 
 // A queue carries deliveries to the writer, and bounds the memory that they hold.
@@ -62,7 +64,7 @@ func (q queue) send(d delivery) {
 // run reads what changed in folders. When ctx ends it commits what it has, and returns
 // the context's error. The caller holds the index lock.
 func (ix *Indexer) run(ctx context.Context, folders []*folder, mode runMode) (Report, error) {
-	w, err := newWriter(ix.Store, ix.Config)
+	w, err := ix.newWriter()
 	if err != nil {
 		return Report{}, err
 	}
@@ -78,7 +80,13 @@ func (ix *Indexer) run(ctx context.Context, folders []*folder, mode runMode) (Re
 		return w.report, err
 	}
 	finished, err := ix.work(ctx, w, jobs)
+	if err == nil && finished && mode.adopts && ix.Config.KeepDeleted {
+		finished, err = ix.adoptArchive(ctx, w)
+	}
 	if err != nil {
+		return w.report, err
+	}
+	if err := w.compareGenerations(); err != nil {
 		return w.report, err
 	}
 	if finished && mode.full {
@@ -99,12 +107,15 @@ func (ix *Indexer) run(ctx context.Context, folders []*folder, mode runMode) (Re
 func (ix *Indexer) work(ctx context.Context, w *writer, jobs []*job) (finished bool, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	var total int64
-	for _, j := range jobs {
-		total += j.bytesToRead()
+	total := w.report.Bytes
+	w.isRun, w.jobsLeft = true, 0
+	for _, first := range jobs {
+		for j := first; j != nil; j = j.next {
+			total += j.bytesToRead()
+			w.jobsLeft++
+		}
 	}
-	w.isRun, w.jobsLeft = true, len(jobs)
-	q := ix.readAll(ctx, jobs, w.buried)
+	q := ix.readAll(ctx, jobs, w.forgotten)
 	for d := range q.deliveries {
 		q.room.Release(d.weight())
 		if err != nil {
@@ -123,15 +134,18 @@ func (ix *Indexer) work(ctx context.Context, w *writer, jobs []*job) (finished b
 	return w.jobsLeft == 0, err
 }
 
-func (ix *Indexer) readAll(ctx context.Context, jobs []*job, buried tombstones) queue {
+func (ix *Indexer) readAll(ctx context.Context, jobs []*job, forgotten forgotten) queue {
 	q := queue{make(chan delivery, 1024), semaphore.NewWeighted(queueBytes)}
 	var next atomic.Int64
 	var readers sync.WaitGroup
 	// The writer sets the pace, so one core is left to it.
 	for range min(max(1, runtime.GOMAXPROCS(0)-1), maxReaders, len(jobs)) {
 		readers.Go(func() {
+			ignored := newIgnoredDirs(ix.Config)
 			for i := next.Add(1) - 1; i < int64(len(jobs)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				ix.read(ctx, jobs[i], q, buried)
+				for j := jobs[i]; j != nil; j = j.next {
+					ix.read(ctx, j, q, ignored, forgotten)
+				}
 			}
 		})
 	}
@@ -143,33 +157,39 @@ func (ix *Indexer) readAll(ctx context.Context, jobs []*job, buried tombstones) 
 }
 
 // read holds each batch back until it knows whether that is the last.
-func (ix *Indexer) read(ctx context.Context, j *job, q queue, buried tombstones) {
+func (ix *Indexer) read(ctx context.Context, j *job, q queue, ignored ignoredDirs, forgotten forgotten) {
 	last := delivery{job: j}
 	position := j.from.Offset
-	ignored := ignoredDirs{ix.Config, map[string]bool{}}
 	agent, source := j.folder.agent, j.source
 	if j.archived != nil {
-		borrowed, giveBack, ok := ix.borrow(j)
-		defer giveBack()
-		if source = borrowed; !ok {
-			q.send(delivery{job: j, err: archive.ErrNoCopy, done: true})
+		loan, err := ix.borrow(j)
+		if err != nil {
+			q.send(delivery{job: j, err: err, done: true})
 			return
 		}
+		defer loan.Return()
+		source.Path = loan.Path
 		ctx = context.WithoutCancel(ctx) // nothing on disk would make the next run finish it
 	}
 	for batch, err := range agent.Read(source, j.from) {
 		if last.batch != nil {
-			if q.send(last); ctx.Err() != nil {
+			q.send(last)
+			if ctx.Err() != nil {
 				return
 			}
 		}
-		if last = (delivery{job: j, err: err}); err != nil || ignored.has(batch.Dir) || buried.has(agent.Name(), batch.Session) {
+		last = delivery{job: j, err: err}
+		if err != nil || forgotten.has(agent.Name(), batch.Session) {
+			break
+		}
+		if ignored.has(batch.Dir) {
+			last.ignoredBy = ignored.patterns[batch.Dir]
 			break
 		}
 		if batch.Restart {
 			position = 0
 		}
-		last.batch = prepare(agent.Name(), buried.strip(agent.Name(), ignored.strip(batch)))
+		last.batch = prepare(agent.Name(), batch)
 		last.batch.bytes, position = batch.Next.Offset-position, batch.Next.Offset
 	}
 	last.done = true

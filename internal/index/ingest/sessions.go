@@ -84,6 +84,7 @@ func (w *writer) settleSessions() error {
 type sessionPart struct {
 	id                   int64
 	isSubagent, gone     bool
+	isCutShort           bool
 	dir, branch          string
 	startedAt, endedAt   int64
 	messages, proseBytes int64
@@ -92,10 +93,10 @@ type sessionPart struct {
 // settleSession derives a session's row from its sources. Of two files with one
 // session id, the longer gives it its title and project.
 func (w *writer) settleSession(id int64) error {
-	parts, err := store.All(w.tx, `SELECT id, is_subagent, gone, dir, branch, started_at, ended_at, iif(is_preview = ?2, 0, messages) AS counted, prose_bytes
-		FROM source WHERE session_id = ?1 ORDER BY is_subagent, counted DESC, gone, name, folder, proof`,
+	parts, err := store.All(w.tx, `SELECT id, is_subagent, gone, is_cut_short, dir, branch, started_at, ended_at, iif(is_preview = ?2, 0, messages) AS counted, prose_bytes
+		FROM source WHERE session_id = ?1 ORDER BY is_subagent, is_cut_short, counted DESC, gone, name, folder, proof`,
 		func(p *sessionPart) []any {
-			return []any{&p.id, &p.isSubagent, &p.gone, &p.dir, &p.branch, &p.startedAt, &p.endedAt, &p.messages, &p.proseBytes}
+			return []any{&p.id, &p.isSubagent, &p.gone, &p.isCutShort, &p.dir, &p.branch, &p.startedAt, &p.endedAt, &p.messages, &p.proseBytes}
 		}, id, PromptsOnly)
 	if err != nil {
 		return err
@@ -108,7 +109,7 @@ func (w *writer) settleSession(id int64) error {
 	for _, p := range parts[1:] {
 		whole.dir, whole.proseBytes = cmp.Or(whole.dir, p.dir), whole.proseBytes+p.proseBytes
 		if p.isSubagent == main.isSubagent {
-			whole.gone = whole.gone && (p.gone || p.messages == 0 && !p.isSubagent)
+			whole.gone = whole.gone && (p.gone || p.messages == 0 && !p.isSubagent && !p.isCutShort)
 			whole.startedAt = min(cmp.Or(whole.startedAt, p.startedAt), cmp.Or(p.startedAt, whole.startedAt))
 			whole.endedAt = max(whole.endedAt, p.endedAt)
 		}

@@ -19,7 +19,7 @@ const settingsFact = "settings"
 // settingsHash covers everything but the files that decides what the store holds.
 func (ix *Indexer) settingsHash() int64 {
 	hash := xxhash.New()
-	fmt.Fprintf(hash, "%q %v %d %d %s", ix.Config.Ignore, ix.Config.KeepDeleted, words.Version, activity.Version, price.Fingerprint(ix.Config.Prices))
+	fmt.Fprintf(hash, "%v %v %d %d %s", ix.Config.Ignore, ix.Config.KeepDeleted, words.Version, activity.Version, price.Fingerprint(ix.Config.Prices))
 	for _, agent := range ix.Agents {
 		fmt.Fprintln(hash, agent.Name(), agent.Version())
 	}
@@ -44,9 +44,18 @@ func (w *writer) applySettings(hash int64, rebuild bool) error {
 		refresh("words_version", words.Version, w.rebuildText),
 		refresh("activity_version", activity.Version, w.rebuildActivity),
 		w.remirrorPrices,
+		refresh("ignore_hash", int64(xxhash.Sum64(fmt.Append(nil, w.config.Ignore))), w.followIgnoreList),
 		func() error { return w.tx.Exec("UPDATE folder SET digest = 0") },
 		func() error { return w.tx.SetFact(settingsFact, hash) },
 	)
+}
+
+// followIgnoreList lets in what a pattern that was taken out had kept out.
+func (w *writer) followIgnoreList() error {
+	if err := w.tx.Exec("DELETE FROM ignore_match"); err != nil {
+		return err
+	}
+	return w.lookAgainAtSkipped()
 }
 
 // rebuildText indexes the stored messages again. It needs no transcript, so it covers

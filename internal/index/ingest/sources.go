@@ -15,6 +15,8 @@ type sourceRow struct {
 	importKey           int64
 	wholeness           Wholeness
 	failure             string
+	generation          int64
+	isUncompared        bool
 	transcript.Checkpoint
 	sourceContent
 
@@ -29,17 +31,22 @@ type sourceContent struct {
 	startedAt, endedAt            int64
 	nextSeq, messages, proseBytes int64
 	inheritedUntil                int64
+	isCutShort, isWithheld        bool
+
+	forgottenUntil int64 // the Seq below which its records are a forgotten session's; not stored
 }
+
+func (s *sourceRow) hasContent() bool { return s.sessionID != 0 && !s.isCutShort }
 
 const sourceColumns = `id, agent, folder, name, stamp, reader_version, gone, error, read_to, head, proof, state,
 	session_id, is_subagent, is_automatic, dir, branch, client_version, started_at, ended_at,
-	next_seq, messages, prose_bytes, inherited_until, import_key, is_preview`
+	next_seq, messages, prose_bytes, inherited_until, import_key, is_preview, generation, is_uncompared, is_cut_short, is_withheld`
 
 func (s *sourceRow) fields() []any {
 	return []any{
 		&s.id, &s.agent, &s.folder, &s.name, &s.stamp, &s.readerVersion, &s.gone, &s.failure, &s.Offset, &s.Head, &s.Proof, &s.State,
 		&s.sessionID, &s.isSubagent, &s.isAutomatic, &s.dir, &s.branch, &s.clientVersion, &s.startedAt, &s.endedAt,
-		&s.nextSeq, &s.messages, &s.proseBytes, &s.inheritedUntil, &s.importKey, &s.wholeness,
+		&s.nextSeq, &s.messages, &s.proseBytes, &s.inheritedUntil, &s.importKey, &s.wholeness, &s.generation, &s.isUncompared, &s.isCutShort, &s.isWithheld,
 	}
 }
 
@@ -60,7 +67,7 @@ func (w *writer) numberSource(row *sourceRow) (err error) {
 
 func (w *writer) saveSource(row *sourceRow) error {
 	w.dirty.sessions.add(row.sessionID)
-	const values = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+	const values = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 	if row.isStored {
 		return w.tx.Exec("UPDATE OR FAIL source SET ("+sourceColumns+") = "+values+" WHERE id = ?1", row.fields()...)
 	}
@@ -70,11 +77,6 @@ func (w *writer) saveSource(row *sourceRow) error {
 
 // openSource makes a source's row ready for the batch's messages.
 func (w *writer) openSource(j *job, b *transcript.Batch) error {
-	if b.Restart {
-		if err := w.restart(j, b); err != nil {
-			return err
-		}
-	}
 	row := j.row
 	if err := w.numberSource(row); err != nil {
 		return err
@@ -135,7 +137,7 @@ func (w *writer) markGone(id int64) error {
 	if err != nil {
 		return err
 	}
-	if row.sessionID == 0 {
+	if !row.hasContent() {
 		return w.dropSource(row)
 	}
 	row.stamp, row.failure = 0, ""
@@ -154,9 +156,13 @@ func (w *writer) markEmptied(row *sourceRow) error {
 // recordFailure notes a source that cannot be read, and leaves its rows as they are.
 func (w *writer) recordFailure(j *job, cause error) error {
 	row := j.row
-	if w.halfRead.has(j) {
+	if w.halfRead.has(j) && j.archived.pack == nil { // half must not take the place of the whole
 		return cause
-	} else if j.archived != nil { // what is stored stands, and is not tried again
+	}
+	if j.archived != nil { // what is stored stands, and is not tried again
+		if row.id == 0 {
+			return nil
+		}
 		row.readerVersion = j.folder.agent.Version()
 		return w.saveSource(row)
 	}

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"lore/internal/index/archive"
 	"lore/internal/store"
 	"lore/internal/transcript"
 )
@@ -37,19 +38,26 @@ type known struct {
 	hasSources bool
 	scannedAt  int64
 	settings   int64
+	tombstones int64 // the stamps of the file and of the archive that it is in line with
+	archive    int64
 }
 
 func (ix *Indexer) loadKnown() (k known, err error) {
 	err = ix.Store.Read(func(tx *store.Tx) error {
-		var errs [4]error
-		k.folders, errs[0] = store.All(tx, "SELECT agent, path, stamp, digest, sources, changed_at, error FROM folder",
+		k.folders, err = store.All(tx, "SELECT agent, path, stamp, digest, sources, changed_at, error FROM folder",
 			func(f *folderRow) []any {
 				return []any{&f.agent, &f.path, &f.stamp, &f.digest, &f.sources, &f.changedAt, &f.problem}
 			})
-		k.hasSources, errs[1] = store.Value[bool](tx, "SELECT EXISTS (SELECT 1 FROM source)")
-		k.scannedAt, errs[2] = tx.Fact(ScannedAt)
-		k.settings, errs[3] = tx.Fact(settingsFact)
-		return cmp.Or(errs[:]...)
+		if err != nil {
+			return err
+		}
+		for name, value := range map[string]*int64{ScannedAt: &k.scannedAt, settingsFact: &k.settings, tombstonesFact: &k.tombstones, archive.StampFact: &k.archive} {
+			if *value, err = tx.Fact(name); err != nil {
+				return err
+			}
+		}
+		k.hasSources, err = store.Value[bool](tx, "SELECT EXISTS (SELECT 1 FROM source)")
+		return err
 	})
 	return k, err
 }

@@ -24,8 +24,10 @@ type Tail struct {
 // response already, from this transcript or any other, is left out.
 func ReadTail(tx *store.Tx, agent transcript.Agent, session, path string) (tail Tail, err error) {
 	from, _, err := store.First(tx, `SELECT session.id, read_to, head, proof, state,
-			(SELECT input + cache_write_5m + cache_write_1h + cache_read FROM response WHERE source_id = main_source AND thread = '' ORDER BY seq DESC LIMIT 1)
-		FROM session LEFT JOIN source ON source.id = main_source WHERE key = ? AND session.agent = ?`, func(c *transcript.Checkpoint) []any {
+			(SELECT input + cache_write_5m + cache_write_1h + cache_read FROM response WHERE source_id = source.id AND thread = '' ORDER BY seq DESC LIMIT 1)
+		FROM session LEFT JOIN source ON source.id = coalesce(
+			(SELECT id FROM source WHERE session_id = session.id AND NOT gone AND NOT is_subagent AND messages > 0 ORDER BY id <> main_source), main_source)
+		WHERE key = ? AND session.agent = ?`, func(c *transcript.Checkpoint) []any {
 		return []any{&tail.Session, &c.Offset, &c.Head, &c.Proof, &c.State, &tail.Context}
 	}, session, agent.Name())
 	info, statErr := os.Stat(path)

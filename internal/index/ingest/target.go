@@ -41,8 +41,9 @@ func (o Origin) key() int64 {
 // A Target takes the content of one imported transcript.
 type Target struct {
 	Origin
-	im  *Import
-	row *sourceRow
+	im    *Import
+	row   *sourceRow
+	links []transcript.Link
 }
 
 // Open returns the target for a transcript, or nil if the store has it already, its
@@ -54,7 +55,7 @@ func (im *Import) Open(o Origin) (*Target, error) {
 	}
 	offered := im.offered[key]
 	offered.hasMain = offered.hasMain || !o.Subagent && o.Wholeness != PromptsOnly
-	if im.ignore.has(o.Dir) || w.buried.has(o.Agent, o.Session) {
+	if im.w.ignored.has(o.Dir) || w.forgotten.has(o.Agent, o.Session) {
 		offered.ignored = offered.ignored || !o.Subagent
 		return nil, nil
 	}
@@ -90,7 +91,7 @@ func (im *Import) Open(o Origin) (*Target, error) {
 // files, and so can change while it does not.
 func (im *Import) Recaption(o Origin, captions []transcript.Caption) (err error) {
 	for i := 0; err == nil && i < len(captions); i++ {
-		if im.w.buried.captions.has(scopedHash(o.Agent, captions[i].UID)) {
+		if im.w.forgotten.captions.has(scopedHash(o.Agent, captions[i].UID)) {
 			continue
 		}
 		err = im.Tx.Exec(`INSERT INTO caption SELECT id, ?, ? FROM source WHERE agent = ? AND folder = ? AND name = ? AND import_key = ?
@@ -115,7 +116,10 @@ func (t *Target) save() error {
 
 func (t *Target) apply(b *preparedBatch) error {
 	w := t.im.w
+	t.links = append(t.links, b.Links...)
+	b.Links = t.links // they come first, and tell which of the later rows are forgotten
 	err := inOrder(
+		func() error { return w.withhold(t.row, t.Session, b) },
 		func() error { return w.applyMessages(t.row, b) },
 		func() error { return w.applyResponses(t.row, b) },
 		func() error { return w.applyDetails(t.row, b.Batch) },
@@ -171,7 +175,7 @@ type KeptResponse struct {
 // AddKept adds rows of another store, and the small things in details. Their text is
 // redacted again, since that store may have known fewer secrets.
 func (t *Target) AddKept(messages []KeptMessage, responses []KeptResponse, details transcript.Batch) error {
-	b := prepare(t.Agent, t.im.w.buried.strip(t.Agent, &details))
+	b := prepare(t.Agent, &details)
 	for i := range messages {
 		m := &messages[i].Message
 		m.Text, m.Call.Output = clean(m.Text), clean(m.Call.Output)

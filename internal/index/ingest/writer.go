@@ -31,11 +31,18 @@ type writer struct {
 
 	store  *store.Store
 	config *config.Config
+	agents []transcript.Agent
 	tx     *store.Tx
 	text   *fulltext.Writer
 	report Report
 
-	buried   tombstones
+	forgotten    forgotten
+	ignored      ignoredDirs
+	usedPatterns set[string]
+
+	hasGenerations bool       // some source is set aside
+	justSetAside   set[int64] // generations, for the report
+
 	halfRead set[*job]
 	planned  set[int64] // the sources that this run has a job for
 	places   map[place]int64
@@ -65,24 +72,33 @@ type unsettled struct {
 	files     map[int64]string
 }
 
-func newWriter(s *store.Store, cfg *config.Config) (*writer, error) {
-	w := &writer{store: s, config: cfg, text: fulltext.NewWriter(), planned: set[int64]{}, halfRead: set[*job]{}, places: map[place]int64{}, files: map[string]int64{}}
-	err := w.begin()
-	var hasResponses bool
-	if err == nil {
-		hasResponses, err = store.Value[bool](w.tx, "SELECT EXISTS (SELECT 1 FROM response)")
+// newWriter begins a transaction on a store that is in line with the list of tombstones. The caller
+// holds the index lock.
+func (ix *Indexer) newWriter() (*writer, error) {
+	w := &writer{
+		store: ix.Store, config: ix.Config, agents: ix.Agents, text: fulltext.NewWriter(),
+		ignored: newIgnoredDirs(ix.Config), usedPatterns: set[string]{}, justSetAside: set[int64]{},
+		planned: set[int64]{}, halfRead: set[*job]{}, places: map[place]int64{}, files: map[string]int64{},
 	}
-	if err == nil {
-		w.buried, err = loadTombstones(w.tx)
-	}
-	if err != nil {
+	if err := inOrder(w.begin, w.followTombstones, w.loadState); err != nil {
 		w.close()
 		return nil, err
 	}
+	return w, nil
+}
+
+func (w *writer) loadState() (err error) {
+	if w.forgotten, err = loadForgotten(w.tx); err != nil {
+		return err
+	}
+	if w.hasGenerations, err = store.Value[bool](w.tx, "SELECT EXISTS (SELECT 1 FROM source WHERE generation > 0)"); err != nil {
+		return err
+	}
+	hasResponses, err := store.Value[bool](w.tx, "SELECT EXISTS (SELECT 1 FROM response)")
 	if !hasResponses {
 		w.responseKeys = new(keyFilter)
 	}
-	return w, nil
+	return err
 }
 
 func (w *writer) forgetChanges() {
@@ -142,7 +158,7 @@ func inOrder(steps ...func() error) error {
 }
 
 func (w *writer) settle() error {
-	return inOrder(w.settleOwnership, w.settleSpend, w.settlePrices, w.settleProjects, w.settleCaptions, w.settleSessions, w.text.Flush)
+	return inOrder(w.noteIgnoreMatches, w.settleOwnership, w.settleSpend, w.settlePrices, w.settleProjects, w.settleCaptions, w.settleSessions, w.text.Flush)
 }
 
 func (w *writer) commit() error { return inOrder(w.dropSuperseded, w.settle, w.tx.Commit) }
@@ -171,6 +187,9 @@ func (w *writer) take(d delivery) error {
 	if j := d.job; j.row == nil {
 		j.row = &sourceRow{agent: j.folder.agent.Name(), folder: j.folder.path, name: filepath.Base(j.source.Path)}
 	}
+	for _, pattern := range d.ignoredBy {
+		w.usedPatterns.add(pattern)
+	}
 	var err error
 	switch {
 	case d.batch != nil:
@@ -178,13 +197,8 @@ func (w *writer) take(d delivery) error {
 	case d.err != nil:
 		err = w.recordFailure(d.job, d.err)
 	}
-	if f := d.job.folder; err == nil && d.done && d.job.archived == nil {
-		if f.unfinished--; f.unfinished == 0 {
-			err = w.saveFolder(f)
-		}
-	}
-	if d.done {
-		w.jobsLeft--
+	if err == nil && d.done {
+		err = w.finishJob(d)
 	}
 	// Half of a source from the archive must not be committed in place of the whole.
 	if d.job.archived != nil {
@@ -198,29 +212,65 @@ func (w *writer) take(d delivery) error {
 	return inOrder(w.commit, w.begin)
 }
 
-func (w *writer) applyBatch(d delivery) error {
-	row, b := d.job.row, d.batch
-	row.stamp, row.failure = 0, ""
-	if d.done && d.job.archived == nil {
-		row.stamp = int64(d.job.source.Stamp)
+func (w *writer) finishJob(d delivery) error {
+	w.jobsLeft--
+	j := d.job
+	switch {
+	case j.archived == nil:
+		j.folder.unfinished--
+		if j.folder.unfinished == 0 {
+			return w.saveFolder(j.folder)
+		}
+	case j.archived.pack != nil:
+		return w.finishAdopted(j, d.err)
 	}
-	if b.bytes > 0 && !d.job.counted {
-		d.job.counted = true
+	return nil
+}
+
+func (w *writer) applyBatch(d delivery) error {
+	j, row, b := d.job, d.job.row, d.batch
+	row.stamp, row.failure = 0, ""
+	if d.done && j.archived == nil {
+		row.stamp = int64(j.source.Stamp)
+	}
+	if b.bytes > 0 && !j.counted {
+		j.counted = true
 		w.report.Files++
 	}
-	if b.Restart && b.Next.Offset == 0 && row.sessionID != 0 {
+	if b.Restart && b.Next.Offset == 0 && row.hasContent() {
 		return w.markEmptied(row)
+	}
+	if j.archived != nil && row.id == 0 {
+		if b.Next.Offset == 0 {
+			return nil
+		}
+		if err := w.placeAdopted(j); err != nil {
+			return err
+		}
 	}
 	w.report.Bytes += b.bytes
 	w.dirty.bytes += 1 << 10 // so that files with no text still lead to a commit
-	return inOrder(
-		func() error { return w.openSource(d.job, b.Batch) },
-		func() error { d.job.restoreOutputs(b); return w.applyMessages(row, b) },
+	if b.Restart {
+		if err := w.restart(j, b.Batch); err != nil {
+			return err
+		}
+	}
+	j.restoreOutputs(b)
+	err := inOrder(
+		func() error { return w.withhold(row, b.Session, b) },
+		func() error { return w.openSource(j, b.Batch) },
+		func() error { return w.applyMessages(row, b) },
 		func() error { return w.applyResponses(row, b) },
 		func() error { return w.applyDetails(row, b.Batch) },
-		func() error { return w.applySideFiles(row.agent, d.job.source.Path, b.Batch) },
-		func() error { return w.saveSource(row) },
+		func() error { return w.applySideFiles(row.agent, j.source.Path, b.Batch) },
 	)
+	if err == nil && d.done && !row.isUncompared {
+		row.isUncompared, err = w.mayHaveCaughtUp(row)
+	}
+	if err != nil {
+		return err
+	}
+	return w.saveSource(row)
 }
 
 // applyDetails stores the small things that a source says beside its messages.

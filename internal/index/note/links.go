@@ -35,8 +35,10 @@ func (b *Book) Link(n *Note, to Links) error {
 	if to.Project == "" {
 		return nil
 	}
-	paths, err := scope.Filter{Project: to.Project, ProjectPath: to.AbsPath(to.Project)}.FindProjects(b.tx)
-	if n.ProjectName = Optional(to.Project); len(paths) == 1 {
+	filter := scope.Filter{Project: to.Project, ProjectPath: to.AbsPath(to.Project)}
+	paths, err := filter.FindProjects(b.tx)
+	n.ProjectName = Optional(to.Project)
+	if filter.Comparer().AreOne(paths) {
 		n.ProjectName, n.ProjectPath = Optional(project.Name(paths[0])), Optional(paths[0])
 	}
 	return err

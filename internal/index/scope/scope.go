@@ -40,6 +40,8 @@ type Scope struct {
 
 	// Notes say which filters match nothing at all, which is usually a typing mistake.
 	Notes []string
+
+	notedPaths map[string]bool // the spellings of Projects in notes
 }
 
 // Resolve looks the filter's names up.

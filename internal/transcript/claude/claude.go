@@ -126,6 +126,9 @@ func (*Agent) Files(source transcript.Source) []string {
 	return files
 }
 
+// Resaves implements [transcript.Resaver].
+func (*Agent) Resaves(path string) bool { return strings.HasSuffix(path, metaSuffix) }
+
 // Holds implements [transcript.Agent].
 func (*Agent) Holds(source transcript.Source, covered transcript.Checkpoint) bool {
 	return jsonl.Holds(source.Path, covered)

@@ -57,6 +57,9 @@ func (*Agent) Files(source transcript.Source) []string {
 	return []string{source.Path}
 }
 
+// Resaves implements [transcript.Resaver].
+func (*Agent) Resaves(path string) bool { return !strings.HasSuffix(path, ".jsonl") }
+
 // Wants implements [transcript.Agent].
 func (*Agent) Wants(name string, isDir bool, depth int) bool {
 	if depth > 1 {

@@ -95,6 +95,9 @@ func (*Agent) Files(source transcript.Source) []string {
 	return []string{source.Path}
 }
 
+// CountsIDs implements [transcript.IDCounter].
+func (*Agent) CountsIDs() {}
+
 // Holds implements [transcript.Agent].
 func (*Agent) Holds(source transcript.Source, covered transcript.Checkpoint) bool {
 	if filepath.Base(source.Path) == chatFile {

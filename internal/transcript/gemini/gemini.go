@@ -58,6 +58,9 @@ func (*Agent) Files(source transcript.Source) []string {
 	return []string{source.Path, filepath.Join(locate(source.Path).project, rootMarker)}
 }
 
+// Resaves implements [transcript.Resaver].
+func (*Agent) Resaves(path string) bool { return isSnapshot(path) }
+
 // Holds implements [transcript.Agent].
 func (*Agent) Holds(source transcript.Source, covered transcript.Checkpoint) bool {
 	if isSnapshot(source.Path) {

@@ -106,6 +106,9 @@ func (*Agent) Files(source transcript.Source) []string {
 	return storedFiles(source.Path)
 }
 
+// Resaves implements [transcript.Resaver].
+func (*Agent) Resaves(string) bool { return true }
+
 // Holds implements [transcript.Agent].
 func (*Agent) Holds(source transcript.Source, covered transcript.Checkpoint) bool {
 	return snapshot.Holds(opener(source.Path), covered)

@@ -1,32 +1,22 @@
-// Package forget owns removing history for good: choosing the sessions, and seeing that their text
-// is in no file of lore's afterwards. The agents' own files are not touched.
-//
-// The rows go first, in a transaction that also leaves the tombstones and a note that the files
-// are yet to be scrubbed. So after a kill, the next run finishes.
 package forget
 
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"io"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"lore/internal/answer/session"
 	"lore/internal/index/archive"
 	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
+	"lore/internal/index/tombstone"
 	"lore/internal/store"
-	"lore/internal/system/logfile"
 	"lore/internal/upkeep/movein"
 )
-
-const unscrubbed = "unscrubbed"
 
 // A Plan is what forgetting would do.
 type Plan struct {
@@ -34,6 +24,9 @@ type Plan struct {
 
 	// Forks hold copies of some of their messages, which would stay.
 	Forks []session.Summary `json:"forks"`
+
+	// Visitors began elsewhere, and worked in the project or on its files. They would stay.
+	Visitors []session.Summary `json:"sessions_from_elsewhere"`
 
 	// Spanning counts the sessions that began in the period and went on after it. They would stay.
 	Spanning int `json:"sessions_spanning"`
@@ -43,6 +36,10 @@ type Plan struct {
 
 	// Backups are the files of other tools that have some of the sessions.
 	Backups []string `json:"backups"`
+
+	// Listed counts the sessions of which lore has only an entry in the agent's own list. They would go.
+	Listed int `json:"sessions_only_listed"`
+	listed []archive.Key
 }
 
 const forksOf = `WITH chosen AS (SELECT id FROM source WHERE session_id IN (SELECT value FROM json_each(?1))),
@@ -53,20 +50,84 @@ const forksOf = `WITH chosen AS (SELECT id FROM source WHERE session_id IN (SELE
 // Choose plans to forget the sessions of a scope that had ended by its end, and if asked their forks.
 func Choose(tx *store.Tx, in *scope.Scope, withForks bool) (p Plan, err error) {
 	among := "FROM session s WHERE " + in.SessionsIn("id") + " AND "
-	rows, rowsErr := store.Column[int64](tx, "SELECT id "+among+in.Covers("ended_at"))
-	p.Spanning, err = store.Value[int](tx, "SELECT count(*) "+among+in.Covers("started_at")+" AND NOT ("+in.Covers("ended_at")+")")
-	var forks []int64
-	for err = cmp.Or(rowsErr, err); err == nil; rows = append(rows, forks...) {
-		if forks, err = store.Column[int64](tx, forksOf, store.List(rows)); !withForks || len(forks) == 0 {
-			break
+	chosen, err := store.Column[int64](tx, "SELECT id "+among+in.Covers("ended_at"))
+	if err != nil {
+		return p, err
+	}
+	spanning, err := store.Column[int64](tx, "SELECT id "+among+in.Covers("started_at")+" AND NOT ("+in.Covers("ended_at")+")")
+	if err != nil {
+		return p, err
+	}
+	p.Spanning = len(spanning)
+	if chosen, err = withCopies(tx, chosen); err != nil {
+		return p, err
+	}
+	forks, err := store.Column[int64](tx, forksOf, store.List(chosen))
+	for err == nil && withForks && len(forks) > 0 {
+		chosen = append(chosen, forks...)
+		forks, err = store.Column[int64](tx, forksOf, store.List(chosen))
+	}
+	if err != nil {
+		return p, err
+	}
+	if p.Sessions, err = summaries(tx, chosen); err != nil {
+		return p, err
+	}
+	if p.Forks, err = summaries(tx, forks); err != nil {
+		return p, err
+	}
+	if err := p.addTraces(tx, in, slices.Concat(chosen, spanning)); err != nil {
+		return p, err
+	}
+	p.Notes, err = store.Value[int](tx, "SELECT count(*) FROM note WHERE session_key IN (SELECT key FROM session WHERE id IN (SELECT value FROM json_each(?)))", store.List(chosen))
+	return p, err
+}
+
+// withCopies adds the sessions that are only a sync tool's copies of the chosen ones.
+func withCopies(tx *store.Tx, chosen []int64) ([]int64, error) {
+	type row struct {
+		id int64
+		archive.Key
+		isChosen bool
+	}
+	rows, err := store.All(tx, "SELECT id, agent, key, id IN (SELECT value FROM json_each(?)) FROM session",
+		func(r *row) []any { return []any{&r.id, &r.Agent, &r.Session, &r.isChosen} }, store.List(chosen))
+	isChosen := map[archive.Key]bool{}
+	for _, r := range rows {
+		isChosen[r.Key] = r.isChosen
+	}
+	for _, r := range rows {
+		if !r.isChosen && isChosen[archive.Key{Agent: r.Agent, Session: tombstone.OriginalOf(r.Session)}] {
+			chosen = append(chosen, r.id)
 		}
 	}
-	var errs [3]error
-	p.Sessions, errs[0] = summaries(tx, rows)
-	p.Forks, errs[1] = summaries(tx, forks)
-	p.Notes, errs[2] = store.Value[int](tx, "SELECT count(*) FROM note WHERE session_key IN (SELECT key FROM session WHERE id IN (SELECT value FROM json_each(?)))", store.List(rows))
-	return p, cmp.Or(err, cmp.Or(errs[:]...))
+	return chosen, err
 }
+
+// addTraces adds what the store has of the scope's project besides the sessions that are accounted for.
+func (p *Plan) addTraces(tx *store.Tx, in *scope.Scope, accounted []int64) error {
+	p.Visitors = []session.Summary{}
+	if in.Filter.Project == "" {
+		return nil
+	}
+	project, err := areaOf(tx, in)
+	if err != nil {
+		return err
+	}
+	if p.listed, err = project.listedOnly(tx); err != nil {
+		return err
+	}
+	p.Listed = len(p.listed)
+	visitors, err := project.visitors(tx)
+	if err != nil {
+		return err
+	}
+	p.Visitors, err = summaries(tx, slices.DeleteFunc(visitors, func(id int64) bool { return slices.Contains(accounted, id) }))
+	return err
+}
+
+// IsEmpty reports whether the plan removes nothing.
+func (p *Plan) IsEmpty() bool { return len(p.Sessions)+p.Listed == 0 }
 
 func summaries(tx *store.Tx, rows []int64) ([]session.Summary, error) {
 	byRow, err := session.ByRow(tx, rows)
@@ -103,52 +164,4 @@ func mentions(path string, sessions []session.Summary) bool {
 			return isNamed || !errors.Is(err, io.EOF)
 		}
 	}
-}
-
-// Do carries a plan out.
-func (p *Plan) Do(ctx context.Context, ix *ingest.Indexer) error {
-	keys := make([]archive.Key, len(p.Sessions))
-	for i, s := range p.Sessions {
-		keys[i] = archive.Key{Agent: s.Agent, Session: s.ID}
-	}
-	if err := ix.Bury(ctx, keys, func(tx *store.Tx) error { return tx.SetFact(unscrubbed, 1) }); err != nil {
-		return err
-	}
-	return Finish(ctx, ix.Store)
-}
-
-// Finish scrubs the files, if something was forgotten since that was last done.
-func Finish(ctx context.Context, s *store.Store) error {
-	var buried []Tombstone
-	var isDue int64
-	err := s.Read(func(tx *store.Tx) (err error) {
-		if isDue, err = tx.Fact(unscrubbed); isDue != 0 {
-			buried, err = tombstones(tx)
-		}
-		return err
-	})
-	if err != nil || isDue == 0 {
-		return err
-	}
-	copies := archive.Beside(s)
-	lock, err := copies.Lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
-	for _, t := range buried {
-		if err := copies.Remove(t.key()); err != nil {
-			return err
-		}
-	}
-	dir := filepath.Dir(s.Path)
-	err = logfile.Drop(dir, func(e logfile.Entry) bool {
-		return slices.ContainsFunc(buried, func(t Tombstone) bool { return strings.Contains(e.Message, "session "+t.Session+":") })
-	})
-	if err := cmp.Or(err, os.RemoveAll(filepath.Join(dir, ingest.LentFolder)), s.Scrub()); err != nil {
-		return err
-	}
-	return s.Write(func(tx *store.Tx) error {
-		return cmp.Or(tx.Exec("DELETE FROM archived WHERE (agent, session_key) IN (SELECT agent, session_key FROM tombstone)"), tx.SetFact(unscrubbed, 0))
-	})
 }

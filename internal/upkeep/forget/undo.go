@@ -11,7 +11,7 @@ import (
 	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/store"
-	"lore/internal/system/project"
+	"lore/internal/system/samepath"
 )
 
 // A Tombstone is all that is kept of a forgotten session.
@@ -29,16 +29,16 @@ func tombstones(tx *store.Tx) ([]Tombstone, error) {
 		func(t *Tombstone) []any { return []any{&t.Agent, &t.Session, &t.ProjectPath, &t.EndedAt} })
 }
 
-// Buried returns the tombstones that a filter names, as it would have named their sessions.
-func Buried(tx *store.Tx, f scope.Filter) ([]Tombstone, error) {
+// Named returns the tombstones that a filter names, as it would have named their sessions.
+func Named(tx *store.Tx, f scope.Filter) ([]Tombstone, error) {
 	all, err := tombstones(tx)
-	period, name, path := scope.Scope{}.During(f.Period), project.Clean(f.Project), project.Clean(f.ProjectPath)
-	if home, ok := project.FromGit(path, ""); ok && (f.Project == "." || strings.ContainsAny(f.Project, `/\`)) {
-		path = home.Project
+	period, paths, path := scope.Scope{}.During(f.Period), f.Comparer(), f.ProjectPath
+	if f.IsPath() {
+		path = f.Repository()
 	}
 	isExact := slices.ContainsFunc(all, func(t Tombstone) bool { return t.Session == f.Session })
 	named := slices.DeleteFunc(all, func(t Tombstone) bool {
-		inProject := f.Project == "" || t.ProjectPath == path || strings.HasSuffix(strings.ToLower("/"+t.ProjectPath), strings.ToLower("/"+name))
+		inProject := f.Project == "" || paths.Same(t.ProjectPath, path) || !samepath.IsAbs(f.Project) && samepath.EndsWith(t.ProjectPath, f.Project)
 		return !inProject || cmp.Or(f.Agent, t.Agent) != t.Agent || !period.HasTime(int64(t.EndedAt)) ||
 			!strings.HasPrefix(t.Session, f.Session) || isExact && t.Session != f.Session
 	})
@@ -49,12 +49,12 @@ func Buried(tx *store.Tx, f scope.Filter) ([]Tombstone, error) {
 }
 
 // Undo lifts tombstones, and indexes. It returns how many of their sessions came back.
-func Undo(ctx context.Context, ix *ingest.Indexer, buried []Tombstone) (back int, err error) {
-	keys := make([]archive.Key, len(buried))
-	for i, t := range buried {
+func Undo(ctx context.Context, ix *ingest.Indexer, lifted []Tombstone) (back int, err error) {
+	keys := make([]archive.Key, len(lifted))
+	for i, t := range lifted {
 		keys[i] = t.key()
 	}
-	if err := ix.Store.Write(func(tx *store.Tx) error { return ingest.Unbury(tx, keys) }); err != nil {
+	if err := ix.Unforget(ctx, keys); err != nil {
 		return 0, err
 	}
 	if _, err := ix.Index(ctx, ingest.Options{}); err != nil {

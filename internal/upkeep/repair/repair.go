@@ -95,7 +95,7 @@ func Finish(ctx context.Context, ix *ingest.Indexer) (r Report, err error) {
 		}))
 		return n
 	}
-	if err = ix.AdoptArchive(ctx); err != nil {
+	if _, err = ix.Index(ctx, ingest.Options{}); err != nil {
 		return r, err
 	}
 	if damaged := store.DamagedIn(dir); len(damaged) > 0 {

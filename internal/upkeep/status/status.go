@@ -77,7 +77,7 @@ func Read(tx *store.Tx, path string, agents []transcript.Agent) (Status, error) 
 
 // Unreadable counts the files and folders that could not be read.
 func Unreadable(tx *store.Tx) (int, error) {
-	return store.Value[int](tx, "SELECT (SELECT count(*) FROM source WHERE error <> '') + (SELECT count(*) FROM folder WHERE error <> '')")
+	return store.Value[int](tx, "SELECT (SELECT count(*) FROM source WHERE error <> '') + (SELECT count(*) FROM folder WHERE error <> '') + (SELECT count(*) FROM archive_problem)")
 }
 
 // ScannedAt returns when indexing last looked at everything.
@@ -126,5 +126,6 @@ func Problems(tx *store.Tx) ([]Problem, error) {
 		SELECT folder || ?1 || name, line, kind, detail FROM problem JOIN source ON source.id = source_id
 		UNION ALL SELECT folder || ?1 || name, 0, 'unreadable', error FROM source WHERE error <> ''
 		UNION ALL SELECT path, 0, 'unreadable', error FROM folder WHERE error <> ''
+		UNION ALL SELECT path, 0, 'unreadable', error FROM archive_problem
 		ORDER BY 1, 2`, func(p *Problem) []any { return []any{&p.File, &p.Line, &p.Kind, &p.Detail} }, string(filepath.Separator))
 }

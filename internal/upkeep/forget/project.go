@@ -1,0 +1,101 @@
+package forget
+
+import (
+	"slices"
+
+	"lore/internal/index/archive"
+	"lore/internal/index/scope"
+	"lore/internal/store"
+)
+
+// A project's sessions are those that began in it. This file finds its other traces.
+
+// An area is the folders of a project.
+type area struct {
+	filter  scope.Filter
+	folders []string
+	has     func(path string) bool
+}
+
+// areaOf also finds a project that sessions only went into.
+func areaOf(tx *store.Tx, in *scope.Scope) (area, error) {
+	a := area{filter: in.Filter, folders: slices.Clone(in.Projects)}
+	if len(a.folders) == 0 {
+		var err error
+		if a.folders, err = in.Filter.FindVisited(tx); err != nil {
+			return a, err
+		}
+	}
+	type workdir struct{ checkout, project string }
+	dirs, err := store.All(tx, "SELECT DISTINCT checkout, project FROM workdir WHERE checkout <> project", func(d *workdir) []any { return []any{&d.checkout, &d.project} })
+	paths := in.Filter.Comparer()
+	a.has = func(path string) bool {
+		return slices.ContainsFunc(a.folders, func(folder string) bool {
+			_, isWithin := paths.Within(path, folder)
+			return isWithin
+		})
+	}
+	for _, d := range dirs {
+		if a.has(d.project) {
+			a.folders = append(a.folders, d.checkout) // a worktree, which may lie anywhere
+		}
+	}
+	return a, err
+}
+
+// rowsWithin returns the ids of a query's rows whose path is in the area.
+func (a area) rowsWithin(tx *store.Tx, query string) (ids []int64, err error) {
+	err = tx.Each(query, func(row store.Row) error {
+		var id int64
+		var path string
+		err := row.Scan(&id, &path)
+		if a.has(path) {
+			ids = append(ids, id)
+		}
+		return err
+	})
+	return ids, err
+}
+
+// visitors returns the sessions that worked in the area, or on its files, wherever they began.
+func (a area) visitors(tx *store.Tx) ([]int64, error) {
+	places, err := a.rowsWithin(tx, "SELECT id, dir FROM place")
+	if err != nil {
+		return nil, err
+	}
+	files, err := a.rowsWithin(tx, "SELECT id, path FROM file")
+	if err != nil {
+		return nil, err
+	}
+	anyProject := a.filter
+	anyProject.Project = ""
+	in, err := anyProject.Resolve(tx)
+	if err != nil {
+		return nil, err
+	}
+	return store.Column[int64](tx, "SELECT id FROM session WHERE "+in.SessionsIn("id")+" AND "+in.Overlaps("started_at", "ended_at")+` AND id IN (
+		SELECT session_id FROM source WHERE id IN (
+			SELECT source_id FROM source_place WHERE place_id IN (SELECT value FROM json_each(?1))
+			UNION SELECT source_id FROM file_touch CROSS JOIN message ON message.id = message_id WHERE file_id IN (SELECT value FROM json_each(?2))))`,
+		store.List(places), store.List(files))
+}
+
+// listedOnly returns the project's sessions of which lore has only the agent's own list entry, with
+// its first prompt. They have no certain time, so a narrower filter takes none.
+func (a area) listedOnly(tx *store.Tx) (keys []archive.Key, err error) {
+	if a.filter.Session != "" || a.filter.Period != (scope.Period{}) {
+		return nil, nil
+	}
+	paths := a.filter.Comparer()
+	err = tx.Each(`SELECT agent, session_key, project FROM listing WHERE ?1 IN ('', agent)
+		AND NOT EXISTS (SELECT 1 FROM session WHERE session.agent = listing.agent AND key = session_key)`, func(row store.Row) error {
+		var key archive.Key
+		var dir string
+		err := row.Scan(&key.Agent, &key.Session, &dir)
+		if slices.ContainsFunc(a.folders, func(folder string) bool { return paths.Same(dir, folder) }) {
+			keys = append(keys, key)
+		}
+		return err
+	}, a.filter.Agent)
+	return keys, err
+}
