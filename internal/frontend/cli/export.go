@@ -119,6 +119,9 @@ func (a *app) export(e *exchange.Export, kind, format, output string, write func
 	if e.LargeSessions > 0 {
 		a.warn("%s", pairsLeaveOut(e.LargeSessions))
 	}
+	if e.UntoldDeletions > 0 {
+		a.warn("with no note in it, this export cannot tell another store of %s; lore export all does", terminal.Count(e.UntoldDeletions, "deleted note"))
+	}
 	if output == "-" {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,14 +49,41 @@ changes nothing.`,
 			if done(); err != nil {
 				return fmt.Errorf("%w\nnothing was imported", err)
 			}
-			return emit(a, result, func() { a.out.Wrap("", plain("Imported "+describeImport(result)+".")) })
+			return emit(a, result, func() { a.renderImported(result) })
 		}),
 	}
 }
 
+func (a *app) renderImported(r ingest.Imported) {
+	a.out.Wrap("", plain("Imported "+describeImport(r)+"."))
+	for _, c := range r.Conflicts {
+		a.out.Wrap("", terminal.S(terminal.Warning, "Conflict: "),
+			plain(fmt.Sprintf("note #%d was changed in both places. The other text is kept as #%d; delete the one that you do not want.", c.ID, c.OtherID)))
+	}
+	for _, id := range r.Undeleted {
+		a.out.Wrap("", terminal.S(terminal.Warning, "Conflict: "), plain(fmt.Sprintf("note #%d was deleted in one place and changed in the other, so it is kept.", id)))
+	}
+}
+
 func describeImport(r ingest.Imported) string {
-	added := joined(when(r.Sessions > 0, terminal.Count(r.Sessions, "session")), when(r.Added > 0, terminal.Count(r.Added, "note")+
-		when(r.Renumbered > 0, fmt.Sprintf(" (%d renumbered)", r.Renumbered))), when(r.Updated > 0, terminal.Count(r.Updated, "changed note")))
-	return cmp.Or(strings.ReplaceAll(added, separator, ", "), "nothing new") + when(r.SessionsKnown > 0, "; "+terminal.Count(r.SessionsKnown, "session")+" here already") +
-		when(r.SessionsIgnored > 0, "; "+terminal.Count(r.SessionsIgnored, "session")+" left out, as ignored or forgotten")
+	counted := func(n int, noun, after string) []string {
+		if n == 0 {
+			return nil
+		}
+		return []string{terminal.Count(n, noun) + after}
+	}
+	added := slices.Concat(
+		counted(r.Sessions, "session", ""),
+		counted(r.Added, "note", when(r.Renumbered > 0, fmt.Sprintf(" (%d renumbered)", r.Renumbered))),
+		counted(r.Updated, "changed note", ""),
+		counted(len(r.Conflicts), "conflicting edit", ""),
+	)
+	return strings.Join(slices.Concat(
+		[]string{cmp.Or(strings.Join(added, ", "), "nothing new")},
+		counted(r.Deleted, "note", " deleted here too"),
+		counted(r.SessionsKnown, "session", " here already"),
+		counted(r.SessionsIgnored, "session", " left out, as ignored or forgotten"),
+		counted(r.Older, "note", " left unchanged, being newer here"),
+		counted(r.DeletedHere, "note", " left out, as deleted here"),
+	), "; ")
 }

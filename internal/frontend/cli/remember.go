@@ -246,7 +246,7 @@ func (a *app) deleteNoteCommand() *cobra.Command {
 				err = a.confirm(fmt.Sprintf("Delete note #%d, %q?", n.ID, terminal.Truncate(n.Title, 60)), fmt.Sprintf("note #%d was not deleted; add --yes to delete it", n.ID))
 			}
 			if err == nil {
-				err = a.editNotes(cmd, func(book *note.Book) error { return book.Delete(n.ID) })
+				err = a.editNotes(cmd, func(book *note.Book) error { return book.Delete(n.ID, a.now) })
 			}
 			if err != nil {
 				return err

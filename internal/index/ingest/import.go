@@ -158,8 +158,10 @@ func (im *Import) dropWithheld() error {
 	return nil
 }
 
-// MergeNotes adds notes, and counts them.
-func (im *Import) MergeNotes(notes []note.Note) error { return im.Notes.Merge(notes, &im.result.Tally) }
+// MergeNotes adds notes and their deletions, and counts them.
+func (im *Import) MergeNotes(notes []note.Exported, deletions []note.Deletion) error {
+	return im.Notes.Merge(notes, deletions, &im.result.Tally)
+}
 
 // AddListing adds an entry of an agent's list of sessions, unless one as late is stored.
 func (im *Import) AddListing(agent, listedIn string, l transcript.Listing) error {

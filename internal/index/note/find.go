@@ -59,12 +59,6 @@ func List(tx *store.Tx, in *scope.Scope, q Query) ([]Note, error) {
 	return notes, err
 }
 
-// HasTag reports whether the note has a whole tag, in any case.
-func (n *Note) HasTag(tag string) bool {
-	tag = fold(tag)
-	return slices.ContainsFunc(n.TagList(), func(t string) bool { return fold(t) == tag })
-}
-
 // fold is [words.Fold] that keeps punctuation, since a substring is literal.
 func fold(text string) string {
 	return words.Fold(strings.NewReplacer("_", "\x01", "'", "\x02", "’", "\x02").Replace(text))

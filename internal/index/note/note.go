@@ -33,7 +33,7 @@ type Note struct {
 	Type        string   `json:"note_type"`
 	Title       string   `json:"title"`
 	Body        Optional `json:"body"`
-	Tags        Optional `json:"tags"` // separated by commas, as typed
+	Tags        Optional `json:"tags"` // separated by commas
 	CreatedAt   Time     `json:"created_at"`
 	UpdatedAt   Time     `json:"updated_at"`
 }
@@ -56,6 +56,8 @@ func (o Optional) MarshalJSON() ([]byte, error) {
 // A Time is Unix milliseconds, at a whole second.
 type Time int64
 
+const second Time = 1000
+
 // TimeOf returns t as a Time.
 func TimeOf(t time.Time) Time { return Time(t.Unix() * 1000) }
 
@@ -73,16 +75,6 @@ func (t *Time) UnmarshalText(text []byte) error {
 		}
 	}
 	return fmt.Errorf("%q is not a time such as 2026-03-14T09:30:00Z", text)
-}
-
-// TagList returns the tags one by one.
-func (n *Note) TagList() (tags []string) {
-	for tag := range strings.SplitSeq(string(n.Tags), ",") {
-		if tag = strings.TrimSpace(tag); tag != "" {
-			tags = append(tags, tag)
-		}
-	}
-	return tags
 }
 
 // Text is all that the note is found by.

@@ -25,8 +25,9 @@ type Export struct {
 	Now    time.Time
 
 	// What was written.
-	Rows          map[string]int // by section
-	LargeSessions int            // left out of the pairs
+	Rows            map[string]int // by section
+	LargeSessions   int            // left out of the pairs
+	UntoldDeletions int            // of notes, which a list with no note in it cannot carry
 
 	transcripts []transcriptRow
 }
@@ -102,13 +103,6 @@ func writeObject[T any](e *Export, w io.Writer, head T, sections []section) erro
 	return err
 }
 
-func (e *Export) notesSection() section {
-	return section{"notes", func(out *array) error {
-		notes, err := note.List(e.Tx, e.In, note.Query{})
-		return addAll(out, notes, err)
-	}}
-}
-
 func (e *Export) pairs() (pairs []graph.Pair, err error) {
 	pairs, e.LargeSessions, err = graph.AllPairs(e.Tx, e.In)
 	return pairs, err
@@ -123,7 +117,7 @@ func (e *Export) pairsSection() section {
 
 // withHistory returns the sections that an import reads, after the sessions and others.
 func (e *Export) withHistory(others ...section) []section {
-	return append(append([]section{{"sessions", e.writeSessions}, e.notesSection()}, others...),
+	return append(append([]section{{"sessions", e.writeSessions}, {"notes", e.writeNotes}, {"deleted_notes", e.writeDeletedNotes}}, others...),
 		section{"repositories", e.writeRepositories}, section{"worktrees", e.writeWorktrees},
 		section{"session_index", e.writeListings}, section{"stats", e.writeLifetimes}, section{"dismissed_dead_ends", e.writeDismissals},
 		section{"transcripts", e.perTranscript(e.writeTranscript)},
@@ -133,9 +127,6 @@ func (e *Export) withHistory(others ...section) []section {
 func (e *Export) allSections() []section {
 	return e.withHistory(section{"tool_calls", e.callsWhere(false)}, section{"errors", e.callsWhere(true)}, e.pairsSection())
 }
-
-// NotesJSON writes the notes, newest first.
-func (e *Export) NotesJSON(w io.Writer) error { return e.writeArray(w, e.notesSection(), "\n") }
 
 // NotesMarkdown writes the notes as a document.
 func (e *Export) NotesMarkdown(w io.Writer) error {

@@ -9,7 +9,6 @@ import (
 
 	"lore/internal/answer/deadend"
 	"lore/internal/index/ingest"
-	"lore/internal/index/note"
 	"lore/internal/store"
 	"lore/internal/system/project"
 	"lore/internal/transcript"
@@ -36,23 +35,7 @@ type incoming struct {
 
 // Into merges the export into a store.
 func (in *Input) Into(im *ingest.Import) error {
-	var notes []note.Note
-	err := each(in, "notes", func(n *note.Note) error {
-		notes = append(notes, *n)
-		switch {
-		case in.manifest.Format == formatName: // whatever a store held, another takes
-			return nil
-		case n.Title == "" && n.Type == "":
-			return errors.New(`it has no "title" or "note_type"`)
-		}
-		return n.CheckSize()
-	})
-	if err != nil && in.isList && len(notes) <= 1 {
-		return fmt.Errorf("%w\nof the exports that are one list, only the notes can be read back", err)
-	}
-	if err == nil {
-		err = im.MergeNotes(notes)
-	}
+	err := in.mergeNotes(im)
 	if err != nil || in.manifest.Format != formatName {
 		return err
 	}

@@ -67,13 +67,16 @@ func addNotes(im *ingest.Import, old *store.Tx) error {
 	all, err := rows(old, "notes", "id project_name session_id file_path note_type title body tags created_at updated_at", "ORDER BY 1", func(r *row) []any {
 		return []any{&r.ID, &r.ProjectName, &r.SessionID, &r.FilePath, &r.Type, &r.Title, &r.Body, &r.Tags, &r.created, &r.updated}
 	})
-	notes := make([]note.Note, len(all))
+	notes := make([]note.Exported, len(all))
 	for i, r := range all {
 		// A time that was typed in wrongly by hand is no reason to lose the note.
 		_, _ = r.CreatedAt.UnmarshalText([]byte(r.created)), r.UpdatedAt.UnmarshalText([]byte(r.updated))
-		notes[i] = r.Note
+		notes[i].Note = r.Note
 	}
-	if err := cmp.Or(err, im.MergeNotes(notes)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := im.MergeNotes(notes, nil); err != nil {
 		return err
 	}
 	last, err := rows(old, "sqlite_sequence", "seq", "WHERE name = 'notes'", func(id *int64) []any { return []any{id} })

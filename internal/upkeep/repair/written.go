@@ -16,13 +16,15 @@ import (
 // The shapes of the rows that only the user could write again, as the schema has them. A migration
 // that changes one of these tables must add its new shape.
 const (
-	noteShape      = "nttttttiiittt"
-	tombstoneShape = "ttttiit"
-	dismissalShape = "t"
+	noteShape        = "nttttttiiittt"
+	tombstoneShape   = "ttttiit"
+	dismissalShape   = "t"
+	noteHistoryShape = "tit"
 )
 
 func salvageWritten(path string, fresh *store.Store) error {
 	notes := map[string]note.Note{}
+	histories := map[string]note.Deletion{}
 	var tombstones, dismissals []carve.Row
 	err := carve.Each(path, store.PageSize, func(row carve.Row) {
 		const uuidLength, deadEndLength = 36, 8
@@ -30,6 +32,11 @@ func salvageWritten(path string, fresh *store.Store) error {
 		case noteShape:
 			if n := noteOf(row); len(n.UUID) == uuidLength && n.UpdatedAt >= notes[n.UUID].UpdatedAt {
 				notes[n.UUID] = n
+			}
+		case noteHistoryShape:
+			history := note.Deletion{UUID: v[0].Text, DeletedAt: note.Time(v[1].Integer)}
+			if len(history.UUID) == uuidLength && json.Unmarshal([]byte(v[2].Text), &history.History) == nil && history.History.IsWhole() {
+				histories[history.UUID] = history
 			}
 		case tombstoneShape:
 			if strings.HasPrefix(v[6].Text, "[") && json.Valid([]byte(v[6].Text)) {
@@ -41,11 +48,10 @@ func salvageWritten(path string, fresh *store.Store) error {
 			}
 		}
 	})
-	if err == nil {
-		inOrder := slices.SortedFunc(maps.Values(notes), func(a, b note.Note) int { return cmp.Compare(a.ID, b.ID) })
-		err = note.Edit(fresh, func(book *note.Book) error { return book.Merge(inOrder, &note.Tally{}) })
-	}
 	if err != nil {
+		return err
+	}
+	if err := salvageNotes(fresh, notes, histories); err != nil {
 		return err
 	}
 	return fresh.Write(func(tx *store.Tx) (err error) {
@@ -58,6 +64,15 @@ func salvageWritten(path string, fresh *store.Store) error {
 		}
 		return cmp.Or(err, tx.SetFact(unfinished, 1))
 	})
+}
+
+func salvageNotes(fresh *store.Store, notes map[string]note.Note, histories map[string]note.Deletion) error {
+	var kept []note.Exported
+	for _, n := range slices.SortedFunc(maps.Values(notes), func(a, b note.Note) int { return cmp.Compare(a.ID, b.ID) }) {
+		kept = append(kept, note.Exported{Note: n, History: histories[n.UUID].History})
+	}
+	deletions := slices.DeleteFunc(slices.Collect(maps.Values(histories)), func(d note.Deletion) bool { return d.DeletedAt == 0 })
+	return note.Edit(fresh, func(book *note.Book) error { return book.Merge(kept, deletions, &note.Tally{}) })
 }
 
 func noteOf(row carve.Row) note.Note {
