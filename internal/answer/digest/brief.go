@@ -34,7 +34,7 @@ func BriefOf(tx *store.Tx, prefix string, share *redact.Sharing) (*Brief, error)
 	if err != nil {
 		return nil, err
 	}
-	log, err := activity.LoadLog(tx, of.MainSource, 0, math.MaxInt64)
+	log, err := activity.LoadSessionLog(tx, of.Row)
 	if err != nil {
 		return nil, err
 	}

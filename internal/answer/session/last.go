@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"math"
 
 	"lore/internal/index/activity"
 	"lore/internal/store"
@@ -36,11 +35,11 @@ func AnswerTo(tx *store.Tx, row int64) (string, error) {
 	return redact.Text(text), err
 }
 
-// LogOf returns the log of the main transcript of the session with that very id, or nil.
+// LogOf returns the log of the session with that very id, or nil.
 func LogOf(tx *store.Tx, id string) (*activity.Log, error) {
-	source, err := store.Value[int64](tx, "SELECT main_source FROM session WHERE key = ?", id)
-	if err != nil || source == 0 {
+	row, err := store.Value[int64](tx, "SELECT id FROM session WHERE key = ?", id)
+	if err != nil || row == 0 {
 		return nil, err
 	}
-	return activity.LoadLog(tx, source, 0, math.MaxInt64)
+	return activity.LoadSessionLog(tx, row)
 }

@@ -105,7 +105,7 @@ func OnDisk(tx *store.Tx) ([]int64, error) {
 func ActiveIn(in *scope.Scope) string {
 	condition := "s.messages > 0 AND " + in.SessionsIn("s.id") + " AND " + in.Overlaps("s.started_at", "s.ended_at") +
 		" AND (" + in.Covers("s.started_at") + " OR " + in.Covers("s.ended_at") +
-		" OR EXISTS (SELECT 1 FROM message WHERE source_id = s.main_source AND " + in.Covers("at") + "))"
+		" OR EXISTS (SELECT 1 FROM source part CROSS JOIN message ON source_id = part.id WHERE session_id = s.id AND NOT is_subagent AND " + in.Covers("at") + "))"
 	if in.Places != nil {
 		condition += " AND EXISTS (SELECT 1 FROM source JOIN source_place ON source_id = source.id WHERE session_id = s.id AND " + in.PlacesIn("+place_id") + ")"
 	}

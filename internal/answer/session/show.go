@@ -98,8 +98,8 @@ func Show(tx *store.Tx, view View) (*Conversation, error) {
 		return nil, err
 	}
 	c.Subagent = focus.thread
-	// The main thread is in several files if one was copied, or deleted and begun again.
-	list, err := entries(tx, "s.session_id = ?3 AND (s.id = ?1 OR ?2 = '' AND NOT s.is_subagent) AND p.thread = ?2", focus.source, focus.thread, summary.Row)
+	// A thread is in several files if one was copied, or deleted and begun again.
+	list, err := entries(tx, "s.session_id = ?3 AND (s.id = ?1 OR s.is_subagent = (?2 <> '')) AND p.thread = ?2", focus.source, focus.thread, summary.Row)
 	if err != nil {
 		return nil, err
 	}
@@ -165,8 +165,9 @@ func Subagents(tx *store.Tx, session int64) ([]Subagent, error) {
 	threads, err := store.All(tx, `
 		SELECT t.key, t.agent_type, coalesce(nullif(t.description, ''),
 				(SELECT substr(text, 1, 200) FROM message WHERE source_id = s.id AND thread = t.key AND type = 'task' ORDER BY seq LIMIT 1), ''),
-			(SELECT count(*) FROM message WHERE source_id = s.id AND thread = t.key) +
-				(SELECT count(*) FROM message_copy WHERE source_id = s.id AND thread = t.key),
+			(SELECT count(DISTINCT message_id) FROM placement WHERE thread = t.key AND source_id IN (
+				SELECT source_id FROM source same CROSS JOIN thread ON source_id = same.id
+				WHERE session_id = s.session_id AND key = t.key AND (same.id = s.id OR s.is_subagent AND same.is_subagent))),
 			s.is_automatic, s.id
 		FROM source s JOIN thread t ON t.source_id = s.id WHERE s.session_id = ?
 		ORDER BY s.started_at, t.key, 4 DESC`,

@@ -2,6 +2,7 @@ package activity
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"lore/internal/store"
@@ -15,7 +16,8 @@ type Log struct {
 	Files map[int64]LoggedFile // by the numbers in the steps
 	Err   error
 
-	tx *store.Tx // nil if Texts and Files are complete
+	tx    *store.Tx     // nil if Texts and Files are complete
+	moved map[int64]Ref // where the steps are stored that were given another seq
 }
 
 // A LoggedFile is a file that a log's steps name.
@@ -37,12 +39,52 @@ func LoadLog(tx *store.Tx, source, first, last int64) (*Log, error) {
 	}, source, first, last)
 }
 
+// LoadSessionLog returns all the steps of a session but those in its subagents' files. If its
+// transcript is in several parts, as one that began again is, they follow each other.
+func LoadSessionLog(tx *store.Tx, session int64) (*Log, error) {
+	parts, err := store.Column[int64](tx, `SELECT source.id FROM session CROSS JOIN source ON session_id = session.id
+		WHERE session.id = ? AND (source.id = main_source OR NOT is_subagent AND source.messages > 0)
+		ORDER BY source.ended_at, source.id = main_source`, session)
+	if err != nil || len(parts) == 0 {
+		return &Log{}, err
+	}
+	whole, err := LoadLog(tx, parts[0], 0, math.MaxInt64)
+	whole.moved = map[int64]Ref{}
+	for i := 1; err == nil && i < len(parts); i++ {
+		err = whole.appendPart(parts[i], parts[:i])
+	}
+	return whole, err
+}
+
+// appendPart adds the steps of a source whose messages the earlier parts lack, with seqs that go on.
+func (l *Log) appendPart(source int64, earlier []int64) error {
+	part, err := LoadLog(l.tx, source, 0, math.MaxInt64)
+	if err != nil {
+		return err
+	}
+	own, err := store.Column[int64](l.tx, `SELECT seq FROM placement WHERE source_id = ?1 AND message_id NOT IN (
+		SELECT id FROM message WHERE source_id IN (SELECT value FROM json_each(?2))
+		UNION ALL SELECT message_id FROM message_copy WHERE source_id IN (SELECT value FROM json_each(?2))) ORDER BY seq`, source, store.List(earlier))
+	for _, step := range part.Steps {
+		if _, isOwn := slices.BinarySearch(own, step.Seq); !isOwn {
+			continue
+		}
+		stored := step.Ref()
+		if len(l.Steps) > 0 {
+			step.Seq = l.Steps[len(l.Steps)-1].Seq + 1
+		}
+		l.moved[step.Seq] = stored
+		l.Steps = append(l.Steps, step)
+	}
+	return err
+}
+
 // Text returns what a step says.
 func (l *Log) Text(s *Step) Text {
 	text, isRead := l.Texts[s.Seq]
 	if !isRead && l.tx != nil {
 		var err error
-		text, err = s.Ref().Text(l.tx)
+		text, err = cmp.Or(l.moved[s.Seq], s.Ref()).Text(l.tx)
 		l.Texts[s.Seq], l.Err = text, cmp.Or(l.Err, err)
 	}
 	return text

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -64,8 +65,10 @@ func (w *writer) planAdoption(pack *adoption) ([]*job, error) {
 	case agent == nil:
 		return nil, nil
 	case w.forgotten.has(pack.Agent, pack.Session): // it came back with a backup
-		w.report.mustScrub = true
-		return nil, w.tx.SetFact(Unscrubbed, 1)
+		if err := os.Remove(pack.Path); err != nil && !isMissing(err) {
+			return nil, w.noteUnreadablePack(pack, err)
+		}
+		return nil, nil
 	}
 	onDisk, err := store.Column[string](w.tx, `SELECT folder || ?3 || name FROM source
 		WHERE session_id = (SELECT id FROM session WHERE agent = ?1 AND key = ?2) AND NOT gone AND stamp <> 0 AND NOT is_cut_short`, pack.Agent, pack.Session, string(filepath.Separator))

@@ -83,6 +83,7 @@ type world struct {
 	indexed, archived holdings
 	forgottenSessions map[string]bool
 	forgottenRecords  records
+	forgottenTexts    []string // as lore had them; an edit that it never saw is another text
 }
 
 func (w *world) must(err error) { w.t.Helper(); ingest.Must(w.t, err) }
@@ -193,7 +194,13 @@ func (w *world) inArchive() string {
 }
 
 func (w *world) check() {
-	stored, archived := w.stored(), recordsIn(w.inArchive())
+	texts, packs := w.column("SELECT text FROM messages"), w.inArchive()
+	for _, text := range w.forgottenTexts {
+		if slices.Contains(texts, text) || strings.Contains(packs, strconv.Quote(text)) {
+			w.t.Fatalf("%q was forgotten, and is back", text)
+		}
+	}
+	stored, archived := w.stored(), recordsIn(packs)
 	for what, h := range map[string]struct {
 		want holdings
 		got  records
@@ -205,11 +212,6 @@ func (w *world) check() {
 				}
 			}
 		}
-		for n := range w.forgottenRecords {
-			if h.got[n] {
-				w.t.Fatalf("record %d was forgotten, and is in the %s", n, what)
-			}
-		}
 	}
 	for _, session := range w.column("SELECT key FROM session") {
 		if w.isForgotten(session) {
@@ -218,7 +220,7 @@ func (w *world) check() {
 	}
 	tokens := 0
 	for n := range stored {
-		if n%2 == 0 {
+		if n%2 == 0 && !w.forgottenRecords[n] {
 			tokens += n
 		}
 	}
@@ -238,7 +240,7 @@ func (w *world) isForgotten(session string) bool {
 
 func (w *world) forget() {
 	w.index()
-	chosen, before := pick(w, w.column("SELECT key FROM session ORDER BY 1")), w.stored()
+	chosen := pick(w, w.column("SELECT key FROM session ORDER BY 1"))
 	var plan forget.Plan
 	w.must(w.ix.Store.Read(func(tx *store.Tx) error {
 		in, err := scope.Filter{Session: chosen}.Resolve(tx)
@@ -246,18 +248,14 @@ func (w *world) forget() {
 		plan, err = forget.Choose(tx, in, true)
 		return err
 	}))
-	w.must(plan.Do(context.Background(), w.ix))
-	after := w.stored()
 	for _, s := range plan.Sessions {
 		w.forgottenSessions[s.ID] = true
-		for n := range w.indexed[s.ID] {
-			w.forgottenRecords[n] = w.forgottenRecords[n] || before[n]
-		}
+		texts := w.column("SELECT text FROM messages WHERE session_id = '" + s.ID + "'")
+		w.forgottenTexts = append(w.forgottenTexts, texts...)
+		maps.Copy(w.forgottenRecords, recordsIn(strings.Join(texts, " ")))
 	}
-	maps.DeleteFunc(w.forgottenRecords, func(_ int, isForgotten bool) bool { return !isForgotten })
-	if !w.forgottenSessions[chosen] || len(after) > len(before) {
-		w.t.Fatalf("%s is not forgotten", chosen)
-	}
+	w.forgottenSessions[chosen] = true
+	w.must(plan.Do(context.Background(), w.ix))
 	w.check()
 }
 

@@ -175,7 +175,9 @@ func checkIncrementalEqualsFull(t *rapid.T, keepDeleted bool) {
 		"grow 1": growAndRun, "grow 2": growAndRun, "grow 3": growAndRun,
 		"run":  run,
 		"fork": func(*rapid.T) { d.fork() },
-		"edit": func(*rapid.T) {
+		"edit": func(t *rapid.T) {
+			run(t) // or what lore last saw may end in a record that was since withdrawn, and be kept
+			defer run(t)
 			name := d.anyFile()
 			toCome := d.toCome[name]
 			d.replace(name, strings.ReplaceAll(d.written[name], "socket", d.pick("log", "socket socket")))

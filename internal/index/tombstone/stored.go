@@ -28,13 +28,13 @@ func (l *List) Add(tx *store.Tx, stones []Stone) error {
 	if len(stones) == 0 {
 		return nil
 	}
-	l.isChanged = true
 	isForgotten := l.forgottenSessions()
 	isNew := map[session]bool{}
 	for _, stone := range stones {
 		if s := stone.session(); !isForgotten[s] {
 			l.Forgotten = append(l.Forgotten, stone)
 			isForgotten[s], isNew[s] = true, true
+			l.isChanged = true
 		}
 	}
 	l.Spared = slices.DeleteFunc(l.Spared, func(s session) bool { return isNew[s] })
@@ -70,7 +70,28 @@ func (l *List) AddStored(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	return l.Add(tx, unlisted)
+	if err := l.Add(tx, unlisted); err != nil {
+		return err
+	}
+	return l.addCopies(tx)
+}
+
+// addCopies adds the store's sessions that are by their names copies of forgotten ones.
+func (l *List) addCopies(tx *store.Tx) error {
+	isForgotten := l.forgottenSessions()
+	var copies []Stone
+	err := tx.Each("SELECT agent, key, project, dir, started_at, ended_at FROM session", func(row store.Row) error {
+		var s Stone
+		err := row.Scan(&s.Agent, &s.Session, &s.Project, &s.Dir, &s.StartedAt, &s.EndedAt)
+		if isForgotten[session{s.Agent, OriginalOf(s.Session)}] && !slices.Contains(l.Spared, s.session()) {
+			copies = append(copies, s)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return l.Add(tx, copies)
 }
 
 func storedStones(tx *store.Tx, except map[session]bool) (stones []Stone, err error) {

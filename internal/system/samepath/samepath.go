@@ -43,12 +43,17 @@ func IsAbs(p string) bool {
 	return strings.HasPrefix(p, "/") || hasDrive(p)
 }
 
+// clean is [project.Clean] that may be applied twice: it keeps a share's two slashes.
+func clean(p string) string {
+	if rest, isShare := strings.CutPrefix(p, "//"); isShare {
+		p = `\\` + rest
+	}
+	return project.Clean(p)
+}
+
 // plain is [Key] but for case.
 func plain(p string) string {
-	if strings.HasPrefix(p, "//") {
-		p = `\\` + p[2:] // which is how Clean knows a share
-	}
-	p = norm.NFC.String(project.Clean(p))
+	p = norm.NFC.String(clean(p))
 	if rest, ok := cutPrefixFold(p, "//?/UNC/"); ok {
 		p = "//" + rest
 	}
@@ -121,7 +126,7 @@ func (c *Comparer) Within(p, folder string) (rest string, ok bool) {
 		return "", false
 	}
 	// A link inside the folder may lead out of it, so the path counts as it is spelled too.
-	if rest, ok := below(project.Clean(p), folder); ok {
+	if rest, ok := below(clean(p), folder); ok {
 		return rest, true
 	}
 	return below(c.Resolve(p), c.Resolve(folder))
@@ -140,7 +145,7 @@ func below(p, folder string) (rest string, ok bool) {
 // followed even if what it leads to was deleted, since that is where the work was recorded.
 func (c *Comparer) Resolve(p string) string {
 	const mostLinks = 40 // as many as Linux follows
-	p = project.Clean(p)
+	p = clean(p)
 	if c.OnlySpelling || !filepath.IsAbs(filepath.FromSlash(p)) || strings.HasPrefix(p, "//") { // a server may not answer
 		return p
 	}

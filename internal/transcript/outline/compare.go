@@ -87,7 +87,7 @@ func Compare(earlier, later *Outline) Comparison {
 	switch {
 	case isEdited && !hasKept: // nothing is as it was, so no backup can explain what is missing
 		c.Relation, c.Lost = Rewrites, 0
-	case lacksAnEnd:
+	case lacksAnEnd && (c.Lost > 0 || !isEdited):
 		c.Relation = Lacks
 	case isEdited || hasGap:
 		c.Relation = Rewrites

@@ -117,7 +117,7 @@ func Finish(ctx context.Context, ix *ingest.Indexer) (r Report, err error) {
 	})
 }
 
-// salvageHistory exports each session that had a transcript gone, and imports those that come out whole.
+// salvageHistory exports each session that may have had more than the files now give, and imports those that come out whole.
 func salvageHistory(ctx context.Context, ix *ingest.Indexer, path, scratch string) (lost *int, err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	old, err := store.OpenDamaged(path, scratch)
@@ -125,16 +125,8 @@ func salvageHistory(ctx context.Context, ix *ingest.Indexer, path, scratch strin
 		return nil, err
 	}
 	defer old.Close()
-	type session struct {
-		row        int64
-		agent, key string
-	}
-	var sessions []session
-	if old.Read(func(tx *store.Tx) (err error) {
-		sessions, err = store.All(tx, "SELECT id, agent, key FROM session NOT INDEXED WHERE id IN (SELECT session_id FROM source NOT INDEXED WHERE gone)",
-			func(s *session) []any { return []any{&s.row, &s.agent, &s.key} })
-		return err
-	}) == nil {
+	sessions, err := sessionsToSalvage(old, ix.Store)
+	if err == nil {
 		lost = new(0)
 	}
 	_, err = ix.Import(ctx, func(im *ingest.Import) error {
@@ -155,6 +147,47 @@ func salvageHistory(ctx context.Context, ix *ingest.Indexer, path, scratch strin
 		return nil
 	})
 	return lost, err
+}
+
+type session struct {
+	row        int64
+	agent, key string
+}
+
+// sessionsToSalvage returns those with a source that the fresh store does not have just as it was.
+// A transcript may have been deleted or replaced since the damaged store last read it.
+func sessionsToSalvage(old, fresh *store.Store) (sessions []session, err error) {
+	const state = "folder || '/' || name || ' ' || read_to || ' ' || hex(proof)"
+	isAsItWas := map[string]bool{}
+	err = fresh.Read(func(tx *store.Tx) error {
+		return tx.Each("SELECT "+state+" FROM source WHERE NOT gone", func(row store.Row) error {
+			isAsItWas[string(row.Bytes(0))] = true
+			return nil
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = old.Read(func(tx *store.Tx) error {
+		var rows []int64
+		err := tx.Each("SELECT "+state+", session_id, gone FROM source NOT INDEXED", func(row store.Row) error {
+			var state string
+			var session int64
+			var gone bool
+			err := row.Scan(&state, &session, &gone)
+			if gone || !isAsItWas[state] {
+				rows = append(rows, session)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		sessions, err = store.All(tx, "SELECT id, agent, key FROM session NOT INDEXED WHERE id IN (SELECT value FROM json_each(?))",
+			func(s *session) []any { return []any{&s.row, &s.agent, &s.key} }, store.List(rows))
+		return err
+	})
+	return sessions, err
 }
 
 var errNotWhole = errors.New("the session cannot be read whole")
