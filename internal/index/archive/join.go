@@ -31,7 +31,7 @@ func (a Archive) wholeTranscript(p *pack, latest file, agent transcript.Agent) [
 			continue
 		}
 		isFuller := outline.Compare(first, earlier).Relation == outline.Contains
-		isBefore := comparison.Shared == 0 && (first.Start == 0 || earlier.End <= first.Start)
+		isBefore := comparison.Shared == 0 && (first.Start == 0 || earlier.Start <= first.Start)
 		switch {
 		case isFuller:
 			parts[0], first = f, earlier

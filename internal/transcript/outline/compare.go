@@ -26,7 +26,7 @@ type Comparison struct {
 	// Changed has the Seqs of the earlier copy's messages that the later has with other text.
 	Changed []int64
 
-	// Shared counts the earlier copy's messages that the later has in any form.
+	// Shared counts the earlier copy's messages that the later surely has, changed or not.
 	Shared int
 
 	// Lost counts the messages that make the relation [Lacks], but for those that the later copy
@@ -65,7 +65,7 @@ func Compare(earlier, later *Outline) Comparison {
 	var c Comparison
 	var hasKept, hasGap, lacksAnEnd bool
 	for i, m := range matches {
-		if m.fate != missing {
+		if m.isAnchor {
 			c.Shared++
 		}
 		switch {
@@ -100,12 +100,18 @@ func Compare(earlier, later *Outline) Comparison {
 // matchRecords finds each record of the earlier copy in the later, using none of the later's twice.
 func matchRecords(earlier, later *Outline) []match {
 	unused := map[uint64][]record{}
+	isFinal := map[uint64]bool{} // by likeness
 	for _, r := range later.inOrder() {
 		unused[r.id] = append(unused[r.id], r)
+		isFinal[r.likeness] = isFinal[r.likeness] || !r.isProvisional
 	}
 	var matches []match
 	for _, r := range earlier.inOrder() {
 		candidates := unused[r.id]
+		if len(candidates) == 0 && r.isProvisional && isFinal[r.likeness] {
+			matches = append(matches, match{record: r, fate: kept})
+			continue
+		}
 		if len(candidates) == 0 {
 			matches = append(matches, match{record: r, fate: missing})
 			continue

@@ -18,8 +18,8 @@ import (
 
 // An Outline describes one copy of a transcript.
 type Outline struct {
-	// Start and End are the times of its first and last messages, or 0 if it gives none.
-	Start, End int64
+	// Start is the time of its first message, or 0 if it gives none.
+	Start int64
 
 	countsIDs bool
 	records   map[int64]record // by Seq
@@ -45,6 +45,10 @@ type record struct {
 	// isProvisional says that the reader may withdraw it once the file has grown, as it does a
 	// prompt that was only queued.
 	isProvisional bool
+
+	// likeness is what such a record shares with the one that takes its place: the text of a
+	// prompt, or the id of a result that came without its call.
+	likeness uint64
 }
 
 // New returns an empty outline for a transcript of an agent, which may be nil if it is unknown.
@@ -85,7 +89,6 @@ func (o *Outline) AddMessage(m *transcript.Message) {
 	}
 	if m.Time != 0 {
 		o.Start = min(cmp.Or(o.Start, m.Time), m.Time)
-		o.End = max(o.End, m.Time)
 	}
 	isMadeUp := strings.Contains(m.UID, transcript.MadeUpMark)
 	isStrayResult := m.Type == transcript.Tool && m.Call.Name == ""
@@ -102,8 +105,10 @@ func (o *Outline) AddMessage(m *transcript.Message) {
 		r.id = hash(m.Type.String(), m.Text, m.Call.Name)
 		r.kind, r.place = 0, hash(m.UID)
 	}
+	r.likeness = hash(m.Type.String(), m.Text)
 	if m.Call.ResultUID != "" {
 		r.resultID = hash(m.Call.ResultUID)
+		r.likeness = hash(m.Call.ResultUID, m.Call.ID)
 	}
 	o.records[m.Seq] = r
 }

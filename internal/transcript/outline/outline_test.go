@@ -33,6 +33,7 @@ func TestCompare(t *testing.T) {
 		changed        int
 	}{
 		"grown":                        {"1=a 2>", "1=a 2>r:x 3=c", Contains, 0},
+		"a queued prompt delivered":    {"1=a L2@s=b", "1=a 2=b", Contains, 0},
 		"a line put in":                {"1=a 2=b", "0=z 1=a 2=b", Contains, 0},
 		"cut short":                    {"1=a 2=b 3=c", "1=a 2=b", Lacks, 0},
 		"cut before a result":          {"1=a 2>r:x 3>s:y", "1=a 2> 3>s:y", Lacks, 0},

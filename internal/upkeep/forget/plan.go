@@ -59,16 +59,17 @@ func Choose(tx *store.Tx, in *scope.Scope, withForks bool) (p Plan, err error) {
 		return p, err
 	}
 	p.Spanning = len(spanning)
-	if chosen, err = withCopies(tx, chosen); err != nil {
-		return p, err
-	}
-	forks, err := store.Column[int64](tx, forksOf, store.List(chosen))
-	for err == nil && withForks && len(forks) > 0 {
-		chosen = append(chosen, forks...)
-		forks, err = store.Column[int64](tx, forksOf, store.List(chosen))
-	}
-	if err != nil {
-		return p, err
+	var forks []int64
+	for {
+		if chosen, err = withCopies(tx, append(chosen, forks...)); err != nil {
+			return p, err
+		}
+		if forks, err = store.Column[int64](tx, forksOf, store.List(chosen)); err != nil {
+			return p, err
+		}
+		if !withForks || len(forks) == 0 {
+			break
+		}
 	}
 	if p.Sessions, err = summaries(tx, chosen); err != nil {
 		return p, err
