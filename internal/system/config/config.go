@@ -39,7 +39,7 @@ type Config struct {
 	VaultIsNamed bool // by the user, and not only where one would be
 
 	KeepDeleted bool
-	Prices      []price.Entry // the user's own
+	Prices      *price.Overrides
 	Ignore      Ignore
 
 	BriefingChars int
@@ -72,6 +72,7 @@ func Load(getenv func(string) string) (*Config, error) {
 	if err := cfg.apply(path, text); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	cfg.loadUpdatedPrices()
 	if text, err = textfile.Read(cfg.IgnoreFile()); err != nil {
 		return nil, err
 	}
@@ -118,7 +119,7 @@ func homeDir(getenv func(string) string) string {
 
 // Locate says where things are, and reads no file. A folder that cannot be told is empty.
 func Locate(getenv func(string) string) *Config {
-	c := &Config{Home: homeDir(getenv), getenv: getenv, KeepDeleted: true, BriefingChars: usualBriefing}
+	c := &Config{Home: homeDir(getenv), getenv: getenv, KeepDeleted: true, Prices: &price.Overrides{}, BriefingChars: usualBriefing}
 	fromEnv := func(name string) string { return c.Place(name, "") }
 	c.ClaudeDir, c.Vault, c.VaultIsNamed = fromEnv("CLAUDE_CONFIG_DIR"), fromEnv("LORE_VAULT"), getenv("LORE_VAULT") != ""
 	c.ClaudeState = filepath.Join(cmp.Or(c.ClaudeDir, fromEnv("HOME"), c.Home), ".claude.json")
@@ -184,7 +185,7 @@ func (c *Config) apply(path, text string) error {
 		if err != nil {
 			return fmt.Errorf(`entry %d of "prices": %w`, i+1, err)
 		}
-		c.Prices = append(c.Prices, entry)
+		c.Prices.Own = append(c.Prices.Own, entry)
 	}
 	return nil
 }

@@ -1,23 +1,15 @@
 // Package price owns the table of list prices and the rule that turns one response's
-// tokens into dollars. The built-in table is prices.json.
+// tokens into dollars.
+//
+// A [Table] has three layers: the user's own entries, the sheet that lore prices update saved,
+// and the built-in sheet, prices.json. That one is written by ./generate, and never by hand.
 package price
 
 import (
-	"bytes"
-	"cmp"
-	_ "embed"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"lore/internal/transcript"
 )
-
-//go:embed prices.json
-var builtinJSON []byte
 
 const (
 	regionalFactor = 1.1
@@ -26,149 +18,6 @@ const (
 	// USDPerWebSearch is the same for every model.
 	USDPerWebSearch = 0.01
 )
-
-// Rates are dollars per million tokens. A cache rate left out is the usual multiple
-// of Input.
-type Rates struct {
-	Input        *float64 `json:"input"`
-	Output       *float64 `json:"output"`
-	CacheWrite5m *float64 `json:"cache_write_5m,omitempty"`
-	CacheWrite1h *float64 `json:"cache_write_1h,omitempty"`
-	CacheRead    *float64 `json:"cache_read,omitempty"`
-}
-
-// An Entry prices one model over a span of UTC days.
-type Entry struct {
-	Model string `json:"model"`
-	From  string `json:"from,omitempty"`  // the first day; empty for no limit
-	Until string `json:"until,omitempty"` // the last day
-	Rates
-	Fast *Rates       `json:"fast,omitempty"`
-	Long *LongContext `json:"long_context,omitempty"`
-}
-
-// LongContext reprices the whole of a request whose prompt is over a size.
-type LongContext struct {
-	Over int64 `json:"over"`
-	Rates
-}
-
-// ParseEntry decodes and checks one of the user's entries. An unknown key is an error,
-// since a misspelt rate would silently give a wrong cost.
-func ParseEntry(raw []byte) (Entry, error) {
-	var e Entry
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&e); err != nil {
-		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return e, fmt.Errorf("%q cannot be a JSON %s", strings.ReplaceAll(mismatch.Field, "Rates.", ""), mismatch.Value)
-		}
-		return e, errors.New(strings.TrimPrefix(err.Error(), "json: "))
-	}
-	if Canonical(e.Model) == "" {
-		return e, errors.New(`"model" is missing`)
-	}
-	for _, day := range []string{e.From, e.Until} {
-		if _, err := time.Parse(time.DateOnly, day); day != "" && err != nil {
-			return e, fmt.Errorf("%q is not a date like 2026-01-31", day)
-		}
-	}
-	err := e.check()
-	if e.Fast != nil {
-		err = cmp.Or(err, e.Fast.check())
-	}
-	if e.Long != nil {
-		if e.Long.Over <= 0 {
-			return e, errors.New(`"long_context" needs "over", a number of tokens`)
-		}
-		err = cmp.Or(err, e.Long.check())
-	}
-	return e, err
-}
-
-func (r Rates) check() error {
-	if r.Input == nil || r.Output == nil {
-		return errors.New(`"input" and "output" are required, in dollars per million tokens`)
-	}
-	if p := r.PerMillion(); min(p.Input, p.Output, p.CacheWrite5m, p.CacheWrite1h, p.CacheRead) < 0 {
-		return errors.New("a price cannot be negative")
-	}
-	return nil
-}
-
-// PerMillion is [Rates] with nothing left out.
-type PerMillion struct{ Input, Output, CacheWrite5m, CacheWrite1h, CacheRead float64 }
-
-// PerMillion fills in the cache rates.
-func (r Rates) PerMillion() PerMillion {
-	return r.scaledFrom(PerMillion{Input: 1, CacheWrite5m: 1.25, CacheWrite1h: 2, CacheRead: 0.1})
-}
-
-// scaledFrom fills in the cache rates at the multiples of input that base has.
-func (r Rates) scaledFrom(base PerMillion) PerMillion {
-	or := func(rate *float64, inBase float64) float64 {
-		if rate != nil {
-			return *rate
-		}
-		return *r.Input * inBase / cmp.Or(base.Input, 1)
-	}
-	return PerMillion{*r.Input, *r.Output, or(r.CacheWrite5m, base.CacheWrite5m),
-		or(r.CacheWrite1h, base.CacheWrite1h), or(r.CacheRead, base.CacheRead)}
-}
-
-// A Table finds prices. It is not safe for concurrent use.
-type Table struct {
-	AsOf    string  `json:"as_of"`
-	Entries []Entry `json:"prices"` // the first that fits applies
-
-	byModel map[string][]*Entry
-}
-
-// NewTable returns the built-in prices, behind the user's own. Among a user's entries
-// that fit a day, the one that starts latest applies.
-func NewTable(own []Entry) (*Table, error) {
-	t := &Table{byModel: map[string][]*Entry{}}
-	if err := json.Unmarshal(builtinJSON, t); err != nil {
-		return nil, fmt.Errorf("reading the built-in prices: %w", err)
-	}
-	own = slices.Clone(own)
-	slices.SortStableFunc(own, func(a, b Entry) int { return strings.Compare(b.From, a.From) })
-	t.Entries = append(own, t.Entries...)
-	return t, nil
-}
-
-// Fingerprint differs whenever [NewTable] would give another table.
-func Fingerprint(own []Entry) []byte {
-	data, _ := json.Marshal(own) // cannot fail: it was decoded from JSON
-	return append(data, builtinJSON...)
-}
-
-// entriesFor prefers entries that spell the model exactly as the transcript does, so
-// that a user can price one wrapper or snapshot apart from the rest.
-func (t *Table) entriesFor(model string) []*Entry {
-	entries, cached := t.byModel[model]
-	if !cached {
-		canonical := Canonical(model)
-		for i := range t.Entries {
-			if e := &t.Entries[i]; Canonical(e.Model) == canonical {
-				entries = append(entries, e)
-			}
-		}
-		if model != canonical {
-			var exact, rest []*Entry
-			for _, e := range entries {
-				if e.Model == model {
-					exact = append(exact, e)
-				} else {
-					rest = append(rest, e)
-				}
-			}
-			entries = slices.Concat(exact, rest)
-		}
-		t.byModel[model] = entries
-	}
-	return entries
-}
 
 // A Request is what decides the price of a response's tokens.
 type Request struct {
@@ -216,7 +65,7 @@ func (t *Table) Terms(model string, tariff transcript.Tariff) (terms []Term) {
 }
 
 func (e *Entry) covers(unixMilli int64) bool {
-	if e.From == "" && e.Until == "" {
+	if !e.IsDated() {
 		return true
 	}
 	day := time.UnixMilli(unixMilli).UTC().Format(time.DateOnly)
@@ -225,13 +74,17 @@ func (e *Entry) covers(unixMilli int64) bool {
 
 func (e *Entry) quote(req Request) Quote {
 	q := Quote{Known: true, Rates: e.PerMillion()}
+	isFast := req.Tariff&transcript.Fast != 0
+	isLong := e.Long != nil && req.Prompt > e.Long.Over && req.Tariff&transcript.Approximate == 0
 	switch {
-	case req.Tariff&transcript.Fast != 0:
+	case isFast && isLong && e.Long.Fast != nil:
+		q.Long, q.Rates = true, e.Long.Fast.scaledFrom(q.Rates)
+	case isFast:
 		if e.Fast == nil {
 			return Quote{}
 		}
 		q.Rates = e.Fast.scaledFrom(q.Rates)
-	case e.Long != nil && req.Prompt > e.Long.Over && req.Tariff&transcript.Approximate == 0:
+	case isLong:
 		q.Long, q.Rates = true, e.Long.scaledFrom(q.Rates)
 	}
 	factor := 1.0
