@@ -51,7 +51,7 @@ type Watch struct {
 func (ix *Indexer) Watches() (watches []Watch, err error) {
 	known, err := ix.loadKnown()
 	watches = []Watch{{ix.Config.StateDir, 0, func(name string) bool {
-		return name == filepath.Base(ix.Config.File()) || name == filepath.Base(ix.Config.IgnoreFile())
+		return name == filepath.Base(ix.Config.File()) || name == filepath.Base(ix.Config.IgnoreFile()) || name == filepath.Base(ix.Config.PricesFile())
 	}}}
 	for _, agent := range ix.Agents {
 		matters := func(name string) bool { return agent.Wants(name, false, 1) || agent.Wants(name, false, maxDepth) }

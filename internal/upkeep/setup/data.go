@@ -26,6 +26,7 @@ func Data(cfg *config.Config) []string {
 	return existing(cfg.StateDir, append(damaged,
 		"lore.db-wal", "lore.db-shm", "lore.db", "create.lock", "write.lock", "index.lock", vector.FillLock, vector.AskedLock, "hinted-embed",
 		"lore.log", "lore.log.old", "worker", "marks", "spoken", store.RepairFolder, archive.Folder, archive.LockFile, ingest.LentFolder, daemon.TokenFile, daemon.LockFile, daemon.RecordFile,
+		filepath.Base(cfg.PricesFile()),
 		filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()),
 	))
 }
