@@ -23,6 +23,32 @@ type Unpriced struct {
 	ClientUSD *float64 `json:"client_cost_usd"`
 }
 
+// FindUnpriced lists the models of a scope that have no price.
+func FindUnpriced(tx *store.Tx, in *scope.Scope, prices *price.Table) ([]Unpriced, error) {
+	models := unpricedModels{}
+	err := eachPriced(tx, in, prices, func(*usage, int64) bool { return true }, func(_ bool, u *usage, quote price.Quote) {
+		if !quote.Known {
+			models.add(u, prices)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	list, _, err := models.list(tx, in)
+	return list, err
+}
+
+// UnpricedOf is [FindUnpriced] for a caller that has summed the scope already, and so can spare
+// a second pass when all has a price.
+func UnpricedOf[K comparable](tx *store.Tx, in *scope.Scope, prices *price.Table, sums map[K]*Sum) ([]Unpriced, error) {
+	for _, sum := range sums {
+		if sum.UnpricedResponses > 0 {
+			return FindUnpriced(tx, in, prices)
+		}
+	}
+	return nil, nil
+}
+
 type unpricedModels map[string]*Unpriced
 
 func (models unpricedModels) add(u *usage, prices *price.Table) {

@@ -25,7 +25,8 @@ type Causes struct {
 	ContextGrowth Cause[*Growth]    `json:"context_growth"`
 	CacheRewrites Cause[*Rewrite]   `json:"cache_rewrites"`
 
-	PricesAsOf string `json:"prices_as_of"`
+	Unpriced   []Unpriced `json:"unpriced,omitempty"`
+	PricesAsOf string     `json:"prices_as_of"`
 }
 
 // A Cause is a part of the total, and its costliest instances.
@@ -97,6 +98,13 @@ func Why(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Limit) (*
 		Scope: in.Describe(), Total: t.total, ByKind: t.total.ByKind(), PricesAsOf: prices.AsOf,
 		Prompts: causeOf(t.prompts, total, limit).List, Subagents: causeOf(t.subagents, total, limit),
 		ContextGrowth: causeOf(t.growths, total, limit), CacheRewrites: causeOf(t.rewrites, total, limit),
+	}
+	if c.Total.UnpricedResponses > 0 {
+		unpriced, err := FindUnpriced(tx, in, prices)
+		if err != nil {
+			return nil, err
+		}
+		c.Unpriced = unpriced
 	}
 	return c, cmp.Or(describe(tx, c.Prompts), describe(tx, c.Subagents.List), describe(tx, c.ContextGrowth.List), describe(tx, c.CacheRewrites.List))
 }

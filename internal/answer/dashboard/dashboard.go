@@ -41,7 +41,8 @@ type Dashboard struct {
 	TopProjects []ProjectCount `json:"top_projects"`
 	Activity    []DayCount     `json:"activity"` // messages a day, up to the end of Focus
 
-	UnpricedModels []string `json:"unpriced_models"`
+	UnpricedModels []string        `json:"unpriced_models"`
+	Unpriced       []cost.Unpriced `json:"unpriced"`
 
 	// Sweep is set if Claude Code is going to delete transcripts.
 	Sweep *claude.Retention `json:"retention_warning"`

@@ -44,6 +44,7 @@ func (b builder) lifetime(d *Dashboard) (err error) {
 		return err
 	}
 	d.Coverage.Sum, d.UnpricedModels = models.Total, models.UnpricedModels
+	d.Unpriced = models.Unpriced
 
 	tally, found, err := store.First(b.tx, "SELECT sessions, messages, active_days, favourite_model, as_of FROM lifetime ORDER BY as_of DESC LIMIT 1",
 		func(l *Lifetime) []any {

@@ -22,10 +22,12 @@ type Breakdown[T any] struct {
 	Scope   scope.Description `json:"scope"`
 	Rows    []T               `json:"rows"`
 	LeftOut int               `json:"left_out"`
+
+	Unpriced []cost.Unpriced `json:"unpriced,omitempty"` // where rows have dollars
 }
 
 func newBreakdown[T any](in *scope.Scope, rows top.List[T]) *Breakdown[T] {
-	return &Breakdown[T]{in.Describe(), rows.Items, rows.LeftOut}
+	return &Breakdown[T]{Scope: in.Describe(), Rows: rows.Items, LeftOut: rows.LeftOut}
 }
 
 // List returns the rows with the number left out.
@@ -115,6 +117,10 @@ func ByModel(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Limit
 	if err != nil {
 		return nil, err
 	}
+	unpriced, err := cost.UnpricedOf(tx, in, prices, usage)
+	if err != nil {
+		return nil, err
+	}
 	var times []int64
 	active := map[int64]int{}
 	err = activity.Each(tx, in, func(s *activity.Session) { active[s.Row] = int(s.Totals(&times).Active.Seconds()) })
@@ -127,9 +133,11 @@ func ByModel(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Limit
 	for _, m := range models {
 		m.Split, m.MeanOutput, m.ActiveSeconds = m.ByKind(), m.Output/int64(m.Sessions), m.ActiveSeconds/m.Sessions
 	}
-	return newBreakdown(in, top.Of(slices.Collect(maps.Values(models)), limit.Or(15), func(a, b *Model) int {
+	b := newBreakdown(in, top.Of(slices.Collect(maps.Values(models)), limit.Or(15), func(a, b *Model) int {
 		return cmp.Or(cmp.Compare(b.USD, a.USD), cmp.Compare(b.Output, a.Output), strings.Compare(a.Model, b.Model))
-	})), err
+	}))
+	b.Unpriced = unpriced
+	return b, err
 }
 
 // A Project is one project's usage.
@@ -148,6 +156,10 @@ type Project struct {
 // ByProject returns the costliest projects.
 func ByProject(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Limit) (*Breakdown[*Project], error) {
 	usage, err := cost.Tally(tx, in, prices, bySessionAndModel)
+	if err != nil {
+		return nil, err
+	}
+	unpriced, err := cost.UnpricedOf(tx, in, prices, usage)
 	if err != nil {
 		return nil, err
 	}
@@ -187,7 +199,9 @@ func ByProject(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Lim
 			}
 		}
 	}
-	return newBreakdown(in, top.Of(slices.Collect(maps.Values(projects)), limit.Or(15), func(a, b *Project) int {
+	b := newBreakdown(in, top.Of(slices.Collect(maps.Values(projects)), limit.Or(15), func(a, b *Project) int {
 		return cmp.Or(cmp.Compare(b.USD, a.USD), b.Sessions-a.Sessions, strings.Compare(a.ProjectPath, b.ProjectPath))
-	})), err
+	}))
+	b.Unpriced = unpriced
+	return b, err
 }

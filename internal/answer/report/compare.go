@@ -1,6 +1,7 @@
 package report
 
 import (
+	"lore/internal/answer/cost"
 	"lore/internal/index/activity"
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -12,6 +13,9 @@ type Comparison struct {
 	A    scope.Description `json:"a"`
 	B    scope.Description `json:"b"`
 	Rows []Difference      `json:"rows"`
+
+	UnpricedA []cost.Unpriced `json:"unpriced_a,omitempty"`
+	UnpricedB []cost.Unpriced `json:"unpriced_b,omitempty"`
 }
 
 // A Unit says how a figure is written.
@@ -65,12 +69,14 @@ func figures(t *Totals) []Difference {
 // Compare says how b differs from a.
 func Compare(tx *store.Tx, a, b *scope.Scope, prices *price.Table) (*Comparison, error) {
 	var sides [2][]Difference
+	var unpriced [2][]cost.Unpriced
 	for i, in := range []*scope.Scope{a, b} {
 		totals, _, err := total(tx, in, prices, func(*activity.Session) {})
 		if err != nil {
 			return nil, err
 		}
 		sides[i] = figures(totals)
+		unpriced[i] = totals.Unpriced
 	}
 	for i := range sides[0] {
 		row := &sides[0][i]
@@ -81,5 +87,5 @@ func Compare(tx *store.Tx, a, b *scope.Scope, prices *price.Table) (*Comparison,
 			row.Percent = new(100 * *row.Difference / *row.A)
 		}
 	}
-	return &Comparison{a.Describe(), b.Describe(), sides[0]}, nil
+	return &Comparison{A: a.Describe(), B: b.Describe(), Rows: sides[0], UnpricedA: unpriced[0], UnpricedB: unpriced[1]}, nil
 }

@@ -58,6 +58,7 @@ type Health struct {
 	Reworked     top.List[*ReworkedFile] `json:"reworked_files"`
 	Errors       top.List[*Error]        `json:"recurring_errors"`
 	Compactions  []*CompactionRow        `json:"compactions"`
+	Unpriced     []cost.Unpriced         `json:"unpriced,omitempty"`
 }
 
 // An OutcomeRow sums up the sessions with one outcome.
@@ -127,6 +128,9 @@ func CheckHealth(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.L
 		return nil, err
 	}
 	if c.usage, err = cost.Tally(tx, in, prices, func(session int64, _ string, _ int64) int64 { return session }); err != nil {
+		return nil, err
+	}
+	if h.Unpriced, err = cost.UnpricedOf(tx, in, prices, c.usage); err != nil {
 		return nil, err
 	}
 	if err := activity.Each(tx, in, c.add); err != nil {

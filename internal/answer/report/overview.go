@@ -30,6 +30,7 @@ type Totals struct {
 	Compacted     int           `json:"compacted_sessions"`
 	ActiveSeconds int           `json:"active_seconds"`
 	cost.Figures
+	Unpriced []cost.Unpriced `json:"unpriced,omitempty"`
 
 	times []int64
 }
@@ -71,6 +72,9 @@ func total(tx *store.Tx, in *scope.Scope, prices *price.Table, visit func(*activ
 	}
 	for _, sum := range usage {
 		t.Merge(*sum)
+	}
+	if t.Unpriced, err = cost.UnpricedOf(tx, in, prices, usage); err != nil {
+		return nil, nil, err
 	}
 	return t, usage, activity.Each(tx, in, func(s *activity.Session) {
 		t.add(s)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/answer/report"
+	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -104,6 +105,12 @@ func (a *app) renderComparison(c *report.Comparison) {
 		rows = append(rows, cells(plain(d.Label), plain(figure(d.A, d.Unit)), plain(figure(d.B, d.Unit)), plain(change), dim(percent)))
 	}
 	a.out.Table([]terminal.Column{{}, right("A"), right("B"), right("Change"), right("")}, rows)
+	if len(c.UnpricedA)+len(c.UnpricedB) > 0 {
+		a.out.Line()
+		a.listUnpriced("Unpriced in A: ", c.UnpricedA)
+		a.listUnpriced("Unpriced in B: ", c.UnpricedB)
+		a.out.Wrap("", dim(present.HowToPrice(a.config.File())))
+	}
 }
 
 func figure(value *float64, unit report.Unit) string {

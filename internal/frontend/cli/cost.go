@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -158,17 +157,7 @@ func (a *app) renderSteps(r *cost.Report) {
 }
 
 func (a *app) renderCostNotes(r *cost.Report) {
-	for _, m := range r.Unpriced {
-		line := fmt.Sprintf("%s%s, %s with %s tokens", m.Model, when(m.FastModeOnly, " in fast mode"),
-			terminal.Count(m.Responses, "response"), terminal.Compact(m.All()))
-		if m.ClientUSD != nil {
-			line += "; the client's own figure is " + terminal.USD(*m.ClientUSD)
-		}
-		a.out.Wrap("", terminal.S(terminal.Warning, "Unpriced: "), plain(line+"."))
-	}
-	if len(r.Unpriced) > 0 {
-		a.out.Wrap("", dim(`The costs above leave that out. Add it to "prices" in `+a.config.File()+"."))
-	}
+	a.sayUnpriced(r.Unpriced)
 	a.sayUnknownUsage(r)
 	a.sayApproximate(r.Total)
 	a.out.Wrap("", dim("Estimated at API list prices of "+r.PricesAsOf+". A lower bound: transcripts omit some side calls and final counts."))

@@ -42,10 +42,7 @@ func (a *app) renderCauses(c *cost.Causes) {
 	v.growth()
 	v.rewrites()
 	a.out.Line()
-	if c.Total.UnpricedResponses > 0 {
-		a.out.Wrap("", terminal.S(terminal.Warning, "Unpriced: "), plain("the dollars leave out "+terminal.Count(c.Total.UnpricedResponses, "response")+
-			"; "+a.program()+" cost names their models."))
-	}
+	a.sayUnpriced(c.Unpriced)
 	a.sayApproximate(c.Total)
 	a.out.Wrap("", dim("The lists overlap. Estimated at API list prices of "+c.PricesAsOf+". To read around a message:"))
 	first := c.Prompts.Items[0]

@@ -67,9 +67,7 @@ func (a *app) renderDashboard(d *dashboard.Dashboard, empty bool, zone *time.Loc
 	if len(d.UnpricedModels) > 0 || d.Sweep != nil {
 		a.out.Line()
 	}
-	if len(d.UnpricedModels) > 0 {
-		a.out.Line(terminal.S(terminal.Warning, "Unpriced: "), plain(strings.Join(d.UnpricedModels, ", ")+". See lore cost."))
-	}
+	a.sayUnpriced(d.Unpriced)
 	if r := d.Sweep; r != nil {
 		a.out.Line(terminal.S(terminal.Warning, "Warning: "), plain(fmt.Sprintf(
 			`Claude Code deletes transcripts after %s%s; set "cleanupPeriodDays": 3650 in %s`,

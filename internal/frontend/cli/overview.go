@@ -97,7 +97,7 @@ func (a *app) renderModels(r *report.Breakdown[*report.Model]) {
 		a.out.Wrap("", dim("Of that value: "+joined("input "+terminal.USD(split.Input), "output "+terminal.USD(split.Output),
 			"cache writes "+terminal.USD(split.CacheWrite), "cache reads "+terminal.USD(split.CacheRead))+". Saved is what the reads would have cost more as input."))
 	}
-	a.qualifyCost(all)
+	a.qualifyCost(all, r.Unpriced)
 }
 
 func (a *app) renderProjects(r *report.Breakdown[*report.Project]) {
@@ -109,7 +109,7 @@ func (a *app) renderProjects(r *report.Breakdown[*report.Project]) {
 		return cells(accent(a.label(p.ProjectPath)), number(p.Sessions), plain(present.Dollars(p.Sum)), plain(when(p.Cost != nil, terminal.Percent(p.Share))),
 			plain(terminal.Percent(p.CacheHitRate)), dim(when(p.Sessions > 0, date(p.LastActive, r.Scope.Zone))), plain(price.DisplayName(p.TopModel)))
 	})
-	a.qualifyCost(all)
+	a.qualifyCost(all, r.Unpriced)
 }
 
 func (a *app) renderOverview(o *report.Overview) {
@@ -153,5 +153,5 @@ func (a *app) renderOverview(o *report.Overview) {
 		func(d *report.Day) []terminal.Span {
 			return cells(plain(d.Day), number(d.Messages), number(d.Sessions))
 		})
-	a.qualifyCost(t.Sum)
+	a.qualifyCost(t.Sum, t.Unpriced)
 }

@@ -131,17 +131,15 @@ func (a *app) renderHealth(h *report.Health) {
 		top.First(h.Compactions, top.All), func(c *report.CompactionRow) []terminal.Span {
 			return cells(plain(c.Length), number(c.Sessions), number(c.Compacted), number(c.Compactions))
 		})
-	a.qualifyCost(all)
+	a.qualifyCost(all, h.Unpriced)
 }
 
 // qualifyCost says what the dollars above leave out, or may overstate.
-func (a *app) qualifyCost(sum cost.Sum) {
-	if sum.UnpricedResponses+sum.ApproximateResponses > 0 {
+func (a *app) qualifyCost(sum cost.Sum, unpriced []cost.Unpriced) {
+	if len(unpriced) > 0 || sum.ApproximateResponses > 0 {
 		a.out.Line()
 	}
-	if sum.UnpricedResponses > 0 {
-		a.out.Wrap("", terminal.S(terminal.Warning, "Unpriced: "), plain("the values leave out "+terminal.Count(sum.UnpricedResponses, "response")+". See lore cost."))
-	}
+	a.sayUnpriced(unpriced)
 	a.sayApproximate(sum)
 }
 

@@ -86,6 +86,9 @@ func statusLine(s statusline.Status) (line []terminal.Span) {
 	if l := s.SevenDay; l != nil {
 		add(alarm(l.UsedPercent), fmt.Sprintf("%.0f%% of week", l.UsedPercent))
 	}
+	if s.Today != nil && s.Today.UnpricedResponses > 0 || s.Block != nil && s.Block.UnpricedResponses > 0 {
+		add(terminal.Warning, "unpriced model: run lore prices update")
+	}
 	return line
 }
 

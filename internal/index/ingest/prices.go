@@ -40,7 +40,9 @@ func (w *writer) settlePrices() error {
 		}
 		for i, t := range table.Terms(m.model, m.tariff) {
 			r := t.Rates
-			err := w.tx.Exec("INSERT INTO price VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", m.model, m.tariff, i, t.From, t.Until, t.Over,
+			err := w.tx.Exec(`INSERT INTO price (model, tariff, precedence, first_day, last_day, prompt_over,
+				is_known, input, output, cache_write_5m, cache_write_1h, cache_read, web_search)
+				VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, m.model, m.tariff, i, t.From, t.Until, t.Over,
 				t.Known, r.Input, r.Output, r.CacheWrite5m, r.CacheWrite1h, r.CacheRead, price.USDPerWebSearch)
 			if err != nil {
 				return err
