@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"lore/internal/answer/cost"
 	"lore/internal/answer/deadend"
 	"lore/internal/answer/graph"
 	"lore/internal/answer/report"
@@ -19,8 +20,9 @@ import (
 )
 
 type projectsPage struct {
-	Choices []choice
-	Rows    []*report.Project
+	Choices  []choice
+	Rows     []*report.Project
+	Unpriced []cost.Unpriced
 }
 
 func (v *visit) projects() (err error) {
@@ -31,6 +33,7 @@ func (v *visit) projects() (err error) {
 	all, err := report.ByProject(v.tx, v.in, v.prices, top.All)
 	if err == nil {
 		v.Page, p.Rows, p.Choices = p, all.Rows, []choice{p.Choices[0], p.Choices[2]}
+		p.Unpriced = all.Unpriced
 	}
 	return err
 }
