@@ -63,6 +63,14 @@ func (s *Sink) Response(r transcript.Response) {
 	}
 }
 
+// ClientCost adds a reading of the agent's own running total.
+func (s *Sink) ClientCost(c transcript.ClientCost) {
+	c.Seq = s.Seq()
+	if s.count(item{content: xxhash.Sum64(fmt.Append(nil, c))}) {
+		s.batch.ClientCosts = append(s.batch.ClientCosts, c)
+	}
+}
+
 // Problem notes a record that is passed over.
 func (s *Sink) Problem(err error) {
 	if p := jsonl.ProblemOf(s.Seq()+1, err); s.count(item{content: xxhash.Sum64String(p.Detail)}) {
