@@ -166,6 +166,9 @@ func (ix *Indexer) read(ctx context.Context, j *job, q queue, buried tombstones)
 		if last = (delivery{job: j, err: err}); err != nil || ignored.has(batch.Dir) || buried.has(agent.Name(), batch.Session) {
 			break
 		}
+		if j.archived != nil && batch.Subagent {
+			batch.Session = j.archived.Session // its reader may have needed its parents' files to tell
+		}
 		if batch.Restart {
 			position = 0
 		}
