@@ -75,6 +75,9 @@ type ClientCost struct {
 	USD       float64
 }
 
+// ImplausibleUSD is more than any response costs. A sum of such figures could overflow.
+const ImplausibleUSD = 1e6
+
 // A RateLimit is the agent's own reading of how much of an account's allowance is used.
 type RateLimit struct {
 	Name, Plan     string

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/crc32"
 
-	"lore/internal/transcript"
 	"lore/internal/transcript/emit"
 	"lore/internal/transcript/loose"
 )
@@ -20,6 +19,7 @@ type entry struct {
 	Message      message
 	Summary      string
 	TokensBefore loose.Count
+	Model        string
 	Usage        usage
 	Name         string
 	Content      content
@@ -47,27 +47,6 @@ type message struct {
 	Command, Output string
 	ExitCode        json.Number
 	Cancelled       bool
-}
-
-type usage struct {
-	Input, Output, CacheRead loose.Count
-	CacheWrite, CacheWrite1h loose.Count // the second is part of the first
-	Cost                     json.RawMessage
-}
-
-func (u usage) tokens() transcript.Tokens {
-	return transcript.Tokens{
-		Input: int64(u.Input), Output: int64(u.Output), CacheRead: int64(u.CacheRead),
-		CacheWrite5m: int64(max(0, u.CacheWrite-u.CacheWrite1h)), CacheWrite1h: int64(u.CacheWrite1h),
-	}
-}
-
-func (u usage) dollars() float64 {
-	const implausible = 1e6 // and a sum of such could overflow
-	if total := loose.Decode[struct{ Total float64 }](u.Cost).Total; total < implausible {
-		return total
-	}
-	return 0
 }
 
 type block struct {

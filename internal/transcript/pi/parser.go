@@ -13,7 +13,8 @@ import (
 type state struct {
 	Session        string             `json:"session"`
 	Dir            string             `json:"dir,omitempty"`
-	Model          string             `json:"model,omitempty"` // the last to answer
+	Model          string             `json:"model,omitempty"`       // the last to answer
+	OutputRate     float64            `json:"output_rate,omitempty"` // that pi charged for it
 	ForkedAt       int64              `json:"forked_at,omitempty"`
 	InheritedUntil int64              `json:"inherited_until,omitempty"`
 	Dollars        map[string]float64 `json:"dollars,omitempty"` // by model
@@ -49,16 +50,18 @@ func (p *parser) Parse(line jsonl.Line, b *transcript.Batch) error {
 	case "message":
 		return p.readMessage(r, &e.Message, line)
 	case "compaction":
-		p.spend(r, e.Usage)
+		p.spend(r, p.Model, 0, e.Usage)
 		r.Compacted(int64(e.TokensBefore), e.Summary)
 	case "branch_summary":
-		p.spend(r, e.Usage)
+		p.spend(r, p.Model, 0, e.Usage)
 		r.Say(transcript.Summary, e.Summary)
+	case "usage": // a request that is no part of the conversation, such as one to keep the cache warm
+		p.spend(r, cmp.Or(e.Model, p.Model), 0, e.Usage)
 	case "session_info":
 		r.Title(transcript.CustomTitleSeq, p.Session, e.Name)
 	case "custom_message":
 		r.Say(transcript.Injected, e.Content.text())
-	case "model_change", "thinking_level_change", "label", "custom":
+	case "model_change", "thinking_level_change", "label", "custom", "context_edit":
 	default:
 		return jsonl.Unknown(e.Type)
 	}
@@ -80,6 +83,7 @@ func (p *parser) readMessage(r *emit.Record, m *message, line jsonl.Line) error 
 	case "assistant":
 		p.readResponse(r, m, line)
 	case "toolResult":
+		p.spend(r, p.modelOfToolUsage(m.Usage), transcript.Approximate, m.Usage) // the sum of all that the tool asked
 		p.readResult(r, m)
 	case "bashExecution":
 		r.Add(shellEscape(m))
@@ -107,7 +111,8 @@ func readPrompt(r *emit.Record, text string) {
 
 func (p *parser) readResponse(r *emit.Record, m *message, line jsonl.Line) {
 	p.Model = cmp.Or(m.Model, p.Model)
-	p.spend(r, m.Usage)
+	p.OutputRate = m.Usage.outputRate()
+	p.spend(r, p.Model, 0, m.Usage)
 	for _, b := range m.Content {
 		switch b.Type {
 		case "text":
@@ -119,16 +124,4 @@ func (p *parser) readResponse(r *emit.Record, m *message, line jsonl.Line) {
 		}
 	}
 	r.Say(transcript.Notice, m.ErrorMessage)
-}
-
-// spend leaves what a fork inherited out of its running total, since the origin's has that.
-func (p *parser) spend(r *emit.Record, u usage) {
-	r.Spend(r.UID, p.Model, 0, u.tokens())
-	if dollars := u.dollars(); dollars > 0 && r.At.Seq >= p.InheritedUntil {
-		if p.Dollars == nil {
-			p.Dollars = map[string]float64{}
-		}
-		p.Dollars[p.Model] += dollars
-		r.Batch.ClientCosts = append(r.Batch.ClientCosts, transcript.ClientCost{Seq: r.At.Seq, Time: r.At.Time, Model: p.Model, USD: p.Dollars[p.Model]})
-	}
 }
