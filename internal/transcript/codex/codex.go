@@ -37,7 +37,7 @@ func New(cfg *config.Config) *Agent { return &Agent{cfg.Place("CODEX_HOME", "~/.
 func (*Agent) Name() string { return "codex" }
 
 // Version implements [transcript.Agent].
-func (*Agent) Version() int { return 1 }
+func (*Agent) Version() int { return 2 }
 
 // ResumeCommand implements [transcript.Agent].
 func (*Agent) ResumeCommand(session string) []string {
@@ -99,13 +99,13 @@ func (*Agent) Holds(source transcript.Source, covered transcript.Checkpoint) boo
 }
 
 // Read implements [transcript.Agent].
-func (*Agent) Read(source transcript.Source, from transcript.Checkpoint) iter.Seq2[*transcript.Batch, error] {
+func (a *Agent) Read(source transcript.Source, from transcript.Checkpoint) iter.Seq2[*transcript.Batch, error] {
 	name := filepath.Base(source.Path)
 	if name == namesFile {
 		return jsonl.Follow(source.Path, from, func(*jsonl.File, *struct{}) jsonl.Parser { return namesParser{} })
 	}
 	return jsonl.Follow(source.Path, from, func(file *jsonl.File, s *state) jsonl.Parser {
-		return &parser{state: s, file: file, idInName: idInName(name)}
+		return &parser{state: s, file: file, agent: a, path: source.Path}
 	})
 }
 

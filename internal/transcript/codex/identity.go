@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"path/filepath"
 
 	"lore/internal/transcript"
 )
@@ -93,7 +94,7 @@ func (p *parser) readHeader(h *payload) {
 }
 
 func (p *parser) readOwnHeader(h *payload) {
-	p.ID, p.Version, p.Branch = cmp.Or(h.ID, p.idInName), h.Version, h.Git.Branch
+	p.ID, p.Version, p.Branch = cmp.Or(h.ID, idInName(filepath.Base(p.path))), h.Version, h.Git.Branch
 	p.Session, p.Origin, p.Replaying = p.ID, cmp.Or(h.ForkedFrom, p.ID), h.ForkedFrom != ""
 	p.enterDir(h.Dir)
 	if h.Source.Subagent != nil {
@@ -105,22 +106,14 @@ func (p *parser) readOwnHeader(h *payload) {
 func (p *parser) readSubagent(h *payload) {
 	details := lenient[struct {
 		Other string `json:"other"`
-		Spawn struct {
-			Parent   string `json:"parent_thread_id"`
-			Nickname string `json:"agent_nickname"`
-			Role     string `json:"agent_role"`
-		} `json:"thread_spawn"`
 	}](h.Source.Subagent)
 	kind := cmp.Or(lenient[string](h.Source.Subagent), details.Other)
 	p.Automatic = kind == "compact" || kind == "memory_consolidation" || kind == "guardian"
-	parent := cmp.Or(details.Spawn.Parent, h.Parent)
-	if h.SessionID != p.ID {
-		parent = cmp.Or(h.SessionID, parent)
-	}
-	if parent != "" {
-		p.Session, p.Thread = parent, p.ID
+	if session := p.agent.sessionAbove(h, p.path); session != "" {
+		from := spawnOf(h)
+		p.Session, p.Thread = session, p.ID
 		p.batch.Threads = append(p.batch.Threads,
-			transcript.Thread{Key: p.ID, AgentType: cmp.Or(details.Spawn.Role, kind), Description: details.Spawn.Nickname})
+			transcript.Thread{Key: p.ID, AgentType: cmp.Or(from.Role, kind), Description: from.Nickname})
 	}
 }
 

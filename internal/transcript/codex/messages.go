@@ -34,7 +34,8 @@ func (p *parser) readItem(item *payload, isBare bool) error {
 		p.openCall(item)
 	case "function_call_output", "custom_tool_call_output", "tool_search_output":
 		p.closeCall(item)
-	case "ghost_snapshot", "compaction", "compaction_summary", "context_compaction", "other":
+	case "ghost_snapshot", "compaction", "compaction_summary", "context_compaction", "compaction_trigger",
+		"additional_tools", "configuration_update", "other":
 	default:
 		return jsonl.Unknown(item.Type)
 	}
@@ -78,6 +79,16 @@ func (p *parser) readPrompt(text string) {
 	p.say(p.promptType(), text)
 }
 
+// readSpeech reads a record of a voice conversation. Those with no words mark its course.
+func (p *parser) readSpeech(item *payload) {
+	speech := cmp.Or(item.Channels.Voice, item)
+	if speech.Role == "user" {
+		p.say(transcript.Prompt, speech.Text.String())
+	} else {
+		p.say(transcript.Reply, speech.Text.String())
+	}
+}
+
 func (p *parser) readEvent(event *payload) error {
 	switch event.Type {
 	case "user_message":
@@ -90,7 +101,8 @@ func (p *parser) readEvent(event *payload) error {
 		p.readTokenCount(event)
 		p.readLimits(event.Limits)
 	case "thread_settings_applied":
-		p.Model, p.Fast = cmp.Or(event.Settings.Model, p.Model), event.Settings.Tier == "priority" || event.Settings.Tier == "fast"
+		p.Model = cmp.Or(event.Settings.Model, p.Model)
+		p.Tariff = tariffOf(event.Settings.Tier)
 	case "exec_command_end":
 		p.noteScriptExit(event.CallID, event.ExitCode)
 	case "patch_apply_end":

@@ -27,8 +27,9 @@ type state struct {
 
 type parser struct {
 	*state
-	file     *jsonl.File
-	idInName string
+	file  *jsonl.File
+	agent *Agent
+	path  string
 
 	line      jsonl.Line
 	batch     *transcript.Batch
@@ -56,7 +57,11 @@ func (p *parser) Parse(line jsonl.Line, b *transcript.Batch) error {
 	p.follow(rec, p.Time-previous)
 
 	switch item := rec.Payload; rec.Type {
-	case "session_meta", "state", "world_state":
+	case "session_meta", "state", "world_state", "retained_context", "dynamic_tools_updated", "security_risk_score", "inter_agent_communication_metadata":
+	case "inter_agent_communication":
+		p.say(transcript.Task, item.Content.String())
+	case "realtime_item":
+		p.readSpeech(item)
 	case "turn_context":
 		p.Model = cmp.Or(item.Model, p.Model)
 		p.enterDir(item.Dir)

@@ -48,6 +48,11 @@ type payload struct {
 	ThreadName string   `json:"thread_name"`
 	Item       *payload `json:"item"`
 
+	Text     texts `json:"text"`
+	Channels struct {
+		Voice *payload `json:"voice_transcript"`
+	} `json:"channels"`
+
 	CallID    string                `json:"call_id"`
 	Name      string                `json:"name"`
 	Namespace string                `json:"namespace"`

@@ -14,13 +14,32 @@ type usage struct {
 	Output     int64 `json:"output_tokens"`
 }
 
+// since returns the rise of a running total. One that fell has started again from nothing.
+func (u usage) since(before usage) usage {
+	rise := usage{u.Input - before.Input, u.CacheRead - before.CacheRead, u.CacheWrite - before.CacheWrite, u.Output - before.Output}
+	if rise.Input < 0 || rise.Output < 0 {
+		return u
+	}
+	return rise
+}
+
+func tariffOf(serviceTier string) transcript.Tariff {
+	switch serviceTier {
+	case "priority", "fast":
+		return transcript.Fast
+	case "flex": // billed as a batch is
+		return transcript.Batched
+	}
+	return 0
+}
+
 // meter is what is needed to count each response once, at its price.
 type meter struct {
-	Model      string `json:"model,omitempty"`
-	Fast       bool   `json:"fast,omitempty"`
-	Total      usage  `json:"total,omitzero"`
-	Counted    usage  `json:"counted,omitzero"`      // by the last event, which a record may yet repeat
-	HasRecords bool   `json:"has_records,omitempty"` // this turn has usage records, so its events add nothing
+	Model      string            `json:"model,omitempty"`
+	Tariff     transcript.Tariff `json:"tariff,omitempty"`
+	Total      usage             `json:"total,omitzero"`
+	Counted    usage             `json:"counted,omitzero"`      // by the last event, which a record may yet repeat
+	HasRecords bool              `json:"has_records,omitempty"` // this turn has usage records, so its events add nothing
 }
 
 // readTokenCount counts an event only if the total moved, since a change of rate limits repeats the last one.
@@ -29,9 +48,14 @@ func (p *parser) readTokenCount(event *payload) {
 	if info.Total == (usage{}) || info.Total == p.Total {
 		return
 	}
-	if p.Total = info.Total; !p.HasRecords {
-		p.Counted = info.Last
-		p.count(p.uid(info.Total, info.Last), info.Last)
+	last := info.Last
+	if last == (usage{}) {
+		last = info.Total.since(p.Total)
+	}
+	p.Total = info.Total
+	if !p.HasRecords {
+		p.Counted = last
+		p.count(p.uid(info.Total, info.Last), last)
 	}
 }
 
@@ -50,10 +74,7 @@ func (p *parser) count(key string, u usage) {
 	if tokens.Input = max(0, u.Input-tokens.Prompt()); tokens == (transcript.Tokens{}) {
 		return
 	}
-	response := transcript.Response{Position: p.position(), Key: key, Model: cmp.Or(p.Model, "unknown"), Tokens: tokens, Lines: 1, LineTokens: tokens}
-	if p.Fast {
-		response.Tariff = transcript.Fast
-	}
+	response := transcript.Response{Position: p.position(), Key: key, Model: cmp.Or(p.Model, "unknown"), Tariff: p.Tariff, Tokens: tokens, Lines: 1, LineTokens: tokens}
 	if i, ok := p.responses[key]; ok {
 		p.batch.Responses[i].Absorb(response)
 		return
