@@ -3,8 +3,8 @@
 //	session-state/<session>/events.jsonl
 //	session-state/<session>.jsonl          in early releases
 //
-// Subagents share their session's file. Usage is recorded only when the client exits, as the
-// session's totals by model.
+// Subagents share their session's file. Most releases record usage only when the client exits, as
+// totals by model (usage.go).
 package copilot
 
 import (
@@ -29,7 +29,7 @@ func New(cfg *config.Config) *Agent { return &Agent{cfg.Place("COPILOT_HOME", "~
 func (*Agent) Name() string { return "copilot" }
 
 // Version implements [transcript.Agent].
-func (*Agent) Version() int { return 1 }
+func (*Agent) Version() int { return 2 }
 
 // Roots implements [transcript.Agent].
 func (a *Agent) Roots() []transcript.Root {

@@ -38,18 +38,21 @@ type data struct {
 	SummaryContent       string
 	PreCompactionTokens  loose.Count
 	CompactionTokensUsed usage
-	ModelMetrics         map[string]struct{ Usage usage }
+	ModelMetrics         map[string]modelMetrics
+	OutputTokens         loose.Count
+	Usage                usage
 }
 
 type workplace struct{ Cwd, Branch string }
 
 type state struct {
-	Version  string                       `json:"version,omitempty"`
-	FirstDir string                       `json:"first_dir,omitempty"`
-	Place    workplace                    `json:"place"`
-	Model    string                       `json:"model,omitempty"`  // the last to answer on the main thread
-	Totals   map[string]transcript.Tokens `json:"totals,omitempty"` // by model, at the last exit
-	Calls    jsonl.Marks                  `json:"calls,omitempty"`
+	Version  string           `json:"version,omitempty"`
+	FirstDir string           `json:"first_dir,omitempty"`
+	Place    workplace        `json:"place"`
+	Model    string           `json:"model,omitempty"`  // the last to answer on the main thread
+	Totals   map[string]total `json:"totals,omitempty"` // by model, at the last exit
+	Sitting  sitting          `json:"sitting,omitzero"`
+	Calls    jsonl.Marks      `json:"calls,omitempty"`
 }
 
 type parser struct {
@@ -79,6 +82,7 @@ func (p *parser) Parse(line jsonl.Line, b *transcript.Batch) error {
 	switch e.Type {
 	case "session.start", "session.resume":
 		p.Version = cmp.Or(d.CopilotVersion, p.Version)
+		p.Sitting = sitting{} // the one before may have been killed
 		p.moveTo(d.Context)
 	case "session.context_changed":
 		p.moveTo(d.workplace)
@@ -90,6 +94,7 @@ func (p *parser) Parse(line jsonl.Line, b *transcript.Batch) error {
 		if r.At.Thread == "" {
 			p.Model = cmp.Or(d.Model, p.Model)
 		}
+		p.Sitting.ReplyOutput += int64(d.OutputTokens)
 		r.Say(transcript.Thinking, d.ReasoningText)
 		r.Say(transcript.Reply, d.Content)
 	case "assistant.reasoning":
@@ -108,6 +113,8 @@ func (p *parser) Parse(line jsonl.Line, b *transcript.Batch) error {
 		r.Say(transcript.Notice, emit.Join(": ", "Interrupted", d.Reason))
 	case "session.compaction_complete":
 		p.readCompaction(r, d)
+	case "session.usage_record":
+		p.readUsageRecord(r, d.Usage)
 	case "session.shutdown":
 		p.readTotals(r, d)
 	default:
@@ -121,11 +128,12 @@ func (p *parser) Parse(line jsonl.Line, b *transcript.Batch) error {
 // isBookkeeping goes by family, since most releases add to the events about the client's own state.
 func isBookkeeping(eventType string) bool {
 	switch family, _, _ := strings.Cut(eventType, "."); family {
-	case "session", "hook", "permission", "subagent":
+	case "session", "hook", "permission", "subagent", "model", "mcp", "skill", "tool_search", "external_tool", "human_response":
 		return true
 	}
 	switch eventType {
 	case "system.message", "assistant.turn_start", "assistant.turn_end", "assistant.intent", "assistant.usage",
+		"assistant.fusion_phase_completed", "assistant.fusion_phase_failed",
 		"tool.user_requested", "tool.execution_progress", "tool.execution_partial_result":
 		return true
 	}
