@@ -36,7 +36,10 @@ func (a *Agent) Roots() []transcript.Root {
 	if a.home == "" {
 		return nil
 	}
-	return []transcript.Root{{Path: filepath.Join(a.home, ".gemini", "tmp")}}
+	return []transcript.Root{
+		{Path: filepath.Join(a.home, ".gemini", "tmp")},
+		{Path: filepath.Join(a.home, ".cache", ".gemini", "tmp")}, // when it runs in macOS's sandbox
+	}
 }
 
 // Sources implements [transcript.Agent].
