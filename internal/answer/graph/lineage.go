@@ -52,9 +52,8 @@ func FindLineage(tx *store.Tx, id string, limit top.Limit) (*Lineage, error) {
 	if err != nil {
 		return nil, err
 	}
-	from, to := func(e Edge) string { return e.From }, func(e Edge) string { return e.To }
-	ancestry := follow(marked, of.ID, from, to)
-	descent := slices.DeleteFunc(follow(marked, of.ID, to, from), func(e Edge) bool { return slices.Contains(ancestry, e) })
+	ancestry := follow(marked, of.ID, edgeFrom, edgeTo)
+	descent := slices.DeleteFunc(follow(marked, of.ID, edgeTo, edgeFrom), func(e Edge) bool { return slices.Contains(ancestry, e) })
 	shared, err := sharedEdges(tx, marked, of.Row)
 	if err != nil {
 		return nil, err
@@ -109,6 +108,9 @@ func markedEdges(tx *store.Tx) ([]Edge, error) {
 		GROUP BY child, parent`, func(e *Edge) []any { return []any{&e.From, &e.Relation, &e.To, &e.Signal} })
 }
 
+func edgeFrom(e Edge) string { return e.From }
+func edgeTo(e Edge) string   { return e.To }
+
 // follow returns the edges that lead on from a session, the nearest first.
 func follow(edges []Edge, start string, near, far func(Edge) string) (found []Edge) {
 	leaving := map[string][]Edge{}
@@ -124,18 +126,24 @@ func follow(edges []Edge, start string, near, far func(Edge) string) (found []Ed
 	return found
 }
 
-// sharedEdges returns the sessions that hold the same words of the model with no mark to
-// say why, for one session or, with 0, for all. A shared line of the client's proves nothing.
+// sharedEdges returns the sessions that hold the same words of the model with no mark that
+// names the other, for one session or, with 0, for all. A shared line of the client's proves
+// nothing. Where only one of the two says that it holds copies, as a session that was sent to the
+// background does, it is the fork.
 func sharedEdges(tx *store.Tx, marked []Edge, row int64) ([]Edge, error) {
 	edges, err := store.All(tx, `
-		SELECT min(a.key, b.key), max(a.key, b.key), min(message.uid) FROM message_copy copy
-		CROSS JOIN source holder ON holder.id = copy.source_id
-		CROSS JOIN message ON message.id = copy.message_id
-		CROSS JOIN source owner ON owner.id = message.source_id
-		CROSS JOIN session a ON a.id = holder.session_id CROSS JOIN session b ON b.id = owner.session_id
-		WHERE NOT holder.is_subagent AND copy.thread = '' AND copy.seq >= holder.inherited_until
-			AND a.id <> b.id AND ?1 IN (0, a.id, b.id) AND message.type IN ('reply', 'thinking', 'tool')
-		GROUP BY 1, 2`, func(e *Edge) []any { return []any{&e.From, &e.To, &e.Signal} }, row)
+		WITH shared AS (
+			SELECT a.key AS holder, b.key AS owner, message.uid, copy.seq < holder.inherited_until AND message.seq >= owner.inherited_until AS is_fork
+			FROM message_copy copy
+			CROSS JOIN source holder ON holder.id = copy.source_id
+			CROSS JOIN message ON message.id = copy.message_id
+			CROSS JOIN source owner ON owner.id = message.source_id
+			CROSS JOIN session a ON a.id = holder.session_id CROSS JOIN session b ON b.id = owner.session_id
+			WHERE NOT holder.is_subagent AND copy.thread = ''
+				AND a.id <> b.id AND ?1 IN (0, a.id, b.id) AND message.type IN ('reply', 'thinking', 'tool'))
+		SELECT iif(is_fork, holder, min(holder, owner)), iif(is_fork, ?2, ?3), iif(is_fork, owner, max(holder, owner)), 'shared message ' || min(uid)
+		FROM shared GROUP BY 1, 3, 2`,
+		func(e *Edge) []any { return []any{&e.From, &e.Relation, &e.To, &e.Signal} }, row, string(transcript.ForkOf), string(SharesHistory))
 	family := map[string]string{}
 	root := func(id string) string {
 		for family[id] != "" {
@@ -148,11 +156,14 @@ func sharedEdges(tx *store.Tx, marked []Edge, row int64) ([]Edge, error) {
 			family[from] = to
 		}
 	}
-	edges = slices.DeleteFunc(edges, func(e Edge) bool { return root(e.From) == root(e.To) })
-	for i := range edges {
-		edges[i].Relation, edges[i].Signal = SharesHistory, "shared message "+edges[i].Signal
+	isExplained := func(e Edge) bool {
+		if e.Relation == SharesHistory {
+			return root(e.From) == root(e.To)
+		}
+		// A copy repeats its origin's marks, so being of one family does not explain it.
+		return slices.ContainsFunc(follow(marked, e.From, edgeFrom, edgeTo), func(mark Edge) bool { return mark.To == e.To })
 	}
-	return edges, err
+	return slices.DeleteFunc(edges, isExplained), err
 }
 
 func (l *Lineage) addRelatives(tx *store.Tx) error {
