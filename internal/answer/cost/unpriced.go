@@ -85,7 +85,8 @@ func (models unpricedModels) list(tx *store.Tx, in *scope.Scope) (list []Unprice
 }
 
 // clientCosts adds up, by model, the rises of the agents' own running totals. A fork's
-// total starts from what its origin had reached, which is not counted again.
+// total starts from what its origin had reached, which is not counted again. A thread may
+// be stored twice, as when its agent moved it to a database, so only its longest copy is read.
 func clientCosts(tx *store.Tx, in *scope.Scope) (map[string]int64, error) {
 	type reading struct {
 		source, at     int64
@@ -99,8 +100,12 @@ func clientCosts(tx *store.Tx, in *scope.Scope) (map[string]int64, error) {
 			JOIN client_cost before ON before.source_id = origin.main_source AND before.model = c.model AND before.at <= s.own_since
 			WHERE link.source_id = s.id AND link.inherits_cost AND link.seq = (SELECT max(seq) FROM link WHERE source_id = s.id AND relation = 'fork-of')
 			ORDER BY before.seq DESC LIMIT 1), 0)
-		FROM client_cost c JOIN source s ON s.id = c.source_id JOIN session ON session.id = s.session_id AND session.main_source = s.id
-		WHERE `+in.SessionsIn("session.id")+` AND EXISTS (SELECT 1 FROM source_place WHERE source_id = s.id AND `+in.PlacesIn("+place_id")+`)
+		FROM client_cost c JOIN source s ON s.id = c.source_id JOIN session ON session.id = s.session_id
+		WHERE s.id = iif(NOT s.is_subagent, session.main_source, (
+			SELECT copy.id FROM thread own CROSS JOIN source copy ON copy.session_id = s.session_id
+			CROSS JOIN thread same ON same.source_id = copy.id AND same.key = own.key
+			WHERE own.source_id = s.id ORDER BY copy.next_seq DESC, copy.id LIMIT 1))
+		AND `+in.SessionsIn("session.id")+` AND EXISTS (SELECT 1 FROM source_place WHERE source_id = s.id AND `+in.PlacesIn("+place_id")+`)
 		ORDER BY c.source_id, c.model, c.seq`,
 		func(r *reading) []any { return []any{&r.source, &r.at, &r.model, &r.usd, &r.inherited} })
 	byModel := map[string]int64{}

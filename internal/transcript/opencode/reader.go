@@ -23,12 +23,13 @@ type reader struct {
 	sink    *snapshot.Sink
 	at      transcript.Position
 	opening string
-	sameAt  int // how many messages before this one have its time
-	emitted int // from this message
+	sameAt  int                // how many messages before this one have its time
+	emitted int                // from this message
+	dollars map[string]float64 // OpenCode's own running total, by model
 }
 
 func newReader(s session, top string, sink *snapshot.Sink) *reader {
-	r := &reader{session: s, sink: sink, at: transcript.Position{Dir: s.Directory}}
+	r := &reader{session: s, sink: sink, at: transcript.Position{Dir: s.Directory}, dollars: map[string]float64{}}
 	whole := &sink.Whole
 	whole.Session, whole.Dir, whole.ClientVersion = top, s.Directory, s.Version
 	switch {
@@ -81,9 +82,14 @@ func (r *reader) read(m message, data []byte, parts [][]byte) {
 	}
 	r.readUsage(&m)
 	r.say(transcript.Notice, string(m.Error))
-	if m.Time.Created != 0 && m.Time.Created < r.session.Time.Created {
+	if r.isInherited(&m) {
 		r.sink.Whole.InheritedUntil = r.sink.Seq()
 	}
+}
+
+// isInherited reports whether a message was copied by a fork, and so is older than its session.
+func (r *reader) isInherited(m *message) bool {
+	return m.Time.Created != 0 && m.Time.Created < r.session.Time.Created
 }
 
 func (r *reader) begin(m *message) {
@@ -178,19 +184,6 @@ func (r *reader) mention(address string) {
 	if u, err := url.Parse(address); err == nil && u.Path != "" {
 		r.emit(transcript.Message{
 			Type: transcript.Injected, Text: "Attached " + u.Path, Files: []transcript.FileTouch{{Path: u.Path, Action: transcript.Mention}},
-		})
-	}
-}
-
-// readUsage takes counts that are all zero for unknown: a message has those until it ends.
-func (r *reader) readUsage(m *message) {
-	t := m.Tokens
-	tokens := transcript.Tokens{
-		Input: max(0, t.Input), Output: max(0, t.Output+t.Reasoning), CacheWrite5m: max(0, t.Cache.Write), CacheRead: max(0, t.Cache.Read),
-	}
-	if tokens != (transcript.Tokens{}) {
-		r.sink.Response(transcript.Response{
-			Position: r.at, Key: r.key(""), Model: cmp.Or(m.ModelID, m.Model.ID, m.Model.ModelID), Tokens: tokens, Lines: 1, LineTokens: tokens,
 		})
 	}
 }

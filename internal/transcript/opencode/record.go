@@ -39,10 +39,8 @@ type message struct {
 	Path                     struct{ Cwd string }
 	Summary                  json.RawMessage // true on a recap in 1.x; the recap itself in 2.x
 	Error                    prose
-	Tokens                   struct {
-		Input, Output, Reasoning int64
-		Cache                    struct{ Read, Write int64 }
-	}
+	Tokens                   tokenCounts
+	Cost                     float64
 
 	// From 2.x.
 	Text, Command, Status, Reason string
