@@ -186,6 +186,9 @@ func (ix *Indexer) read(ctx context.Context, j *job, q queue, ignored ignoredDir
 			last.ignoredBy = ignored.patterns[batch.Dir]
 			break
 		}
+		if j.archived != nil && batch.Subagent {
+			batch.Session = j.archived.Session // its reader may have needed its parents' files to tell
+		}
 		if batch.Restart {
 			position = 0
 		}
