@@ -122,8 +122,8 @@ type Checkpoint struct {
 type Batch struct {
 	Next Checkpoint
 
-	// Restart says that the source was read from its start, so whatever was stored
-	// from it before is void.
+	// Restart says that the source was read from its start, so it does not go on from
+	// what was stored of it.
 	Restart bool
 
 	Session       string // known by the time there is anything to store for it

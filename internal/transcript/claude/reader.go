@@ -237,7 +237,7 @@ func (r *reader) noteLineage() {
 	case other(rec.requestSessionID):
 		r.link(transcript.Link{Relation: transcript.ForkOf, Session: rec.requestSessionID.String(), Signal: "requestSessionId", InheritsCost: true})
 	case other(rec.sessionID):
-		r.link(transcript.Link{Relation: transcript.Continues, Session: rec.sessionID.String(), Signal: "sessionId"})
+		r.link(transcript.Link{Relation: transcript.Continues, Session: rec.sessionID.String(), Signal: transcript.OwnSessionSignal})
 	case !rec.sessionKind.Is("bg"):
 		return
 	}
