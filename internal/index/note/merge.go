@@ -112,6 +112,9 @@ func (m *merger) merge(theirs Exported) error {
 	var isEditedByHand bool
 	theirs.History, isEditedByHand = theirs.History.upTo(&theirs.Note)
 	if isEditedByHand && !ours.History.covers(theirs.History) {
+		if err := theirs.check(); err != nil {
+			return fmt.Errorf("note #%d was edited in the export: %w", ours.ID, err)
+		}
 		theirs.UpdatedAt = max(TimeOf(time.Now()), theirs.UpdatedAt+second)
 	}
 	return m.mergeVersions(ours, theirs)
@@ -206,7 +209,7 @@ func (m *merger) mergeVersions(ours, theirs Exported) error {
 			inConflict = append(inConflict, f)
 		}
 	}
-	merged.ID = ours.ID
+	merged.ID, merged.CreatedAt = ours.ID, ours.CreatedAt
 	merged.History, _ = merged.History.upTo(&merged.Note)
 	if len(inConflict) > 0 {
 		m.others[ours.ID] = otherSide(merged.Note, earlier, inConflict)
