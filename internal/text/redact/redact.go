@@ -1,10 +1,18 @@
 // Package redact replaces secrets in text with a fixed mask.
 //
 // Every rule starts from a literal marker ("ghp_", "://", "password"). One pass looks
-// each three bytes up in a table of the markers' beginnings, and only a hit runs a
-// rule; a combined regular expression is about a hundred times slower. The rules are
-// in tokens.go (secrets known by their shape), assignments.go and nearby.go (known by
-// their name) and commands.go (known by the program that takes them).
+// each three bytes up in a table of the markers' anchors, and only a hit runs a rule.
+// A secret is known
+//
+//   - by its own shape: providers.go and pem.go;
+//   - by its place in a URL, a header or a command: web.go and commands.go;
+//   - or by the name that it is given. names.go says what a name promises, bindings.go
+//     finds the value, and values.go tells a secret from code and placeholders.
+//
+// A rule reads only a bounded stretch of text unless it goes on to mask what it reads,
+// which keeps the time linear.
+//
+// LIBRARIES
 package redact
 
 import (
@@ -15,19 +23,28 @@ import (
 // Mask stands where a secret was.
 const Mask = "[REDACTED]"
 
+// A span is a range of bytes. The zero span means that nothing was found.
+type span struct{ start, end int }
+
+func (r span) isEmpty() bool { return r.end <= r.start }
+
+func (r span) in(s string) string { return s[r.start:r.end] }
+
 // A rule is given the position of its marker and returns the secret's span, if any.
 type rule struct {
-	marker   string
-	anyCase  bool
-	findSpan func(s string, at int) (start, end int)
+	marker  string // three bytes or more, in lower case if anyCase is set
+	anyCase bool
+	anchor  int // where in the marker the three bytes start that are looked up; the rarer, the faster
+	find    func(s string, at int) span
 }
 
 type ruleSet struct {
-	slot  [trigramMask + 1]uint8 // by trigram; 0 for none
-	rules [][]rule               // by slot
+	slot   [trigramMask + 1]uint8 // by trigram; 0 for none
+	fourth [256]uint32            // by slot: a bit for each byte that may follow the trigram
+	rules  [256][]rule            // by slot
 }
 
-var allRules = newRuleSet(slices.Concat(tokenRules(), assignmentRules(), nearbyRules(), commandRules()))
+var allRules = newRuleSet(slices.Concat(providerRules(), pemRules(), webRules(), commandRules(), nameRules()))
 
 const trigramMask = 1<<15 - 1
 
@@ -35,28 +52,51 @@ const trigramMask = 1<<15 - 1
 func trigram(s string) uint { return uint(s[0]&31) | uint(s[1]&31)<<5 | uint(s[2]&31)<<10 }
 
 func newRuleSet(rules []rule) *ruleSet {
-	set := &ruleSet{rules: make([][]rule, 1)}
+	set := &ruleSet{}
+	var used uint8
 	for _, r := range rules {
-		slot := &set.slot[trigram(r.marker)]
+		anchored := r.marker[r.anchor:]
+		slot := &set.slot[trigram(anchored)]
 		if *slot == 0 {
-			*slot = uint8(len(set.rules))
-			set.rules = append(set.rules, nil)
+			used++
+			*slot = used
 		}
 		set.rules[*slot] = append(set.rules[*slot], r)
+		if len(anchored) == 3 {
+			set.fourth[*slot] = ^uint32(0)
+		} else {
+			set.fourth[*slot] |= 1 << (anchored[3] & 31)
+		}
 	}
 	return set
 }
 
 // Text returns s with each secret replaced by [Mask]. Redacting twice changes nothing.
 func Text(s string) string {
+	// A mask can change how its neighbours read, as when the secret held a quote. So text that
+	// changed is read again. The limit is for text made to need a pass for each of its words.
+	const mostPasses = 8
+	for range mostPasses {
+		masked := maskOnce(s)
+		if masked == s {
+			break
+		}
+		s = masked
+	}
+	return s
+}
+
+func maskOnce(s string) string {
 	var out strings.Builder
 	copied := 0
 	for at := allRules.nextMarker(s, 0); at >= 0; at = allRules.nextMarker(s, max(at+1, copied)) {
-		if start, end := allRules.secretAt(s, at); end > start && start >= copied {
-			out.WriteString(s[copied:start])
-			out.WriteString(Mask)
-			copied = end
+		secret := allRules.secretAt(s, at)
+		if secret.isEmpty() || secret.start < copied {
+			continue
 		}
+		out.WriteString(s[copied:secret.start])
+		out.WriteString(Mask)
+		copied = secret.end
 	}
 	if copied == 0 {
 		return s
@@ -65,8 +105,24 @@ func Text(s string) string {
 	return out.String()
 }
 
+// nextMarker returns the next place where a marker's anchor may be, or -1.
 func (set *ruleSet) nextMarker(s string, from int) int {
-	// Six trigrams to a step, so that no lookup waits for the one before it.
+	const step = 6
+	for from+4 <= len(s) {
+		from = set.skipPlainText(s, from)
+		for end := min(from+step, len(s)-3); from < end; from++ {
+			slot := set.slot[trigram(s[from:from+3])]
+			if set.fourth[slot]&(1<<(s[from+3]&31)) != 0 {
+				return from
+			}
+		}
+	}
+	return -1
+}
+
+// skipPlainText tries six trigrams to a step, so that no lookup waits for the one before
+// it. It returns the start of the first step that has a hit, or that is too short.
+func (set *ruleSet) skipPlainText(s string, from int) int {
 	slots := &set.slot
 	for ; from+8 <= len(s); from += 6 {
 		b := s[from : from+8]
@@ -80,45 +136,28 @@ func (set *ruleSet) nextMarker(s string, from int) int {
 			break
 		}
 	}
-	for ; from+3 <= len(s); from++ {
-		if slots[trigram(s[from:])] != 0 {
-			return from
-		}
-	}
-	return -1
-}
-
-func (set *ruleSet) secretAt(s string, at int) (start, end int) {
-	for _, r := range set.rules[set.slot[trigram(s[at:])]] {
-		if strings.HasPrefix(s[at:], r.marker) || r.anyCase && hasPrefixFold(s[at:], r.marker) {
-			if start, end = r.findSpan(s, at); end > start {
-				return start, end
-			}
-		}
-	}
-	return 0, 0
-}
-
-func hasPrefixFold(s, prefix string) bool {
-	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
-}
-
-// runEnd returns where the run of bytes that satisfy in, starting at from, ends.
-func runEnd(s string, from int, in func(byte) bool) int {
-	for from < len(s) && in(s[from]) {
-		from++
-	}
 	return from
 }
 
-func isLetter(c byte) bool    { return (c|0x20)-'a' < 26 }
-func isDigit(c byte) bool     { return c-'0' <= 9 }
-func isAlnum(c byte) bool     { return isLetter(c) || isDigit(c) }
-func isBlank(c byte) bool     { return c == ' ' || c == '\t' }
-func isTokenByte(c byte) bool { return isAlnum(c) || c == '_' || c == '-' }
-func isDottedByte(c byte) bool {
-	return isTokenByte(c) || c == '.'
+func (set *ruleSet) secretAt(s string, anchor int) span {
+	rules := set.rules[set.slot[trigram(s[anchor:])]]
+	for i := range rules {
+		r := &rules[i]
+		at := anchor - r.anchor
+		if at < 0 || !r.starts(s[at:]) {
+			continue
+		}
+		// What is masked already is no find, or it would hide what the next rule finds.
+		if secret := r.find(s, at); !secret.isEmpty() && secret.in(s) != Mask {
+			return secret
+		}
+	}
+	return span{}
 }
-func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
 
-func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
+func (r *rule) starts(text string) bool {
+	if r.anyCase {
+		return hasPrefixFold(text, r.marker)
+	}
+	return text[0] == r.marker[0] && strings.HasPrefix(text, r.marker)
+}

@@ -1,104 +1,178 @@
 package redact
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
-// Keys are assembled here so that secret scanners do not flag this file.
-var body = strings.Repeat("aB3dE9", 7)
-
-const pemLabel = " RSA PRIVATE KEY-----"
-
-var secrets = [][2]string{
-	{"key sk-ant-api03-" + body + " ok", "key # ok"},
-	{"(ghp_" + body + ")", "(#)"},
-	{"github_pat_11" + body + "_" + body, "#"},
-	{"id=AKIA" + "Q7XW2LMN4PZR8TVC", "id=#"},
-	{"AIza" + body, "#"},
-	{"xoxb-" + "1234567890-" + body, "#"},
-	{`line\nsk_live_` + body, `line\n#`},
-	{"密钥是hf_" + body + "。", "密钥是#。"},
-	{"jwt eyJhbGciOiJIUzI1NiJ9." + body + "." + body + ".", "jwt #."},
-	{"-----BEGIN" + pemLabel + "\n" + body + "\n-----END" + pemLabel + "\nnext", "-----BEGIN" + pemLabel + "#-----END" + pemLabel + "\nnext"},
-	{"-----BEGIN" + pemLabel + "\n  2\t" + body + "\n  3\t" + body + "\nwhy?", "-----BEGIN" + pemLabel + "#\nwhy?"},
-	{"postgres://app:p@ss:w0rd@db.local/x", "postgres://app:#@db.local/x"},
-	{"redis://:swordfish@cache", "redis://:#@cache"},
-	{"export DB_PASSWORD=swordfish && run", "export DB_PASSWORD=# && run"},
-	{"DB_PASS='two words'", "DB_PASS='#'"},
-	{"PASSWORD=$up3rSecret", "PASSWORD=#"},
-	{`{"password": "a\"b", "n": 1}`, `{"password": "#", "n": 1}`},
-	{`{\"client_secret\":\"abcdefgh\"}`, `{\"client_secret\":\"#\"}`},
-	{"password: swordfish\nuser: me", "password: #\nuser: me"},
-	{`apiKey := "zzzzyyyyxxxx1"`, `apiKey := "#"`},
-	{`env["API_KEY"] = "zzzzyyyy"`, `env["API_KEY"] = "#"`},
-	{"aws_secret_access_key = wJ/" + body, "aws_secret_access_key = #"},
-	{"GET /x?access_token=abc123def&page=2", "GET /x?access_token=#&page=2"},
-	{"gpg --passphrase swordfish -d", "gpg --passphrase # -d"},
-	{"the password is hunter2 for now", "the password is # for now"},
-	{"Authorization: Basic dXNlcjpwYXNz", "Authorization: Basic #"},
-	{"-H 'X: Bearer " + body + "'", "-H 'X: Bearer #'"},
-	{"curl -s -X POST -u me:swordfish host", "curl -s -X POST -u me:# host"},
-	{"curl -H 'A: b' https://x \\\n -u 'me:sword fish'", "curl -H 'A: b' https://x \\\n -u 'me:#'"},
-	{"mysql -u root -pswordfish db", "mysql -u root -p# db"},
-	{"sshpass -p swordfish ssh -p 22 h", "sshpass -p # ssh -p 22 h"},
-	{"DB_PASSWORD=ab&c,d;e(f run", "DB_PASSWORD=# run"},
-	{"DB_PASSWORD=correct.horse.battery", "DB_PASSWORD=#"},
-	{"DB_PASSWORD=$ecretWord!", "DB_PASSWORD=#"},
-	{"API_KEY_2=" + body, "API_KEY_2=#"},
-	{"APP_KEY=base64:" + body, "APP_KEY=base64:#"},
-	{"Uid=sa;Pwd=" + body + ";", "Uid=sa;Pwd=#;"},
-	{`const apiKey: string = "` + body + `";`, `const apiKey: string = "#";`},
-	{`{"name":"DB_PASSWORD","value":"hunter22"}`, `{"name":"DB_PASSWORD","value":"#"}`},
-	{"<password>hunter22</password>", "<password>#</password>"},
-	{"CREATE USER b IDENTIFIED BY 'hunter22';", "CREATE USER b IDENTIFIED BY '#';"},
-	{"my api key is " + body + ".", "my api key is #."},
-	{"https://" + body + "@example.com/a", "https://#@example.com/a"},
-	{"postgres://app:ab/cd@db/x", "postgres://app:#@db/x"},
-	{"$ tail k\n" + body + "\nAB==\n-----END" + pemLabel, "$ tail k\n#\n-----END" + pemLabel},
+// The tables in testdata have a case on each line, under "## " headings. No line holds a key, so
+// that no scanner takes it for a leak; the values are drawn when the test runs.
+//
+//	«text»  what must be masked. «» is a password of 12 to 24 characters, some of them ! # / +
+//	⟨a36⟩   36 random characters of one of the alphabets below; also ⟨uuid⟩, and PEM's ⟨BEGIN⟩
+//	⏎ ␍ ⇥   a newline, a carriage return and a tab
+//	✗       at the start: a case that is known to go wrong, and counts against the rate
+type example struct {
+	template string
+	isKnown  bool
 }
 
-func TestSecretsAreMasked(t *testing.T) {
-	for _, c := range secrets {
-		want := strings.ReplaceAll(c[1], "#", Mask)
-		if got := Text(c[0]); got != want {
-			t.Errorf("Text(%q)\n got %q\nwant %q", c[0], got, want)
-		}
-		if again := Text(want); again != want {
-			t.Errorf("a second pass changed %q to %q", want, again)
+const (
+	digits    = "0123456789"
+	lower     = "abcdefghijklmnopqrstuvwxyz"
+	upper     = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	drawsEach = 100
+)
+
+var (
+	alphabets = map[string]string{
+		"a": upper + lower + digits, "u": upper + lower + digits + "-_", "b": upper + lower + digits + "+/", "p": upper + lower + digits + "!#/+!#/+",
+		"h": digits + "abcdef", "d": digits, "U": upper + digits, "l": lower + digits,
+	}
+	randomSlot = regexp.MustCompile(`⟨(\w)(\d+)⟩`)
+	secretSlot = regexp.MustCompile(`(?s)«.*?»`)
+	spellings  = strings.NewReplacer("⏎", "\n", "␍", "\r", "⇥", "\t", "⟨BEGIN⟩", "-----BEGIN", "⟨uuid⟩", "⟨h8⟩-⟨h4⟩-⟨h4⟩-⟨h4⟩-⟨h12⟩")
+)
+
+func readTable(t testing.TB, name string) (examples []example) {
+	data, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(data)) {
+		line = strings.TrimRight(line, "\r\n")
+		if line != "" && !strings.HasPrefix(line, "## ") {
+			template, isKnown := strings.CutPrefix(line, "✗")
+			examples = append(examples, example{template, isKnown})
 		}
 	}
+	return examples
 }
 
-func TestProseAndCodeAreLeftAlone(t *testing.T) {
-	for _, text := range []string{
-		"it reads --password from the keychain", "the password is wrong", "the token is expired.",
-		"task-" + body, "sk-spinner-fading-circle-large", "max_tokens=4096", "token = lexer.next()", "const token = await fetch2()",
-		"password: string", "if password == other1 {", "login(password=password)", "password = os.environ['X']", "token: next\n",
-		"PASSWORD=$DB_PASSWORD", `"token": "${{ secrets.TOKEN }}"`, `input("Password: ") + "x"`, "https://example.com:8080/a@b",
-		"git@github.com:a/b.git", "postgres://app:${PW}@db", "Bearer authentication", "-----BEGIN CERTIFICATE-----\n" + body,
-		"PWD=/home/me", "Token::Number1", "unexpected token: 'function'", `credentials: "same-origin"`, "max_token=100000",
-		"first_pass=done", "password: process.env.DB_PASSWORD2", `"password": "Password must be 8 characters"`,
-		"the token is sha256-hashed", "KEY_ID=" + body, "keyboard " + body, "key: handleOAuth2CallbackRequest", "mkdir -p a/b",
-		"docker run -u 1000:1000 mysql -p3306:3306", "mysql -u root -p db", `PASSWORD=getenv("X")`, "https://host/a:b@c",
+// draw returns a text of the example's shape, and what redaction should make of it.
+func (e example) draw(random *rand.Rand) (text, want string) {
+	text = spellings.Replace(e.template)
+	text = strings.ReplaceAll(text, "«»", fmt.Sprintf("«⟨p%d⟩»", 12+random.IntN(13)))
+	text = randomSlot.ReplaceAllStringFunc(text, func(slot string) string {
+		parts := randomSlot.FindStringSubmatch(slot)
+		alphabet := alphabets[parts[1]]
+		length, _ := strconv.Atoi(parts[2]) // it is digits
+		drawn := make([]byte, length)
+		for i := range drawn {
+			drawn[i] = alphabet[random.IntN(len(alphabet))]
+		}
+		return string(drawn)
+	})
+	want = secretSlot.ReplaceAllLiteralString(text, Mask)
+	return strings.NewReplacer("«", "", "»", "").Replace(text), want
+}
+
+// checkTable returns the number of cases, and the percentage of draws that came out exactly right.
+func checkTable(t *testing.T, name string) (cases int, percent float64) {
+	// Now and then a random value reads as words. A case may lose a few draws to that.
+	const mostUnlucky = 3
+	examples, right := readTable(t, name), 0
+	for _, e := range examples {
+		random := rand.New(rand.NewPCG(1, 2))
+		var wrong []string
+		for range drawsEach {
+			text, want := e.draw(random)
+			if got := Text(text); got == want {
+				right++
+			} else {
+				wrong = append(wrong, got)
+			}
+		}
+		if fails := len(wrong) > mostUnlucky; fails && !e.isKnown {
+			t.Errorf("%s\n\tis wrong %d times in %d, as in %q", e.template, len(wrong), drawsEach, wrong[0])
+		} else if !fails && e.isKnown {
+			t.Errorf("%s\n\tis right, so take its ✗ away", e.template)
+		}
+	}
+	return len(examples), 100 * float64(right) / float64(len(examples)*drawsEach)
+}
+
+func TestTablesGiveTheDocumentedRates(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/privacy.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	shapes, masked := checkTable(t, "secrets.txt")
+	lookalikes, kept := checkTable(t, "lookalikes.txt")
+	for _, row := range []string{
+		fmt.Sprintf("| %d shapes of secret | %.1f%% masked", shapes, masked),
+		fmt.Sprintf("| %d look-alikes | %.1f%% wrongly masked", lookalikes, 100-kept),
 	} {
-		if got := Text(text); got != text {
-			t.Errorf("Text(%q) = %q", text, got)
+		if !strings.Contains(string(page), row) {
+			t.Errorf("docs/privacy.md should say %q", row)
 		}
 	}
+}
+
+func allTexts(t testing.TB) (texts []string) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, e := range append(readTable(t, "secrets.txt"), readTable(t, "lookalikes.txt")...) {
+		text, _ := e.draw(random)
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+// Text is cut before it is stored, and redacted again when it is shown.
+func TestRedactingTwiceChangesNothing(t *testing.T) {
+	texts := allTexts(t)
+	fragment := rapid.Custom(func(t *rapid.T) string {
+		text := rapid.SampledFrom(texts).Draw(t, "text")
+		end := rapid.IntRange(0, len(text)).Draw(t, "end")
+		return rapid.SampledFrom([]string{text, text + "\n", text[:end], text[end:]}).Draw(t, "part")
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		once := Text(strings.Join(rapid.SliceOf(fragment).Draw(t, "fragments"), ""))
+		if twice := Text(once); twice != once {
+			t.Errorf("%q became %q", once, twice)
+		}
+	})
 }
 
 func FuzzKeySurvivesNoContext(f *testing.F) {
-	for _, c := range secrets {
-		f.Add(c[0], "")
+	for _, text := range allTexts(f) {
+		f.Add(text, "")
 	}
 	key := "ghp_" + strings.Repeat("Zq7", 12)
 	f.Fuzz(func(t *testing.T, before, after string) {
 		if strings.Contains(before+after, "Zq7") {
 			t.Skip()
 		}
-		if got := Text(before + " " + key + " " + after); strings.Contains(got, "Zq7") {
-			t.Errorf("the key survived in %q", got)
+		for _, text := range []string{before, before + " " + key + " " + after} {
+			got := Text(text)
+			if strings.Contains(got, "Zq7") {
+				t.Errorf("the key survived in %q", got)
+			}
+			if again := Text(got); again != got {
+				t.Errorf("a second pass changed %q to %q", got, again)
+			}
 		}
 	})
+}
+
+// BenchmarkRepeatedMarker shows that time is linear: each marker has one rate at both sizes.
+func BenchmarkRepeatedMarker(b *testing.B) {
+	for _, marker := range []string{"key", "sk-", "eyJ-", "token=", `password="`, "password:\n", "://a:", "curl -u a:b ", "cookie:a=b;", "END PRIVATE KEY-----"} {
+		for _, size := range []int{64 << 10, 1 << 20} {
+			text := strings.Repeat(marker, size/len(marker))
+			b.Run(fmt.Sprintf("%q/%d", marker, size), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					Text(text)
+				}
+			})
+		}
+	}
 }
