@@ -172,7 +172,7 @@ func (a *app) showMasked(c *revision.Content, name string) error {
 		a.warn("secrets are masked here; lore file restore writes the exact bytes")
 	}
 	if !a.json && terminal.Safe(text) != text {
-		a.warn("control characters are replaced here; lore file restore writes the exact bytes")
+		a.warn("hidden characters are escaped here; lore file restore writes the exact bytes")
 	}
 	return err
 }

@@ -5,6 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"lore/internal/text/visible"
 )
 
 // emit writes a result: as JSON, with "stale" added, or by calling render.
@@ -44,22 +48,24 @@ func writeResult[T any](a *app, result T, render func(), lastMember string) erro
 	if err := json.Indent(&indented, compact.Bytes(), "", "  "); err != nil {
 		return err
 	}
-	_, err := a.out.WriteString(escapeControls(indented.String()))
+	_, err := a.out.WriteString(escapeHidden(indented.String()))
 	return err
 }
 
-// escapeControls escapes the control characters that JSON allows bare, and that a
-// terminal would still act on.
-func escapeControls(text string) string {
-	isControl := func(r rune) bool { return 0x7f <= r && r <= 0x9f }
+// escapeHidden escapes the hidden characters that JSON allows bare. Its values stay the same.
+func escapeHidden(document string) string {
+	isHidden := func(r rune) bool { return r >= 0x7f && visible.IsHidden(r) }
 	var escaped strings.Builder
 	for {
-		i := strings.IndexFunc(text, isControl)
-		if i < 0 {
-			return escaped.String() + text
+		at := strings.IndexFunc(document, isHidden)
+		if at < 0 {
+			return escaped.String() + document
 		}
-		r := []rune(text[i:min(len(text), i+2)])[0]
-		fmt.Fprintf(&escaped, `%s\u%04x`, text[:i], r)
-		text = text[i+len(string(r)):]
+		r, size := utf8.DecodeRuneInString(document[at:])
+		escaped.WriteString(document[:at])
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&escaped, `\u%04x`, unit)
+		}
+		document = document[at+size:]
 	}
 }

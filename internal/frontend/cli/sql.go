@@ -151,7 +151,7 @@ func quoteJSON(text string) string {
 	encoder := json.NewEncoder(&quoted)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(text) // a string always encodes
-	return escapeControls(strings.TrimSpace(quoted.String()))
+	return escapeHidden(strings.TrimSpace(quoted.String()))
 }
 
 func (j *jsonRows) head(names []string) error {

@@ -8,11 +8,12 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
+
+	"lore/internal/text/visible"
 )
 
 // A Style is a set of display attributes.
@@ -60,19 +61,8 @@ func NewOutput(w io.Writer, getenv func(string) string) *Output {
 // IsTerminal reports whether a person may be at the other end of a file.
 func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// Safe replaces what a terminal would act on and not show: control characters other
-// than tab and newline, and the marks that reorder text.
-func Safe(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\n' || r == '\t':
-			return r
-		case unicode.IsControl(r), '\u202a' <= r && r <= '\u202e', '\u2066' <= r && r <= '\u2069':
-			return unicode.ReplacementChar
-		}
-		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
-}
+// Safe escapes what a terminal would act on and not show.
+func Safe(text string) string { return visible.Text(text) }
 
 // isNarrow reports whether each character is one that needs no care and takes one
 // column. Nearly all text is, and finding grapheme clusters is slow.
@@ -134,7 +124,7 @@ func (o *Output) Hang(label Span, spans ...Span) {
 	const widest = 110 // longer lines are hard to read
 	indent := strings.Repeat(" ", Width(label.Text))
 	column := len(indent)
-	o.write(label.Style, label.Text)
+	o.write(label.Style, oneLine(label.Text))
 	for _, s := range spans {
 		var run strings.Builder
 		for word := range strings.SplitAfterSeq(strings.ReplaceAll(Safe(s.Text), "\n", " "), " ") {
@@ -163,7 +153,7 @@ func Width(text string) int {
 
 // Truncate cuts text to a number of columns, ending it with an ellipsis if it was longer.
 func Truncate(text string, columns int) string {
-	if len(text) <= columns || Width(text) <= columns {
+	if Width(text) <= columns {
 		return text
 	}
 	if isNarrow(text) {

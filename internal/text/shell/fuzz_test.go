@@ -3,7 +3,8 @@ package shell
 import (
 	"strings"
 	"testing"
-	"unicode"
+
+	"lore/internal/text/visible"
 )
 
 func TestALongScriptIsNotCopiedForEachPart(t *testing.T) {
@@ -16,7 +17,7 @@ func TestALongScriptIsNotCopiedForEachPart(t *testing.T) {
 func FuzzScript(f *testing.F) {
 	for _, seed := range []string{
 		"cd x && FOO=1 timeout 10 go test ./... 2>&1 | tail -5", "git -C a commit -m \"$(cat <<'EOF'\nit's; done\nEOF\n)\"",
-		"ls missing 2>&1", "set -e; (make || true) &", `C:\bin\node.exe 'a b'`, "\x1b[2J\u0085",
+		"ls missing 2>&1", "set -e; (make || true) &", `C:\bin\node.exe 'a b'`, "\x1b[2J\u0085", "a\u202eb",
 	} {
 		f.Add(seed)
 	}
@@ -36,14 +37,14 @@ func FuzzScript(f *testing.F) {
 			}
 		}
 		quoted := Quote(script)
-		if strings.ContainsFunc(quoted+QuoteForPowerShell(script), unicode.IsControl) {
+		if strings.ContainsFunc(quoted+QuoteForPowerShell(script), visible.IsHidden) {
 			t.Errorf("%q is not safe to print", quoted)
 		}
 		if strings.Contains(script, "'") || strings.Contains(script, "<<") { // Commands knows no backslash
 			return
 		}
 		for program := range Commands("echo " + quoted) {
-			if program != "echo" {
+			if program != "echo" && program != "printf" {
 				t.Errorf("%s runs %q", quoted, program)
 			}
 		}

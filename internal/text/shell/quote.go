@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf16"
+
+	"lore/internal/text/visible"
 )
 
 func isPlainWord(s string) bool {
@@ -12,7 +15,7 @@ func isPlainWord(s string) bool {
 	})
 }
 
-// Quote makes s one word of a POSIX shell command. Control characters are written
+// Quote makes s one word of a POSIX shell command. Hidden characters are written
 // as escapes, so the command is also safe to print.
 func Quote(s string) string {
 	if isPlainWord(s) {
@@ -23,12 +26,10 @@ func Quote(s string) string {
 		switch {
 		case r == '\'':
 			quoted.WriteString(`'\''`)
-		case unicode.IsControl(r):
-			quoted.WriteString("'$'")
-			for _, b := range []byte(string(r)) {
-				fmt.Fprintf(&quoted, `\%03o`, b)
-			}
-			quoted.WriteString("''")
+		case unicode.IsControl(r): // $(…) would drop a newline
+			quoted.WriteString(`'$'` + octal(r) + `''`)
+		case visible.IsHidden(r): // real names have these, and dash does not know $'…'
+			quoted.WriteString(`'"$(printf '` + octal(r) + `')"'`)
 		default:
 			quoted.WriteRune(r)
 		}
@@ -36,19 +37,36 @@ func Quote(s string) string {
 	return "'" + quoted.String() + "'"
 }
 
+func octal(r rune) string {
+	var escapes strings.Builder
+	for _, b := range []byte(string(r)) {
+		fmt.Fprintf(&escapes, `\%03o`, b)
+	}
+	return escapes.String()
+}
+
 // QuoteForPowerShell doubles the curly quotes too, which PowerShell takes for straight ones.
+// With a hidden character the word becomes an expression: ('a' + [char]0x202e + 'b').
 func QuoteForPowerShell(s string) string {
 	if isPlainWord(s) {
 		return s
 	}
 	var quoted strings.Builder
 	for _, r := range s {
-		if strings.ContainsRune("'‘’‚‛", r) {
+		switch {
+		case strings.ContainsRune("'‘’‚‛", r):
+			quoted.WriteRune(r)
+			quoted.WriteRune(r)
+		case visible.IsHidden(r):
+			for _, unit := range utf16.AppendRune(nil, r) {
+				fmt.Fprintf(&quoted, "' + [char]0x%04x + '", unit)
+			}
+		default:
 			quoted.WriteRune(r)
 		}
-		if !unicode.IsControl(r) { // no Windows path has one
-			quoted.WriteRune(r)
-		}
+	}
+	if strings.ContainsFunc(s, visible.IsHidden) {
+		return "('" + quoted.String() + "')"
 	}
 	return "'" + quoted.String() + "'"
 }
