@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"lore/internal/answer/graph"
@@ -15,6 +14,7 @@ import (
 	"lore/internal/store"
 	"lore/internal/system/price"
 	"lore/internal/system/project"
+	"lore/internal/text/markdown"
 )
 
 // An Export writes what a scope holds, a row at a time.
@@ -143,18 +143,17 @@ func (e *Export) NotesMarkdown(w io.Writer) error {
 	if e.count("notes", len(notes)); err == nil {
 		_, err = fmt.Fprintf(w, "# lore notes, exported %s\n", note.TimeOf(e.Now))
 	}
-	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	for i := 0; err == nil && i < len(notes); i++ {
 		n := notes[i]
 		var entry bytes.Buffer
-		fmt.Fprintf(&entry, "\n## #%d [%s] %s\n\n", n.ID, oneLine(n.Type), oneLine(n.Title))
+		fmt.Fprintf(&entry, "\n## #%d [%s] %s\n\n", n.ID, markdown.Line(n.Type), markdown.Phrase(n.Title))
 		for _, fact := range [][2]note.Optional{{"project", n.ProjectName}, {"session", n.SessionID}, {"file", n.FilePath}, {"tags", n.Tags}} {
 			if fact[1] != "" {
-				fmt.Fprintf(&entry, "- %s: %s\n", fact[0], oneLine(string(fact[1])))
+				fmt.Fprintf(&entry, "- %s: %s\n", fact[0], markdown.Line(string(fact[1])))
 			}
 		}
 		if fmt.Fprintf(&entry, "- created: %s\n", n.CreatedAt); n.Body != "" {
-			fmt.Fprintf(&entry, "\n%s\n", strings.TrimRight(string(n.Body), "\n"))
+			fmt.Fprintf(&entry, "\n%s\n", markdown.Prose(string(n.Body)))
 		}
 		_, err = entry.WriteTo(w)
 	}
