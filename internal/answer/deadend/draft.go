@@ -5,10 +5,12 @@ import (
 	"path"
 	"strings"
 	"time"
-	"unicode"
 
 	"lore/internal/index/activity"
 	"lore/internal/text/diff"
+	"lore/internal/text/markdown"
+	"lore/internal/text/shell"
+	"lore/internal/text/visible"
 	"lore/internal/written/vault"
 )
 
@@ -17,7 +19,7 @@ func (d *DeadEnd) Draft(title string, zone *time.Location) vault.Draft {
 	var body strings.Builder
 	// Indented, no line of it can be taken for a heading, or end its block.
 	quote := func(text string) {
-		fmt.Fprintf(&body, "\n    %s\n\n", strings.ReplaceAll(withoutControls(strings.TrimSpace(text)), "\n", "\n    "))
+		fmt.Fprintf(&body, "\n    %s\n\n", strings.ReplaceAll(visible.Text(strings.TrimSpace(text)), "\n", "\n    "))
 	}
 	if d.Goal != "" {
 		body.WriteString("## Goal\nThe prompt was:\n")
@@ -25,7 +27,7 @@ func (d *DeadEnd) Draft(title string, zone *time.Location) vault.Draft {
 	}
 	body.WriteString("## What was tried\n")
 	for _, c := range d.Changes {
-		fmt.Fprintf(&body, "A change to `%s`, later undone:\n", oneLine(c.Path))
+		fmt.Fprintf(&body, "A change to %s, later undone:\n", markdown.Code(c.Path))
 		quote("@@\n" + c.Diff)
 	}
 	if body.WriteString("## Why it failed\n"); d.Cause == Failure {
@@ -35,9 +37,13 @@ func (d *DeadEnd) Draft(title string, zone *time.Location) vault.Draft {
 		body.WriteString("The user objected:\n")
 		quote(d.Error)
 	}
-	fmt.Fprintf(&body, "## Related\nFrom %s: `lore session show %s --around %s`\n", oneLine(d.Project), oneLine(d.SessionID), oneLine(d.MessageID))
+	command := "lore session show " + shell.Quote(d.SessionID) + " --around " + shell.Quote(d.MessageID)
+	fmt.Fprintf(&body, "## Related\nFrom %s: %s\n", markdown.Line(d.Project), markdown.Code(command))
 	if title == "" {
 		title = activity.Start(oneLine(diff.Parse(d.Changes[0].Diff).Gist()), 70) + " in " + oneLine(path.Base(d.Changes[0].Path))
+		if markdown.Prose(title) != title { // it becomes a heading, and the code in it may be HTML
+			title = markdown.Code(title)
+		}
 	}
 	fields := map[string]string{"project": d.Project}
 	if d.Timestamp != 0 {
@@ -46,13 +52,4 @@ func (d *DeadEnd) Draft(title string, zone *time.Location) vault.Draft {
 	return vault.Draft{Kind: vault.KindNamed("dead-end"), Title: title, Body: body.String(), Fields: fields}
 }
 
-func oneLine(text string) string { return withoutControls(strings.Join(strings.Fields(text), " ")) }
-
-func withoutControls(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1
-		}
-		return r
-	}, text)
-}
+func oneLine(text string) string { return visible.Text(strings.Join(strings.Fields(text), " ")) }
