@@ -28,8 +28,8 @@ type Brief struct {
 	LeftOut int `json:"left_out"` // of all the lists
 }
 
-// BriefOf returns the brief of the session with that id or unique prefix. share may be nil.
-func BriefOf(tx *store.Tx, prefix string, share *redact.Sharing) (*Brief, error) {
+// BriefOf returns the brief of the session with that id or unique prefix.
+func BriefOf(tx *store.Tx, prefix string) (*Brief, error) {
 	of, err := session.Find(tx, prefix)
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func BriefOf(tx *store.Tx, prefix string, share *redact.Sharing) (*Brief, error)
 	b := &Brief{Session: of, Digest: Of(log), Todos: openTodos(log)}
 	b.addEnds(log)
 	err = b.addSubagentsFiles(tx)
-	b.finish(share)
+	b.shorten()
 	return b, cmp.Or(err, log.Err)
 }
 
@@ -92,10 +92,11 @@ func (b *Brief) addSubagentsFiles(tx *store.Tx) error {
 	return err
 }
 
-// finish masks before it cuts, so that a cut cannot hide what a path is.
-func (b *Brief) finish(share *redact.Sharing) {
+// shorten redacts before it cuts, so that a cut cannot part a secret from what gives it away.
+func (b *Brief) shorten() {
 	cut := func(item *Item, bytes int) {
-		item.Text, item.Error = activity.Start(strings.TrimSpace(share.Text(item.Text[:min(len(item.Text), bytes+500)])), bytes), activity.Start(share.Text(item.Error), 200)
+		item.Text = activity.Start(strings.TrimSpace(redact.Text(item.Text)), bytes)
+		item.Error = activity.Start(redact.Text(item.Error), 200)
 	}
 	cut(&b.Goal, 800)
 	cut(&b.LastPrompt, 400)
@@ -113,8 +114,7 @@ func (b *Brief) finish(share *redact.Sharing) {
 	}
 	todos := top.First(b.Todos, 12)
 	for i, todo := range todos.Items {
-		todos.Items[i] = activity.Start(share.Text(todo), 160)
+		todos.Items[i] = activity.Start(redact.Text(todo), 160)
 	}
 	b.Todos, b.LeftOut = todos.Items, b.LeftOut+todos.LeftOut
-	b.Session.Mask(share)
 }

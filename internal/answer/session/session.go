@@ -33,10 +33,12 @@ type Summary struct {
 	MainSource int64 `json:"-"`
 }
 
-// Mask readies the summary for sharing.
-func (s *Summary) Mask(share *redact.Sharing) {
-	s.Title, s.Dir, s.ProjectPath = share.Text(s.Title), share.Text(s.Dir), share.Text(s.ProjectPath)
-	s.Project = project.Name(s.ProjectPath)
+// HideUserName renames a project that is a home folder. Its name is a user's, and no path, so
+// nothing in the finished document shows what it is. sharing may be nil.
+func (s *Summary) HideUserName(sharing *redact.Sharing) {
+	if sharing != nil && sharing.IsHome(s.ProjectPath) {
+		s.Project = "~"
+	}
 }
 
 // summaries selects sessions by a condition and order on s.

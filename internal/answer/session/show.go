@@ -20,8 +20,7 @@ type View struct {
 	Context  int    // messages on each side of Around
 	All      bool   // include the model's reasoning and injected text
 
-	Share  *redact.Sharing // if set, it masks every text
-	Window *Window         // if set, it replaces Context
+	Window *Window // if set, it replaces Context
 }
 
 // A Window is the messages on each side of View.Around or, without that, of the one at Offset.
@@ -36,8 +35,6 @@ type Conversation struct {
 	Messages  []Message  `json:"messages"`
 	Earlier   int        `json:"earlier_messages"` // left out by View.Around
 	Later     int        `json:"later_messages"`
-
-	Masked *redact.Sharing `json:"masked,omitempty"`
 }
 
 // A Link is a relation to another session that the transcript records.
@@ -126,27 +123,7 @@ func Show(tx *store.Tx, view View) (*Conversation, error) {
 		m.Timestamp, m.Subagent, m.Inherited, m.Selected = e.at, e.thread, e.inherited, e.row == focus.row
 		c.Messages = append(c.Messages, m)
 	}
-	if c.Masked = view.Share; view.Share != nil {
-		c.mask()
-	}
 	return c, nil
-}
-
-func (c *Conversation) mask() {
-	mask := c.Masked.Text
-	c.Session.Mask(c.Masked)
-	for i := range c.Subagents {
-		c.Subagents[i].Description = mask(c.Subagents[i].Description)
-	}
-	for i := range c.Messages {
-		m := &c.Messages[i]
-		if m.Text = mask(m.Text); m.Tool != nil {
-			m.Tool.Output = mask(m.Tool.Output)
-		}
-		for i, file := range m.Files {
-			m.Files[i] = mask(file)
-		}
-	}
 }
 
 func (c *Conversation) loadRelations(tx *store.Tx) (err error) {

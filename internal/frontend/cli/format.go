@@ -29,6 +29,8 @@ func joined(parts ...string) string {
 	return strings.Join(kept, separator)
 }
 
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 // when returns text if condition holds.
 func when(condition bool, text string) string {
 	if condition {

@@ -13,6 +13,7 @@ import (
 	"lore/internal/frontend/web"
 	"lore/internal/index/scope"
 	"lore/internal/store"
+	"lore/internal/text/redact"
 )
 
 const aSession = "a session id or a unique prefix of one"
@@ -88,7 +89,7 @@ func (a *app) sessionShowCommand() *cobra.Command {
 	flags.BoolVar(&view.All, "full", false, "show all that is stored: whole tool text, reasoning and injected text")
 	addChoice(cmd, &format, "format", "the form of the output", "text", "markdown", "md", "html", "json")
 	addZoneFlag(cmd, &zoneName)
-	sharing := a.addShareFlag(cmd)
+	isShared := addShareFlag(cmd)
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		zone, err := loadZone(zoneName)
 		if err != nil {
@@ -99,19 +100,22 @@ func (a *app) sessionShowCommand() *cobra.Command {
 		}
 		view.Session = args[0]
 		return a.query(cmd.Context(), func(tx *store.Tx) error {
-			view.Share = sharing()
-			defer a.sayMasked(view.Share)
 			if format == "html" {
-				return web.Export(a.out, a.asCall(), tx, view, zone)
+				return a.writeDocument(*isShared, redact.HTML, func(sharing *redact.Sharing) error {
+					return web.Export(a.out, a.asCall(), tx, view, zone, sharing)
+				})
 			}
 			c, err := session.Show(tx, view)
 			if err != nil {
 				return err
 			}
-			if format == "text" {
-				return emit(a, c, func() { a.renderConversation(c, view.All, zone) })
-			}
-			return emit(a, c, func() { a.renderMarkdown(c, zone) })
+			return a.writeDocument(*isShared, redact.Lines, func(sharing *redact.Sharing) error {
+				c.Session.HideUserName(sharing)
+				if format == "text" {
+					return emit(a, c, func() { a.renderConversation(c, view.All, zone) })
+				}
+				return emit(a, c, func() { a.renderMarkdown(c, zone) })
+			})
 		})
 	})
 	return cmd

@@ -51,6 +51,9 @@ func Code(code, language string) template.HTML {
 	case pattern != nil && len(code) <= longestColoured:
 		end := 0
 		for _, at := range pattern.FindAllStringSubmatchIndex(code, -1) {
+			if isWord := at[6] >= 0; isWord && isInPath(code, at[0], at[1]) {
+				continue
+			}
 			out.WriteString(escape(code[end:at[0]]))
 			class := "keyword"
 			if at[2] >= 0 {
@@ -66,4 +69,11 @@ func Code(code, language string) template.HTML {
 		out.WriteString(escape(code))
 	}
 	return template.HTML(out.String() + "</code></pre>\n")
+}
+
+// isInPath reports whether a word is part of a path, as var is of /var/home. It is no keyword
+// there, and a path must stay one text for a shared page to find and mask it.
+func isInPath(code string, start, end int) bool {
+	before := code[strings.LastIndexAny(code[:start], " \t\n(,=")+1 : start]
+	return strings.ContainsAny(before, `/\%-`) || strings.IndexAny(code[end:min(len(code), end+1)], `/\`) == 0
 }

@@ -18,12 +18,8 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-)
 
-// Beyond these, text is shown as it is, since parsing can take time that grows with their square.
-const (
-	longestMarkdown = 100 << 10
-	longestLine     = 8 << 10
+	"lore/internal/text/markdown"
 )
 
 // A Wiki gives the local URL of a wikilink's target, or "" if there is no such note.
@@ -52,19 +48,10 @@ func New(wiki Wiki) *Renderer {
 	return r
 }
 
-func isTooLong(source string) bool {
-	for line := range strings.Lines(source) {
-		if len(line) > longestLine {
-			return true
-		}
-	}
-	return len(source) > longestMarkdown
-}
-
 // Markdown renders a text.
 func (r *Renderer) Markdown(source string) template.HTML {
 	var out bytes.Buffer
-	if isTooLong(source) || r.markdown.Convert([]byte(source), &out) != nil {
+	if markdown.IsTooLong(source) || r.markdown.Convert([]byte(source), &out) != nil {
 		return template.HTML(`<pre class="wrapped">` + template.HTMLEscapeString(source) + "</pre>")
 	}
 	return template.HTML(out.String())
@@ -72,7 +59,7 @@ func (r *Renderer) Markdown(source string) template.HTML {
 
 // Targets lists what a note's wikilinks name. What only looks like one, in code, is none.
 func (r *Renderer) Targets(source string) (targets []string) {
-	if isTooLong(source) {
+	if markdown.IsTooLong(source) {
 		return nil
 	}
 	_ = ast.Walk(r.markdown.Parser().Parse(text.NewReader([]byte(source))), func(n ast.Node, entering bool) (ast.WalkStatus, error) { // it gives no error

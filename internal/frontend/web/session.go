@@ -19,6 +19,7 @@ import (
 	"lore/internal/index/archive"
 	"lore/internal/index/scope"
 	"lore/internal/store"
+	"lore/internal/text/redact"
 	"lore/internal/text/shell"
 	"lore/internal/transcript"
 )
@@ -97,8 +98,9 @@ func (v *visit) session() error {
 	return v.showSession(view)
 }
 
-// Export writes a session as one file that needs nothing else.
-func Export(w io.Writer, host Host, tx *store.Tx, view session.View, zone *time.Location) error {
+// Export writes a session as one file that needs nothing else. With a sharing, it leaves out what is of
+// use only on this machine; the caller masks the rest.
+func Export(w io.Writer, host Host, tx *store.Tx, view session.View, zone *time.Location, sharing *redact.Sharing) error {
 	v := &visit{Host: host, Zone: zone, IsFile: true}
 	in, err := scope.Filter{Zone: zone}.Resolve(tx)
 	if err := cmp.Or(err, v.enter(tx, in)); err != nil {
@@ -106,6 +108,11 @@ func Export(w io.Writer, host Host, tx *store.Tx, view session.View, zone *time.
 	}
 	if err := v.showSession(view); err != nil {
 		return err
+	}
+	if sharing != nil {
+		p := v.Page.(*sessionPage)
+		p.Session.HideUserName(sharing)
+		p.Resume = ""
 	}
 	return v.render(w, "session", false)
 }
@@ -116,7 +123,7 @@ func (v *visit) showSession(view session.View) error {
 		return notFound(err)
 	}
 	p := &sessionPage{Conversation: c}
-	s := &sessionView{visit: v, view: session.View{Session: c.Session.ID, All: view.All, Share: view.Share}, markdown: markup.New(nil), subagents: map[string]session.Subagent{}}
+	s := &sessionView{visit: v, view: session.View{Session: c.Session.ID, All: view.All}, markdown: markup.New(nil), subagents: map[string]session.Subagent{}}
 	for _, sub := range c.Subagents {
 		if sub.ID != c.Subagent && (!sub.Automatic || c.Session.Messages == 0) {
 			s.subagents[sub.ID] = sub
@@ -168,15 +175,12 @@ func (s *sessionView) addFacts(p *sessionPage) (err error) {
 	if of.Gone && archive.In(s.Config().StateDir).Has(archive.Key{Agent: of.Agent, Session: of.ID}) {
 		of.Gone, restore = false, "lore session restore "+shell.Quote(of.ShortID)+" && "
 	}
-	if r, err := session.Resume(of, s.Agents(), runtime.GOOS); err == nil && s.view.Share == nil {
+	if r, err := session.Resume(of, s.Agents(), runtime.GOOS); err == nil {
 		p.Resume = restore + r.Command
 	}
 	lineage, err := graph.FindLineage(s.tx, of.ID, 1)
 	if err != nil {
 		return err
-	}
-	for _, m := range lineage.Made {
-		m.Subject = s.view.Share.Text(m.Subject)
 	}
 	p.Made = lineage.Made
 	for _, e := range lineage.Edges {
@@ -186,7 +190,7 @@ func (s *sessionView) addFacts(p *sessionPage) (err error) {
 		}
 		for _, other := range lineage.Relatives {
 			if other.ID == r.ID {
-				r.Title = present.Title(s.view.Share.Text(other.Title))
+				r.Title = present.Title(other.Title)
 			}
 		}
 		if e.Relation != graph.SubagentOf && (e.From == of.ID || e.To == of.ID) {

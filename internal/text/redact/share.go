@@ -1,86 +1,133 @@
 package redact
 
 import (
-	"slices"
+	"bytes"
+	"encoding/json"
+	"html"
 	"strings"
+
+	"lore/internal/text/jsonscan"
 )
 
-// A Sharing readies texts for other people's eyes, and counts what it masked in them.
+// A Sharing readies a finished document for other people's eyes, and counts what is masked in it.
+// It comes after rendering, so that no part of a renderer can forget it.
 type Sharing struct {
 	Secrets   int      `json:"secrets"`
 	HomePaths int      `json:"home_paths"`
 	Homes     []string `json:"-"` // the folders that were masked; they are what must not be shared
 
-	own string
+	finder *homeFinder
 }
 
 // NewSharing masks the user's own home, wherever that is, and any in the usual places.
-func NewSharing(home string) *Sharing {
-	if home = strings.TrimRight(home, `/\`); strings.Count(home, "/")+strings.Count(home, `\`) < 2 && home != "/root" {
-		home = "" // a folder such as /tmp is not the user's alone
-	}
-	return &Sharing{own: home}
+func NewSharing(home string) *Sharing { return &Sharing{finder: newHomeFinder(home)} }
+
+// IsHome reports whether a folder is itself a home, so that its name is a user's.
+func (s *Sharing) IsHome(folder string) bool {
+	return s.finder.replace(folder, func(string) string { return "~" }) == "~"
 }
 
-// Text returns text with its secrets masked, and "~" for each home folder. A nil Sharing only masks secrets.
-func (s *Sharing) Text(text string) string {
-	if text = Text(text); s == nil {
+// A Format passes each text of a document through change, and leaves its syntax whole.
+type Format func(document string, change func(text string) string) string
+
+// Document masks a document's secrets, and writes "~" for each home folder.
+func (s *Sharing) Document(document string, format Format) string {
+	// A home may be plain to see only further down, so the finder reads all of it first.
+	format(document, func(text string) string {
+		s.finder.replace(text, func(string) string { return "~" })
 		return text
-	}
-	s.Secrets += strings.Count(text, Mask)
-	var out strings.Builder
-	for at := 0; at < len(text); {
-		length := 0
-		if strings.IndexByte(`/\-`, text[at]) >= 0 || strings.HasPrefix(text[at+1:], ":") {
-			length = s.homeAt(text, at)
-		}
-		if length == 0 {
-			out.WriteByte(text[at])
-			at++
-			continue
-		}
-		if home := text[at : at+length]; home[0] != '-' && !slices.Contains(s.Homes, home) {
+	})
+	listed := map[string]bool{}
+	maskHome := func(home string) string {
+		s.HomePaths++
+		if isPlain := !strings.Contains(home, "%") && strings.ContainsAny(home, `/\`); isPlain && !listed[home] {
+			listed[home] = true
 			s.Homes = append(s.Homes, home)
 		}
-		out.WriteByte('~')
-		s.HomePaths, at = s.HomePaths+1, at+length
+		return "~"
+	}
+	return format(document, func(text string) string {
+		text = Text(text)
+		s.Secrets += strings.Count(text, Mask) + strings.Count(text, maskInMarkdown)
+		return s.finder.replace(text, maskHome)
+	})
+}
+
+const maskInMarkdown = `\[REDACTED\]`
+
+// Lines is the [Format] of plain text and markdown. No mask reaches past its line, where it could
+// take the end of a code block with it.
+func Lines(document string, change func(string) string) string {
+	var out strings.Builder
+	for line := range strings.Lines(document) {
+		changed := change(line)
+		if strings.Count(changed, "~~~") > strings.Count(line, "~~~") { // which would open a code block
+			changed = strings.ReplaceAll(changed, "~~", "~ ~")
+		}
+		out.WriteString(changed)
 	}
 	return out.String()
 }
 
-// homeAt returns the length of the home folder that starts at a place, or 0.
-func (s *Sharing) homeAt(text string, at int) int {
-	isName := func(c byte) bool { return isDottedByte(c) || c >= 0x80 }
-	rest := text[at:]
-	// Not the end of a longer path or of a URL, though it may follow a flag or a diff's sign.
-	before := text[max(0, at-3):at]
-	followsFlag := len(before) == 3 && before[:2] == " -"
-	if at > 0 && (isAlnum(text[at-1]) || text[at-1] == '_' || text[at-1] == '.') && !strings.HasSuffix(before, `\n`) && !followsFlag {
-		return 0
-	}
-	for _, home := range []string{s.own, "/root"} {
-		if home != "" && strings.HasPrefix(rest, home) && (len(rest) == len(home) || !isName(rest[len(home)]) || rest[len(home)] == '.') {
-			return len(home)
+// JSON is the [Format] whose texts are its strings. The document must be valid.
+func JSON(document string, change func(string) string) string {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	for {
+		syntax, rest, found := strings.Cut(document, `"`)
+		out.WriteString(syntax)
+		if !found {
+			return out.String()
 		}
-	}
-	start := 0
-	if len(rest) > 2 && isLetter(rest[0]) && rest[1] == ':' {
-		start = 2
-	}
-	for _, parent := range []string{"/Users/", "/home/", "/var/home/", "/mnt/c/Users/", "/c/Users/", `\Users\`, `\\Users\\`, "-Users-", "-home-"} {
-		if !strings.HasPrefix(rest[start:], parent) {
-			continue
+		end := 0
+		for rest[end] != '"' {
+			if rest[end] == '\\' {
+				end++
+			}
+			end++
 		}
-		from := start + len(parent)
-		end := runEnd(rest, from, isName)
-		if parent[0] == '-' { // a path as Claude Code spells it in a folder's name
-			end = runEnd(rest, from, isAlnum)
-		} else if more := strings.IndexAny(rest[end:], "\\\n\"'"); parent[0] == '\\' && more > 0 && more < 20 && rest[end+more] == '\\' { // "Jo Smith"
-			end += more
-		}
-		if name := strings.TrimRight(rest[from:end], "."); name != "" && name != "Shared" && name != "Public" {
-			return from + len(name)
-		}
+		_ = encoder.Encode(change(jsonscan.Text(rest[:end]).String())) // a string always encodes
+		out.Truncate(out.Len() - len("\n"))
+		document = rest[end+1:]
 	}
-	return 0
+}
+
+// HTML is the [Format] whose texts are what lies between tags, and the values of attributes. It
+// reads what lore's templates write: there, any <, > or " within a text is escaped.
+func HTML(document string, change func(string) string) string {
+	var out strings.Builder
+	write := func(escaped string) {
+		text := html.UnescapeString(escaped)
+		if changed := change(text); changed != text {
+			escaped = html.EscapeString(changed)
+		}
+		out.WriteString(escaped)
+	}
+	for {
+		text, rest, found := strings.Cut(document, "<")
+		write(text)
+		if !found {
+			return out.String()
+		}
+		tag, rest, _ := strings.Cut(rest, ">")
+		out.WriteByte('<')
+		for i, part := range strings.Split(tag, `"`) {
+			if isValue := i%2 == 1; isValue {
+				out.WriteByte('"')
+				write(part)
+				out.WriteByte('"')
+			} else {
+				out.WriteString(part)
+			}
+		}
+		out.WriteByte('>')
+		// The page's own style and script must keep the hashes that its policy names.
+		if tag == "style" || tag == "script" {
+			end := strings.Index(rest, "</"+tag+">")
+			out.WriteString(rest[:end])
+			rest = rest[end:]
+		}
+		document = rest
+	}
 }
