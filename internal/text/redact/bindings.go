@@ -44,10 +44,12 @@ func valueOf(s string, n name) (binding, value) {
 		return afterOperator(s, next+2)
 	case c == '=', c == ':':
 		return afterOperator(s, next+1)
-	case c == '>' && next == n.end:
+	case c == '>' && next == closed:
 		return tight, readElement(s, next+1)
 	case hasAnyPrefix(rest, "||", "??"), c == ',' && isNameQuoted, c == '(' && next == n.end:
 		return literalArgument(s, n, shortRunEnd(s, next, func(c byte) bool { return isOneOf(c, "|?,( ") }))
+	case c == ',':
+		return nextCell(s, next+1)
 	case c == '|' && byteAt(s, runStart(s, n.start, func(c byte) bool { return c != '|' && c != '\n' })-1) == '|':
 		return loose, readValue(s, shortRunEnd(s, next+1, isBlank))
 	case next == closed:
@@ -105,7 +107,7 @@ var stringTypes = words("string str bytes byte")
 
 // afterMargin skips a line's indent, and the line number or diff sign that a tool put before it.
 func afterMargin(s string, at int) int {
-	at = shortRunEnd(s, at, isBlank)
+	at = shortRunEnd(s, afterFileAndLine(s, at), isBlank)
 	numberEnd := shortRunEnd(s, at, isDigit)
 	switch {
 	case numberEnd > at && strings.HasPrefix(s[numberEnd:], "→"):
@@ -119,6 +121,24 @@ func afterMargin(s string, at int) int {
 	return shortRunEnd(s, at, isBlank)
 }
 
+// nextCell finds the value after a comma, as in CSV. Far more often that is the next of a list of names.
+func nextCell(s string, at int) (binding, value) {
+	v := readValue(s, shortRunEnd(s, at, isBlank))
+	if !v.isKey(shortestKey) {
+		return unbound, value{}
+	}
+	return adjacent, v
+}
+
+// afterFileAndLine skips what grep puts before a line: app.yaml-12- or app.yaml:12:.
+func afterFileAndLine(s string, at int) int {
+	end := shortRunEnd(s, at, isWordByte)
+	if end > at && isOneOf(s[end-1], "-:") && isFileName(strings.TrimRight(s[at:end], "0123456789-:")) {
+		return end
+	}
+	return at
+}
+
 // literalArgument finds a string that is passed along with a name, or stands in for it.
 func literalArgument(s string, n name, at int) (binding, value) {
 	v, isQuoted := readQuoted(s, at)
@@ -126,7 +146,7 @@ func literalArgument(s string, n name, at int) (binding, value) {
 		return unbound, value{}
 	}
 	if strings.HasPrefix(n.in(s), "--") { // a command as a list of words
-		return tight, v
+		return loose, v
 	}
 	// In ("DB_PASSWORD", "value") the two are a pair. In a longer list they may both be names.
 	isPadding := func(c byte) bool { return isQuote(c) || c == '\\' || c == ' ' }
@@ -143,7 +163,7 @@ func literalArgument(s string, n name, at int) (binding, value) {
 }
 
 var (
-	linkingWords = words("is was to by or")
+	linkingWords = words("is was to by or value")
 	directives   = words("env setenv setx #define")
 	valueFlags   = words("--value --body -b --secret-string")
 )
@@ -159,6 +179,8 @@ func afterBlank(s string, n name, at int) (binding, value) {
 		return loose, readValue(s, shortRunEnd(s, v.end, func(c byte) bool { return isBlank(c) || c == ':' }))
 	case strings.HasPrefix(n.in(s), "--"):
 		return tight, v
+	case n.is(s, "password") && (hasPrefixFold(s[at:], "for ") || strings.HasPrefix(s[at:], "generated for ")):
+		return afterOwner(s, at)
 	}
 	previous := wordBefore(s, n.start)
 	isSQL := v.isQuoted && n.is(s, "password") && (n.in(s) == "PASSWORD" || strings.HasPrefix(v.rest, "';"))
@@ -170,6 +192,16 @@ func afterBlank(s string, n name, at int) (binding, value) {
 		return tight, v
 	}
 	return adjacent, v
+}
+
+// afterOwner finds the value in "password for OWNER: value".
+func afterOwner(s string, at int) (binding, value) {
+	const longest = 80
+	operator := runEnd(s[:min(len(s), at+longest)], at, func(c byte) bool { return c != ':' && c != '=' && c != '\n' })
+	if !hasAnyPrefix(s[operator:], ": ", "= ") {
+		return unbound, value{}
+	}
+	return adjacent, readValue(s, operator+len(": "))
 }
 
 // configWords start a line of a server's configuration that has no operator.
@@ -198,10 +230,12 @@ func pairedValue(s string, n name) (start int, ok bool) {
 		at = shortRunEnd(s, at+len("</"), isLetter)
 	}
 	gap := at
-	const widestGap = 80
+	const widestGap = 160
 	for at < len(s) && at-gap < widestGap && !isLetter(s[at]) {
 		if length := lineBreakAt(s, at); length > 0 {
 			at = afterMargin(s, at+length)
+		} else if s[at] == '#' { // a comment
+			at = shortRunEnd(s, at, func(c byte) bool { return c != '\n' })
 		} else if isQuote(s[at]) || isOneOf(s[at], " \t,;{<>\\") {
 			at++
 		} else {

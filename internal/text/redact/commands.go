@@ -20,6 +20,7 @@ func commandRules() []rule {
 		programFlag(" -P ", argument, "sqlcmd bcp mosquitto_pub mosquitto_sub zip unzip ipmitool"),
 		programFlag(" -a ", argument, "redis-cli valkey-cli"),
 		programFlag(" -w ", argument, "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami add-generic-password"),
+		programFlag("-SecureString ", argument, "convertto"),
 		{marker: "--password-stdin", find: echoedPassword},
 		{marker: "--with-token", find: echoedPassword},
 		{marker: "sudo -S", find: echoedPassword},

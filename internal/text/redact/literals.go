@@ -68,7 +68,7 @@ func startsSomethingElse(s string, at int) bool {
 // startsSetting reports whether a name and = are at a place. The name may be of two words, as "User Id" is.
 func startsSetting(s string, at int) bool {
 	const longestName = 30
-	end := runEnd(s[:min(len(s), at+longestName)], at, func(c byte) bool { return isTokenByte(c) || c == ' ' })
+	end := runEnd(s[:min(len(s), at+longestName)], at, func(c byte) bool { return isDottedByte(c) || c == ' ' })
 	name := s[at:end]
 	return byteAt(s, end) == '=' && len(name) >= 1 && isLetter(name[0]) && strings.Count(name, " ") <= 1 && !looksRandom(name)
 }

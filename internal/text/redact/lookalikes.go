@@ -86,7 +86,7 @@ func squeeze(name string) string {
 
 var (
 	passwordWords = words("password passwd passphrase pass pwd pw")
-	tokenWords    = words("token key bearer refresh credential credentials")
+	tokenWords    = words("token tok key bearer refresh credential credentials")
 	secretWords   = words("password passwd passphrase pass pwd pw secret token tok key credential credentials creds")
 )
 
@@ -164,10 +164,11 @@ func isVariableName(v value) bool {
 	if !all(v.text, isDottedByte) || isDigit(v.text[0]) {
 		return false
 	}
-	last := lastPiece(strings.TrimRight(v.text, "0123456789"))
+	stem := strings.TrimRight(v.text, "0123456789")
+	last := lastPiece(stem)
 	if hasDigit(v.text) { // pass2 may be a password, unless code goes on after it
 		isInCode := isOneOf(byteAt(v.rest, 0), ",;)}") || strings.Contains(v.text, ".")
-		return isInCode && (secretWords.has(last) || codeWords.has(last))
+		return isInCode && len(v.text)-len(stem) <= 1 && (secretWords.has(last) || codeWords.has(last))
 	}
 	if strings.Contains(v.text, ".") {
 		return true
@@ -208,4 +209,4 @@ var plainWords = words(`true false null none undefined string bytes boolean bool
 	required optional await from with without flag flags option options argument parameter value that this
 	when which will would should must does only then into instead prompt works takes uses sets reads
 	secretstr interactively directly here there again also missing empty invalid expired base64 sha256 utf-8 uint32 uint64 int32 int64
-	disabled enabled unset inherit include same-origin authentication authorization`)
+	file path name confirm disabled enabled unset inherit include same-origin authentication authorization`)

@@ -36,6 +36,9 @@ func nameRules() []rule {
 			rules = append(rules, r)
 		}
 	}
+	for _, plural := range [...]string{"KEYS", "TOKENS", "SECRETS", "PASSWORDS"} { // as a variable's name; in code these are collections
+		rules = append(rules, rule{marker: plural, find: func(s string, at int) span { return namedSecret(s, span{at, at + len(plural)}, vague) }})
+	}
 	return append(rules, rule{marker: "identified by ", anyCase: true, anchor: len("identif"), find: identifiedBy})
 }
 
@@ -88,8 +91,9 @@ var (
 	chosenKeys     = words("secret")
 	issuedKeys     = words(`api access private priv account auth encryption signing master role app application license licence client consumer
 		subscription shared preshared admin hmac jwt`)
-	openKeys   = words("cache public pub publishable foreign sort partition idempotency dedup object row site")
-	openTokens = words("page next continuation pagination cancellation cancel sync resume")
+	openKeys     = words("cache public pub publishable foreign sort partition idempotency dedup object row site")
+	namedSecrets = words("existing pull tls") // Kubernetes objects
+	openTokens   = words("page next continuation pagination cancellation cancel sync resume")
 )
 
 // qualifier returns the letters before the secret's word: "api" for API_KEY, apiKey and "api key".
@@ -106,6 +110,11 @@ func (n name) is(s, word string) bool { return strings.EqualFold(n.word.in(s), w
 // isVariable reports whether the name is written as an environment variable is.
 func (n name) isVariable(s string) bool { return isCapitals(n.in(s)) }
 
+// isPassword tells a password from the other things that a person may choose, which prose speaks of more loosely.
+func (n name) isPassword(s string) bool {
+	return n.kind == chosen && !n.is(s, "secret") && !n.is(s, "key")
+}
+
 // isLoneWord reports whether the name could be a word of a sentence.
 func (n name) isLoneWord() bool { return n.span == n.word }
 
@@ -119,6 +128,8 @@ func (n name) kindIn(s string, usual kind) kind {
 		return notSecret
 	case n.is(s, "token") && openTokens.has(lastPiece(qualifier)):
 		return notSecret
+	case n.is(s, "secret") && namedSecrets.has(lastPiece(qualifier)):
+		return vague
 	case usual != vague:
 		return usual
 	case n.is(s, "key") && chosenKeys.hasEndOf(qualifier):

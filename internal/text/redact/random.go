@@ -106,17 +106,6 @@ func looksRandom(value string) bool {
 	if changes*3 >= size && changes >= 2*leastChanges {
 		return true // the pieces are too short for the words among them to be more than chance
 	}
-	return changes >= leastChanges && inWords*10 < size*6
-}
-
-// isHash reports whether value is written as a commit, a common digest or a UUID is.
-func isHash(value string) bool {
-	if len(value) == 36 && strings.Count(value, "-") == 4 {
-		value = strings.ReplaceAll(value, "-", "")
-	}
-	switch len(value) {
-	case 32, 40, 64, 128:
-		return all(value, isHex)
-	}
-	return len(value) < 32 && all(value, isHex) // a commit may be cut to any length
+	isOneCase := size == len(value) && size >= shortestKey && (isCapitals(value) || value == strings.ToLower(value))
+	return changes >= leastChanges && (inWords*10 < size*6 || isOneCase)
 }

@@ -12,7 +12,17 @@
 // A rule reads only a bounded stretch of text unless it goes on to mask what it reads,
 // which keeps the time linear.
 //
-// LIBRARIES
+// The rules are written by hand because the maintained sets in Go, which are made for
+// scanning repositories, do not serve here. On the tables in testdata, and on the 48 MB of
+// text in 211 real sessions, with one core of a 2 GHz Xeon:
+//
+//	                   secrets  look-alikes  MB/s  CPU to start  adds to a binary
+//	this package       98%      0%           490   0.1 ms
+//	gitleaks 8.30      30%      3%           1.2   over 100 ms   5 MB, 60 modules
+//	betterleaks 1.10   40%      8%           2.3   about 100 ms  13 MB, 49 modules
+//
+// Behind a prefilter that costs nothing, and given only 160 bytes around each keyword,
+// gitleaks' expressions reach 6 MB/s, or 28 without the one rule that knows assignments.
 package redact
 
 import (

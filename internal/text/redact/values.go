@@ -20,21 +20,18 @@ func isSecret(s string, n name, how binding, v value) bool {
 	if isHash(v.text) && isCitedHash(s, n, how, v) {
 		return false
 	}
-	isPassword := n.kind == chosen && !n.is(s, "secret") && !n.is(s, "key")
 	switch {
 	case n.kind == vague:
 		isPlain := all(v.text, func(c byte) bool { return isCredentialByte(c) || isOneOf(c, "!#%") })
 		return v.isKey(shortestKey) && !isLabelledHash(v.text) && (isPlain || how >= spaced && !n.is(s, "_pat"))
-	case how == adjacent && n.isLoneWord() && !isPassword:
+	case how == adjacent && n.isLoneWord() && !n.isPassword(s):
 		return v.isKey(shortestKey)
 	case v.isKey(shortestToken):
 		return true
 	case n.endingIn(s) == unknown:
 		return how >= spaced && n.kind == chosen && n.isVariable(s) && isMixed(v.text)
 	case how <= loose:
-		isTelling := isPassword || n.isVariable(s) || n.kind == chosen && !n.isLoneWord() || issuedKeys.has(n.qualifier(s))
-		isWord := describesToken(strings.TrimRight(v.text, "0123456789"))
-		return isMixed(v.text) && (isPassword || !isWord && (isTelling || how == loose && len(v.text) >= shortestKey))
+		return isLooselyGiven(s, n, how, v)
 	case isNameAgain(n.in(s), v.text), plainWords.has(strings.TrimRight(v.text, ":?!")):
 		return false
 	case n.kind == issued:
@@ -46,6 +43,22 @@ func isSecret(s string, n name, how binding, v value) bool {
 // isKey reports whether the value is long, random, and no file's name.
 func (v value) isKey(shortest int) bool {
 	return len(v.text) >= shortest && looksRandom(v.text) && !isFileName(v.text) && !isReference(v.text) && !v.isCode()
+}
+
+// isLooselyGiven judges a value that does not look random, and that no operator ties to its name.
+func isLooselyGiven(s string, n name, how binding, v value) bool {
+	if n.isPassword(s) {
+		isPIN := all(v.text, isDigit) && (how == loose || v.isQuoted)
+		return isPIN || isMixed(v.text)
+	}
+	isTellingName := n.isVariable(s) || n.kind == chosen && (how == loose || !n.isLoneWord()) || issuedKeys.has(n.qualifier(s))
+	return isMixed(v.text) && (isTellingName || how == loose && len(v.text) >= shortestKey)
+}
+
+// isKeywordArgument reports whether name=value is within a call's brackets, where a bare value is a variable.
+func isKeywordArgument(s string, n name, v value) bool {
+	bracket := runStart(s, n.start, func(c byte) bool { return c != '(' && c != ')' }) - 1
+	return byteAt(s, bracket) == '(' && isOneOf(byteAt(v.rest, 0), ",)")
 }
 
 // isWordyPassword judges a value that does not look random, and is directly given to a password's name.
@@ -64,8 +77,7 @@ func isWordyPassword(s string, n name, how binding, v value) bool {
 	case hasDigit(v.text), strings.ContainsAny(strings.TrimRight(v.text, "!"), symbols):
 		return true
 	case how == tight:
-		isKeywordArgument := isOneOf(byteAt(v.rest, 0), ",)")
-		return !isKeywordArgument
+		return !isKeywordArgument(s, n, v)
 	}
 	return v.endsLine() && !strings.Contains(s[n.end:v.start], ":=")
 }
@@ -79,11 +91,13 @@ func isWordyToken(s string, n name, how binding, v value) bool {
 		return false
 	case !hasLetter(v.text):
 		return len(v.text) >= shortestNumber || v.isQuoted && len(v.text) >= shortest
+	case passwordWords.has(n.in(s)): // pass alone is mostly a verb
+		return isMixed(v.text) && len(v.text) >= shortest
 	case isMixed(v.text):
-		return len(v.text) >= shortest || !passwordWords.has(n.in(s))
+		return true
 	case v.isQuoted && n.isLoneWord() && !n.isVariable(s):
 		return len(v.text) >= shortestKey // a parser's token and fetch's credentials are words
-	case v.isQuoted, how == tight && !isOneOf(byteAt(v.rest, 0), ",)"):
+	case v.isQuoted, how == tight && !isKeywordArgument(s, n, v):
 		return len(v.text) >= shortest
 	}
 	return v.endsLine() && len(v.text) >= shortestWords
@@ -117,51 +131,4 @@ func isMixed(text string) bool {
 		return false // sha256-hashed, 12-character
 	}
 	return hasDigit(text) || strings.ContainsAny(strings.Trim(text, "*!"), symbols)
-}
-
-var (
-	// These words before "token" or "key" hand one over.
-	introducers = words("with use using my our this new old following")
-	gitWords    = words("revert reverts reverted commit commits cherry pick picked bisect rebase merge merged sha hash digest checksum")
-)
-
-// isCitedHash reports whether a value that is written as a commit, a digest or a UUID is one
-// that a sentence cites, as in "revert auth 3f78…", and not a key of the same form.
-func isCitedHash(s string, n name, how binding, v value) bool {
-	isUUID := strings.Contains(v.text, "-")
-	if n.kind == vague && isUUID && !n.isVariable(s) {
-		return true
-	}
-	isInSentence := !v.isQuoted && isBlank(byteAt(v.rest, 0)) && isLetter(byteAt(v.rest, 1))
-	if how == tight || how == spaced && !(isInSentence && n.isLoneWord()) {
-		return false
-	}
-	const nearby = 40
-	before := s[max(0, n.start-nearby):n.start]
-	before = before[strings.LastIndexByte(before, '\n')+1:]
-	if gitWords.hasPieceOf(before) {
-		return true
-	}
-	qualifier := n.qualifier(s)
-	switch {
-	case !n.isLoneWord():
-		isIdentifier := strings.Contains(n.in(s), "_") || n.isVariable(s)
-		return !isIdentifier && how == adjacent && n.kind == vague || n.endingIn(s) == unknown
-	case n.is(s, "auth"):
-		return true
-	case how == adjacent:
-		return !introducers.has(qualifier) && !issuedKeys.has(qualifier) && !chosenKeys.has(qualifier)
-	}
-	return how == spaced && n.kind == vague
-}
-
-// isLabelledHash reports whether a value is a digest with labels on it, as a cache's key is: deps-linux-9f86d0….
-func isLabelledHash(text string) bool {
-	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-/:", r) })
-	for _, part := range parts {
-		if len(part) >= 32 && isHash(part) {
-			return len(parts) >= 3 || strings.Contains(text, ":")
-		}
-	}
-	return hasAnyPrefix(text, "SHA256:", "sha256-", "sha384-", "sha512-")
 }

@@ -9,6 +9,8 @@ func webRules() []rule {
 		{marker: "@tcp(", find: driverPassword},
 		{marker: "bearer ", anyCase: true, find: bearer},
 		{marker: "authorization", anyCase: true, find: authorization},
+		{marker: "auth(", anyCase: true, find: basicAuthCall},
+		{marker: "auth=(", find: basicAuthCall},
 		{marker: "cookie", anyCase: true, find: cookieHeader},
 	}
 }
@@ -104,6 +106,19 @@ func authorization(s string, at int) span {
 		return span{}
 	}
 	return credentials.whole(s)
+}
+
+// basicAuthCall matches the password in SetBasicAuth("user", "password") and auth=("user", "password").
+func basicAuthCall(s string, at int) span {
+	user, isQuoted := readQuoted(s, at+strings.IndexByte(s[at:], '(')+1)
+	if !isQuoted {
+		return span{}
+	}
+	password, isQuoted := readQuoted(s, shortRunEnd(s, user.end+1, func(c byte) bool { return c == ',' || c == ' ' }))
+	if !isQuoted || !isGivenPassword(password.text) || !isMixed(password.text) {
+		return span{}
+	}
+	return password.span
 }
 
 func cookieHeader(s string, at int) span {
