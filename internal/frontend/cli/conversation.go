@@ -83,7 +83,7 @@ func (a *app) renderMessage(m *session.Message, agent, stamp string, whole bool)
 		if !whole && len(text) > longest {
 			text = strings.ToValidUTF8(text[:longest], "") + "\n… " + terminal.Bytes(int64(len(text)-longest)) + " more with --full"
 		}
-		for line := range strings.SplitSeq(strings.ReplaceAll(text, "\r\n", "\n"), "\n") {
+		for line := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
 			a.out.Wrap(when(line != "", "  "), plain(line))
 		}
 		return

@@ -77,7 +77,14 @@ func Block(text, language string) string {
 	if len(fence) < len("```") {
 		fence = "```"
 	}
-	return fence + language + "\n" + strings.TrimRight(visible.Text(text), "\n") + "\n" + fence
+	return fence + language + "\n" + visibleLines(text) + "\n" + fence
+}
+
+// visibleLines ends a line at a lone carriage return too, as markdown does. Pasted text and progress bars have them.
+func visibleLines(text string) string {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = strings.ReplaceAll(text, "\r", "\n")
+	return strings.TrimRight(visible.Text(text), "\n")
 }
 
 // backticksBeyond returns more backticks than text has in a row, so that it cannot close them.

@@ -25,7 +25,7 @@ func TestProse(t *testing.T) {
 		"Try:\n~~~~ sh\nmake <x>":          "Try:\n~~~~ sh\nmake <x>\n~~~~",
 		"```":                              "```\n```",
 		"| a | b |\n|-|-|\n| `x|<b>` |":    "| a | b |\n|-|-|\n| `x|&lt;b>` |",
-		"a\r<b>\u202e":                     `a\u000d&lt;b>\u202e`,
+		"a\r<b>\u202e":                     "a\n" + `&lt;b>\u202e`,
 	} {
 		if got := Prose(source); got != want {
 			t.Errorf("Prose(%q) = %q, want %q", source, got, want)

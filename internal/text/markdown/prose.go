@@ -11,8 +11,6 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-
-	"lore/internal/text/visible"
 )
 
 // IsTooLong reports whether a text is better shown as it is, since parsing can take time that grows with its square.
@@ -29,7 +27,7 @@ func IsTooLong(source string) bool {
 // Prose passes on text that is markdown already. Its code stays exactly as it is. Outside of
 // code, HTML, images, link definitions and links that could run a script are escaped.
 func Prose(source string) string {
-	source = strings.TrimRight(visible.Text(source), "\n")
+	source = visibleLines(source)
 	if IsTooLong(source) {
 		return Block(source, "")
 	}
@@ -155,7 +153,7 @@ func escapeOutsideCode(source string) string {
 func escapeAt(source string, at int, definesLinks bool) string {
 	before, after := source[:at], source[at+1:]
 	switch c := source[at]; {
-	case c == '<' && after != "" && (isLetter(after[0]) || strings.Contains("/!?", after[:1])) && !isWebAddress(after):
+	case c == '<' && after != "" && (isLetter(after[0]) || strings.ContainsAny(after[:1], "/!?")) && !isWebAddress(after):
 		return "&lt;"
 	case c == '!' && strings.HasPrefix(after, "["):
 		return `\!` // which leaves a link to the image

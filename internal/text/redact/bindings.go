@@ -232,13 +232,14 @@ func pairedValue(s string, n name) (start int, ok bool) {
 	gap := at
 	const widestGap = 160
 	for at < len(s) && at-gap < widestGap && !isLetter(s[at]) {
-		if length := lineBreakAt(s, at); length > 0 {
-			at = afterMargin(s, at+length)
-		} else if s[at] == '#' { // a comment
+		switch lineBreak := lineBreakAt(s, at); {
+		case lineBreak > 0:
+			at = afterMargin(s, at+lineBreak)
+		case s[at] == '#': // a comment
 			at = shortRunEnd(s, at, func(c byte) bool { return c != '\n' })
-		} else if isQuote(s[at]) || isOneOf(s[at], " \t,;{<>\\") {
+		case isQuote(s[at]), isOneOf(s[at], " \t,;{<>\\"):
 			at++
-		} else {
+		default:
 			return 0, false
 		}
 	}

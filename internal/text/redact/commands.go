@@ -17,7 +17,7 @@ func commandRules() []rule {
 		programFlag(" -b ", cookieArgument, "curl"),
 		programFlag(" -p ", argument, "sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport"),
 		programFlag(" -p", argument, mysql+" sshpass 7z 7za"),
-		programFlag(" -P ", argument, "sqlcmd bcp mosquitto_pub mosquitto_sub zip unzip ipmitool"),
+		programFlag(" -P ", argument, "sqlcmd bcp mosquitto_pub mosquitto_sub zip unzip ipmitool"), //nolint:misspell // the program's name
 		programFlag(" -a ", argument, "redis-cli valkey-cli"),
 		programFlag(" -w ", argument, "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami add-generic-password"),
 		programFlag("-SecureString ", argument, "convertto"),

@@ -30,7 +30,8 @@ func isCitedHash(s string, n name, how binding, v value) bool {
 	}
 	gap := s[n.end:v.start]
 	sentenceGoesOn := isBlank(byteAt(v.rest, 0)) && isLetter(byteAt(v.rest, 1))
-	isSetting := how == tight || how == spaced && !(sentenceGoesOn && n.isLoneWord()) || strings.ContainsAny(gap, "\n\"'")
+	isProse := sentenceGoesOn && n.isLoneWord()
+	isSetting := how == tight || how == spaced && !isProse || strings.ContainsAny(gap, "\n\"'")
 	if isSetting {
 		return false
 	}

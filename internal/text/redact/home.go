@@ -53,14 +53,14 @@ func newHomeFinder(own string) *homeFinder {
 		folders = folders[1:]
 	}
 	f.ownStart = folders[0][:runEnd(folders[0], 0, isAlnum)]
-	parents := ""
+	var parents strings.Builder
 	for _, folder := range folders[:len(folders)-1] {
-		parents += separator + anySpelling(folder)
+		parents.WriteString(separator + anySpelling(folder))
 	}
 	whole := separator + anySpelling(folders[len(folders)-1])
 	cutShort := separator + userName + `…`
 	dashed := `-?\b` + strings.Trim(withDashes(strings.Join(folders, "/")), "-") + `\b`
-	f.own = regexp.MustCompile(start + parents + `(?:` + whole + `|` + cutShort + `)|(?:\b[A-Za-z]-)?` + dashed)
+	f.own = regexp.MustCompile(start + parents.String() + `(?:` + whole + `|` + cutShort + `)|(?:\b[A-Za-z]-)?` + dashed)
 	return f
 }
 

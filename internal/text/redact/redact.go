@@ -17,7 +17,7 @@
 // text in 211 real sessions, with one core of a 2 GHz Xeon:
 //
 //	                   secrets  look-alikes  MB/s  CPU to start  adds to a binary
-//	this package       98%      0%           490   0.1 ms
+//	this package       98%      0%           490   0.2 ms
 //	gitleaks 8.30      30%      3%           1.2   over 100 ms   5 MB, 60 modules
 //	betterleaks 1.10   40%      8%           2.3   about 100 ms  13 MB, 49 modules
 //
