@@ -27,7 +27,7 @@ func isModifier(r rune) bool {
 	return r == nonJoiner || r == joiner || firstVariant <= r && r <= lastVariant
 }
 
-// Text writes each hidden character as an escape, such as \u202e. Tabs and newlines stay, and
+// Text writes each hidden character as an escape, such as \u202e or ␛. Tabs and newlines stay, and
 // so does a modifier that has something to modify.
 func Text(text string) string {
 	text = strings.ToValidUTF8(text, "\uFFFD")
@@ -52,7 +52,10 @@ func Text(text string) string {
 }
 
 func escape(r rune) string {
-	if r > 0xffff {
+	switch {
+	case r < ' ':
+		return string('␀' + r) // Unicode has a picture for each of these, one column wide
+	case r > 0xffff:
 		return fmt.Sprintf(`\U%08x`, r)
 	}
 	return fmt.Sprintf(`\u%04x`, r)

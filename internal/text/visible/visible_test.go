@@ -7,7 +7,7 @@ func TestText(t *testing.T) {
 		"a\u202eb\u2066c\u200fd\u061c":   `a\u202eb\u2066c\u200fd\u061c`,
 		"pay\u200bpal\u00ad\ufeff\u3164": `pay\u200bpal\u00ad\ufeff\u3164`,
 		"hi\U000e0041\u2028":             `hi\U000e0041\u2028`,
-		"\x1b[2J\u009b\rx":               `\u001b[2J\u009b\u000dx`,
+		"\x1b[2J\u009b\rx":               `␛[2J\u009b␍x`,
 		"a\u200db":                       `a\u200db`,
 		"é\u200d\u200d":                  "é\u200d" + `\u200d`,
 		"a\tb\r\nc\x9b":                  "a\tb\nc\uFFFD",
