@@ -9,6 +9,7 @@ import (
 
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/scope"
+	"lore/internal/text/list"
 	"lore/internal/text/redact"
 	"lore/internal/written/tome"
 )
@@ -99,11 +100,10 @@ func (a *app) setUpMerging(shelf tome.Shelf) {
 	}
 }
 
-func splitCommas(values []string) (items []string) {
-	for item := range strings.SplitSeq(strings.Join(values, ","), ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
+// itemsOf returns the items of a flag that takes a list, and may be repeated.
+func itemsOf(lists []string) (items []string) {
+	for _, typed := range lists {
+		items = append(items, list.Split(typed)...)
 	}
 	return items
 }
@@ -138,7 +138,7 @@ func (a *app) showTomeCommand() *cobra.Command {
 	addCount(cmd, &filter.Last, "last", "only the last `N` of those")
 	addZoneFlag(cmd, &zoneName)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		filter.Types, filter.Tags = splitCommas(collect(types, strings.ToLower)), splitCommas(tags)
+		filter.Types, filter.Tags = itemsOf(collect(types, strings.ToLower)), itemsOf(tags)
 		if i := slices.IndexFunc(filter.Types, func(t string) bool { return !slices.Contains(tome.Types(), t) }); i >= 0 {
 			return fmt.Errorf("%q is not a type of entry; choose from %s", filter.Types[i], strings.Join(tome.Types(), ", "))
 		}
@@ -163,7 +163,7 @@ func (a *app) writeTomeCommand() *cobra.Command {
 		if slices.Equal(args[1:], []string{"-"}) {
 			entry.Content = strings.TrimRight(entry.Content, "\n")
 		}
-		entry.Tags = splitCommas(tags)
+		entry.Tags = itemsOf(tags)
 		if err := shelf.Write(args[0], &entry); err != nil {
 			return err
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"lore/internal/text/list"
 )
 
 // Frontmatter comes in two dialects. The vault plugin wrote each value as it was, colons
@@ -152,7 +154,15 @@ func (p *Page) List(key string) []string {
 	if f := p.field(key); f != nil && f.isList {
 		return f.items
 	}
-	return SplitList(p.Name(key))
+	return splitItems(p.Name(key))
+}
+
+// Tags is [Page.List] for tags and the like, which lose any stray quote, bracket or #.
+func (p *Page) Tags(key string) []string {
+	if f := p.field(key); f != nil && strings.HasPrefix(f.text, "#") { // in "#db #perf", the second is no comment
+		return list.Split(f.text)
+	}
+	return list.Tidy(p.List(key))
 }
 
 // Keys lists the frontmatter's keys, in order.
@@ -177,7 +187,7 @@ func (p *Page) Values(except ...string) (values []string) {
 func (p *Page) Set(key, text string) { p.set(key, scalar(text)) }
 
 // SetList gives a key a list.
-func (p *Page) SetList(key string, items []string) { p.set(key, list(items)) }
+func (p *Page) SetList(key string, items []string) { p.set(key, bracketed(items)) }
 
 func (p *Page) set(key, written string) {
 	if p.body == 0 {

@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"lore/internal/text/list"
 )
 
 // A value is a text or a list. A map, which lore has no use for, is an empty text.
@@ -102,12 +104,12 @@ func readBelow(lines []string) (value, error) {
 // readBrackets tells a link, [[a]], from a list, which may be of links.
 func readBrackets(text string) value {
 	if strings.HasPrefix(text, "[[") && !strings.HasPrefix(text, "[[[") {
-		if items := SplitList(text); strings.Count(text, "[[") > 1 {
+		if items := splitItems(text); strings.Count(text, "[[") > 1 {
 			return value{items: items, isList: true}
 		}
 		return value{text: unwrap(text)}
 	}
-	return value{items: SplitList(text[1 : len(text)-1]), isList: true}
+	return value{items: splitItems(text[1 : len(text)-1]), isList: true}
 }
 
 func readYAML(first string, more []string) (v value, ok bool) {
@@ -141,14 +143,26 @@ func unwrap(text string) string {
 	return unlink(text)
 }
 
-// SplitList returns the parts of text between its commas.
-func SplitList(text string) (items []string) {
+// splitItems returns the parts of a value between its commas.
+func splitItems(text string) (items []string) {
 	for item := range strings.SplitSeq(text, ",") {
 		if item = unwrap(strings.TrimSpace(item)); item != "" {
 			items = append(items, item)
 		}
 	}
 	return items
+}
+
+// SplitList returns the items of a list that somebody typed, any of which may be a link.
+func SplitList(typed string) []string {
+	pieces := strings.SplitAfter(typed, "]]")
+	for i, piece := range pieces {
+		opening, bar := strings.LastIndex(piece, "[["), strings.LastIndexByte(piece, '|')
+		if opening >= 0 && bar > opening && strings.HasSuffix(piece, "]]") {
+			pieces[i] = piece[:bar] + "]]" // without the text that the link shows
+		}
+	}
+	return list.Split(strings.Join(pieces, ""))
 }
 
 // scalar writes text so that both dialects read it back: bare if YAML takes it for that
@@ -179,7 +193,7 @@ func quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 }
 
-func list(items []string) string {
+func bracketed(items []string) string {
 	written := make([]string, len(items))
 	for i, item := range items {
 		if written[i] = scalar(item); strings.ContainsAny(written[i], "[]{},:?") && !strings.ContainsAny(written[i][:1], `"'`) {

@@ -16,6 +16,7 @@ import (
 	"github.com/google/uuid"
 
 	"lore/internal/system/safefile"
+	"lore/internal/text/list"
 	"lore/internal/text/slug"
 )
 
@@ -205,7 +206,9 @@ func (s Shelf) Write(name string, e *Entry) error {
 			return err
 		}
 		// The time is taken under the lock, so that the entries are in its order.
-		e.ID, e.Timestamp, e.Tags = uuid.NewString(), time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), append([]string{}, e.Tags...)
+		e.Timestamp = time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
+		e.ID = uuid.NewString()
+		e.Tags = list.Tidy(e.Tags)
 		data, err := f.with(e)
 		if err != nil {
 			return fmt.Errorf("%s %w", path, err)
@@ -236,7 +239,7 @@ type Filter struct {
 func (f Filter) Apply(entries []Entry) []Entry {
 	entries = slices.DeleteFunc(entries, func(e Entry) bool {
 		return len(f.Types) > 0 && !slices.Contains(f.Types, e.Type) || e.Time().Before(f.Since) ||
-			len(f.Tags) > 0 && !slices.ContainsFunc(e.Tags, func(tag string) bool { return slices.Contains(f.Tags, tag) })
+			len(f.Tags) > 0 && !slices.ContainsFunc(list.Tidy(e.Tags), func(tag string) bool { return slices.Contains(list.Tidy(f.Tags), tag) })
 	})
 	if f.Last > 0 {
 		return entries[max(0, len(entries)-f.Last):]

@@ -30,7 +30,7 @@ func (s Session) branch() string {
 
 func (v *Vault) profilesOf(branch string) (profiles []*Note, stems []string) {
 	for _, n := range v.notes("subsystems", "areas") {
-		if slices.ContainsFunc(n.List("keywords"), func(word string) bool { return strings.Contains(strings.ToLower(branch), strings.ToLower(word)) }) {
+		if slices.ContainsFunc(n.Tags("keywords"), func(word string) bool { return strings.Contains(strings.ToLower(branch), strings.ToLower(word)) }) {
 			profiles, stems = append(profiles, n), append(stems, n.Stem())
 		}
 	}

@@ -85,7 +85,7 @@ func (n *Note) Status() string { return n.Word("status") }
 // Subsystems returns the stems of the subsystems that the note is about.
 func (n *Note) Subsystems() (stems []string) {
 	for _, key := range []string{"subsystems", "surfaces", "related-subsystems", "areas", "related-areas"} {
-		for _, item := range n.List(key) {
+		for _, item := range n.Tags(key) {
 			if folder, stem, found := strings.Cut(item, "/"); found && slices.Contains([]string{"subsystems", "areas", "tools", "plans"}, folder) {
 				item = stem
 			}
