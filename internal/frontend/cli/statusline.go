@@ -13,6 +13,7 @@ import (
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/statusline"
 	"lore/internal/frontend/terminal"
+	"lore/internal/system/textfile"
 )
 
 func (a *app) statusLineCommand() *cobra.Command {
@@ -40,7 +41,7 @@ func (a *app) runStatusLine() {
 	debug.SetGCPercent(800) // it then ends before its first collection
 	signal.Ignore(syscall.SIGPIPE)
 	a.out.Colour = os.Getenv("NO_COLOR") == "" // the client shows colours, though it reads through a pipe
-	statusline.Run(os.Stdin, os.Getenv, a.now, func(s statusline.Status) {
+	statusline.Run(textfile.NewReader(os.Stdin), os.Getenv, a.now, func(s statusline.Status) {
 		_ = emitBare(a, s, func() { a.out.Line(statusLine(s)...) }) // a client that has stopped reading wants no error
 		_ = a.out.Flush()
 	})

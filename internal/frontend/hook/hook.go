@@ -17,6 +17,7 @@ import (
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/logfile"
+	"lore/internal/system/textfile"
 	"lore/internal/written/vault"
 )
 
@@ -136,7 +137,7 @@ func within(limit time.Duration, fn func() error) error {
 
 func (c *call) read(stdin io.Reader) error {
 	limited := &io.LimitedReader{R: stdin, N: maxPayload}
-	switch err := json.NewDecoder(limited).Decode(&c.event); {
+	switch err := json.NewDecoder(textfile.NewReader(limited)).Decode(&c.event); {
 	case err != nil && limited.N == 0:
 		_, _ = io.Copy(io.Discard, stdin) // or the client's write would fail
 		return errors.New("the payload is over 4 MiB, and was passed over")

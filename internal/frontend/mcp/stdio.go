@@ -12,6 +12,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"lore/internal/system/textfile"
 )
 
 const (
@@ -57,7 +59,7 @@ type stream struct {
 }
 
 func (s *stream) relay(in io.Reader, feed io.Writer) error {
-	for lines := bufio.NewReaderSize(in, 64<<10); ; {
+	for lines := bufio.NewReaderSize(textfile.NewReader(in), 64<<10); ; {
 		line, isWhole, readErr := readLine(lines)
 		var err error
 		if line = bytes.TrimSpace(line); !isWhole {

@@ -11,6 +11,9 @@ import (
 	"syscall"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // An Encoding is how a file's text was saved, so that it can be saved that way again.
@@ -57,6 +60,12 @@ func (e Encoding) Encode(text string) []byte {
 		data = e.order.AppendUint16(data, unit)
 	}
 	return data
+}
+
+// NewReader gives a stream as UTF-8: it drops a byte-order mark, and decodes the UTF-16 that
+// PowerShell writes.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // LineEnd returns the first line end of text, or \n if it has none.
