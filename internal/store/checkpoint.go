@@ -43,7 +43,8 @@ func (c *checkpointer) afterCommit(conn *sqlite3.Conn, schema string, pages int)
 }
 
 // Sync makes what was committed outlast a power cut. SQLite waits for the disk only at a
-// checkpoint, which will do for what can be read from a transcript again.
+// checkpoint, which will do for what can be read from a transcript again. On macOS, [os.File.Sync]
+// flushes the drive's cache too.
 func (s *Store) Sync() error {
 	log, err := os.OpenFile(s.Path+"-wal", os.O_RDWR, 0) // SQLite locks other files
 	if err != nil {

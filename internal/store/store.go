@@ -94,6 +94,11 @@ func connect(path, options string) (*sqlite3.Conn, error) {
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	uri.RawQuery = "modeof=" + strings.ReplaceAll(url.QueryEscape(path), "+", "%20") +
 		"&_pragma=busy_timeout(60000)&_pragma=temp_store(memory)&" + options
+	if !strings.Contains(options, "mode=ro") {
+		// On macOS, a plain fsync leaves the data in the drive's cache, and a power cut could damage
+		// the file. These change how SQLite waits for the disk, and not how often.
+		uri.RawQuery += "&_pragma=checkpoint_fullfsync(on)&_pragma=fullfsync(on)"
+	}
 	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), maxMemory), uri.String())
 	return conn, wrap(path, err)
 }
