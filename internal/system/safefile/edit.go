@@ -101,13 +101,14 @@ func HasLine(path, line string) bool {
 	return slices.ContainsFunc(strings.Split(text, "\n"), func(have string) bool { return strings.TrimSpace(have) == line })
 }
 
-// EnsureLine adds a line to a file such as .gitignore, unless it is there.
-func EnsureLine(path, line string) error {
-	if HasLine(path, line) {
+// EnsureLines adds to a file such as .gitignore those of some lines that it lacks.
+func EnsureLines(path string, lines ...string) error {
+	missing := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return HasLine(path, line) })
+	if len(missing) == 0 {
 		return nil
 	}
 	if IsLink(path) {
-		return fmt.Errorf("%s is a symbolic link, which git does not follow either; add %q by hand", path, line)
+		return fmt.Errorf("%s is a symbolic link, which git does not follow either; add %q by hand", path, strings.Join(missing, "\n"))
 	}
 	data, err := textfile.ReadBytes(path, 1)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
@@ -121,5 +122,5 @@ func EnsureLine(path, line string) error {
 	if len(data) > 0 && data[len(data)-1] != '\n' {
 		data = append(data, end...)
 	}
-	return Replace(path, append(data, line+end...))
+	return Replace(path, append(data, strings.Join(missing, end)+end...))
 }

@@ -33,12 +33,12 @@ func Init(dir string, shared bool) (warning string, err error) {
 	}
 	err = s.locked(func() error {
 		if shared {
-			return safefile.EnsureLine(filepath.Join(dir, ".gitattributes"), attribute)
+			return safefile.EnsureLines(filepath.Join(dir, ".gitattributes"), attribute)
 		}
 		if s.isShared() {
 			return nil
 		}
-		return safefile.EnsureLine(filepath.Join(dir, ".gitignore"), ".lore")
+		return safefile.EnsureLines(filepath.Join(dir, ".gitignore"), ".lore")
 	})
 	if err != nil || !s.isShared() {
 		return "", err

@@ -46,6 +46,9 @@ func (v *Vault) commit(message string, paths ...string) (bool, error) {
 	}
 	v.repairGuard(true)
 	v.sweepDrafts()
+	if err := v.ignoreLitter(); err != nil {
+		v.warnf("git is not told to ignore files such as .DS_Store: %v", err)
+	}
 	repo, indexes := v.git(), v.writeIndexes()
 	stage, only := []string{"--", ".", ":(exclude,glob)**/" + safefile.DraftPattern}, []string(nil)
 	if len(paths) > 0 {
@@ -57,6 +60,11 @@ func (v *Vault) commit(message string, paths ...string) (bool, error) {
 	}
 	if _, err := repo.Run(append([]string{"add", "--all"}, stage...)...); err != nil {
 		return false, err
+	}
+	if len(paths) == 0 {
+		if err := v.untrackLitter(); err != nil {
+			return false, err
+		}
 	}
 	if repo.Is(append([]string{"diff", "--cached", "--quiet"}, only...)...) {
 		return false, nil
@@ -73,11 +81,18 @@ func (v *Vault) commit(message string, paths ...string) (bool, error) {
 
 // sweepDrafts removes what a kill left, before the user's own git add can take it.
 func (v *Vault) sweepDrafts() {
-	for draft := range strings.SplitSeq(v.git().Value("ls-files", "-z", "--others", "--", ":(glob)**/"+safefile.DraftPattern), "\x00") {
-		if draft != "" {
-			safefile.Sweep(filepath.Dir(v.abs(draft)))
-		}
+	for _, draft := range v.listedBy("ls-files", "-z", "--others", "--", ":(glob)**/"+safefile.DraftPattern) {
+		safefile.Sweep(filepath.Dir(v.abs(draft)))
 	}
+}
+
+// listedBy returns the paths that a git command prints with -z, or none if it fails.
+func (v *Vault) listedBy(args ...string) []string {
+	return strings.FieldsFunc(v.git().Value(args...), func(r rune) bool { return r == 0 })
+}
+
+func (v *Vault) conflicts() []string {
+	return v.listedBy("diff", "--name-only", "-z", "--diff-filter=U")
 }
 
 func (v *Vault) withoutIgnored(paths []string) []string {

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"lore/internal/system/git"
+	"lore/internal/system/litter"
 	"lore/internal/system/safefile"
 )
 
@@ -34,6 +36,7 @@ func (v *Vault) CheckNew(home string, allowOutsideHome, force bool) error {
 		return fmt.Errorf("%s is outside your home folder; add --allow-outside-home if you mean that", v.Root)
 	}
 	entries, err := os.ReadDir(v.Root)
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return litter.Is(entry.Name()) })
 	switch {
 	case errors.Is(err, os.ErrNotExist):
 		return nil
@@ -84,6 +87,9 @@ func (v *Vault) Init() error {
 			return err
 		}
 		v.repairGuard(true)
+		if err := v.ignoreLitter(); err != nil {
+			return err
+		}
 		return v.setUpMerging()
 	})
 }

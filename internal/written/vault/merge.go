@@ -25,7 +25,7 @@ func (v *Vault) setUpMerging() error {
 	}
 	return errors.Join(
 		v.git().SetMergeDriver(driver, MergeCommand, "--union", func(set func() error) error { return set() }),
-		safefile.EnsureLine(attributes, "/"+pendingFile+" merge="+driver), safefile.EnsureLine(attributes, "_index.md merge=union"))
+		safefile.EnsureLines(attributes, "/"+pendingFile+" merge="+driver, "_index.md merge=union"))
 }
 
 // MergeHarvest leaves in ours what either side added, without what either removed. Git's own

@@ -119,8 +119,8 @@ func (v *Vault) rebase(u upstream, commit func() error) error {
 	if repo.Value("rev-list", "--merges", "-1", u.ref()+"..HEAD", "--") != "" { // a rebase would drop it, and the conflict that it settled would be back
 		join = []string{"merge", "--quiet", "--no-edit", "--ff", u.ref()}
 	}
-	if _, err := repo.Run(join...); err != nil {
-		conflicts := strings.ReplaceAll(strings.Trim(repo.Value("diff", "--name-only", "-z", "--diff-filter=U"), "\x00"), "\x00", ", ")
+	if err := v.joinPastLitter(join); err != nil {
+		conflicts := strings.Join(v.conflicts(), ", ")
 		if _, abortErr := repo.Run(join[0], "--abort"); conflicts == "" || abortErr != nil {
 			return err
 		}
