@@ -52,9 +52,14 @@ type named struct {
 func (a *app) tomeCommands() []*cobra.Command {
 	return []*cobra.Command{
 		a.tomeCommand("create NAME", "Create a tome", func(shelf tome.Shelf, args []string) error {
-			name, err := shelf.Create(strings.Join(args, " "))
+			typed := strings.Join(args, " ")
+			short := shelf.ShortName(typed)
+			name, err := shelf.Create(typed)
 			if err != nil {
 				return err
+			}
+			if short != "" {
+				a.warn("this is a new tome, apart from the one named %s", short)
 			}
 			return emitBare(a, named{name}, func() { a.say("Created tome: %s", name) })
 		}),
@@ -77,6 +82,7 @@ func (a *app) tomeCommands() []*cobra.Command {
 		}),
 		a.showTomeCommand(), a.writeTomeCommand(),
 		a.tomeCommand("tags NAME", "List a tome's tags", func(shelf tome.Shelf, args []string) error {
+			a.warnOfShortName(shelf, strings.Join(args, " "))
 			entries, err := shelf.Entries(strings.Join(args, " "))
 			if err != nil {
 				return err
@@ -100,6 +106,12 @@ func (a *app) setUpMerging(shelf tome.Shelf) {
 	}
 }
 
+func (a *app) warnOfShortName(shelf tome.Shelf, name string) {
+	if short := shelf.ShortName(name); short != "" {
+		a.warn("no tome is named %s, so this is the one named %s", name, short)
+	}
+}
+
 // itemsOf returns the items of a flag that takes a list, and may be repeated.
 func itemsOf(lists []string) (items []string) {
 	for _, typed := range lists {
@@ -113,6 +125,7 @@ func (a *app) showTomeCommand() *cobra.Command {
 	var since, zoneName string
 	var filter tome.Filter
 	cmd := a.tomeCommand("show NAME", "Show a tome's entries, oldest first", func(shelf tome.Shelf, args []string) error {
+		a.warnOfShortName(shelf, strings.Join(args, " "))
 		entries, err := shelf.Entries(strings.Join(args, " "))
 		if err != nil {
 			return err
@@ -167,6 +180,7 @@ func (a *app) writeTomeCommand() *cobra.Command {
 		if err := shelf.Write(args[0], &entry); err != nil {
 			return err
 		}
+		a.warnOfShortName(shelf, args[0])
 		if redact.Text(entry.Content) != entry.Content {
 			a.warn("that entry has what looks like a secret, and was written as it is")
 		}

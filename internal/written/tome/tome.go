@@ -90,32 +90,6 @@ func (s Shelf) Paths() (paths []string, err error) {
 	return paths, err
 }
 
-// NameOf returns the name of the tome in a file.
-func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
-// pathOf returns a tome's file, which someone may have renamed to Auth.JSON, or "" if there is none.
-func (s Shelf) pathOf(name string) (string, error) {
-	paths, err := s.Paths()
-	i := slices.Index(paths, filepath.Join(s.Dir(), slug.Of(name)+".json"))
-	if i < 0 {
-		i = slices.IndexFunc(paths, func(path string) bool {
-			return NameOf(path) == name || slug.Of(name) != "" && slug.Of(NameOf(path)) == slug.Of(name)
-		})
-	}
-	if i < 0 {
-		return "", err
-	}
-	return paths[i], s.refuseLinks(paths[i])
-}
-
-func (s Shelf) existing(name string) (string, error) {
-	path, err := s.pathOf(name)
-	if err == nil && path == "" {
-		err = fmt.Errorf("tome not found: %s; lore list shows them, and lore create makes one", name)
-	}
-	return path, err
-}
-
 // Read returns the entries in one of the shelf's files.
 func (s Shelf) Read(path string) ([]Entry, error) {
 	if err := s.refuseLinks(path); err != nil {
@@ -130,7 +104,7 @@ func (s Shelf) Read(path string) ([]Entry, error) {
 
 // Entries returns the entries of a tome.
 func (s Shelf) Entries(name string) ([]Entry, error) {
-	path, err := s.existing(name)
+	path, err := s.existing(name, toRead)
 	if err != nil {
 		return nil, err
 	}
@@ -170,15 +144,21 @@ func (s Shelf) Create(name string) (string, error) {
 	stored := slug.Of(name)
 	switch {
 	case stored == "":
-		return "", fmt.Errorf("invalid tome name %q: it needs a letter from a to z, or a digit", name)
+		return "", fmt.Errorf("invalid tome name %q: it needs a letter or a digit", name)
 	case len(stored) > longestName:
-		return "", fmt.Errorf("the tome's name is %d characters long, and the limit is %d", len(stored), longestName)
+		return "", fmt.Errorf("the tome's name is %d bytes long, and the limit is %d", len(stored), longestName)
 	}
 	return stored, s.locked(func() error {
-		if path, err := s.pathOf(name); err != nil || path != "" {
-			return cmp.Or(err, fmt.Errorf("tome already exists: %s", stored))
+		paths, err := s.Paths()
+		if err != nil {
+			return err
 		}
-		return safefile.Replace(filepath.Join(s.Dir(), stored+".json"), []byte("{\n  \"entries\": []\n}"))
+		path := filepath.Join(s.Dir(), stored+".json")
+		_, statErr := os.Lstat(path) // the file system may fold more letters together than a slug does
+		if fileNamed(paths, name) != "" || statErr == nil {
+			return fmt.Errorf("tome already exists: %s", stored)
+		}
+		return safefile.Replace(path, []byte("{\n  \"entries\": []\n}"))
 	})
 }
 
@@ -197,7 +177,7 @@ func (s Shelf) Write(name string, e *Entry) error {
 		return fmt.Errorf("the entry is %d bytes long, and the limit is 1 MiB", size)
 	}
 	return s.locked(func() error {
-		path, err := s.existing(name)
+		path, err := s.existing(name, toWrite)
 		if err != nil {
 			return err
 		}
@@ -220,7 +200,7 @@ func (s Shelf) Write(name string, e *Entry) error {
 // Delete removes a tome.
 func (s Shelf) Delete(name string) error {
 	return s.locked(func() error {
-		path, err := s.existing(name)
+		path, err := s.existing(name, toDelete)
 		if err != nil {
 			return err
 		}

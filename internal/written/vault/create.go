@@ -28,12 +28,18 @@ type Draft struct {
 
 var listKeys = []string{"subsystems", "surfaces", "related-subsystems", "keywords", "key-files"}
 
-func slugOf(title string) string {
+// slugOf names a dated note as the vault plugin does. Two titles may give one name, and the
+// second note is then numbered.
+func slugOf(title string) string { return fileName(slug.ASCII(title), title) }
+
+// fileName shortens a title's slug, or makes a name up if that is empty.
+func fileName(name, title string) string {
 	const longest = 120 // file systems take 255 bytes
-	if name := slug.Of(title); name != "" {
-		return strings.TrimRight(name[:min(len(name), longest)], "-")
+	if name == "" {
+		return fmt.Sprintf("note-%.3x", sha1.Sum([]byte(title)))
 	}
-	return fmt.Sprintf("note-%.3x", sha1.Sum([]byte(title)))
+	name = strings.ToValidUTF8(name[:min(len(name), longest)], "")
+	return strings.TrimRight(name, "-")
 }
 
 func (v *Vault) usualValue(d *Draft, key string) string {
@@ -136,21 +142,33 @@ func (v *Vault) Create(d Draft, s Session) (c Created, err error) {
 }
 
 func (v *Vault) place(d *Draft, p *page.Page) (*Note, error) {
-	name := slugOf(d.Title)
-	if d.Kind.Name != "subsystem" {
-		name = v.Today + "-" + name
-		n, err := v.saveDated(d.Kind.Folder, name, p)
-		if err == nil && n.Stem() != name {
-			v.warnf("%s.md exists, so this note has another name", name)
-		}
-		return n, err
+	if d.Kind.Name == "subsystem" {
+		return v.placeProfile(d.Title, p)
+	}
+	name := v.Today + "-" + slugOf(d.Title)
+	n, err := v.saveDated(d.Kind.Folder, name, p)
+	if err == nil && n.Stem() != name {
+		v.warnf("%s.md exists, so this note has another name", name)
+	}
+	return n, err
+}
+
+// placeProfile keeps all of the title in the file's name, since notes refer to a subsystem by that.
+func (v *Vault) placeProfile(title string, p *page.Page) (*Note, error) {
+	name := fileName(slug.Of(title), title)
+	relative := "subsystems/" + name + ".md"
+	refusal := func(other string) error {
+		return fmt.Errorf("that subsystem has a profile already: %s; add to it with lore patch", v.abs(other))
 	}
 	for _, other := range append(v.paths("subsystems", 0), v.paths("areas", 0)...) {
-		if slug.Of((&Note{Path: other}).Stem()) == name {
-			return nil, fmt.Errorf("that subsystem has a profile already: %s; add to it with lore patch", v.abs(other))
+		if v.Read(other).goesBy(name) {
+			return nil, refusal(other)
 		}
 	}
-	return v.saveNew("subsystems/"+name+".md", p)
+	if exists(v.abs(relative)) { // the file system may fold more letters together than a slug does
+		return nil, refusal(relative)
+	}
+	return v.saveNew(relative, p)
 }
 
 // linkBack only warns, since the note itself was made.

@@ -60,7 +60,7 @@ func candidatesIn(lines []string) (found []candidate) {
 			c.text, c.hash, c.lines = strings.TrimSpace(c.text+" "+text), cmp.Or(c.hash, hash), append(c.lines, i)
 		case isBullet:
 			kind, rest, _ := strings.Cut(text, ":")
-			found = append(found, candidate{kind: slug.Of(kind), text: strings.TrimSpace(strings.TrimPrefix(rest, "**")), hash: hash, lines: []int{i}, worktree: worktree})
+			found = append(found, candidate{kind: slug.ASCII(kind), text: strings.TrimSpace(strings.TrimPrefix(rest, "**")), hash: hash, lines: []int{i}, worktree: worktree})
 			openIndent = indent
 		default:
 			openIndent = -1
@@ -158,5 +158,5 @@ func (v *Vault) expand(c candidate, session *Note) (*page.Page, string) {
 	}
 	const namedBy = 60 // characters
 	start := []rune(lead)
-	return p, v.Today + "-" + cmp.Or(slug.Of(string(start[:min(len(start), namedBy)])), "harvest-note")
+	return p, v.Today + "-" + cmp.Or(slug.ASCII(string(start[:min(len(start), namedBy)])), "harvest-note")
 }

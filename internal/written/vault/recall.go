@@ -80,7 +80,11 @@ func newestFirst(a, b *Note) int {
 
 // goesBy reports whether a profile has that file name or name, however it is spelt.
 func (n *Note) goesBy(name string) bool {
-	return name == n.Stem() || slug.Of(name) != "" && slices.Contains([]string{slug.Of(n.Stem()), slug.Of(n.Text("name"))}, slug.Of(name))
+	if name == n.Stem() {
+		return true
+	}
+	wanted := slug.Of(name)
+	return wanted != "" && (wanted == slug.Of(n.Stem()) || wanted == slug.Of(n.Text("name")))
 }
 
 // hasText reports whether any section has more than its prompt.
