@@ -93,7 +93,9 @@ func (b *builder) learn(word words.Word) termRange {
 	if r.count == 1 {
 		r.first, b.wordTerms = b.wordTerms[from], b.wordTerms[:from]
 	}
-	b.byWord[word.Text] = r
+	if len(b.byWord) < 3*maxVocabulary { // it only saves time, and one huge text may have millions of words
+		b.byWord[word.Text] = r
+	}
 	return r
 }
 

@@ -31,11 +31,16 @@ func NewWriter() *Writer {
 	w := &Writer{jobs: make(chan []docText, 16), built: make(chan *blockWriter, 1)}
 	go func() {
 		b := newBuilder()
+		var collector eagerCollector
+		defer collector.end()
 		for texts := range w.jobs {
 			if texts == nil {
-				w.built <- b.finish()
+				blocks := b.finish()
+				collector.end()
+				w.built <- blocks
 			}
 			for _, t := range texts {
+				collector.beginIfHuge(t.text)
 				b.add(t.id, t.text)
 			}
 			runtime.Gosched() // hands the core back to the caller, who sets the pace
