@@ -291,17 +291,6 @@ func (r *reader) readAssistant() {
 	r.readUsage(&rec.message, r.responseKey(rec.message.id, rec.requestID, rec.forkedUUID, rec.uuid), r.position, false)
 }
 
-func joinBlocks(blocks []block, kind string) string {
-	var few [4]string
-	parts := few[:0]
-	for i := range blocks {
-		if b := &blocks[i]; b.kind.Is(kind) && len(b.text) > 0 {
-			parts = append(parts, b.text.String())
-		}
-	}
-	return strings.Join(parts, "\n\n")
-}
-
 func (r *reader) resultsDir() string {
 	return filepath.Join(cmp.Or(r.sessionDir, filepath.Join(filepath.Dir(r.path), filepath.Base(r.Session))), resultsFolder)
 }

@@ -5,6 +5,7 @@ import (
 
 	"lore/internal/text/jsonscan"
 	"lore/internal/transcript"
+	"lore/internal/transcript/jsonl"
 )
 
 type text = jsonscan.Text
@@ -36,14 +37,6 @@ type message struct {
 	usage     []byte
 }
 
-type block struct {
-	kind, text text
-	id, name   text
-	input      []byte
-	content    []byte
-	isError    bool
-}
-
 // progress is a subagent's message, echoed in its parent's file.
 type progress struct {
 	agentID, uuid, requestID, timestamp text
@@ -60,10 +53,15 @@ func (r *record) scan(line []byte) error {
 	for key := range s.Fields() {
 		r.scanField(s, key)
 	}
-	if err := s.Finish(); err != nil || isObject {
+	switch err := s.Finish(); {
+	case err != nil:
 		return err
+	case !isObject:
+		return errNotObject
+	case len(r.message.blocks) > jsonl.MaxBlocks:
+		return jsonl.ErrTooManyBlocks
 	}
-	return errNotObject
+	return nil
 }
 
 func (r *record) scanField(s *jsonscan.Scanner, key []byte) {
@@ -151,42 +149,6 @@ func (m *message) scan(s *jsonscan.Scanner) {
 			m.blocks = scanBlocks(s, m.blocks[:0])
 		}
 	}
-}
-
-// scanBlocks reads content that is either a string or a list of blocks.
-func scanBlocks(s *jsonscan.Scanner, blocks []block) []block {
-	if s.Peek() == '"' {
-		return append(blocks, block{kind: text("text"), text: s.Text()})
-	}
-	for range s.Items() {
-		if s.Peek() == '"' {
-			blocks = scanBlocks(s, blocks)
-			continue
-		}
-		var b block
-		for key := range s.Fields() {
-			switch string(key) {
-			case "type":
-				b.kind = s.Text()
-			case "text", "thinking":
-				b.text = s.Text()
-			case "id", "tool_use_id":
-				b.id = s.Text()
-			case "name":
-				b.name = s.Text()
-			case "input":
-				b.input = s.Raw()
-			case "content":
-				b.content = s.Raw()
-			case "is_error":
-				b.isError = s.Bool()
-			}
-		}
-		if len(b.kind) > 0 {
-			blocks = append(blocks, b)
-		}
-	}
-	return blocks
 }
 
 func (p *progress) scan(s *jsonscan.Scanner) {

@@ -73,6 +73,10 @@ func walkChat(tx *store.Tx, session string, sink *snapshot.Sink) error {
 			sink.Problem(jsonl.ErrTooLong)
 			return nil
 		}
+		if err := jsonl.CheckBlocks(data); err != nil {
+			sink.Problem(err)
+			return nil
+		}
 		if isMessage := json.Valid(data) && snapshot.Decode(data, &r) == nil && r.Role != ""; !isMessage {
 			return nil // the files that the agent saw are blobs too
 		}

@@ -79,6 +79,9 @@ func parse(parser Parser, line Line, b *transcript.Batch) {
 		err = checkObject(line.Data)
 	}
 	if err == nil {
+		err = CheckBlocks(line.Data)
+	}
+	if err == nil {
 		err = parser.Parse(line, b)
 	}
 	if err != nil {

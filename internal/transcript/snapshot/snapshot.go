@@ -182,6 +182,9 @@ func read(walk Walk, from transcript.Checkpoint, send func(*transcript.Batch)) e
 // Decode fills what it can of a struct, and leaves out the fields that have another form. Its
 // error does not quote the data.
 func Decode(data []byte, into any) error {
+	if err := jsonl.CheckBlocks(data); err != nil {
+		return err
+	}
 	err := json.Unmarshal(data, into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); err == nil || ok && mismatch.Field != "" {
 		return nil
