@@ -58,3 +58,14 @@ func TestLimitsOfALineOfManyBlocks(t *testing.T) {
 		h.indexes("next", tooMany)
 	})
 }
+
+func TestLimitsOfAFullTome(t *testing.T) {
+	h := limitsHome(t)
+	entry := `{"id":"%d","timestamp":"2026-03-01T10:00:00.000Z","tags":["big"],"content":"` + proseText(64<<10) + `"}`
+	h.sparse(".lore/tomes/log.json", `{"entries":[`, numbered(entry, 4000), "]}")
+	h.accepts(nil, "write", "log", "a narwhal")
+	h.includes("the briefing", h.accepts(nil, "recall"), "- log, 262.5 MB")
+	h.includes("the whole briefing", h.accepts(nil, "recall", "--full"), "log, 4,001 in all", "a narwhal")
+	h.includes("the last entry", h.accepts(nil, "show", "log", "--last", "1"), "a narwhal")
+	h.includes("the search", h.accepts(nil, "search", "narwhal"), "a «narwhal»")
+}

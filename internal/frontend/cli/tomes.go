@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,11 +85,10 @@ func (a *app) tomeCommands() []*cobra.Command {
 		a.showTomeCommand(), a.writeTomeCommand(),
 		a.tomeCommand("tags NAME", "List a tome's tags", func(shelf tome.Shelf, args []string) error {
 			a.warnOfShortName(shelf, strings.Join(args, " "))
-			entries, err := shelf.Entries(strings.Join(args, " "))
+			tags, err := shelf.Tags(strings.Join(args, " "))
 			if err != nil {
 				return err
 			}
-			tags := tome.Tags(entries)
 			return emitBare(a, tags, func() { a.say("%s", strings.Join(tags, ", ")+when(len(tags) == 0, "No tags")) })
 		}),
 		a.tomeCommand("delete NAME", "Delete a tome, without asking", func(shelf tome.Shelf, args []string) error {
@@ -125,23 +126,12 @@ func (a *app) showTomeCommand() *cobra.Command {
 	var since, zoneName string
 	var filter tome.Filter
 	cmd := a.tomeCommand("show NAME", "Show a tome's entries, oldest first", func(shelf tome.Shelf, args []string) error {
-		a.warnOfShortName(shelf, strings.Join(args, " "))
-		entries, err := shelf.Entries(strings.Join(args, " "))
-		if err != nil {
-			return err
+		name := strings.Join(args, " ")
+		a.warnOfShortName(shelf, name)
+		if a.json {
+			return a.showEntriesAsJSON(shelf, name, filter)
 		}
-		isEmpty := len(entries) == 0
-		entries = filter.Apply(entries)
-		return emitBare(a, entries, func() {
-			for _, e := range entries {
-				a.say("[%s] %s — %s%s", e.Type, e.Timestamp, e.Content, when(len(e.Tags) > 0, " #"+strings.Join(e.Tags, " #")))
-			}
-			if isEmpty {
-				a.say("No entries yet.")
-			} else if len(entries) == 0 {
-				a.say("No entries found.")
-			}
-		})
+		return a.showEntries(shelf, name, filter)
 	})
 	cmd.Example = "  lore show auth --types decision,mistake --last 5"
 	flags := cmd.Flags()
@@ -164,6 +154,47 @@ func (a *app) showTomeCommand() *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+func (a *app) showEntries(shelf tome.Shelf, name string, filter tome.Filter) error {
+	shown := 0
+	total, err := shelf.Select(name, filter, func(e *tome.Entry) error {
+		shown++
+		a.say("[%s] %s — %s%s", e.Type, e.Timestamp, e.Content, when(len(e.Tags) > 0, " #"+strings.Join(e.Tags, " #")))
+		return nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case total == 0:
+		a.say("No entries yet.")
+	case shown == 0:
+		a.say("No entries found.")
+	}
+	return nil
+}
+
+// showEntriesAsJSON writes what [emitBare] would, but an entry at a time, since a tome may be huge.
+func (a *app) showEntriesAsJSON(shelf tome.Shelf, name string, filter tome.Filter) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("  ", "  ")
+	before, ending := "[\n  ", "[]\n"
+	_, err := shelf.Select(name, filter, func(e *tome.Entry) error {
+		text.Reset()
+		if err := encoder.Encode(e); err != nil {
+			return err
+		}
+		_, err := a.out.WriteString(before + escapeControls(strings.TrimSuffix(text.String(), "\n")))
+		before, ending = ",\n  ", "\n]\n"
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	_, err = a.out.WriteString(ending)
+	return err
 }
 
 func (a *app) writeTomeCommand() *cobra.Command {

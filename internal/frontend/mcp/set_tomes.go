@@ -3,7 +3,6 @@ package mcp
 import (
 	"context"
 	"encoding/json"
-	"slices"
 
 	"lore/internal/written/tome"
 )
@@ -72,15 +71,13 @@ func (s *server) addTomesTools() {
 		}))
 	addText(s, tool{name: "show", access: reads, about: "Show a tome's entries, oldest first. " + quoting},
 		onShelf(func(_ Host, shelf tome.Shelf, in showInput) (string, error) {
-			entries, err := shelf.Entries(in.Name)
-			// The tomes tool compares times as text, so any prefix of one works.
-			entries = slices.DeleteFunc(entries, func(e tome.Entry) bool { return e.Timestamp < in.Since })
-			return describeEntries(tome.Filter{Types: in.Types, Tags: in.Tags, Last: in.Last}.Apply(entries)), err
+			entries, err := shelf.Entries(in.Name, tome.Filter{Types: in.Types, Tags: in.Tags, SinceText: in.Since, Last: in.Last})
+			return describeEntries(entries), err
 		}))
 	addText(s, tool{name: "tags", access: reads, about: "List a tome's tags."},
 		onShelf(func(_ Host, shelf tome.Shelf, in inTome) (string, error) {
-			entries, err := shelf.Entries(in.Name)
-			return describeTags(entries), err
+			tags, err := shelf.Tags(in.Name)
+			return describeTags(tags), err
 		}))
 	addText(s, tool{name: "delete", access: deletes, about: "Delete a tome and all its entries."},
 		onShelf(func(_ Host, shelf tome.Shelf, in inTome) (string, error) {

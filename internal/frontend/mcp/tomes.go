@@ -43,14 +43,17 @@ func tomesTool(_ context.Context, host Host, in tomesInput) (string, error) {
 	case "write":
 		return writeEntry(host, shelf, in.Name, tome.Entry{Type: in.Type, Content: in.Content, Tags: in.Tags})
 	}
-	entries, err := shelf.Entries(in.Name)
+	if in.Action == "tags" {
+		tags, err := shelf.Tags(in.Name)
+		if err != nil {
+			return "", err
+		}
+		return in.quote(redact.Text(describeTags(tags)), "")
+	}
+	entries, err := shelf.Entries(in.Name, tome.Filter{Types: strings.Fields(in.Type), Tags: in.Tags, Last: in.Last})
 	if err != nil {
 		return "", err
 	}
-	if in.Action == "tags" {
-		return in.quote(redact.Text(describeTags(entries)), "")
-	}
-	entries = tome.Filter{Types: strings.Fields(in.Type), Tags: in.Tags, Last: in.Last}.Apply(entries)
 	return in.quote(redact.Text(describeEntries(entries)), "")
 }
 
@@ -112,7 +115,7 @@ func writeEntry(host Host, shelf tome.Shelf, name string, entry tome.Entry) (str
 	return fmt.Sprintf("Entry appended to %s [%s]", name, entry.Type), err
 }
 
-func describeEntries(entries []tome.Entry) string {
+func describeEntries(entries []*tome.Entry) string {
 	lines := make([]string, len(entries))
 	for i, e := range entries {
 		lines[i] = fmt.Sprintf("[%s] %s — %s%s", e.Type, e.Timestamp, e.Content, when(len(e.Tags) > 0, " #"+strings.Join(e.Tags, " #")))
@@ -120,6 +123,6 @@ func describeEntries(entries []tome.Entry) string {
 	return cmp.Or(strings.Join(lines, "\n\n"), "No entries found.")
 }
 
-func describeTags(entries []tome.Entry) string {
-	return cmp.Or(strings.Join(tome.Tags(entries), ", "), "No tags in this tome.")
+func describeTags(tags []string) string {
+	return cmp.Or(strings.Join(tags, ", "), "No tags in this tome.")
 }

@@ -175,15 +175,23 @@ func (b *briefing) tomes() *section {
 	if err != nil {
 		b.Warn(err)
 	}
+	allowance := int64(8 << 20) // bytes; more would keep the session from its briefing
 	for _, path := range paths {
-		entries, err := shelf.Read(path)
+		info, err := os.Stat(path)
+		if err == nil && b.Budget > 0 {
+			if info.Size() > allowance {
+				s.items = append(s.items, "- "+clip(tome.NameOf(path), 80)+", "+terminal.Bytes(info.Size())+"; read it with --last")
+				continue
+			}
+			allowance -= info.Size()
+		}
+		summary, err := shelf.Summarise(path)
 		if err != nil {
 			b.Warn(err)
 			continue
 		}
-		item := "- " + clip(tome.NameOf(path), 80) + ", " + terminal.Int(len(entries)) + " in all"
-		if len(entries) > 0 {
-			last := entries[len(entries)-1]
+		item := "- " + clip(summary.Name, 80) + ", " + terminal.Int(summary.Entries) + " in all"
+		if last := summary.Last; last != nil {
 			item += labelled("; the last, "+clip(last.Type, 20)+": ", last.Content, 160)
 		}
 		s.items = append(s.items, item)

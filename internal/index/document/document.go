@@ -60,25 +60,24 @@ func Remove(tx *store.Tx, text *fulltext.Writer, path string) error {
 	return err
 }
 
-// Replace stores a file's documents, redacted, in place of those that it had.
-func Replace(tx *store.Tx, text *fulltext.Writer, f File, documents []Document) error {
-	err := Remove(tx, text, f.Path)
-	if err == nil {
-		err = tx.Exec("INSERT INTO document_file VALUES (?, ?, ?, ?, ?)", f.Path, f.Kind, f.Root, f.Stamp, f.Problem)
-	}
+// AddFile records a file that was read, after [Remove] and [Add] have replaced its documents.
+func AddFile(tx *store.Tx, f File) error {
+	return tx.Exec("INSERT INTO document_file (path, kind, root, stamp, problem) VALUES (?, ?, ?, ?, ?)", f.Path, f.Kind, f.Root, f.Stamp, f.Problem)
+}
+
+// Add stores a document, redacted.
+func Add(tx *store.Tx, text *fulltext.Writer, d Document) error {
 	clean := func(s string) string { return redact.Text(strings.ReplaceAll(s, "\x00", "")) }
-	for i := 0; err == nil && i < len(documents); i++ {
-		d, id := &documents[i], text.NextID()
-		body, flags := clean(d.Text), fulltext.InVault
-		if f.Kind == Tome {
-			flags = fulltext.InTome
-		}
-		if err = text.Add(id, fulltext.WrittenDoc(id, d.Time, flags), body); err == nil {
-			err = tx.Exec("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-				id, f.Path, d.Key, d.Type, d.Status, d.Project, d.Session, d.Time, clean(d.Title), clean(d.Tags), clean(d.Files), body)
-		}
+	id, body, flags := text.NextID(), clean(d.Text), fulltext.InVault
+	if d.Kind == Tome {
+		flags = fulltext.InTome
 	}
-	return err
+	if err := text.Add(id, fulltext.WrittenDoc(id, d.Time, flags), body); err != nil {
+		return err
+	}
+	return tx.Exec(`INSERT INTO document (doc, path, key, type, status, project, session_key, at, title, tags, files, text)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		id, d.Path, d.Key, d.Type, d.Status, d.Project, d.Session, d.Time, clean(d.Title), clean(d.Tags), clean(d.Files), body)
 }
 
 // Clear forgets every file, for a full-text index that was cleared.

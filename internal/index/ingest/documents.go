@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"os"
 	"path/filepath"
@@ -20,8 +21,11 @@ import (
 // A documentFile is a vault note or a tome on disk.
 type documentFile struct {
 	document.File
-	read func() ([]document.Document, error)
+	read documentReader
 }
+
+// A documentReader gives add a file's documents one at a time, since a tome may be huge.
+type documentReader func(add func(document.Document) error) error
 
 // FollowDocuments brings the store's copy of the vault, and of the tomes at or above some
 // folders, in step with their files. It writes only if one changed. It returns the projects
@@ -102,31 +106,56 @@ func (ix *Indexer) storeDocuments(changed []documentFile, gone []string, warn fu
 				return err
 			}
 		}
-		unflushed := 0
+		w := documentWriter{tx: tx, text: text}
 		for _, f := range changed {
-			documents, err := f.read()
-			if err != nil {
-				f.Problem = err.Error()
-				warn(f.Problem)
-			}
-			if err := document.Replace(tx, text, f.File, documents); err != nil {
+			if err := w.replace(f, warn); err != nil {
 				return err
-			}
-			for i := range documents {
-				unflushed += len(documents[i].Text)
-			}
-			if unflushed > commitBytes {
-				if err := text.Flush(); err != nil {
-					return err
-				}
-				unflushed = 0
 			}
 		}
 		return nil
 	})
 }
 
-func newDocumentFile(kind, root, path string, read func() ([]document.Document, error)) documentFile {
+type documentWriter struct {
+	tx        *store.Tx
+	text      *fulltext.Writer
+	unflushed int
+}
+
+// replace stores what can be read of a file. Only the store's errors are returned.
+func (w *documentWriter) replace(f documentFile, warn func(string)) error {
+	if err := document.Remove(w.tx, w.text, f.Path); err != nil {
+		return err
+	}
+	var storeErr error
+	readErr := f.read(func(d document.Document) error {
+		d.File = f.File
+		storeErr = w.add(d)
+		return storeErr
+	})
+	if storeErr != nil {
+		return storeErr
+	}
+	if readErr != nil {
+		f.Problem = readErr.Error()
+		warn(f.Problem)
+	}
+	return document.AddFile(w.tx, f.File)
+}
+
+func (w *documentWriter) add(d document.Document) error {
+	if err := document.Add(w.tx, w.text, d); err != nil {
+		return err
+	}
+	w.unflushed += len(d.Text)
+	if w.unflushed <= commitBytes {
+		return nil
+	}
+	w.unflushed = 0
+	return w.text.Flush()
+}
+
+func newDocumentFile(kind, root, path string, read documentReader) documentFile {
 	stat, _ := statAt(nil, path) // reading it will fail too, and say why
 	return documentFile{document.File{Kind: kind, Root: root, Path: path, Stamp: int64(stat.stamp(time.Now()) | 1)}, read}
 }
@@ -138,16 +167,17 @@ func (ix *Indexer) vaultFiles(warn func(string)) (files []documentFile) {
 	}
 	for _, relative := range v.Searchable() {
 		path := filepath.Join(v.Root, relative)
-		files = append(files, newDocumentFile(document.Vault, v.Root, path, func() ([]document.Document, error) {
+		files = append(files, newDocumentFile(document.Vault, v.Root, path, func(add func(document.Document) error) error {
 			n := v.Read(relative)
 			at := n.Time()
 			if info, err := os.Stat(path); err == nil && at.IsZero() {
 				at = info.ModTime()
 			}
-			return []document.Document{{
+			err := add(document.Document{
 				Type: n.Type(), Status: n.Status(), Title: n.SearchTitle(), Project: n.Name("project"), Session: n.Name("session_id"), Time: max(0, at.UnixMilli()),
-				Tags: strings.Join(slices.Concat(n.Subsystems(), n.List("tags")), "\n"), Files: strings.Join(n.List("key-files"), "\n"), Text: n.SearchText(),
-			}}, n.Err
+				Tags: strings.Join(slices.Concat(n.Subsystems(), n.Tags("tags")), "\n"), Files: strings.Join(n.List("key-files"), "\n"), Text: n.SearchText(),
+			})
+			return errors.Join(err, n.Err)
 		}))
 	}
 	return files
@@ -161,15 +191,13 @@ func tomeFiles(shelf tome.Shelf, warn func(string)) (files []documentFile) {
 	home, _ := project.FromGit(project.Clean(shelf.Project), "")
 	name := project.Name(cmp.Or(home.Project, project.Clean(shelf.Project)))
 	for _, path := range paths {
-		files = append(files, newDocumentFile(document.Tome, shelf.Project, path, func() (documents []document.Document, err error) {
-			entries, err := shelf.Read(path)
-			for _, e := range entries {
+		files = append(files, newDocumentFile(document.Tome, shelf.Project, path, func(add func(document.Document) error) error {
+			return shelf.Each(path, func(e *tome.Entry) error {
 				tags := strings.Join(e.Tags, "\n")
-				documents = append(documents, document.Document{
+				return add(document.Document{
 					Key: e.ID, Type: e.Type, Title: tome.NameOf(path), Project: name, Time: max(0, e.Time().UnixMilli()), Tags: tags, Text: e.Content + "\n" + tags,
 				})
-			}
-			return documents, err
+			})
 		}))
 	}
 	return files

@@ -19,30 +19,41 @@ import (
 
 // Replace writes one of the user's own files. It keeps its permissions, and a new one is
 // readable by all.
-func Replace(path string, data []byte) error {
+func Replace(path string, data []byte) error { return ReplaceWith(path, writing(data)) }
+
+// ReplaceWith is [Replace] for content that is too large to hold.
+func ReplaceWith(path string, write func(io.Writer) error) error {
 	mode := os.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
 		if mode = info.Mode().Perm(); mode&0o200 == 0 {
 			return fmt.Errorf("%s is read-only", path)
 		}
 	}
-	return ReplaceAs(path, data, mode)
+	return replace(path, write, mode)
 }
 
 // ReplaceAs is [Replace] with permissions of the caller's choosing.
 func ReplaceAs(path string, data []byte, mode os.FileMode) error {
-	draft, err := draftOf(path, data, mode)
+	return replace(path, writing(data), mode)
+}
+
+func replace(path string, write func(io.Writer) error, mode os.FileMode) error {
+	draft, err := draftOf(path, write, mode)
 	if err != nil {
 		return err
 	}
 	return draft.Commit()
 }
 
-func draftOf(path string, data []byte, mode os.FileMode) (Draft, error) {
-	draft, err := NewDraft(path, func(w io.Writer) error {
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
-	})
+	}
+}
+
+func draftOf(path string, write func(io.Writer) error, mode os.FileMode) (Draft, error) {
+	draft, err := NewDraft(path, write)
 	if err == nil {
 		if err = os.Chmod(draft.temporary, mode); err != nil {
 			draft.Discard()
@@ -53,7 +64,7 @@ func draftOf(path string, data []byte, mode os.FileMode) (Draft, error) {
 
 // CreateAs is [ReplaceAs] for a file that must not exist yet.
 func CreateAs(path string, data []byte, mode os.FileMode) error {
-	draft, err := draftOf(path, data, mode)
+	draft, err := draftOf(path, writing(data), mode)
 	if err != nil {
 		return err
 	}

@@ -1,13 +1,13 @@
 package tome
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"strings"
-	"unicode/utf8"
 
 	"lore/internal/system/textfile"
 )
@@ -15,121 +15,111 @@ import (
 // maxMebibytes is the size of the largest tome.
 const maxMebibytes = 256
 
-// A file is a tome's text, with where its parts lie. An entry is added by inserting text,
-// so whatever else is in the file stays byte for byte.
+// A file is a tome's bytes. It is read as a stream, so that only one entry is in memory at a
+// time. An entry is added by inserting text, so whatever else is in the file stays byte for byte.
 type file struct {
-	text     string
-	encoding textfile.Encoding
-
-	members     []member // of the outer object, in order
-	entries     []Entry
-	raw         []json.RawMessage // of each entry
-	open, close int               // the brackets of the entries
+	data io.ReaderAt
+	size int64
 }
 
-type member struct {
-	key   string
-	value json.RawMessage
-}
-
-func readFile(path string) (*file, error) {
-	data, err := textfile.ReadBytes(path, maxMebibytes)
+// withFile runs fn while a tome is open, and names the tome if it is damaged.
+func withFile(path string, fn func(file) error) error {
+	data, size, err := textfile.Open(path, maxMebibytes)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	f, err := parse(data)
+	defer data.Close()
+	err = fn(file{data, size})
+	if _, isDamage := errors.AsType[damage](err); isDamage {
+		return fmt.Errorf("the tome %s is damaged, and was left as it is: %w", path, err)
+	}
+	return err
+}
+
+// text returns the file as UTF-8. Offsets count in that.
+func (f file) text() io.Reader { return textfile.NewReader(io.NewSectionReader(f.data, 0, f.size)) }
+
+// textAt returns at most so many bytes of the text.
+func (f file) textAt(offset, length int64) (string, error) {
+	text := f.text()
+	if _, err := io.CopyN(io.Discard, text, offset); err != nil {
+		return "", err
+	}
+	part, err := io.ReadAll(io.LimitReader(text, length))
+	return string(part), err
+}
+
+// A style is how a tome was saved.
+type style struct {
+	encoding        textfile.Encoding
+	indent, lineEnd string
+	tail            string // the text after the last entry
+}
+
+func (f file) style(l layout) (s style, err error) {
+	var start [3]byte
+	if _, err := f.data.ReadAt(start[:], 0); err != nil {
+		return s, err
+	}
+	s.encoding = textfile.EncodingOf(start[:])
+	const firstLines = 4 << 10
+	head, err := f.textAt(0, l.open+firstLines)
 	if err != nil {
-		return nil, fmt.Errorf("the tome %s is damaged, and was left as it is: %w", path, err)
+		return s, err
 	}
-	return f, nil
+	s.tail, err = f.textAt(l.end, math.MaxInt64)
+	if err != nil {
+		return s, err
+	}
+	s.lineEnd = textfile.LineEnd(head + s.tail)
+	line := head[:min(l.open, int64(len(head)))]
+	line = line[strings.LastIndexAny(line, "\r\n")+1:]
+	s.indent = cmp.Or(line[:len(line)-len(strings.TrimLeft(line, " \t"))], "  ")
+	return s, nil
 }
 
-func (f *file) faultAt(offset int, format string, args ...any) error {
-	before := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(f.text[:max(0, min(offset, len(f.text)))])
-	column := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-	return fmt.Errorf("line %d, column %d: %s", 1+strings.Count(before, "\n"), column, fmt.Sprintf(format, args...))
+var errFull = fmt.Errorf("is full at %d MiB; create another tome", maxMebibytes)
+
+// copyWith writes the file with one more entry, indented as the rest is.
+func (f file) copyWith(e *Entry, to io.Writer) error {
+	l, err := f.scan(func(*Entry, json.RawMessage) error { return nil })
+	if err != nil {
+		return err
+	}
+	s, err := f.style(l)
+	if err != nil {
+		return err
+	}
+	added, err := s.format(e)
+	if err != nil {
+		return err
+	}
+	newTail := "," + added + s.tail
+	if l.entries == 0 {
+		newTail = added + s.lineEnd + s.indent + strings.TrimLeft(s.tail, " \t\r\n")
+	}
+	ending := s.encoding.EncodePart(newTail)
+	kept := f.size - int64(len(s.encoding.EncodePart(s.tail)))
+	if kept+int64(len(ending)) > maxMebibytes<<20 {
+		return errFull
+	}
+	if _, err := io.CopyN(to, io.NewSectionReader(f.data, 0, kept), kept); err != nil {
+		return err
+	}
+	_, err = to.Write(ending)
+	return err
 }
 
-func parse(data []byte) (_ *file, err error) {
-	f := &file{entries: []Entry{}}
-	if f.text, f.encoding, err = textfile.Decode(data); err != nil {
-		return nil, fmt.Errorf("it %w", err)
-	}
-	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(f.text), new(json.RawMessage))); bad {
-		if at := int(syntax.Offset) - 1; strings.HasPrefix(f.text[max(0, at):], "<<<<<<<") {
-			return nil, f.faultAt(at, "it has a merge conflict in it; lore init --shared prevents those")
-		}
-		return nil, f.faultAt(int(syntax.Offset)-1, "%v%s", syntax, textfile.SyntaxHint(syntax))
-	}
-	// It is valid JSON, so reading it cannot fail from here on.
-	decoder := json.NewDecoder(strings.NewReader(f.text))
-	if first, _ := decoder.Token(); first != json.Delim('{') {
-		return nil, f.faultAt(0, `it must be an object with a list of "entries"`)
-	}
-	for decoder.More() {
-		var m member
-		key, _ := decoder.Token()
-		m.key, _ = key.(string)
-		_ = decoder.Decode(&m.value)
-		if f.members = append(f.members, m); m.isEntries() {
-			if err := f.readEntries(int(decoder.InputOffset())-len(m.value), m.value); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if f.close == 0 {
-		return nil, f.faultAt(0, `it has no "entries"`)
-	}
-	return f, nil
-}
-
-func (m member) isEntries() bool { return strings.EqualFold(m.key, "entries") }
-
-func (f *file) readEntries(at int, list json.RawMessage) error {
-	if f.close != 0 || list[0] != '[' {
-		return f.faultAt(at, `"entries" must be there once, and be a list`)
-	}
-	f.open, f.close = at, at+len(list)-1
-	decoder := json.NewDecoder(bytes.NewReader(list))
-	for _, _ = decoder.Token(); decoder.More(); {
-		var raw json.RawMessage
-		_ = decoder.Decode(&raw)
-		start, e := at+int(decoder.InputOffset())-len(raw), Entry{}
-		if raw[0] != '{' {
-			return f.faultAt(start, "entry %d must be an object", len(f.entries)+1)
-		}
-		if mismatch, bad := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(raw, &e)); bad {
-			return f.faultAt(start+int(mismatch.Offset)-1, "%q of entry %d cannot be a JSON %s", mismatch.Field, len(f.entries)+1, mismatch.Value)
-		}
-		e.Type, e.Tags = cmp.Or(strings.ToLower(strings.TrimSpace(e.Type)), Types()[0]), append([]string{}, e.Tags...)
-		f.entries, f.raw = append(f.entries, e), append(f.raw, raw)
-	}
-	return nil
-}
-
-// with returns the file with one more entry, indented as the rest is.
-func (f *file) with(e *Entry) ([]byte, error) {
-	end := textfile.LineEnd(f.text)
-	line := f.text[strings.LastIndexAny(f.text[:f.open], "\r\n")+1 : f.open]
-	indent := cmp.Or(line[:len(line)-len(strings.TrimLeft(line, " \t"))], "  ")
-	var entry strings.Builder
-	encoder := json.NewEncoder(&entry)
+// format returns an entry's text, starting on a new line.
+func (s style) format(e *Entry) (string, error) {
+	margin := s.indent + s.indent
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(indent+indent, indent)
+	encoder.SetIndent(margin, s.indent)
 	if err := encoder.Encode(e); err != nil {
-		return nil, err
+		return "", err
 	}
-	added := end + indent + indent + strings.ReplaceAll(strings.TrimSuffix(entry.String(), "\n"), "\n", end)
-	head := strings.TrimRight(f.text[:f.close], " \t\r\n")
-	tail := f.text[len(head):]
-	if len(f.entries) > 0 {
-		head += ","
-	} else {
-		tail = end + indent + f.text[f.close:]
-	}
-	data := f.encoding.Encode(head + added + tail)
-	if len(data) > maxMebibytes<<20 {
-		return nil, fmt.Errorf("is full at %d MiB; create another tome", maxMebibytes)
-	}
-	return data, nil
+	lines := "\n" + margin + strings.TrimSuffix(text.String(), "\n")
+	return strings.ReplaceAll(lines, "\n", s.lineEnd), nil
 }

@@ -11,7 +11,6 @@ import (
 
 	"lore/internal/system/git"
 	"lore/internal/system/safefile"
-	"lore/internal/system/textfile"
 )
 
 // An item is an entry, or a member of the outer object, as a merge sees it.
@@ -27,27 +26,36 @@ func compact(raw json.RawMessage) string {
 	return out.String()
 }
 
-func (f *file) entryItems() (items []item) {
-	seen := map[string]int{}
-	for i, e := range f.entries {
-		key := cmp.Or(e.ID, compact(f.raw[i]))
-		if seen[key]++; seen[key] > 1 { // copied by hand, id and all
-			key = fmt.Sprint(key, " ", seen[key])
-		}
-		items = append(items, item{key, compact(f.raw[i]), e.Time().UnixMilli()})
-	}
-	return items
+// A version is one side of a merge.
+type version struct {
+	style
+	members, entries []item
 }
 
-func (f *file) memberItems() (items []item) {
-	for _, m := range f.members {
+func parse(data []byte) (*version, error) {
+	f, v, seen := file{bytes.NewReader(data), int64(len(data))}, &version{}, map[string]int{}
+	l, err := f.scan(func(e *Entry, raw json.RawMessage) error {
+		text := compact(raw)
+		key := cmp.Or(e.ID, text)
+		seen[key]++
+		if seen[key] > 1 { // copied by hand, id and all
+			key = fmt.Sprint(key, " ", seen[key])
+		}
+		v.entries = append(v.entries, item{key, text, e.Time().UnixMilli()})
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, m := range l.members {
 		if m.isEntries() {
-			items = append(items, item{key: "entries"})
+			v.members = append(v.members, item{key: "entries"})
 		} else {
-			items = append(items, item{key: m.key, json: compact(m.value)})
+			v.members = append(v.members, item{key: m.key, json: compact(m.value)})
 		}
 	}
-	return items
+	v.style, err = f.style(l)
+	return v, err
 }
 
 // mergeItems takes each side's additions, edits and deletions. Where one side edited what
@@ -83,7 +91,7 @@ func mergeItems(base, ours, theirs []item) (merged []item, conflicts []string) {
 // Merge is git's merge driver: it joins two versions of a tome by their entries' ids, and
 // leaves the result in ours. An error means that the user must look at it.
 func Merge(basePath, oursPath, theirsPath string) error {
-	var sides [3]*file
+	var sides [3]*version
 	for i, path := range []string{basePath, oursPath, theirsPath} {
 		data, err := os.ReadFile(path)
 		if err != nil {
@@ -98,15 +106,15 @@ func Merge(basePath, oursPath, theirsPath string) error {
 		}
 	}
 	base, ours, theirs := sides[0], sides[1], sides[2]
-	entries, conflicts := mergeItems(base.entryItems(), ours.entryItems(), theirs.entryItems())
+	entries, conflicts := mergeItems(base.entries, ours.entries, theirs.entries)
 	slices.SortStableFunc(entries, func(a, b item) int { return cmp.Compare(a.at, b.at) })
-	members, more := mergeItems(base.memberItems(), ours.memberItems(), theirs.memberItems())
+	members, more := mergeItems(base.members, ours.members, theirs.members)
 	text, err := render(members, entries)
 	if err != nil {
 		return err
 	}
-	text += ours.text[len(strings.TrimRight(ours.text, " \t\r\n")):]
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", textfile.LineEnd(ours.text))
+	text += ours.tail[len(strings.TrimRight(ours.tail, " \t\r\n")):]
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", ours.lineEnd)
 	if err := safefile.Replace(oursPath, ours.encoding.Encode(text)); err != nil || len(conflicts)+len(more) == 0 {
 		return err
 	}

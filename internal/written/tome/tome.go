@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -90,47 +91,6 @@ func (s Shelf) Paths() (paths []string, err error) {
 	return paths, err
 }
 
-// Read returns the entries in one of the shelf's files.
-func (s Shelf) Read(path string) ([]Entry, error) {
-	if err := s.refuseLinks(path); err != nil {
-		return nil, err
-	}
-	f, err := readFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return f.entries, nil
-}
-
-// Entries returns the entries of a tome.
-func (s Shelf) Entries(name string) ([]Entry, error) {
-	path, err := s.existing(name, toRead)
-	if err != nil {
-		return nil, err
-	}
-	return s.Read(path)
-}
-
-// A Summary is a tome in a list.
-type Summary struct {
-	Name    string `json:"name"`
-	Entries int    `json:"entryCount"`
-}
-
-// List returns the tomes that can be read, and what is wrong with the others.
-func (s Shelf) List() (tomes []Summary, damaged []error, err error) {
-	paths, err := s.Paths()
-	tomes = []Summary{}
-	for _, path := range paths {
-		if entries, err := s.Read(path); err != nil {
-			damaged = append(damaged, err)
-		} else {
-			tomes = append(tomes, Summary{NameOf(path), len(entries)})
-		}
-	}
-	return tomes, damaged, err
-}
-
 func (s Shelf) locked(fn func() error) error {
 	if err := os.MkdirAll(s.Dir(), 0o777); err != nil {
 		return err
@@ -181,19 +141,17 @@ func (s Shelf) Write(name string, e *Entry) error {
 		if err != nil {
 			return err
 		}
-		f, err := readFile(path)
-		if err != nil {
-			return err
-		}
 		// The time is taken under the lock, so that the entries are in its order.
 		e.Timestamp = time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
 		e.ID = uuid.NewString()
 		e.Tags = list.Tidy(e.Tags)
-		data, err := f.with(e)
-		if err != nil {
+		err = safefile.ReplaceWith(path, func(to io.Writer) error {
+			return withFile(path, func(f file) error { return f.copyWith(e, to) })
+		})
+		if errors.Is(err, errFull) {
 			return fmt.Errorf("%s %w", path, err)
 		}
-		return safefile.Replace(path, data)
+		return err
 	})
 }
 
@@ -206,33 +164,4 @@ func (s Shelf) Delete(name string) error {
 		}
 		return os.Remove(path)
 	})
-}
-
-// A Filter picks entries. Empty fields pick all.
-type Filter struct {
-	Types, Tags []string // any of them; tags are exact
-	Since       time.Time
-	Last        int // of those that the rest leave
-}
-
-// Apply returns the entries that pass, oldest first.
-func (f Filter) Apply(entries []Entry) []Entry {
-	entries = slices.DeleteFunc(entries, func(e Entry) bool {
-		return len(f.Types) > 0 && !slices.Contains(f.Types, e.Type) || e.Time().Before(f.Since) ||
-			len(f.Tags) > 0 && !slices.ContainsFunc(list.Tidy(e.Tags), func(tag string) bool { return slices.Contains(list.Tidy(f.Tags), tag) })
-	})
-	if f.Last > 0 {
-		return entries[max(0, len(entries)-f.Last):]
-	}
-	return entries
-}
-
-// Tags returns the distinct tags of entries, sorted.
-func Tags(entries []Entry) []string {
-	tags := []string{}
-	for _, e := range entries {
-		tags = append(tags, e.Tags...)
-	}
-	slices.Sort(tags)
-	return slices.Compact(tags)
 }
