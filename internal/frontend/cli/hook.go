@@ -18,7 +18,7 @@ import (
 )
 
 func (a *app) hookCommands() []*cobra.Command {
-	return []*cobra.Command{a.recallCommand(), a.logsCommand(), {
+	return []*cobra.Command{a.recallCommand(), a.logsCommand(), a.emptyQueueCommand(), {
 		Use: "hook", Short: "Handle a Claude Code hook's event, given on standard input", Example: "  lore hook < event.json",
 		DisableFlagParsing: true, // bad usage exits with 2, which would block the agent
 		Run: func(cmd *cobra.Command, args []string) {
@@ -35,6 +35,21 @@ func runHook() {
 	debug.SetGCPercent(800) // nearly every hook then ends before its first collection
 	signal.Ignore(syscall.SIGPIPE)
 	hook.Run(os.Stdin, os.Stdout, os.Getenv)
+}
+
+// emptyQueueCommand is started by a hook. Nobody reads its output, so it logs.
+func (a *app) emptyQueueCommand() *cobra.Command {
+	return &cobra.Command{Use: vault.QueueCommand, Hidden: true, Args: noArguments, RunE: action(func(*cobra.Command, []string) error {
+		v, err := a.vaultAt("")
+		if err == nil {
+			v.Warn = func(message string) { logfile.Add(a.config.StateDir, "warning", "vault", message) }
+			err = v.EmptyQueue()
+		}
+		if err != nil {
+			logfile.Add(a.config.StateDir, "error", "vault", err.Error())
+		}
+		return err
+	})}
 }
 
 type briefed struct {

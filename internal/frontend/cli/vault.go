@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -22,7 +23,8 @@ func (a *app) vaultAt(path string) (*vault.Vault, error) {
 	}
 	v := &vault.Vault{
 		Root: a.config.AbsPath(cmp.Or(path, a.config.Vault)), Now: a.now, Today: cmp.Or(a.getenv("LORE_TODAY"), a.now.Format(time.DateOnly)),
-		Warn: func(message string) { a.warn("%s", message) },
+		Queue: filepath.Join(a.config.StateDir, vault.QueueFolder),
+		Warn:  func(message string) { a.warn("%s", message) },
 	}
 	if _, err := time.Parse(time.DateOnly, v.Today); err != nil {
 		return nil, fmt.Errorf("LORE_TODAY is %q, and must be a date such as 2026-03-14", v.Today)

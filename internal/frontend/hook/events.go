@@ -23,11 +23,8 @@ const workerRest = time.Minute
 func (c *call) sessionStart() {
 	v, session := c.vault(), c.session()
 	if v != nil && c.config.IsOn(config.VaultHooks) && !c.config.IgnoresDir(c.Dir) {
-		const lockedFor = 500 * time.Millisecond // a sync may hold the vault, and the briefing must not wait for it
-		c.check(within(lockedFor, func() error {
-			_, err := v.StartSession(session, "")
-			return err
-		}))
+		const longest = time.Second // git may be slow, and the briefing matters more
+		c.check(within(longest, func() error { return followUp(v.StartSessionSoon(session)) }))
 	}
 	var messages []string
 	if warning := c.takeMark(anomalyMark); warning != "" && c.config.IsOn(config.Burn, config.Compact, config.Recall) {
@@ -38,8 +35,8 @@ func (c *call) sessionStart() {
 	}
 	if c.config.IsOn(config.Briefing, config.Recall) {
 		c.withStore(func(s *store.Store) { c.brief(s, v, session) })
-		if v != nil && !c.config.VaultIsNamed && c.isFirstTime(forEver, v.Root) {
-			messages = append(messages, "lore: LORE_VAULT is not set, so the vault is "+v.Root)
+		if notice := c.vaultNotice(v != nil); notice != "" {
+			messages = append(messages, notice)
 		}
 	}
 	c.reply.Message = strings.Join(messages, "\n")
@@ -64,7 +61,7 @@ func (c *call) sessionEnd() {
 		c.check(worker.Call(c.config.StateDir, 0))
 	}
 	if v := c.vault(); v != nil && c.config.IsOn(config.VaultHooks) {
-		c.check(v.Tidy(c.session()))
+		c.check(followUp(v.Tidy(c.session())))
 	}
 	c.check(c.dropMarks())
 }
@@ -78,7 +75,7 @@ func (c *call) subagentStop() {
 		c.check(worker.Call(c.config.StateDir, 0))
 	}
 	if v := c.vault(); v != nil && c.config.IsOn(config.VaultHooks) && !c.config.IgnoresDir(c.Dir) {
-		c.check(v.Collect(c.session(), *cmp.Or(c.AgentType, new("unknown")), c.LastReply))
+		c.check(followUp(v.Collect(c.session(), *cmp.Or(c.AgentType, new("unknown")), c.LastReply)))
 	}
 }
 

@@ -18,7 +18,6 @@ import (
 	"lore/internal/system/config"
 	"lore/internal/system/logfile"
 	"lore/internal/system/textfile"
-	"lore/internal/written/vault"
 )
 
 const (
@@ -102,6 +101,8 @@ func (c *call) handler() (func(), time.Duration) {
 		return c.sessionStart, 2 * patience
 	case "SessionEnd":
 		return c.sessionEnd, patience
+	case "SubagentStart":
+		return c.subagentStart, patience
 	case "SubagentStop":
 		return c.subagentStop, patience
 	case "PostToolUseFailure":
@@ -200,15 +201,3 @@ func (c *call) readStore(fn func(*store.Tx) error) {
 		}
 	})
 }
-
-// vault returns nil for people who have none.
-func (c *call) vault() *vault.Vault {
-	if !vault.Exists(c.config.Vault, c.config.VaultIsNamed) {
-		return nil
-	}
-	now := time.Now()
-	return &vault.Vault{Root: c.config.Vault, Now: now, Today: now.Format(time.DateOnly),
-		Warn: func(message string) { logfile.Add(c.config.StateDir, "warning", c.Name, message) }}
-}
-
-func (c *call) session() vault.Session { return vault.SessionHere(c.Session, "", c.Dir, c.getenv) }

@@ -21,17 +21,18 @@ type Voice string
 
 // The voices. What DueNotes says is a part of the briefing, and its characters count there.
 const (
-	OfBriefing Voice = "briefing"
-	OfDueNotes Voice = "due_notes"
-	OfFixes    Voice = "fixes"
-	OfDeadEnds Voice = "dead_ends"
-	OfHandBack Voice = "hand_back"
-	OfPrompts  Voice = "prompt_recall"
+	OfBriefing  Voice = "briefing"
+	OfDueNotes  Voice = "due_notes"
+	OfFixes     Voice = "fixes"
+	OfDeadEnds  Voice = "dead_ends"
+	OfHandBack  Voice = "hand_back"
+	OfPrompts   Voice = "prompt_recall"
+	OfLibrarian Voice = "librarian"
 )
 
 // Voices lists them all.
 func Voices() []Voice {
-	return []Voice{OfBriefing, OfDueNotes, OfFixes, OfDeadEnds, OfHandBack, OfPrompts}
+	return []Voice{OfBriefing, OfDueNotes, OfFixes, OfDeadEnds, OfHandBack, OfPrompts, OfLibrarian}
 }
 
 // Spoken is how much a voice has said.

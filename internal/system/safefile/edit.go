@@ -79,7 +79,7 @@ func Locked(dir string, fn func() error) error { return locked(dir, (*flock.Floc
 // LockedUnless is [Locked], but stops waiting when ctx ends.
 func LockedUnless(ctx context.Context, dir string, fn func() error) error {
 	return locked(dir, func(lock *flock.Flock) error {
-		_, err := lock.TryLockContext(ctx, 50*time.Millisecond)
+		_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
 		return err
 	}, fn)
 }

@@ -150,33 +150,59 @@ func fileSafe(name string) string {
 	}, name)
 }
 
+// A sessionStart is what a new session note says.
+type sessionStart struct {
+	ID       string    `json:"id"`
+	Project  string    `json:"project"`
+	Worktree string    `json:"worktree"`
+	Branch   string    `json:"branch"`
+	Time     time.Time `json:"time"`
+}
+
+func (v *Vault) startOf(s Session) sessionStart {
+	return sessionStart{ID: s.ID, Project: v.project(s), Worktree: s.Worktrees[0], Branch: s.branch(), Time: v.Now.UTC()}
+}
+
 // StartSession returns the path of a session's open note, which it makes if there is none.
 // Each id has a note of its own; only a session without one shares its worktree's.
 func (v *Vault) StartSession(s Session, body string) (relative string, err error) {
-	worktree, started := s.Worktrees[0], v.Now.UTC()
-	project, branch := v.project(s), s.branch()
+	start := v.startOf(s)
 	v.repairGuard(false)
 	err = v.locked(func() (err error) {
-		notes := v.sessionNotes()
-		n := v.ownNote(notes, s.ID)
-		if recent := newestOf(notes, worktree); s.ID == "" && recent != nil && v.Now.Sub(v.modified(recent)) < reuseWithin {
-			n = recent
-		}
-		switch {
-		case n == nil || n.isOver():
-			n, err = v.saveDated("sessions", started.Format("2006-01-02-1504-")+fileSafe(worktree), v.renderSession(s.ID, project, worktree, branch, started, body))
-		case n.Err != nil:
-			return n.Err
-		case body != "":
-			n.Append(KindNamed("session").lead, body)
-			err = n.Save(v.abs(n.Path))
-		}
-		if err == nil {
-			relative = n.Path
-		}
+		relative, err = v.startSession(start, body)
 		return err
 	})
 	return relative, err
+}
+
+// StartSessionSoon is [Vault.StartSession] for a hook. It may return [ErrQueued].
+func (v *Vault) StartSessionSoon(s Session) error {
+	start := v.startOf(s)
+	v.repairGuard(false)
+	return v.applyOrQueue(change{Start: &start})
+}
+
+// startSession needs the lock held.
+func (v *Vault) startSession(start sessionStart, body string) (relative string, err error) {
+	notes := v.sessionNotes()
+	n := v.ownNote(notes, start.ID)
+	if recent := newestOf(notes, start.Worktree); start.ID == "" && recent != nil && start.Time.Sub(v.modified(recent)) < reuseWithin {
+		n = recent
+	}
+	switch {
+	case n == nil || n.isOver():
+		name := start.Time.Format("2006-01-02-1504-") + fileSafe(start.Worktree)
+		n, err = v.saveDated("sessions", name, v.renderSession(start.ID, start.Project, start.Worktree, start.Branch, start.Time, body))
+	case n.Err != nil:
+		err = n.Err
+	case body != "":
+		n.Append(KindNamed("session").lead, body)
+		err = n.Save(v.abs(n.Path))
+	}
+	if err != nil {
+		return "", err
+	}
+	return n.Path, nil
 }
 
 // renderSession gives the note the subsystems that its branch matches, for its harvest to inherit.
@@ -190,19 +216,21 @@ func (v *Vault) renderSession(id, project, worktree, branch string, started time
 }
 
 // Tidy deletes a session's note if it is, to the byte, as it was started, and no harvest waits for it.
-func (v *Vault) Tidy(s Session) error {
-	return v.locked(func() error {
-		n := v.ownNote(v.sessionNotes(), s.ID)
-		if n == nil {
-			return nil
-		}
-		started, _ := time.Parse(time.RFC3339, n.Name("started")) // one with no time is not as it was
-		untouched := v.renderSession(s.ID, n.Text("project"), n.Text("worktree"), n.Text("branch"), started, "")
-		if !bytes.Equal(n.Bytes(), untouched.Bytes()) || v.awaitsFinish(s.ID) {
-			return nil
-		}
-		return os.Remove(v.abs(n.Path))
-	})
+// It may return [ErrQueued].
+func (v *Vault) Tidy(s Session) error { return v.applyOrQueue(change{Tidy: &s.ID}) }
+
+// tidy needs the lock held.
+func (v *Vault) tidy(id string) error {
+	n := v.ownNote(v.sessionNotes(), id)
+	if n == nil {
+		return nil
+	}
+	started, _ := time.Parse(time.RFC3339, n.Name("started")) // one with no time is not as it was
+	untouched := v.renderSession(id, n.Text("project"), n.Text("worktree"), n.Text("branch"), started, "")
+	if !bytes.Equal(n.Bytes(), untouched.Bytes()) || v.awaitsFinish(id) {
+		return nil
+	}
+	return os.Remove(v.abs(n.Path))
 }
 
 func (v *Vault) end(n *Note, status string) error {

@@ -31,6 +31,7 @@ type Vault struct {
 	Root  string
 	Now   time.Time
 	Today string // the date for new notes
+	Queue string // the folder of the changes that hooks could not wait to make
 
 	Warn func(message string)
 
@@ -59,7 +60,13 @@ func (v *Vault) abs(relative string) string {
 	return filepath.Join(v.Root, filepath.FromSlash(relative))
 }
 
-func (v *Vault) locked(fn func() error) error { return safefile.Locked(v.Root, fn) }
+// locked runs fn under the vault's lock, after the changes that hooks have queued.
+func (v *Vault) locked(fn func() error) error {
+	return safefile.Locked(v.Root, func() error {
+		v.applyQueued()
+		return fn()
+	})
+}
 
 func (v *Vault) warnf(format string, args ...any) { v.Warn(fmt.Sprintf(format, args...)) }
 
