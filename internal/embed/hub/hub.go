@@ -2,15 +2,12 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -58,112 +55,77 @@ func (m Model) Size() (size int64) {
 // Verify checks every file of the copy in dir.
 func (m Model) Verify(dir string) error {
 	for _, f := range m.Files {
-		file, err := os.Open(filepath.Join(dir, f.Name))
+		err := f.verify(filepath.Join(dir, f.Name))
+		if errors.Is(err, errWrongSum) {
+			return fmt.Errorf("%s is damaged: %w", f.Name, err)
+		}
 		if err != nil {
 			return fmt.Errorf("it has no readable %s", f.Name)
 		}
-		if err := cmp.Or(f.copy(io.Discard, file), file.Close()); err != nil {
-			return fmt.Errorf("%s is damaged: %w", f.Name, err)
-		}
 	}
 	return nil
 }
 
-func (f File) copy(to io.Writer, from io.Reader) error {
+var errWrongSum = errors.New("its SHA-256 sum is not the expected one")
+
+func (f File) verify(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
 	hash := sha256.New()
-	if _, err := io.Copy(io.MultiWriter(to, hash), io.LimitReader(from, f.Size+1)); err != nil {
+	if _, err := io.Copy(hash, io.LimitReader(file, f.Size+1)); err != nil {
 		return err
 	}
 	if hex.EncodeToString(hash.Sum(nil)) != f.Sum {
-		return errors.New("its SHA-256 sum is not the expected one")
+		return errWrongSum
 	}
 	return nil
 }
 
+// A Source is where models come from. Proxies are taken from the environment.
+type Source struct {
+	Endpoint string // huggingface.co if empty
+	Token    string // if any; no other host is given it
+}
+
+// A Watcher is told how a download goes.
+type Watcher struct {
+	Progress func(done, total int64)
+	Waiting  func(cause error, pause time.Duration) // before it is tried again
+}
+
 // Fetch downloads the model into dir, unless it is there and sound. The folder appears only
-// when all of it has been checked. An empty endpoint is huggingface.co. Proxies are taken from
-// the environment.
-func (m Model) Fetch(ctx context.Context, endpoint, dir string, progress func(done, total int64)) (fetched bool, err error) {
+// when all of it has been checked. Until then the files are beside it, for the next try to go on from.
+func (m Model) Fetch(ctx context.Context, from Source, dir string, watcher Watcher) (fetched bool, err error) {
 	if m.Verify(dir) == nil {
 		return false, nil
 	}
-	endpoint = strings.TrimRight(cmp.Or(strings.TrimSpace(endpoint), "https://huggingface.co"), "/")
-	if u, err := url.Parse(endpoint); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return false, errors.New("HF_ENDPOINT must be an http or https URL")
+	c, err := newClient(from, m)
+	if err != nil {
+		return false, err
 	}
 	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
 		return false, fmt.Errorf("cannot keep the embedding model: %w", err)
 	}
 	err = safefile.LockedUnless(ctx, filepath.Dir(dir), func() error {
-		if fetched = m.Verify(dir) != nil; !fetched { // another process was quicker
+		if m.Verify(dir) == nil { // another process was quicker
 			return nil
 		}
+		fetched = true
 		draft := dir + ".partial"
-		defer os.RemoveAll(draft)
-		d := download{total: m.Size(), progress: progress}
+		d := download{client: c, Watcher: watcher, total: m.Size()}
 		for _, f := range m.Files {
-			if err := d.save(ctx, endpoint+"/"+m.Repository, m.Revision, f, draft); err != nil {
+			if err := d.save(ctx, f, filepath.Join(draft, f.Name)); err != nil {
 				return fmt.Errorf("cannot download %s of %s: %w", f.Name, m.Repository, err)
 			}
+			d.done += f.Size
 		}
-		return cmp.Or(os.RemoveAll(dir), os.Rename(draft, dir))
+		if err := os.RemoveAll(dir); err != nil {
+			return err
+		}
+		return os.Rename(draft, dir)
 	})
 	return fetched && err == nil, err
-}
-
-// patience is how long a download may go without a byte.
-const patience = time.Minute
-
-type download struct {
-	done, total int64
-	progress    func(done, total int64)
-	stalled     *time.Timer
-}
-
-func (d *download) Write(p []byte) (int, error) {
-	d.done += int64(len(p))
-	d.stalled.Reset(patience)
-	d.progress(min(d.done, d.total), d.total)
-	return len(p), nil
-}
-
-func (d *download) save(ctx context.Context, repository, revision string, f File, dir string) (err error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	d.stalled = time.AfterFunc(patience, func() { cancel(errors.New("the server sent nothing for a minute")) })
-	defer d.stalled.Stop()
-	body, err := get(ctx, repository, revision, f.Name)
-	if err != nil {
-		return cmp.Or(context.Cause(ctx), err)
-	}
-	defer body.Close()
-	path := filepath.Join(dir, f.Name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	err = cmp.Or(f.copy(io.MultiWriter(file, d), body), file.Sync(), file.Close())
-	return cmp.Or(context.Cause(ctx), err)
-}
-
-func get(ctx context.Context, repository, revision, name string) (io.ReadCloser, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, repository+"/resolve/"+revision+"/"+name, nil)
-	if err != nil {
-		return nil, err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return nil, fmt.Errorf("from %s: %w", request.URL.Host, failed.Err)
-	}
-	if response.StatusCode == http.StatusOK {
-		return response.Body, nil
-	}
-	_ = response.Body.Close()
-	if response.StatusCode == http.StatusNotFound && revision != "main" {
-		return get(ctx, repository, "main", name) // all that some mirrors keep; the sum still holds
-	}
-	return nil, fmt.Errorf("%s answered %s", request.URL.Host, response.Status)
 }

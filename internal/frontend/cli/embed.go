@@ -83,7 +83,11 @@ func (a *app) vectors() *vector.Engine {
 
 func (a *app) downloadModel(ctx context.Context) (bool, error) {
 	bar := terminal.NewLongProgress(a.errs, "Downloading "+hub.Default().Name())
-	downloaded, err := a.vectors().Download(ctx, bar.Update)
+	waiting := func(cause error, pause time.Duration) {
+		bar.Clear()
+		a.warn("%v; trying again in %s", cause, terminal.Duration(pause))
+	}
+	downloaded, err := a.vectors().Download(ctx, hub.Watcher{Progress: bar.Update, Waiting: waiting})
 	if bar.Clear(); downloaded {
 		a.warn("downloaded %s to %s", hub.Default().Repository, a.vectors().Dir())
 	}

@@ -40,14 +40,14 @@ func lockOf(s *store.Store, name string) *flock.Flock {
 }
 
 // Download fetches the default model, unless the user named another or it is there and sound.
-func (e *Engine) Download(ctx context.Context, progress func(done, total int64)) (bool, error) {
+func (e *Engine) Download(ctx context.Context, watcher hub.Watcher) (bool, error) {
 	if e.named != "" {
 		return false, nil
 	}
 	if e.usual == "" {
 		return false, errors.New("there is nowhere to keep the embedding model: set HOME, or name a model's folder in LORE_MODEL")
 	}
-	fetched, err := hub.Default().Fetch(ctx, e.endpoint, e.usual, progress)
+	fetched, err := hub.Default().Fetch(ctx, e.source, e.usual, watcher)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%w\nHF_ENDPOINT can name a mirror, HTTPS_PROXY a proxy, or LORE_MODEL a model's folder", err)
 	}

@@ -30,7 +30,7 @@ type Engine struct {
 	Resident bool
 
 	named, usual string // folders: the user's, if any, and the default model's
-	endpoint     string
+	source       hub.Source
 
 	loading sync.Mutex
 	models  map[string]*model
@@ -43,7 +43,7 @@ type Engine struct {
 
 // New returns an Engine for the configured model.
 func New(cfg *config.Config) *Engine {
-	e := &Engine{named: cfg.Model, endpoint: cfg.Hub, models: map[string]*model{}}
+	e := &Engine{named: cfg.Model, source: hub.Source{Endpoint: cfg.Hub, Token: cfg.HubToken}, models: map[string]*model{}}
 	if cfg.CacheDir != "" {
 		e.usual = filepath.Join(cfg.CacheDir, "models", hub.Default().Name())
 	}

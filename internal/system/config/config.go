@@ -34,6 +34,7 @@ type Config struct {
 	CacheDir string // lore's part of the user's cache folder
 	Model    string // the folder of the user's own embedding model, if any
 	Hub      string // where to download the default one, if not from huggingface.co
+	HubToken string // for that hub, if any
 
 	Vault        string
 	VaultIsNamed bool // by the user, and not only where one would be
@@ -127,6 +128,7 @@ func Locate(getenv func(string) string) *Config {
 		c.ClaudeDir, c.Vault = cmp.Or(c.ClaudeDir, c.AbsPath("~/.claude")), cmp.Or(c.Vault, c.AbsPath("~/lore"))
 	}
 	c.Model, c.Hub, c.CacheDir = fromEnv("LORE_MODEL"), getenv("HF_ENDPOINT"), c.cacheDir(getenv)
+	c.HubToken = getenv("HF_TOKEN")
 	c.StateDir = cmp.Or(fromEnv("LORE_HOME"), filepath.Join(c.ClaudeDir, "lore"))
 	c.ClaudeProjects = []string{cmp.Or(fromEnv("CLAUDE_PROJECTS_DIR"), filepath.Join(c.ClaudeDir, "projects"))}
 
