@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"slices"
@@ -35,7 +34,7 @@ func (a *app) setupCommand() *cobra.Command {
 		Long: `Install the Claude Code plugin, index your history, and download the embedding model, with which it is
 then embedded in the background. It offers to raise cleanupPeriodDays, to disable a plugin that lore
 replaces, to set the status line if you have none, and to add lore to Codex, Gemini CLI and OpenCode;
---yes accepts.
+--yes accepts. With none of these agents installed, it still indexes.
 Run it again after upgrading or moving lore.`,
 		Example: "  lore setup\n  lore setup --daemon --port 8766",
 		Args:    noArguments,
@@ -62,7 +61,7 @@ Run it again after upgrading or moving lore.`,
 		if a.renderOutcome(result.Outcome); err != nil {
 			return err
 		}
-		if len(result.Changes)+len(result.Declined) == 0 && !a.json {
+		if len(result.Changes)+len(result.Declined) == 0 && !result.FoundNoAgent && !a.json {
 			a.say("lore is already set up.")
 		}
 		if len(result.Declined) > 0 && !a.canAsk() {
@@ -133,50 +132,6 @@ func (a *app) indexEverything(ctx context.Context) (r ingest.Report, err error) 
 		r, err = a.index(ctx, ingest.Options{}, true)
 	}
 	return r, err
-}
-
-func (a *app) uninstallCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "uninstall", Short: "Undo lore setup, and offer to delete lore's data",
-		Long: `Undo what lore setup changed, then ask whether to delete lore's database and settings; --yes deletes
-them. Transcripts, the vault, tomes and the lore program itself are never touched.`,
-		Example: "  lore uninstall --keep-data",
-		Args:    noArguments,
-	}
-	keep := cmd.Flags().Bool("keep-data", false, "keep lore's data, without asking")
-	cmd.RunE = action(func(cmd *cobra.Command, _ []string) (err error) {
-		if err := a.locateClient(); err != nil {
-			return err
-		}
-		var result struct {
-			setup.Outcome
-			DataDeleted bool `json:"data_deleted"`
-		}
-		result.Outcome, err = setup.Uninstall(cmd.Context(), a.config)
-		if a.renderOutcome(result.Outcome); err != nil {
-			return err
-		}
-		dir, hasData := a.config.StateDir, len(setup.Data(a.config)) > 0
-		result.DataDeleted = hasData && !*keep &&
-			a.agrees(fmt.Sprintf("Delete lore's data in %s? It may be the only copy of your notes and of old sessions.", dir))
-		var left []string
-		if result.DataDeleted {
-			if left, err = setup.DeleteData(a.config); err != nil {
-				return err
-			}
-		}
-		return emitBare(a, result, func() {
-			switch {
-			case result.DataDeleted:
-				a.say("Deleted lore's data in %s.%s", dir, when(len(left) > 0, " Left there: "+strings.Join(left, ", ")+"."))
-			case hasData:
-				a.say("Kept lore's data in %s; lore uninstall --yes deletes it.", dir)
-			case len(result.Changes) == 0:
-				a.say("Nothing to undo.")
-			}
-		})
-	})
-	return cmd
 }
 
 // locateClient is for the commands that change the real Claude Code.

@@ -53,6 +53,9 @@ func (e *exam) checkPlugin(w setup.Wiring) string {
 	case w.Binary != "":
 		e.problem(again, "it runs %s, and not this program", w.Binary)
 	}
+	if w.OldClient != "" {
+		e.advise("claude update", "%s", setup.DescribeOldClient(w.OldClient))
+	}
 	seen := map[string]bool{}
 	var twice []string
 	for _, event := range w.OwnHooks {

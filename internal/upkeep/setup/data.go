@@ -4,13 +4,17 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"lore/internal/index/archive"
 	"lore/internal/index/ingest"
 	"lore/internal/index/vector"
 	"lore/internal/store"
 	"lore/internal/system/config"
+	"lore/internal/system/litter"
+	"lore/internal/system/safefile"
 	"lore/internal/upkeep/daemon"
+	"lore/internal/written/vault"
 )
 
 // Data lists what lore has stored. It goes by name, since LORE_HOME may be a folder that
@@ -26,25 +30,57 @@ func Data(cfg *config.Config) []string {
 	return existing(cfg.StateDir, append(damaged,
 		"lore.db-wal", "lore.db-shm", "lore.db", "create.lock", "write.lock", "index.lock", vector.FillLock, vector.AskedLock, "hinted-embed",
 		"lore.log", "lore.log.old", "worker", "marks", "spoken", store.RepairFolder, archive.Folder, archive.LockFile, ingest.LentFolder, daemon.TokenFile, daemon.LockFile, daemon.RecordFile,
-		filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()),
+		vault.QueueFolder, filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()), forgottenFile,
 	))
 }
 
-// DeleteData deletes [Data], and lore's folder if that empties it. It returns the names that are left there.
-func DeleteData(cfg *config.Config) (left []string, err error) {
+// forgottenFile has the tombstones of what the user has had lore forget.
+const forgottenFile = "forgotten.json"
+
+// A Deletion divides [Data] into the paths that go and those that stay.
+type Deletion struct {
+	Deleted []string `json:"deleted"`
+	Kept    []string `json:"kept"`
+}
+
+// PlanDeletion keeps the user's choices, unless it is to purge. Without those, the next command
+// would index all that they had ignored or forgotten.
+func PlanDeletion(cfg *config.Config, purge bool) Deletion {
+	choices := []string{cfg.File(), cfg.IgnoreFile(), filepath.Join(cfg.StateDir, forgottenFile)}
+	plan := Deletion{Deleted: []string{}, Kept: []string{}}
 	for _, path := range Data(cfg) {
+		if !purge && slices.Contains(choices, path) {
+			plan.Kept = append(plan.Kept, path)
+		} else {
+			plan.Deleted = append(plan.Deleted, path)
+		}
+	}
+	return plan
+}
+
+// DeleteData does what [PlanDeletion] says, and deletes lore's folder if that empties it. It also
+// returns the names of what is there and is not lore's.
+func DeleteData(cfg *config.Config, purge bool) (done Deletion, others []string, err error) {
+	// Whatever must outlast the database has to be out of it by here.
+	done = PlanDeletion(cfg, purge)
+	for _, path := range done.Deleted {
 		if err := os.RemoveAll(path); err != nil {
-			return nil, err
+			return done, nil, err
 		}
 	}
 	entries, err := os.ReadDir(cfg.StateDir)
-	for _, entry := range entries {
-		left = append(left, entry.Name())
+	if err != nil {
+		return done, nil, err
 	}
-	if info, statErr := os.Lstat(cfg.StateDir); err == nil && statErr == nil && info.IsDir() && len(left) == 0 {
+	for _, entry := range entries {
+		if !slices.Contains(done.Kept, filepath.Join(cfg.StateDir, entry.Name())) && !litter.Is(entry.Name()) {
+			others = append(others, entry.Name())
+		}
+	}
+	if len(entries) == 0 && !safefile.IsLink(cfg.StateDir) {
 		err = os.Remove(cfg.StateDir)
 	}
-	return left, err
+	return done, others, err
 }
 
 func existing(dir string, names []string) (paths []string) {

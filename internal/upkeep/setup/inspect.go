@@ -24,6 +24,7 @@ type Wiring struct {
 	HooksAreOff        bool
 	OwnHooks           []string // the events for which the user's settings run lore hook
 	HasOwnServer       bool     // the user added lore mcp by hand
+	OldClient          string   // the version of Claude Code, if that is too old
 
 	DaemonPort      int
 	DaemonIsUnknown bool // to Claude Code
@@ -44,6 +45,7 @@ func Inspect(ctx context.Context, cfg *config.Config, binary string) (w Wiring, 
 		return w, cmp.Or(err, settingsErr, serverErr)
 	}
 	w.Enabled, w.HooksAreOff = s.get(place{pluginsKey, pluginID}) == "true", s.get(place{Key: "disableAllHooks"}) == "true"
+	w.OldClient = j.client.oldVersion(ctx)
 	w.IsOutdated = j.record.Marketplace && !isCurrent(j.inState(marketplaceDir))
 	if recorded, err := os.ReadFile(j.inState(binaryFile)); err == nil && !sameFile(strings.TrimSpace(string(recorded)), binary) {
 		w.Binary = strings.TrimSpace(string(recorded))

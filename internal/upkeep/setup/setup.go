@@ -31,6 +31,8 @@ type Outcome struct {
 	Changes  []string `json:"changes"`
 	Declined []string `json:"declined,omitempty"` // the offers that were not taken
 	Warnings []string `json:"warnings,omitempty"`
+
+	FoundNoAgent bool `json:"no_agent,omitempty"`
 }
 
 // A job is one run of [Install] or [Uninstall].
@@ -75,11 +77,13 @@ func Install(ctx context.Context, cfg *config.Config, r Request) (Outcome, error
 	}
 	peers, hasClaude := findPeers(cfg), j.client.program != ""
 	switch {
-	case !hasClaude && len(peers) == 0:
-		return j.Outcome, errors.New("claude is not on the PATH, so nothing was changed; install Claude Code, Codex, Gemini CLI or OpenCode, and run lore setup again.\n" +
-			"lore's other commands work without them")
 	case !hasClaude && (r.Daemon || j.record.Daemon != nil):
 		return j.Outcome, errors.New("claude is not on the PATH, so nothing was changed; the daemon is set up only for Claude Code")
+	case !hasClaude && len(peers) == 0:
+		j.FoundNoAgent = true
+		j.warn("claude is not on the PATH, and Codex, Gemini CLI and OpenCode were not found, so no agent was given lore.\n" +
+			"Your history is still indexed, and lore's commands work; run lore setup again once an agent is installed")
+		return j.Outcome, nil
 	}
 	if err := os.MkdirAll(cfg.StateDir, 0o700); err != nil {
 		return j.Outcome, err
@@ -103,6 +107,9 @@ func Install(ctx context.Context, cfg *config.Config, r Request) (Outcome, error
 func (j *job) installInClaude(ctx context.Context, r Request) error {
 	if err := os.MkdirAll(j.cfg.ClaudeDir, 0o700); err != nil {
 		return err
+	}
+	if old := j.client.oldVersion(ctx); old != "" {
+		j.warn("%s; run claude update", DescribeOldClient(old))
 	}
 	if err := j.installPlugin(ctx); err != nil {
 		return err
