@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 func standIn() {
 	self, _ := os.Executable()
 	answer := self + " " + strings.Join(os.Args[1:], "|")
-	if os.Args[1] == "identify" && filepath.Base(filepath.Dir(self)) != "other" {
+	if len(os.Args) > 1 && os.Args[1] == "identify" && filepath.Base(filepath.Dir(self)) != "other" {
 		answer = "lore-agent-memory"
 	}
 	os.Stdout.WriteString(answer)
@@ -86,6 +86,17 @@ func TestLauncher(t *testing.T) {
 	})
 
 	finds(put("go/bin/lore", binary))
+
+	t.Run("from a client that drops a hook's arguments", func(t *testing.T) {
+		for root, want := range map[string]string{filepath.Dir(filepath.Dir(launcher)): "/lore hook", "": "/lore "} {
+			cmd := exec.Command(launcher)
+			cmd.Env, cmd.Stdin = []string{"HOME=" + home, "CLAUDE_PLUGIN_ROOT=" + root}, strings.NewReader("{}")
+			if got, err := cmd.Output(); err != nil || !strings.HasSuffix(string(got), want) {
+				t.Errorf("with the plugin's root %q: got %q, %v", root, got, err)
+			}
+		}
+	})
+
 	onPath := put("on path/lore", binary)
 	put(".claude/lore/binary-path", file(home+"/set up/lore\n"))
 	finds(onPath) // since that one is gone
