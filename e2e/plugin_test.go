@@ -33,11 +33,13 @@ func TestAClientThatDropsAHooksArguments(t *testing.T) {
 		plugin := filepath.Join(t.TempDir(), "plugin") // with no space in its path
 		c.run("cp", "-R", repository(t)+"/plugin", plugin)
 		c.lore("remember", "todo: feed the quokka", "--project", c.path("shop"))
-		dashboard, _, _ := strings.Cut(c.lore(), "\n")
+		c.appendPrompt("p", "u", "an earlier session")
+		const dashboard = "LIFETIME:"
+		c.expect("the dashboard", c.lore(), dashboard)
 		requests := strings.Join(c.converse("Please show the dashboard", "--plugin-dir", plugin), "\n")
 		c.expect("the requests", requests, "# lore: shop", "feed the quokka", "root=none")
 		if strings.Contains(requests, dashboard) {
-			t.Errorf("the dashboard, which starts %q, is in the prompt", dashboard)
+			t.Error("the dashboard is in the prompt")
 		}
 		c.expect("the doctor's advice", c.lore("doctor"), "2.1.139 or later")
 	})

@@ -52,7 +52,7 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 			}
 			cmd := h.command("sh", "-c", script)
 			cmd.Stdin = strings.NewReader("y\n")
-			if out, err := cmd.CombinedOutput(); err != nil || len(out) == 0 && strings.HasPrefix(line, "lore") {
+			if out, err := cmd.CombinedOutput(); err != nil || len(out) == 0 && (strings.HasPrefix(line, "lore") || strings.HasPrefix(line, "go run ")) {
 				t.Errorf("%s: %v\n%s", strings.TrimSpace(line), err, out)
 			}
 			ran++
