@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +11,7 @@ import (
 
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/scope"
+	"lore/internal/text/list"
 	"lore/internal/text/redact"
 	"lore/internal/written/tome"
 )
@@ -51,9 +54,14 @@ type named struct {
 func (a *app) tomeCommands() []*cobra.Command {
 	return []*cobra.Command{
 		a.tomeCommand("create NAME", "Create a tome", func(shelf tome.Shelf, args []string) error {
-			name, err := shelf.Create(strings.Join(args, " "))
+			typed := strings.Join(args, " ")
+			short := shelf.ShortName(typed)
+			name, err := shelf.Create(typed)
 			if err != nil {
 				return err
+			}
+			if short != "" {
+				a.warn("this is a new tome, apart from the one named %s", short)
 			}
 			return emitBare(a, named{name}, func() { a.say("Created tome: %s", name) })
 		}),
@@ -76,11 +84,11 @@ func (a *app) tomeCommands() []*cobra.Command {
 		}),
 		a.showTomeCommand(), a.writeTomeCommand(),
 		a.tomeCommand("tags NAME", "List a tome's tags", func(shelf tome.Shelf, args []string) error {
-			entries, err := shelf.Entries(strings.Join(args, " "))
+			a.warnOfShortName(shelf, strings.Join(args, " "))
+			tags, err := shelf.Tags(strings.Join(args, " "))
 			if err != nil {
 				return err
 			}
-			tags := tome.Tags(entries)
 			return emitBare(a, tags, func() { a.say("%s", strings.Join(tags, ", ")+when(len(tags) == 0, "No tags")) })
 		}),
 		a.tomeCommand("delete NAME", "Delete a tome, without asking", func(shelf tome.Shelf, args []string) error {
@@ -99,11 +107,16 @@ func (a *app) setUpMerging(shelf tome.Shelf) {
 	}
 }
 
-func splitCommas(values []string) (items []string) {
-	for item := range strings.SplitSeq(strings.Join(values, ","), ",") {
-		if item = strings.TrimSpace(item); item != "" {
-			items = append(items, item)
-		}
+func (a *app) warnOfShortName(shelf tome.Shelf, name string) {
+	if short := shelf.ShortName(name); short != "" {
+		a.warn("no tome is named %s, so this is the one named %s", name, short)
+	}
+}
+
+// itemsOf returns the items of a flag that takes a list, and may be repeated.
+func itemsOf(lists []string) (items []string) {
+	for _, typed := range lists {
+		items = append(items, list.Split(typed)...)
 	}
 	return items
 }
@@ -113,22 +126,12 @@ func (a *app) showTomeCommand() *cobra.Command {
 	var since, zoneName string
 	var filter tome.Filter
 	cmd := a.tomeCommand("show NAME", "Show a tome's entries, oldest first", func(shelf tome.Shelf, args []string) error {
-		entries, err := shelf.Entries(strings.Join(args, " "))
-		if err != nil {
-			return err
+		name := strings.Join(args, " ")
+		a.warnOfShortName(shelf, name)
+		if a.json {
+			return a.showEntriesAsJSON(shelf, name, filter)
 		}
-		isEmpty := len(entries) == 0
-		entries = filter.Apply(entries)
-		return emitBare(a, entries, func() {
-			for _, e := range entries {
-				a.say("[%s] %s — %s%s", e.Type, e.Timestamp, e.Content, when(len(e.Tags) > 0, " #"+strings.Join(e.Tags, " #")))
-			}
-			if isEmpty {
-				a.say("No entries yet.")
-			} else if len(entries) == 0 {
-				a.say("No entries found.")
-			}
-		})
+		return a.showEntries(shelf, name, filter)
 	})
 	cmd.Example = "  lore show auth --types decision,mistake --last 5"
 	flags := cmd.Flags()
@@ -138,7 +141,7 @@ func (a *app) showTomeCommand() *cobra.Command {
 	addCount(cmd, &filter.Last, "last", "only the last `N` of those")
 	addZoneFlag(cmd, &zoneName)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		filter.Types, filter.Tags = splitCommas(collect(types, strings.ToLower)), splitCommas(tags)
+		filter.Types, filter.Tags = itemsOf(collect(types, strings.ToLower)), itemsOf(tags)
 		if i := slices.IndexFunc(filter.Types, func(t string) bool { return !slices.Contains(tome.Types(), t) }); i >= 0 {
 			return fmt.Errorf("%q is not a type of entry; choose from %s", filter.Types[i], strings.Join(tome.Types(), ", "))
 		}
@@ -153,6 +156,47 @@ func (a *app) showTomeCommand() *cobra.Command {
 	return cmd
 }
 
+func (a *app) showEntries(shelf tome.Shelf, name string, filter tome.Filter) error {
+	shown := 0
+	total, err := shelf.Select(name, filter, func(e *tome.Entry) error {
+		shown++
+		a.say("[%s] %s — %s%s", e.Type, e.Timestamp, e.Content, when(len(e.Tags) > 0, " #"+strings.Join(e.Tags, " #")))
+		return nil
+	})
+	switch {
+	case err != nil:
+		return err
+	case total == 0:
+		a.say("No entries yet.")
+	case shown == 0:
+		a.say("No entries found.")
+	}
+	return nil
+}
+
+// showEntriesAsJSON writes what [emitBare] would, but an entry at a time, since a tome may be huge.
+func (a *app) showEntriesAsJSON(shelf tome.Shelf, name string, filter tome.Filter) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("  ", "  ")
+	before, ending := "[\n  ", "[]\n"
+	_, err := shelf.Select(name, filter, func(e *tome.Entry) error {
+		text.Reset()
+		if err := encoder.Encode(e); err != nil {
+			return err
+		}
+		_, err := a.out.WriteString(before + escapeControls(strings.TrimSuffix(text.String(), "\n")))
+		before, ending = ",\n  ", "\n]\n"
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	_, err = a.out.WriteString(ending)
+	return err
+}
+
 func (a *app) writeTomeCommand() *cobra.Command {
 	var entry tome.Entry
 	var tags []string
@@ -163,10 +207,11 @@ func (a *app) writeTomeCommand() *cobra.Command {
 		if slices.Equal(args[1:], []string{"-"}) {
 			entry.Content = strings.TrimRight(entry.Content, "\n")
 		}
-		entry.Tags = splitCommas(tags)
+		entry.Tags = itemsOf(tags)
 		if err := shelf.Write(args[0], &entry); err != nil {
 			return err
 		}
+		a.warnOfShortName(shelf, args[0])
 		if redact.Text(entry.Content) != entry.Content {
 			a.warn("that entry has what looks like a secret, and was written as it is")
 		}

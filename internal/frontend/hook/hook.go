@@ -17,7 +17,7 @@ import (
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/logfile"
-	"lore/internal/written/vault"
+	"lore/internal/system/textfile"
 )
 
 const (
@@ -101,6 +101,8 @@ func (c *call) handler() (func(), time.Duration) {
 		return c.sessionStart, 2 * patience
 	case "SessionEnd":
 		return c.sessionEnd, patience
+	case "SubagentStart":
+		return c.subagentStart, patience
 	case "SubagentStop":
 		return c.subagentStop, patience
 	case "PostToolUseFailure":
@@ -136,7 +138,7 @@ func within(limit time.Duration, fn func() error) error {
 
 func (c *call) read(stdin io.Reader) error {
 	limited := &io.LimitedReader{R: stdin, N: maxPayload}
-	switch err := json.NewDecoder(limited).Decode(&c.event); {
+	switch err := json.NewDecoder(textfile.NewReader(limited)).Decode(&c.event); {
 	case err != nil && limited.N == 0:
 		_, _ = io.Copy(io.Discard, stdin) // or the client's write would fail
 		return errors.New("the payload is over 4 MiB, and was passed over")
@@ -199,15 +201,3 @@ func (c *call) readStore(fn func(*store.Tx) error) {
 		}
 	})
 }
-
-// vault returns nil for people who have none.
-func (c *call) vault() *vault.Vault {
-	if !vault.Exists(c.config.Vault, c.config.VaultIsNamed) {
-		return nil
-	}
-	now := time.Now()
-	return &vault.Vault{Root: c.config.Vault, Now: now, Today: now.Format(time.DateOnly),
-		Warn: func(message string) { logfile.Add(c.config.StateDir, "warning", c.Name, message) }}
-}
-
-func (c *call) session() vault.Session { return vault.SessionHere(c.Session, "", c.Dir, c.getenv) }

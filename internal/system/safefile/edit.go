@@ -19,30 +19,41 @@ import (
 
 // Replace writes one of the user's own files. It keeps its permissions, and a new one is
 // readable by all.
-func Replace(path string, data []byte) error {
+func Replace(path string, data []byte) error { return ReplaceWith(path, writing(data)) }
+
+// ReplaceWith is [Replace] for content that is too large to hold.
+func ReplaceWith(path string, write func(io.Writer) error) error {
 	mode := os.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
 		if mode = info.Mode().Perm(); mode&0o200 == 0 {
 			return fmt.Errorf("%s is read-only", path)
 		}
 	}
-	return ReplaceAs(path, data, mode)
+	return replace(path, write, mode)
 }
 
 // ReplaceAs is [Replace] with permissions of the caller's choosing.
 func ReplaceAs(path string, data []byte, mode os.FileMode) error {
-	draft, err := draftOf(path, data, mode)
+	return replace(path, writing(data), mode)
+}
+
+func replace(path string, write func(io.Writer) error, mode os.FileMode) error {
+	draft, err := draftOf(path, write, mode)
 	if err != nil {
 		return err
 	}
 	return draft.Commit()
 }
 
-func draftOf(path string, data []byte, mode os.FileMode) (Draft, error) {
-	draft, err := NewDraft(path, func(w io.Writer) error {
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
-	})
+	}
+}
+
+func draftOf(path string, write func(io.Writer) error, mode os.FileMode) (Draft, error) {
+	draft, err := NewDraft(path, write)
 	if err == nil {
 		if err = os.Chmod(draft.temporary, mode); err != nil {
 			draft.Discard()
@@ -53,7 +64,7 @@ func draftOf(path string, data []byte, mode os.FileMode) (Draft, error) {
 
 // CreateAs is [ReplaceAs] for a file that must not exist yet.
 func CreateAs(path string, data []byte, mode os.FileMode) error {
-	draft, err := draftOf(path, data, mode)
+	draft, err := draftOf(path, writing(data), mode)
 	if err != nil {
 		return err
 	}
@@ -68,7 +79,7 @@ func Locked(dir string, fn func() error) error { return locked(dir, (*flock.Floc
 // LockedUnless is [Locked], but stops waiting when ctx ends.
 func LockedUnless(ctx context.Context, dir string, fn func() error) error {
 	return locked(dir, func(lock *flock.Flock) error {
-		_, err := lock.TryLockContext(ctx, 50*time.Millisecond)
+		_, err := lock.TryLockContext(ctx, 5*time.Millisecond)
 		return err
 	}, fn)
 }
@@ -101,13 +112,14 @@ func HasLine(path, line string) bool {
 	return slices.ContainsFunc(strings.Split(text, "\n"), func(have string) bool { return strings.TrimSpace(have) == line })
 }
 
-// EnsureLine adds a line to a file such as .gitignore, unless it is there.
-func EnsureLine(path, line string) error {
-	if HasLine(path, line) {
+// EnsureLines adds to a file such as .gitignore those of some lines that it lacks.
+func EnsureLines(path string, lines ...string) error {
+	missing := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return HasLine(path, line) })
+	if len(missing) == 0 {
 		return nil
 	}
 	if IsLink(path) {
-		return fmt.Errorf("%s is a symbolic link, which git does not follow either; add %q by hand", path, line)
+		return fmt.Errorf("%s is a symbolic link, which git does not follow either; add %q by hand", path, strings.Join(missing, "\n"))
 	}
 	data, err := textfile.ReadBytes(path, 1)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
@@ -121,5 +133,5 @@ func EnsureLine(path, line string) error {
 	if len(data) > 0 && data[len(data)-1] != '\n' {
 		data = append(data, end...)
 	}
-	return Replace(path, append(data, line+end...))
+	return Replace(path, append(data, strings.Join(missing, end)+end...))
 }

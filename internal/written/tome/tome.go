@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/google/uuid"
 
 	"lore/internal/system/safefile"
+	"lore/internal/text/list"
 	"lore/internal/text/slug"
 )
 
@@ -89,73 +91,6 @@ func (s Shelf) Paths() (paths []string, err error) {
 	return paths, err
 }
 
-// NameOf returns the name of the tome in a file.
-func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
-// pathOf returns a tome's file, which someone may have renamed to Auth.JSON, or "" if there is none.
-func (s Shelf) pathOf(name string) (string, error) {
-	paths, err := s.Paths()
-	i := slices.Index(paths, filepath.Join(s.Dir(), slug.Of(name)+".json"))
-	if i < 0 {
-		i = slices.IndexFunc(paths, func(path string) bool {
-			return NameOf(path) == name || slug.Of(name) != "" && slug.Of(NameOf(path)) == slug.Of(name)
-		})
-	}
-	if i < 0 {
-		return "", err
-	}
-	return paths[i], s.refuseLinks(paths[i])
-}
-
-func (s Shelf) existing(name string) (string, error) {
-	path, err := s.pathOf(name)
-	if err == nil && path == "" {
-		err = fmt.Errorf("tome not found: %s; lore list shows them, and lore create makes one", name)
-	}
-	return path, err
-}
-
-// Read returns the entries in one of the shelf's files.
-func (s Shelf) Read(path string) ([]Entry, error) {
-	if err := s.refuseLinks(path); err != nil {
-		return nil, err
-	}
-	f, err := readFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return f.entries, nil
-}
-
-// Entries returns the entries of a tome.
-func (s Shelf) Entries(name string) ([]Entry, error) {
-	path, err := s.existing(name)
-	if err != nil {
-		return nil, err
-	}
-	return s.Read(path)
-}
-
-// A Summary is a tome in a list.
-type Summary struct {
-	Name    string `json:"name"`
-	Entries int    `json:"entryCount"`
-}
-
-// List returns the tomes that can be read, and what is wrong with the others.
-func (s Shelf) List() (tomes []Summary, damaged []error, err error) {
-	paths, err := s.Paths()
-	tomes = []Summary{}
-	for _, path := range paths {
-		if entries, err := s.Read(path); err != nil {
-			damaged = append(damaged, err)
-		} else {
-			tomes = append(tomes, Summary{NameOf(path), len(entries)})
-		}
-	}
-	return tomes, damaged, err
-}
-
 func (s Shelf) locked(fn func() error) error {
 	if err := os.MkdirAll(s.Dir(), 0o777); err != nil {
 		return err
@@ -169,15 +104,21 @@ func (s Shelf) Create(name string) (string, error) {
 	stored := slug.Of(name)
 	switch {
 	case stored == "":
-		return "", fmt.Errorf("invalid tome name %q: it needs a letter from a to z, or a digit", name)
+		return "", fmt.Errorf("invalid tome name %q: it needs a letter or a digit", name)
 	case len(stored) > longestName:
-		return "", fmt.Errorf("the tome's name is %d characters long, and the limit is %d", len(stored), longestName)
+		return "", fmt.Errorf("the tome's name is %d bytes long, and the limit is %d", len(stored), longestName)
 	}
 	return stored, s.locked(func() error {
-		if path, err := s.pathOf(name); err != nil || path != "" {
-			return cmp.Or(err, fmt.Errorf("tome already exists: %s", stored))
+		paths, err := s.Paths()
+		if err != nil {
+			return err
 		}
-		return safefile.Replace(filepath.Join(s.Dir(), stored+".json"), []byte("{\n  \"entries\": []\n}"))
+		path := filepath.Join(s.Dir(), stored+".json")
+		_, statErr := os.Lstat(path) // the file system may fold more letters together than a slug does
+		if fileNamed(paths, name) != "" || statErr == nil {
+			return fmt.Errorf("tome already exists: %s", stored)
+		}
+		return safefile.Replace(path, []byte("{\n  \"entries\": []\n}"))
 	})
 }
 
@@ -196,60 +137,31 @@ func (s Shelf) Write(name string, e *Entry) error {
 		return fmt.Errorf("the entry is %d bytes long, and the limit is 1 MiB", size)
 	}
 	return s.locked(func() error {
-		path, err := s.existing(name)
-		if err != nil {
-			return err
-		}
-		f, err := readFile(path)
+		path, err := s.existing(name, toWrite)
 		if err != nil {
 			return err
 		}
 		// The time is taken under the lock, so that the entries are in its order.
-		e.ID, e.Timestamp, e.Tags = uuid.NewString(), time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), append([]string{}, e.Tags...)
-		data, err := f.with(e)
-		if err != nil {
+		e.Timestamp = time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
+		e.ID = uuid.NewString()
+		e.Tags = list.Tidy(e.Tags)
+		err = safefile.ReplaceWith(path, func(to io.Writer) error {
+			return withFile(path, func(f file) error { return f.copyWith(e, to) })
+		})
+		if errors.Is(err, errFull) {
 			return fmt.Errorf("%s %w", path, err)
 		}
-		return safefile.Replace(path, data)
+		return err
 	})
 }
 
 // Delete removes a tome.
 func (s Shelf) Delete(name string) error {
 	return s.locked(func() error {
-		path, err := s.existing(name)
+		path, err := s.existing(name, toDelete)
 		if err != nil {
 			return err
 		}
 		return os.Remove(path)
 	})
-}
-
-// A Filter picks entries. Empty fields pick all.
-type Filter struct {
-	Types, Tags []string // any of them; tags are exact
-	Since       time.Time
-	Last        int // of those that the rest leave
-}
-
-// Apply returns the entries that pass, oldest first.
-func (f Filter) Apply(entries []Entry) []Entry {
-	entries = slices.DeleteFunc(entries, func(e Entry) bool {
-		return len(f.Types) > 0 && !slices.Contains(f.Types, e.Type) || e.Time().Before(f.Since) ||
-			len(f.Tags) > 0 && !slices.ContainsFunc(e.Tags, func(tag string) bool { return slices.Contains(f.Tags, tag) })
-	})
-	if f.Last > 0 {
-		return entries[max(0, len(entries)-f.Last):]
-	}
-	return entries
-}
-
-// Tags returns the distinct tags of entries, sorted.
-func Tags(entries []Entry) []string {
-	tags := []string{}
-	for _, e := range entries {
-		tags = append(tags, e.Tags...)
-	}
-	slices.Sort(tags)
-	return slices.Compact(tags)
 }

@@ -31,6 +31,7 @@ type Vault struct {
 	Root  string
 	Now   time.Time
 	Today string // the date for new notes
+	Queue string // the folder of the changes that hooks could not wait to make
 
 	Warn func(message string)
 
@@ -59,7 +60,13 @@ func (v *Vault) abs(relative string) string {
 	return filepath.Join(v.Root, filepath.FromSlash(relative))
 }
 
-func (v *Vault) locked(fn func() error) error { return safefile.Locked(v.Root, fn) }
+// locked runs fn under the vault's lock, after the changes that hooks have queued.
+func (v *Vault) locked(fn func() error) error {
+	return safefile.Locked(v.Root, func() error {
+		v.applyQueued()
+		return fn()
+	})
+}
 
 func (v *Vault) warnf(format string, args ...any) { v.Warn(fmt.Sprintf(format, args...)) }
 
@@ -85,7 +92,7 @@ func (n *Note) Status() string { return n.Word("status") }
 // Subsystems returns the stems of the subsystems that the note is about.
 func (n *Note) Subsystems() (stems []string) {
 	for _, key := range []string{"subsystems", "surfaces", "related-subsystems", "areas", "related-areas"} {
-		for _, item := range n.List(key) {
+		for _, item := range n.Tags(key) {
 			if folder, stem, found := strings.Cut(item, "/"); found && slices.Contains([]string{"subsystems", "areas", "tools", "plans"}, folder) {
 				item = stem
 			}
