@@ -108,6 +108,9 @@ func createTome(shelf tome.Shelf, name string) (string, error) {
 }
 
 func writeEntry(host Host, shelf tome.Shelf, name string, entry tome.Entry) (string, error) {
+	if short := shelf.ShortName(name); short != "" {
+		host.Warn(fmt.Sprintf("no tome is named %s, so this is the one named %s", name, short))
+	}
 	err := shelf.Write(name, &entry)
 	if redact.Text(entry.Content) != entry.Content {
 		host.Warn("that entry has what looks like a secret, and was written as it is")

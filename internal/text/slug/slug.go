@@ -24,18 +24,6 @@ func ASCII(text string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isASCIIWordPart(r) }), "-")
 }
 
-// IsLatin reports whether a name has only words of Latin letters and digits, each with some of a-z
-// or 0-9 in it. [ASCII] then leaves a trace of every word, as in caf-m-ller.
-func IsLatin(name string) bool {
-	isOtherScript := func(r rune) bool { return r > unicode.MaxASCII && !unicode.Is(unicode.Latin, r) }
-	for word := range strings.SplitSeq(Of(name), "-") {
-		if strings.ContainsFunc(word, isOtherScript) || ASCII(word) == "" {
-			return false
-		}
-	}
-	return spellSigns(name) == name
-}
-
 func isASCIIWordPart(r rune) bool { return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' }
 
 // keepInWord makes a space of what only separates words.

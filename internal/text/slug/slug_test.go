@@ -22,16 +22,6 @@ func TestOf(t *testing.T) {
 	}
 }
 
-func TestIsLatin(t *testing.T) {
-	for name, want := range map[string]bool{
-		"Café Müller": true, "Straße 2": true, "C++": false, "C# tips": false, "認証 notes": false, "apiキー": false, "à faire": false, "🚀 launch": false,
-	} {
-		if IsLatin(name) != want {
-			t.Errorf("IsLatin(%q) is not %t", name, want)
-		}
-	}
-}
-
 // A tome is listed by its stored name, so that must find it again, and must be safe in a path and in a wikilink.
 func TestAStoredNameIsItsOwnSlug(t *testing.T) {
 	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "2000"), flag.Set("rapid.nofailfile", "true")); err != nil {

@@ -10,22 +10,7 @@ import (
 
 // A tome's file is named by [slug.Of]. The tomes tool named it by [slug.ASCII], and recorded the
 // name nowhere else, so its c.json may have been made as C, C++ or C#. Such a short name is
-// followed only where no tome has the whole one, and only as far as a wrong guess does no harm.
-
-// A purpose is what a tome is looked up for.
-type purpose int
-
-const (
-	toRead purpose = iota
-	toWrite
-	toDelete
-)
-
-// allowsShortName reports whether a name may stand for the tome that has its short form.
-func (p purpose) allowsShortName(name string) bool {
-	// Nobody chooses a name such as caf-m-ller, while c and notes are names in their own right.
-	return p == toRead || p == toWrite && slug.IsLatin(name)
-}
+// followed only where no tome has the whole one, and never to delete.
 
 // NameOf returns the name of the tome in a file.
 func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
@@ -46,7 +31,7 @@ func fileNamed(paths []string, name string) string {
 }
 
 // existing returns the file of a tome that must be there.
-func (s Shelf) existing(name string, p purpose) (string, error) {
+func (s Shelf) existing(name string) (string, error) {
 	paths, err := s.Paths()
 	if err != nil {
 		return "", err
@@ -55,11 +40,8 @@ func (s Shelf) existing(name string, p purpose) (string, error) {
 		return path, s.refuseLinks(path)
 	}
 	short := fileNamed(paths, slug.ASCII(name))
-	switch {
-	case short == "":
+	if short == "" {
 		return "", fmt.Errorf("tome not found: %s; lore list shows them, and lore create makes one", name)
-	case !p.allowsShortName(name):
-		return "", fmt.Errorf("tome not found: %s; there is one named %s, and if you mean that, give that name", name, NameOf(short))
 	}
 	return short, s.refuseLinks(short)
 }

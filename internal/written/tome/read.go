@@ -57,7 +57,7 @@ func (s Shelf) List() (tomes []Summary, damaged []error, err error) {
 
 // Tags returns the distinct tags of a tome, sorted.
 func (s Shelf) Tags(name string) ([]string, error) {
-	path, err := s.existing(name, toRead)
+	path, err := s.existing(name)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (f Filter) picks(e *Entry) bool {
 // Select gives visit the entries of a tome that a filter picks, oldest first, and returns how many
 // the tome has in all. Of a damaged tome it gives none.
 func (s Shelf) Select(name string, filter Filter, visit func(*Entry) error) (total int, err error) {
-	path, err := s.existing(name, toRead)
+	path, err := s.existing(name)
 	if err != nil {
 		return 0, err
 	}

@@ -137,7 +137,7 @@ func (s Shelf) Write(name string, e *Entry) error {
 		return fmt.Errorf("the entry is %d bytes long, and the limit is 1 MiB", size)
 	}
 	return s.locked(func() error {
-		path, err := s.existing(name, toWrite)
+		path, err := s.existing(name)
 		if err != nil {
 			return err
 		}
@@ -158,7 +158,10 @@ func (s Shelf) Write(name string, e *Entry) error {
 // Delete removes a tome.
 func (s Shelf) Delete(name string) error {
 	return s.locked(func() error {
-		path, err := s.existing(name, toDelete)
+		if short := s.ShortName(name); short != "" {
+			return fmt.Errorf("tome not found: %s; there is one named %s, and if you mean that, give that name", name, short)
+		}
+		path, err := s.existing(name)
 		if err != nil {
 			return err
 		}
