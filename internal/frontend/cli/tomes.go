@@ -186,7 +186,7 @@ func (a *app) showEntriesAsJSON(shelf tome.Shelf, name string, filter tome.Filte
 		if err := encoder.Encode(e); err != nil {
 			return err
 		}
-		_, err := a.out.WriteString(before + escapeControls(strings.TrimSuffix(text.String(), "\n")))
+		_, err := a.out.WriteString(before + escapeHidden(strings.TrimSuffix(text.String(), "\n")))
 		before, ending = ",\n  ", "\n]\n"
 		return err
 	})

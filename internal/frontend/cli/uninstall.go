@@ -46,7 +46,7 @@ Transcripts, the vault, tomes and the lore program itself are never touched.`,
 			return emitBare(a, result, func() { a.sayNothingDeleted(result.Outcome, plan, *purge) })
 		}
 		var others []string
-		result.Deletion, others, err = setup.DeleteData(a.config, *purge)
+		result.Deletion, others, err = setup.DeleteData(cmd.Context(), a.config, *purge)
 		if err != nil {
 			return err
 		}

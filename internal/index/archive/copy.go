@@ -113,7 +113,7 @@ func (c *copier) copySession(d *due) error {
 		return err
 	}
 	d.sizeAfter = p.end
-	if needless := append(outdated, p.redundantCopies(sources)...); len(needless) > 0 {
+	if needless := slices.Concat(outdated, p.redundantCopies(sources)); len(needless) > 0 {
 		d.sizeAfter, err = c.rewriteWithout(p, needless)
 	}
 	return err

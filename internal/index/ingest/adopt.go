@@ -42,7 +42,7 @@ func (ix *Indexer) adoptArchive(ctx context.Context, w *writer) (finished bool, 
 	var jobs []*job
 	for _, pack := range packs {
 		if ctx.Err() != nil {
-			return false, nil
+			return false, nil //nolint:nilerr // the run commits what it has, and then returns that error
 		}
 		more, err := w.planAdoption(&adoption{Pack: pack})
 		if err != nil {

@@ -95,6 +95,25 @@ func withMachines(t *rapid.T, count int, have []machine, use func([]machine)) {
 	}))
 }
 
+// converge has machines exchange all that they have, and returns what each then has.
+func converge(t *rapid.T, machines []machine, exports [][]byte) string {
+	for range 3 {
+		for i, m := range slices.Concat(machines, machines) {
+			machines[(i+1)%len(machines)].merge(m.export())
+		}
+	}
+	want := machines[0].content()
+	for _, m := range machines {
+		for _, old := range exports {
+			m.merge(old)
+		}
+		if got := m.content(); got != want {
+			t.Fatalf("one machine has\n%sand another\n%s", want, got)
+		}
+	}
+	return want
+}
+
 // However machines edit, delete and exchange notes, and whatever their clocks say, they end alike, and
 // a text goes only if someone who had it before them replaced or deleted it.
 func TestMachinesConvergeAndLoseNoEdit(t *testing.T) {
@@ -146,20 +165,7 @@ func TestMachinesConvergeAndLoseNoEdit(t *testing.T) {
 				"export": func(*rapid.T) { exports = append(exports, anyMachine().export()) },
 				"import": func(*rapid.T) { anyMachine().merge(exports[rapid.IntRange(0, len(exports)-1).Draw(t, "export")]) },
 			})
-			for range 3 {
-				for i, m := range slices.Concat(machines, machines) {
-					machines[(i+1)%len(machines)].merge(m.export())
-				}
-			}
-			want := machines[0].content()
-			for _, m := range machines {
-				for _, old := range exports {
-					m.merge(old)
-				}
-				if got := m.content(); got != want {
-					t.Fatalf("one machine has\n%sand another\n%s", want, got)
-				}
-			}
+			want := converge(t, machines, exports)
 			for _, text := range standing {
 				if !strings.Contains(want, text) {
 					t.Fatalf("%s is lost; there is\n%s", text, want)

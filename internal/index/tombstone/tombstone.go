@@ -16,11 +16,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"lore/internal/store"
 	"lore/internal/system/safefile"
+	"lore/internal/system/textfile"
 )
 
 // FileName is the list's name in lore's folder.
@@ -98,7 +96,7 @@ func Load(stateDir string) (*List, error) {
 		return nil, err
 	}
 	defer file.Close()
-	if err := json.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop))).Decode(l); err != nil {
+	if err := json.NewDecoder(textfile.NewReader(file)).Decode(l); err != nil {
 		return nil, fmt.Errorf("%s, the list of forgotten sessions, is damaged (%w); delete it, and lore writes it again from lore.db", l.path, err)
 	}
 	if l.Version > formatVersion {

@@ -11,9 +11,7 @@ import (
 	"strings"
 
 	"lore/internal/system/safefile"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"lore/internal/system/textfile"
 )
 
 // An Input is an export that is being read. Its sections can be read in any order,
@@ -24,11 +22,6 @@ type Input struct {
 	sections map[string]func() (io.ReadCloser, error)
 	spool    *os.File
 	isList   bool
-}
-
-// plainText drops a byte-order mark, and decodes the UTF-16 of PowerShell's redirection.
-func plainText(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // Open opens the export at path, or on stdin if that is "-". What it copies goes in scratch.
@@ -92,7 +85,7 @@ func (in *Input) openFolder(dir string) error {
 			return err
 		}
 		defer file.Close()
-		if err := json.NewDecoder(plainText(file)).Decode(&in.manifest); err != nil {
+		if err := json.NewDecoder(textfile.NewReader(file)).Decode(&in.manifest); err != nil {
 			return fmt.Errorf("%s: %w", manifestFile, describe(err))
 		}
 	}
@@ -104,7 +97,7 @@ func (in *Input) openStream(r io.Reader, scratch string) (err error) {
 	if in.spool, err = safefile.Scratch(scratch); err != nil {
 		return err
 	}
-	size, err := io.Copy(in.spool, plainText(r))
+	size, err := io.Copy(in.spool, textfile.NewReader(r))
 	if err != nil {
 		return safefile.Blame(scratch, err)
 	}
@@ -183,7 +176,7 @@ func each[T any](in *Input, section string, visit func(*T) error) error {
 		return err
 	}
 	defer r.Close()
-	decoder := json.NewDecoder(plainText(bufio.NewReaderSize(r, 64<<10)))
+	decoder := json.NewDecoder(textfile.NewReader(bufio.NewReaderSize(r, 64<<10)))
 	if first, _ := decoder.Token(); first != json.Delim('[') {
 		return fmt.Errorf("%s: its %s are not a JSON list", in.name, section)
 	}

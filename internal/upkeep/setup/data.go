@@ -1,12 +1,15 @@
 package setup
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"lore/internal/index/archive"
+	"lore/internal/index/ingest"
+	"lore/internal/index/tombstone"
 	"lore/internal/index/vector"
 	"lore/internal/store"
 	"lore/internal/system/config"
@@ -29,12 +32,9 @@ func Data(cfg *config.Config) []string {
 	return existing(cfg.StateDir, append(damaged,
 		"lore.db-wal", "lore.db-shm", "lore.db", "create.lock", "write.lock", "index.lock", vector.FillLock, vector.AskedLock, "hinted-embed",
 		"lore.log", "lore.log.old", "worker", "marks", "spoken", store.RepairFolder, archive.Folder, archive.LockFile, archive.LentFolder, daemon.TokenFile, daemon.LockFile, daemon.RecordFile,
-		vault.QueueFolder, filepath.Base(cfg.PricesFile()), filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()), forgottenFile,
+		vault.QueueFolder, filepath.Base(cfg.PricesFile()), filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()), tombstone.FileName,
 	))
 }
-
-// forgottenFile has the tombstones of what the user has had lore forget.
-const forgottenFile = "forgotten.json"
 
 // A Deletion divides [Data] into the paths that go and those that stay.
 type Deletion struct {
@@ -45,7 +45,7 @@ type Deletion struct {
 // PlanDeletion keeps the user's choices, unless it is to purge. Without those, the next command
 // would index all that they had ignored or forgotten.
 func PlanDeletion(cfg *config.Config, purge bool) Deletion {
-	choices := []string{cfg.File(), cfg.IgnoreFile(), filepath.Join(cfg.StateDir, forgottenFile)}
+	choices := []string{cfg.File(), cfg.IgnoreFile(), tombstone.FileIn(cfg.StateDir)}
 	plan := Deletion{Deleted: []string{}, Kept: []string{}}
 	for _, path := range Data(cfg) {
 		if !purge && slices.Contains(choices, path) {
@@ -59,8 +59,12 @@ func PlanDeletion(cfg *config.Config, purge bool) Deletion {
 
 // DeleteData does what [PlanDeletion] says, and deletes lore's folder if that empties it. It also
 // returns the names of what is there and is not lore's.
-func DeleteData(cfg *config.Config, purge bool) (done Deletion, others []string, err error) {
-	// Whatever must outlast the database has to be out of it by here.
+func DeleteData(ctx context.Context, cfg *config.Config, purge bool) (done Deletion, others []string, err error) {
+	if !purge {
+		if err := keepTombstones(ctx, cfg); err != nil {
+			return done, nil, err
+		}
+	}
 	done = PlanDeletion(cfg, purge)
 	for _, path := range done.Deleted {
 		if err := os.RemoveAll(path); err != nil {
@@ -80,6 +84,23 @@ func DeleteData(cfg *config.Config, purge bool) (done Deletion, others []string,
 		err = os.Remove(cfg.StateDir)
 	}
 	return done, others, err
+}
+
+// keepTombstones gets them out of a store of format 1, which has the only copy. One that cannot be
+// opened must not keep the user from deleting it.
+func keepTombstones(ctx context.Context, cfg *config.Config) error {
+	if store.Recognise(store.PathIn(cfg.StateDir)) != nil {
+		return nil //nolint:nilerr // see above
+	}
+	s, err := store.Open(cfg.StateDir)
+	if err == nil {
+		err = (&ingest.Indexer{Store: s, Config: cfg}).KeepTombstones(ctx)
+		err = errors.Join(err, s.Close())
+	}
+	if errors.Is(err, store.ErrDamaged) {
+		return nil
+	}
+	return err
 }
 
 func existing(dir string, names []string) (paths []string) {
