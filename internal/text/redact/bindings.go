@@ -29,7 +29,12 @@ func valueOf(s string, n name) (binding, value) {
 		if s[start-1] == '>' {
 			return tight, readElement(s, start)
 		}
-		return spaced, readValue(s, start)
+		v := rotatedValue(s, readValue(s, start))
+		isYAML := closed == n.end && v.endsLine() // in code the name would be quoted, and the value might be a variable
+		if isYAML && n.isVariable(s) {
+			return tight, v
+		}
+		return spaced, v
 	}
 	rest := s[next:]
 	isNameQuoted := closed > n.end && isQuote(s[closed-1])
@@ -165,7 +170,9 @@ func literalArgument(s string, n name, at int) (binding, value) {
 var (
 	linkingWords = words("is was to by or value")
 	directives   = words("env setenv setx #define")
-	valueFlags   = words("--value --body -b --secret-string")
+	// These come before "set NAME VALUE", as in aws configure set.
+	settingCommands = words("configure config user-secrets")
+	valueFlags      = words("--value --body -b --secret-string")
 )
 
 // afterBlank finds the value where only blanks follow the name.
@@ -188,6 +195,8 @@ func afterBlank(s string, n name, at int) (binding, value) {
 	switch {
 	case isSQL, isDirective:
 		return spaced, v
+	case previous.in(s) == "set" && settingCommands.has(wordBefore(s, previous.start).in(s)):
+		return tight, v
 	case n.in(s) == "password" && isNetrc(s, previous):
 		return tight, v
 	}
@@ -215,6 +224,23 @@ func isNetrc(s string, user span) bool {
 	}
 	host := wordBefore(s, login.start)
 	return host.in(s) == "default" || strings.HasSuffix(wordBefore(s, host.start).in(s), "machine")
+}
+
+// rotatedValue returns the value that a diff puts in the place of one which is masked or no secret,
+// since the name is given only once for both. Otherwise it returns that one.
+func rotatedValue(s string, old value) value {
+	lineEnd := shortRunEnd(s, old.end, func(c byte) bool { return c != '\n' })
+	if !isStandIn(old.text) || !strings.HasPrefix(s[lineEnd:], "\n+") {
+		return old
+	}
+	isPadding := func(c byte) bool { return isBlank(c) || isQuote(c) }
+	field := shortRunEnd(s, lineEnd+len("\n+"), isPadding)
+	fieldEnd := shortRunEnd(s, field, isLetter)
+	operator := shortRunEnd(s, fieldEnd, isPadding)
+	if !valueFields.has(s[field:fieldEnd]) || !isOneOf(byteAt(s, operator), ":=") {
+		return old
+	}
+	return readValue(s, shortRunEnd(s, operator+1, isBlank))
 }
 
 var valueFields = words("value default")

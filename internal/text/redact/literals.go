@@ -8,6 +8,9 @@ import "strings"
 var wrappers = [...]string{"b", "r", "u", "N", "@", "[]byte(", "SecretStr(", "String::from(", "Buffer.from(", "Some(", "aws.String("}
 
 func readValue(s string, at int) value {
+	if hasAnyPrefix(s[at:], `"""`, "'''") {
+		at += len(`""`) // the third opens it as any quote would
+	}
 	if v, ok := readQuoted(s, at); ok {
 		return v
 	}
@@ -19,6 +22,18 @@ func readValue(s string, at int) value {
 		}
 	}
 	return readBare(s, at)
+}
+
+// orDefault returns the default in ${NAME:-default}, which is the secret where the variable is not set.
+func (v value) orDefault(s string) value {
+	variable, fallback, hasDefault := strings.Cut(v.text, ":-")
+	fallback, isClosed := strings.CutSuffix(fallback, "}")
+	if !strings.HasPrefix(variable, "${") || !hasDefault || !isClosed {
+		return v
+	}
+	start := v.start + len(variable) + len(":-")
+	end := start + len(fallback)
+	return value{span: span{start, end}, text: fallback, rest: s[end:]}
 }
 
 // readQuoted finds the inside of a one-line string literal, whose quotes may themselves

@@ -58,6 +58,7 @@ func namedSecret(s string, word span, usual kind) span {
 		n.start++ // past the n of \n
 	}
 	how, v := valueOf(s, n)
+	v = v.orDefault(s)
 	if how == unbound || v.text == "" {
 		return span{}
 	}

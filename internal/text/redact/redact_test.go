@@ -34,7 +34,7 @@ const (
 var (
 	alphabets = map[string]string{
 		"a": upper + lower + digits, "u": upper + lower + digits + "-_", "b": upper + lower + digits + "+/", "p": upper + lower + digits + "!#/+!#/+",
-		"h": digits + "abcdef", "d": digits, "U": upper + digits, "l": lower + digits,
+		"h": digits + "abcdef", "d": digits, "U": upper + digits, "l": lower + digits, "L": upper + lower,
 	}
 	randomSlot = regexp.MustCompile(`⟨(\w)(\d+)⟩`)
 	secretSlot = regexp.MustCompile(`(?s)«.*?»`)
