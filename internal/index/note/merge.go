@@ -48,6 +48,7 @@ type Conflict struct {
 type merger struct {
 	*Book
 	tally *Tally
+	seen  map[string]string // the values of the notes so far, by uuid
 
 	// These get their ids last, so that none takes one that another note could have kept.
 	displaced []Exported
@@ -56,7 +57,7 @@ type merger struct {
 
 // Merge adds the notes and deletions of another store. A new note keeps its id unless that is taken.
 func (b *Book) Merge(notes []Exported, deletions []Deletion, tally *Tally) error {
-	m := &merger{Book: b, tally: tally, others: map[int64]Note{}}
+	m := &merger{Book: b, tally: tally, seen: map[string]string{}, others: map[int64]Note{}}
 	for _, n := range notes {
 		if err := m.merge(n); err != nil {
 			return err
@@ -95,6 +96,12 @@ func (m *merger) merge(theirs Exported) error {
 			return err
 		}
 	}
+	if values, isRepeated := m.seen[theirs.UUID]; isRepeated && values == theirs.values() {
+		return nil
+	} else if isRepeated {
+		return fmt.Errorf(`two notes have the uuid %s; if %q is a new one, take out its "uuid" and "versions"`, theirs.UUID, theirs.Title)
+	}
+	m.seen[theirs.UUID] = theirs.values()
 	stored, exists, err := m.byUUID(theirs.UUID)
 	if err != nil {
 		return err
@@ -154,13 +161,6 @@ func (m *merger) mergeNew(n Exported) error {
 }
 
 func (m *merger) addDisplaced(n Exported) error {
-	_, isRepeated, err := m.byUUID(n.UUID)
-	if err != nil {
-		return err
-	}
-	if isRepeated { // the import has it twice
-		return m.merge(n)
-	}
 	if n.ID != 0 {
 		m.tally.Renumbered++
 	}
