@@ -69,7 +69,7 @@ func (a *app) forget(ctx context.Context, filter scope.Filter, withForks, dryRun
 	}
 	indexer, done := a.indexer()
 	defer done()
-	count := terminal.Count(len(result.Sessions)+result.Listed, "session")
+	count := terminal.Count(len(result.Sessions)+result.Unindexed, "session")
 	result.FindBackups(indexer)
 	if !dryRun && !result.IsEmpty() {
 		err := a.confirm("Forget "+count+"? What the agent has deleted cannot be brought back.",
@@ -104,7 +104,7 @@ func (a *app) planForgetting(tx *store.Tx, filter scope.Filter, withForks bool) 
 }
 
 func (a *app) renderForgotten(r forgotten, zone *time.Location) {
-	switch count := terminal.Count(len(r.Sessions)+r.Listed, "session"); {
+	switch count := terminal.Count(len(r.Sessions)+r.Unindexed, "session"); {
 	case r.IsEmpty():
 		a.say("Nothing to forget%s.", when(len(r.Visitors) > 0, ": no session began in that project"))
 	case r.DryRun:

@@ -27,6 +27,8 @@ func (a *app) findSession(ctx context.Context, prefix string) (s session.Summary
 func (a *app) restore(s session.Summary, folder string) (archive.Restored, error) {
 	r, err := archive.Beside(a.store).Restore(archive.Key{Agent: s.Agent, Session: s.ID}, transcript.AgentNamed(a.agents, s.Agent), folder)
 	switch {
+	case err == nil && r.IsTorn:
+		a.warn("the archive's copy of session %s is cut short, so the end of it may be missing", s.ShortID)
 	case errors.Is(err, archive.ErrNoCopy) && !s.Gone:
 		err = fmt.Errorf("session %s is still on disk, and the archive has no copy of it; lore index --archive copies what is kept in files", s.ShortID)
 	case errors.Is(err, archive.ErrNoCopy):

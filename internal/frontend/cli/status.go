@@ -104,7 +104,7 @@ func (a *app) renderIgnoring(ignoring status.Ignoring) {
 	}
 	if ignoring.Stored > 0 {
 		a.out.Line(label(""), terminal.S(terminal.Warning, "still stored: "),
-			plain(terminal.Count(ignoring.Stored, "session")+" indexed before the pattern; lore forget --project removes them"))
+			plain(terminal.Count(ignoring.Stored, "session")+" from before the pattern; lore forget --project FOLDER removes or names them"))
 	}
 }
 

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
 	"lore/internal/frontend/recall"
+	"lore/internal/index/tombstone"
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/logfile"
@@ -79,9 +81,21 @@ func (c *call) subagentStop() {
 	}
 }
 
+// isForgotten reports whether the user has had lore forget the session while it goes on.
+func (c *call) isForgotten() (is bool) {
+	if _, err := os.Stat(tombstone.FileIn(c.config.StateDir)); err != nil {
+		return false
+	}
+	c.readStore(func(tx *store.Tx) (err error) {
+		is, err = tombstone.IsStored(tx, c.Session)
+		return err
+	})
+	return is
+}
+
 // toolFailure logs the failure. The index gets it from the transcript, which has it only later.
 func (c *call) toolFailure() {
-	if !c.config.IsOn(config.Mistakes) || c.IsInterrupt || claude.IsRefusal(c.Error) || c.config.IgnoresDir(c.Dir) {
+	if !c.config.IsOn(config.Mistakes) || c.IsInterrupt || claude.IsRefusal(c.Error) || c.config.IgnoresDir(c.Dir) || c.isForgotten() {
 		return
 	}
 	logfile.Add(c.config.StateDir, "info", c.Name, fmt.Sprintf("%s failed in session %s: %s", c.Tool, c.Session, failure.Headline(c.Error[max(0, len(c.Error)-64<<10):])))

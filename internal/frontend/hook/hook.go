@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"lore/internal/frontend/recall"
+	"lore/internal/index/ingest"
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/logfile"
@@ -188,6 +189,12 @@ func (c *call) tellOnce(voice recall.Voice, text string, about ...string) {
 // withStore gives fn the store, or nil if there is none that can be read at once.
 func (c *call) withStore(fn func(*store.Store)) {
 	s, err := store.Peek(c.config.StateDir)
+	if err == nil {
+		var isBehind bool
+		if isBehind, err = ingest.MayHoldForgotten(s); isBehind || err != nil {
+			s = nil
+		}
+	}
 	if !errors.Is(err, os.ErrNotExist) {
 		c.check(err)
 	}

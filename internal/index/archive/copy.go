@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -113,6 +114,9 @@ func (c *copier) copySession(d *due) error {
 		return err
 	}
 	d.sizeAfter = p.end
+	if d.sizeAfter != d.sizeBefore {
+		_ = os.Chtimes(filepath.Dir(name), time.Time{}, time.Now()) // for Stamp; without it, the next full index still looks
+	}
 	if needless := slices.Concat(outdated, p.redundantCopies(sources)); len(needless) > 0 {
 		d.sizeAfter, err = c.rewriteWithout(p, needless)
 	}

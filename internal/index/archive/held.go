@@ -61,7 +61,7 @@ func (a Archive) CopiesOf(key Key, name string) ([]Copy, error) {
 // StampFact names the store's fact that has the archive's [Archive.Stamp] as of its last look.
 const StampFact = "archive_stamp"
 
-// Stamp changes when a pack is added, replaced or removed. It is cheap enough for every query.
+// Stamp changes when a pack is added, written or removed. It is cheap enough for every query.
 func (a Archive) Stamp() (stamp int64) {
 	agents, _ := os.ReadDir(a.Dir()) // with no folder, there are no packs
 	for _, agent := range agents {
@@ -120,7 +120,7 @@ func (a Archive) Unindexed(tx *store.Tx) ([]Pack, error) {
 	return packs, nil
 }
 
-// describe reports false for a pack that has just gone, or has no whole chunk yet.
+// describe reports false for a pack that has just gone, or is just being begun.
 func (a Archive) describe(name string, size int64) (Pack, bool) {
 	described := Pack{Path: name, Size: size}
 	p, err := openPack(name, os.O_RDONLY)
@@ -130,7 +130,9 @@ func (a Archive) describe(name string, size int64) (Pack, bool) {
 	}
 	defer p.Close()
 	if len(p.files) == 0 {
-		return described, false
+		described.Key = Key{filepath.Base(filepath.Dir(name)), strings.TrimSuffix(filepath.Base(name), ".zst")}
+		described.Err = p.damaged()
+		return described, !a.IsBeingWritten()
 	}
 	described.Key = Key{p.files[0][0].Agent, p.files[0][0].Session}
 	described.Copies = p.transcripts()
@@ -141,9 +143,10 @@ func (a Archive) describe(name string, size int64) (Pack, bool) {
 }
 
 // MarkIndexed notes that the store has all that a pack holds.
-func (p *Pack) MarkIndexed(tx *store.Tx) error {
-	return tx.Exec(`INSERT INTO archived (agent, session_key, digest, bytes, is_indexed) VALUES (?1, ?2, 0, ?3, TRUE)
-		ON CONFLICT DO UPDATE SET digest = 0, bytes = ?3, is_indexed = TRUE`, p.Agent, p.Session, p.Size)
+// If that is nothing, since its session began in an ignored folder, forget needs to know the folder.
+func (p *Pack) MarkIndexed(tx *store.Tx, ignoredDir string) error {
+	return tx.Exec(`INSERT INTO archived (agent, session_key, digest, bytes, is_indexed, ignored_dir) VALUES (?1, ?2, 0, ?3, TRUE, ?4)
+		ON CONFLICT DO UPDATE SET digest = 0, bytes = ?3, is_indexed = TRUE, ignored_dir = ?4`, p.Agent, p.Session, p.Size, ignoredDir)
 }
 
 // NoteRenamed notes that a session's transcript is now another session's, so that its pack is not

@@ -30,7 +30,8 @@ func (a Archive) wholeTranscript(p *pack, latest file, agent transcript.Agent) [
 		if comparison.Relation != outline.Lacks {
 			continue
 		}
-		isFuller := outline.Compare(first, earlier).Relation == outline.Contains
+		reverse := outline.Compare(first, earlier)
+		isFuller := reverse.Relation == outline.Contains || comparison.IsDamaged && reverse.Lost == 0
 		isBefore := comparison.Shared == 0 && (first.Start == 0 || earlier.Start <= first.Start)
 		switch {
 		case isFuller:

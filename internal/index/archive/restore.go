@@ -22,6 +22,9 @@ type Restored struct {
 
 	// EarlierCopies counts the copies of its transcripts that were not given.
 	EarlierCopies int `json:"earlier_copies"`
+
+	// IsTorn says that the pack ends in the middle of a chunk, so the end of a file may be missing.
+	IsTorn bool `json:"archive_cut_short"`
 }
 
 // A restoration is one file to write.
@@ -41,6 +44,12 @@ func (a Archive) Restore(key Key, agent transcript.Agent, folder string) (Restor
 		return r, err
 	}
 	defer p.Close()
+	if len(p.files) == 0 {
+		return r, p.damaged()
+	}
+	if info, err := p.Stat(); err == nil {
+		r.IsTorn = info.Size() > p.end && !a.IsBeingWritten()
+	}
 	r.EarlierCopies = len(p.transcripts())
 	var due []restoration
 	for _, f := range p.files {

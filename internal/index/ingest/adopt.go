@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -18,8 +19,9 @@ import (
 // An adoption is a pack whose copies are being read.
 type adoption struct {
 	archive.Pack
-	jobsLeft  int
-	hasFailed bool
+	jobsLeft   int
+	hasFailed  bool
+	ignoredDir string
 }
 
 // isArchiveAhead reports whether the archive has changed without the store's knowing.
@@ -60,6 +62,13 @@ func (ix *Indexer) adoptArchive(ctx context.Context, w *writer) (finished bool, 
 func (w *writer) planAdoption(pack *adoption) ([]*job, error) {
 	agent := transcript.AgentNamed(w.agents, pack.Agent)
 	switch {
+	case pack.Err != nil && len(pack.Copies) == 0 && pack.Session != "":
+		// A kill can leave a pack with nothing whole in it, which is begun again while its files last.
+		isOnDisk, err := store.Value[bool](w.tx, "SELECT 1 FROM session WHERE agent = ? AND key = ? AND NOT gone", pack.Agent, pack.Session)
+		if err != nil || isOnDisk {
+			return nil, err
+		}
+		fallthrough
 	case pack.Err != nil:
 		return nil, w.noteUnreadablePack(pack, pack.Err)
 	case agent == nil:
@@ -88,7 +97,7 @@ func (w *writer) planAdoption(pack *adoption) ([]*job, error) {
 	}
 	pack.jobsLeft = len(jobs)
 	if len(jobs) == 0 {
-		return nil, pack.MarkIndexed(w.tx)
+		return nil, pack.MarkIndexed(w.tx, "")
 	}
 	// The order in which generations are stored tells which is the later.
 	for i := 1; i < len(jobs); i++ {
@@ -119,9 +128,11 @@ func (w *writer) placeAdopted(j *job) error {
 }
 
 // finishAdopted notes how reading a copy ended.
-func (w *writer) finishAdopted(j *job, failure error) error {
+func (w *writer) finishAdopted(d delivery) error {
+	j, failure := d.job, d.err
 	pack := j.archived.pack
 	pack.jobsLeft--
+	pack.ignoredDir = cmp.Or(pack.ignoredDir, d.ignoredDir)
 	if failure != nil && !pack.hasFailed {
 		pack.hasFailed = true
 		return w.noteUnreadablePack(pack, failure)
@@ -129,7 +140,7 @@ func (w *writer) finishAdopted(j *job, failure error) error {
 	if pack.jobsLeft > 0 || pack.hasFailed {
 		return nil
 	}
-	if err := pack.MarkIndexed(w.tx); err != nil {
+	if err := pack.MarkIndexed(w.tx, pack.ignoredDir); err != nil {
 		return err
 	}
 	session, err := store.Value[string](w.tx, "SELECT key FROM session WHERE id = ?", j.row.sessionID)

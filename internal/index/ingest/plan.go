@@ -72,10 +72,8 @@ func (w *writer) planFolder(f *folder, sources []transcript.Source, mode runMode
 	for _, row := range rows {
 		stored[row.name] = row
 	}
-	ignoredBy := w.config.Ignore.Matching(f.project)
-	for _, pattern := range ignoredBy {
-		w.usedPatterns.add(pattern)
-	}
+	ignoredBy := w.ignored.patternsForName(f.project)
+	w.noteIgnored(ignoredBy, f.project)
 	ignored := len(ignoredBy) > 0
 	var jobs []*job
 	for _, source := range sources {

@@ -36,7 +36,9 @@ type delivery struct {
 	err   error
 	done  bool
 
-	ignoredBy []string // the patterns that kept it from being read
+	// The patterns that kept it from being read, and the folder that it began in.
+	ignoredBy  []string
+	ignoredDir string
 }
 
 // A queue carries deliveries to the writer, and bounds the memory that they hold.
@@ -115,7 +117,7 @@ func (ix *Indexer) work(ctx context.Context, w *writer, jobs []*job) (finished b
 			w.jobsLeft++
 		}
 	}
-	q := ix.readAll(ctx, jobs, w.forgotten)
+	q := ix.readAll(ctx, jobs, w.ignored, w.forgotten)
 	for d := range q.deliveries {
 		q.room.Release(d.weight())
 		if err != nil {
@@ -134,14 +136,14 @@ func (ix *Indexer) work(ctx context.Context, w *writer, jobs []*job) (finished b
 	return w.jobsLeft == 0, err
 }
 
-func (ix *Indexer) readAll(ctx context.Context, jobs []*job, forgotten forgotten) queue {
+func (ix *Indexer) readAll(ctx context.Context, jobs []*job, ignored ignoredDirs, forgotten forgotten) queue {
 	q := queue{make(chan delivery, 1024), semaphore.NewWeighted(queueBytes)}
 	var next atomic.Int64
 	var readers sync.WaitGroup
 	// The writer sets the pace, so one core is left to it.
 	for range min(max(1, runtime.GOMAXPROCS(0)-1), maxReaders, len(jobs)) {
 		readers.Go(func() {
-			ignored := newIgnoredDirs(ix.Config)
+			ignored := ignored.forGoroutine()
 			for i := next.Add(1) - 1; i < int64(len(jobs)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 				for j := jobs[i]; j != nil; j = j.next {
 					ix.read(ctx, j, q, ignored, forgotten)
@@ -182,8 +184,8 @@ func (ix *Indexer) read(ctx context.Context, j *job, q queue, ignored ignoredDir
 		if err != nil || forgotten.has(agent.Name(), batch.Session) {
 			break
 		}
-		if ignored.has(batch.Dir) {
-			last.ignoredBy = ignored.patterns[batch.Dir]
+		if patterns := ignored.patternsForSource(j.source.Path, batch.Dir); len(patterns) > 0 {
+			last.ignoredBy, last.ignoredDir = patterns, batch.Dir
 			break
 		}
 		if j.archived != nil && batch.Subagent {

@@ -52,7 +52,7 @@ func (w *writer) applySettings(hash int64, rebuild bool) error {
 
 // followIgnoreList lets in what a pattern that was taken out had kept out.
 func (w *writer) followIgnoreList() error {
-	if err := w.tx.Exec("DELETE FROM ignore_match"); err != nil {
+	if err := w.dropStaleIgnoreMatches(); err != nil {
 		return err
 	}
 	return w.lookAgainAtSkipped()

@@ -95,6 +95,14 @@ func (w *writer) openSource(j *job, b *transcript.Batch) error {
 		return nil
 	}
 	var err error
+	if b.Dir == "" && !b.Subagent && w.hasGenerations {
+		// With no header, as when it was begun again, its reader can only make an id up.
+		row.sessionID, err = store.Value[int64](w.tx, `SELECT session_id FROM source WHERE agent = ?1 AND folder = ?2 AND name > ?3 || '~' AND name < ?3 || char(127)
+			AND generation > 0 AND import_key = 0 AND NOT is_subagent ORDER BY generation DESC LIMIT 1`, row.agent, row.folder, row.fileName())
+		if err != nil || row.sessionID != 0 {
+			return err
+		}
+	}
 	row.sessionID, err = w.findOrAdd(sessionByKey, addSession, row.agent, b.Session)
 	return err
 }

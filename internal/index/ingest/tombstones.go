@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"lore/internal/index/archive"
@@ -128,11 +129,28 @@ func (w *writer) syncTombstones(edit func(*writer, *tombstone.List) error) error
 	return w.tx.Commit()
 }
 
+// MayHoldForgotten reports whether a store is behind the list of tombstones, as a backup that was
+// just put back is. One who cannot wait for it to catch up must not answer from it.
+func MayHoldForgotten(s *store.Store) (may bool, err error) {
+	stamp := tombstonesStamp(s)
+	if stamp == noTombstones {
+		return false, nil
+	}
+	err = s.Read(func(tx *store.Tx) error {
+		followed, err := tx.Fact(tombstonesFact)
+		may = followed != stamp
+		return err
+	})
+	return may, err
+}
+
+const noTombstones = 1
+
 // tombstonesStamp differs whenever the file does. It is never 0, which a new store has.
 func tombstonesStamp(s *store.Store) int64 {
 	stat, err := statAt(nil, tombstone.FileIn(stateDirOf(s)))
 	if err != nil {
-		return 1
+		return noTombstones
 	}
 	return int64(stat.hash() | 2)
 }
@@ -144,13 +162,14 @@ func (w *writer) tombstonesFor(key archive.Key, together set[archive.Key]) ([]to
 	var sessionID int64
 	err := w.tx.Each(`SELECT id, project, dir, started_at, ended_at FROM session WHERE agent = ?1 AND key = ?2
 		UNION ALL SELECT 0, project, project, 0, 0 FROM listing WHERE agent = ?1 AND session_key = ?2
+		UNION ALL SELECT -1, ignored_dir, ignored_dir, 0, 0 FROM archived WHERE agent = ?1 AND session_key = ?2
 		ORDER BY 1 DESC LIMIT 1`, func(row store.Row) error {
 		return row.Scan(&sessionID, &stone.Project, &stone.Dir, &stone.StartedAt, &stone.EndedAt)
 	}, key.Agent, key.Session)
 	if err != nil {
 		return nil, err
 	}
-	if sessionID != 0 {
+	if sessionID > 0 {
 		if stone.Captions, stone.Records, err = w.hashesOf(sessionID, together); err != nil {
 			return nil, err
 		}
@@ -165,7 +184,7 @@ func (w *writer) tombstonesFor(key archive.Key, together set[archive.Key]) ([]to
 	return stones, err
 }
 
-// hashesOf returns the hashes of a session's captions and records. A record that a session which
+// hashesOf returns the hashes of a session's captions, and of its records and paths. A record that a session which
 // stays has too is left out, since it is not being forgotten.
 func (w *writer) hashesOf(sessionID int64, together set[archive.Key]) (captions, records tombstone.Hashes, err error) {
 	const ofSession = "(SELECT id FROM source WHERE session_id = ?1)"
@@ -205,6 +224,13 @@ func (w *writer) hashesOf(sessionID int64, together set[archive.Key]) (captions,
 		note(keyHash, holder)
 		return err
 	}, sessionID)
+	if err != nil {
+		return nil, nil, err
+	}
+	sources, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE session_id = ? AND import_key = 0 AND generation = 0", (*sourceRow).fields, sessionID)
+	for _, source := range sources {
+		records = append(records, pathHash(filepath.Join(source.folder, source.name)))
+	}
 	records = slices.DeleteFunc(records, staying.has)
 	slices.Sort(records)
 	return captions, slices.Compact(records), err

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"path/filepath"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -8,49 +9,12 @@ import (
 	"lore/internal/index/archive"
 	"lore/internal/index/tombstone"
 	"lore/internal/store"
-	"lore/internal/system/config"
 	"lore/internal/transcript"
 )
 
 // What is ignored or forgotten is kept out in two steps, whether it comes from a file, the archive
 // or an import. A source that began in an ignored folder, or is a forgotten session's, is not read
 // at all. From any other, [writer.withhold] takes the records that must not be stored.
-
-// ignoredDirs remembers which working directories are ignored, since every message has one. It is
-// for one goroutine.
-type ignoredDirs struct {
-	config   *config.Config
-	patterns map[string][]string
-}
-
-func newIgnoredDirs(cfg *config.Config) ignoredDirs { return ignoredDirs{cfg, map[string][]string{}} }
-
-func (d ignoredDirs) has(dir string) bool {
-	if len(d.config.Ignore) == 0 {
-		return false
-	}
-	patterns, isKnown := d.patterns[dir]
-	if !isKnown {
-		patterns = d.config.PatternsFor(dir)
-		d.patterns[dir] = patterns
-	}
-	return len(patterns) > 0
-}
-
-// noteIgnoreMatches records which patterns are of use, so that lore status can name the others.
-func (w *writer) noteIgnoreMatches() error {
-	for _, patterns := range w.ignored.patterns {
-		for _, pattern := range patterns {
-			w.usedPatterns.add(pattern)
-		}
-	}
-	for pattern := range w.usedPatterns {
-		if err := w.tx.Exec("INSERT OR IGNORE INTO ignore_match (pattern) VALUES (?)", pattern); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // forgotten is what the store's tombstones keep out. Once loaded, it is only read.
 type forgotten struct {
@@ -142,7 +106,9 @@ func (w *writer) forgottenIn(row *sourceRow, session string, b *preparedBatch) (
 			row.forgottenUntil = max(row.forgottenUntil, endOfRecord(link.Seq, b))
 		}
 	}
-	hashes := slices.Clone(b.responseKeys)
+	// Whatever is written at a forgotten transcript's path goes on from it, though it may not say so.
+	ownPath := pathHash(filepath.Join(row.folder, row.fileName()))
+	hashes := append(slices.Clone(b.responseKeys), ownPath)
 	for _, m := range b.messages {
 		hashes = append(hashes, recordHash(m.uidHash, m.Call.ID, m.Text))
 	}
@@ -153,7 +119,7 @@ func (w *writer) forgottenIn(row *sourceRow, session string, b *preparedBatch) (
 		found.add(hash)
 		return err
 	}, store.List(hashes))
-	return func(seq, hash int64) bool { return seq < row.forgottenUntil || found.has(hash) }, err
+	return func(seq, hash int64) bool { return seq < row.forgottenUntil || found.has(hash) || found.has(ownPath) }, err
 }
 
 // endOfRecord returns a Seq past the messages and the response of the record at an offset.

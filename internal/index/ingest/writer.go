@@ -36,9 +36,9 @@ type writer struct {
 	text   *fulltext.Writer
 	report Report
 
-	forgotten    forgotten
-	ignored      ignoredDirs
-	usedPatterns set[string]
+	forgotten  forgotten
+	ignored    ignoredDirs
+	newMatches set[ignoreMatch]
 
 	hasGenerations bool       // some source is set aside
 	justSetAside   set[int64] // generations, for the report
@@ -77,7 +77,7 @@ type unsettled struct {
 func (ix *Indexer) newWriter() (*writer, error) {
 	w := &writer{
 		store: ix.Store, config: ix.Config, agents: ix.Agents, text: fulltext.NewWriter(),
-		ignored: newIgnoredDirs(ix.Config), usedPatterns: set[string]{}, justSetAside: set[int64]{},
+		newMatches: set[ignoreMatch]{}, justSetAside: set[int64]{},
 		planned: set[int64]{}, halfRead: set[*job]{}, places: map[place]int64{}, files: map[string]int64{},
 	}
 	if err := inOrder(w.begin, w.followTombstones, w.loadState); err != nil {
@@ -89,6 +89,9 @@ func (ix *Indexer) newWriter() (*writer, error) {
 
 func (w *writer) loadState() (err error) {
 	if w.forgotten, err = loadForgotten(w.tx); err != nil {
+		return err
+	}
+	if w.ignored, err = loadIgnored(w.tx, w.config); err != nil {
 		return err
 	}
 	if w.hasGenerations, err = store.Value[bool](w.tx, "SELECT EXISTS (SELECT 1 FROM source WHERE generation > 0)"); err != nil {
@@ -158,7 +161,7 @@ func inOrder(steps ...func() error) error {
 }
 
 func (w *writer) settle() error {
-	return inOrder(w.noteIgnoreMatches, w.settleOwnership, w.settleSpend, w.settlePrices, w.settleProjects, w.settleCaptions, w.settleSessions, w.text.Flush)
+	return inOrder(w.saveIgnoreMatches, w.settleOwnership, w.settleSpend, w.settlePrices, w.settleProjects, w.settleCaptions, w.settleSessions, w.text.Flush)
 }
 
 func (w *writer) commit() error { return inOrder(w.dropSuperseded, w.settle, w.tx.Commit) }
@@ -187,8 +190,8 @@ func (w *writer) take(d delivery) error {
 	if j := d.job; j.row == nil {
 		j.row = &sourceRow{agent: j.folder.agent.Name(), folder: j.folder.path, name: filepath.Base(j.source.Path)}
 	}
-	for _, pattern := range d.ignoredBy {
-		w.usedPatterns.add(pattern)
+	if len(d.ignoredBy) > 0 {
+		w.noteIgnored(d.ignoredBy, d.ignoredDir, d.job.source.Path)
 	}
 	var err error
 	switch {
@@ -222,7 +225,7 @@ func (w *writer) finishJob(d delivery) error {
 			return w.saveFolder(j.folder)
 		}
 	case j.archived.pack != nil:
-		return w.finishAdopted(j, d.err)
+		return w.finishAdopted(d)
 	}
 	return nil
 }

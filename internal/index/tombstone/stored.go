@@ -122,6 +122,11 @@ func storedStones(tx *store.Tx, except map[session]bool) (stones []Stone, err er
 	return stones, err
 }
 
+// IsStored reports whether the store has a tombstone for a session of any agent.
+func IsStored(tx *store.Tx, id string) (bool, error) {
+	return store.Value[bool](tx, "SELECT 1 FROM tombstone WHERE session_key = ?", id)
+}
+
 // HasNews reports whether the list has tombstones that a store does not.
 func (l *List) HasNews(tx *store.Tx) (bool, error) {
 	isNew := l.forgottenSessions()

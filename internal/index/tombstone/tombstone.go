@@ -41,7 +41,7 @@ type Stone struct {
 	// Captions has the hashes of the ids of its messages that another transcript gives a title.
 	Captions Hashes `json:"captions,omitempty"`
 
-	// Records has the hashes of its messages and responses, by which a copy is known.
+	// Records has the hashes of its messages, responses and paths, by which a copy is known.
 	Records Hashes `json:"records,omitempty"`
 }
 

@@ -5,7 +5,8 @@
 
 -- These two and tombstone are copies of forgotten.json, which outlives the store.
 
--- A message or response that was forgotten, and so is left out of whatever transcript has it.
+-- A message or response that was forgotten, and so is left out of whatever transcript has it; or the
+-- path of a forgotten transcript.
 CREATE TABLE forgotten_record (
     hash         INTEGER NOT NULL,
     session_hash INTEGER NOT NULL, -- of the tombstone that lists it
@@ -45,8 +46,13 @@ ALTER TABLE source ADD COLUMN is_cut_short INTEGER NOT NULL DEFAULT 0;
 -- Some of it was left out as ignored or forgotten, so the archive must not copy it.
 ALTER TABLE source ADD COLUMN is_withheld INTEGER NOT NULL DEFAULT 0;
 
--- The lines of .loreignore that have kept something from being read.
-CREATE TABLE ignore_match (pattern TEXT PRIMARY KEY) WITHOUT ROWID;
+-- What each line of .loreignore has kept from being read, by the hash of a working directory or of a
+-- transcript's path. It stays ignored when the worktree or the link that showed that is gone.
+CREATE TABLE ignore_match (
+    pattern   TEXT NOT NULL,
+    path_hash INTEGER NOT NULL,
+    PRIMARY KEY (pattern, path_hash)
+) WITHOUT ROWID;
 
 -- As before, but an import also gives way to a generation of its transcript that was set aside.
 DROP VIEW supersession;
@@ -70,6 +76,9 @@ ALTER TABLE archived ADD COLUMN is_indexed INTEGER NOT NULL DEFAULT 1;
 
 -- The session's id since its transcript was renamed. Forgetting that session takes this pack too.
 ALTER TABLE archived ADD COLUMN renamed_to TEXT NOT NULL DEFAULT '';
+
+-- The ignored folder that the session began in, if that is why the store does not have it.
+ALTER TABLE archived ADD COLUMN ignored_dir TEXT NOT NULL DEFAULT '';
 
 -- A pack that the store may lack something of, and that cannot be read.
 CREATE TABLE archive_problem (

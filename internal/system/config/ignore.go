@@ -110,6 +110,11 @@ func (p Pattern) matches(name string, ignoreCase bool) bool {
 		slices.ContainsFunc(p.starts, func(prefix string) bool { return fits(start+prefix, start+name) })
 }
 
+// HasLine reports whether one of the patterns is written so.
+func (ignore Ignore) HasLine(line string) bool {
+	return slices.ContainsFunc(ignore, func(p Pattern) bool { return p.Line == line })
+}
+
 // Matching returns the lines that match a project's path or folder name, as it is spelled.
 func (ignore Ignore) Matching(names ...string) (lines []string) {
 	for _, p := range ignore {

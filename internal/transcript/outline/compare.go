@@ -15,7 +15,7 @@ const (
 	Rewrites
 
 	// Lacks says that the later copy misses the start or the end of the earlier, or all of it: the
-	// file was cut short, replaced by a backup or begun again. Both copies are history.
+	// file was cut short, replaced by a backup, begun again or damaged. Both copies are history.
 	Lacks
 )
 
@@ -25,6 +25,9 @@ type Comparison struct {
 
 	// Changed has the Seqs of the earlier copy's messages that the later has with other text.
 	Changed []int64
+
+	// IsDamaged says that records of the later copy were written over where they lay, as a crash does.
+	IsDamaged bool
 
 	// Shared counts the earlier copy's messages that the later surely has, changed or not.
 	Shared int
@@ -50,6 +53,8 @@ type match struct {
 
 	// isAnchor says that the later copy surely has this very record, and not only a like one.
 	isAnchor bool
+
+	hasMoved bool // its Seq differs there
 }
 
 // Compare says how a later copy of a transcript stands to an earlier one.
@@ -75,6 +80,9 @@ func Compare(earlier, later *Outline) Comparison {
 			c.Changed = append(c.Changed, m.seq)
 		case m.fate == missing && firstAnchor < i && i < lastAnchor:
 			hasGap = true
+			// Taking a record out moves what follows. Editing one that has no id leaves another in its place.
+			_, isReplaced := later.records[m.seq]
+			c.IsDamaged = c.IsDamaged || !isReplaced && !m.isProvisional && !matches[lastAnchor].hasMoved
 		default:
 			lacksAnEnd = true
 			if !m.isProvisional {
@@ -85,6 +93,9 @@ func Compare(earlier, later *Outline) Comparison {
 
 	isEdited := len(c.Changed) > 0
 	switch {
+	case c.IsDamaged:
+		c.Relation, c.Changed = Lacks, nil
+		c.Lost++
 	case isEdited && !hasKept: // nothing is as it was, so no backup can explain what is missing
 		c.Relation, c.Lost = Rewrites, 0
 	case lacksAnEnd && (c.Lost > 0 || !isEdited):
@@ -124,7 +135,7 @@ func matchRecords(earlier, later *Outline) []match {
 		candidates[best] = candidates[0]
 		unused[r.id] = candidates[1:]
 		fate := fateOf(r, twin)
-		matches = append(matches, match{record: r, fate: fate, isAnchor: fate != missing && r.place == twin.place})
+		matches = append(matches, match{record: r, fate: fate, isAnchor: fate != missing && r.place == twin.place, hasMoved: r.seq != twin.seq})
 	}
 	return matches
 }

@@ -19,7 +19,7 @@ import (
 
 // Do carries a plan out.
 func (p *Plan) Do(ctx context.Context, ix *ingest.Indexer) error {
-	keys := slices.Clone(p.listed)
+	keys := slices.Clone(p.unindexed)
 	for _, s := range p.Sessions {
 		keys = append(keys, archive.Key{Agent: s.Agent, Session: s.ID})
 	}

@@ -37,9 +37,9 @@ type Plan struct {
 	// Backups are the files of other tools that have some of the sessions.
 	Backups []string `json:"backups"`
 
-	// Listed counts the sessions of which lore has only an entry in the agent's own list. They would go.
-	Listed int `json:"sessions_only_listed"`
-	listed []archive.Key
+	// Unindexed counts the sessions that only the agent's own list or the archive has. They would go.
+	Unindexed int `json:"sessions_not_indexed"`
+	unindexed []archive.Key
 }
 
 const forksOf = `WITH chosen AS (SELECT id FROM source WHERE session_id IN (SELECT value FROM json_each(?1))),
@@ -77,7 +77,11 @@ func Choose(tx *store.Tx, in *scope.Scope, withForks bool) (p Plan, err error) {
 	if p.Forks, err = summaries(tx, forks); err != nil {
 		return p, err
 	}
-	if err := p.addTraces(tx, in, slices.Concat(chosen, spanning)); err != nil {
+	if p.unindexed, err = unindexed(tx, in); err != nil {
+		return p, err
+	}
+	p.Unindexed = len(p.unindexed)
+	if err := p.addVisitors(tx, in, slices.Concat(chosen, spanning)); err != nil {
 		return p, err
 	}
 	p.Notes, err = store.Value[int](tx, "SELECT count(*) FROM note WHERE session_key IN (SELECT key FROM session WHERE id IN (SELECT value FROM json_each(?)))", store.List(chosen))
@@ -105,8 +109,8 @@ func withCopies(tx *store.Tx, chosen []int64) ([]int64, error) {
 	return chosen, err
 }
 
-// addTraces adds what the store has of the scope's project besides the sessions that are accounted for.
-func (p *Plan) addTraces(tx *store.Tx, in *scope.Scope, accounted []int64) error {
+// addVisitors adds the sessions that worked in the scope's project, but for those that are accounted for.
+func (p *Plan) addVisitors(tx *store.Tx, in *scope.Scope, accounted []int64) error {
 	p.Visitors = []session.Summary{}
 	if in.Filter.Project == "" {
 		return nil
@@ -115,10 +119,6 @@ func (p *Plan) addTraces(tx *store.Tx, in *scope.Scope, accounted []int64) error
 	if err != nil {
 		return err
 	}
-	if p.listed, err = project.listedOnly(tx); err != nil {
-		return err
-	}
-	p.Listed = len(p.listed)
 	visitors, err := project.visitors(tx)
 	if err != nil {
 		return err
@@ -128,7 +128,7 @@ func (p *Plan) addTraces(tx *store.Tx, in *scope.Scope, accounted []int64) error
 }
 
 // IsEmpty reports whether the plan removes nothing.
-func (p *Plan) IsEmpty() bool { return len(p.Sessions)+p.Listed == 0 }
+func (p *Plan) IsEmpty() bool { return len(p.Sessions)+p.Unindexed == 0 }
 
 func summaries(tx *store.Tx, rows []int64) ([]session.Summary, error) {
 	byRow, err := session.ByRow(tx, rows)

@@ -1,11 +1,13 @@
 package forget
 
 import (
+	"fmt"
 	"slices"
 
 	"lore/internal/index/archive"
 	"lore/internal/index/scope"
 	"lore/internal/store"
+	"lore/internal/system/samepath"
 )
 
 // A project's sessions are those that began in it. This file finds its other traces.
@@ -80,22 +82,33 @@ func (a area) visitors(tx *store.Tx) ([]int64, error) {
 		store.List(places), store.List(files))
 }
 
-// listedOnly returns the project's sessions of which lore has only the agent's own list entry, with
-// its first prompt. They have no certain time, so a narrower filter takes none.
-func (a area) listedOnly(tx *store.Tx) (keys []archive.Key, err error) {
-	if a.filter.Session != "" || a.filter.Period != (scope.Period{}) {
+// unindexed returns the sessions that a filter names, and of which the store has no conversation: only
+// an entry of the agent's own list, with its first prompt, or a copy in the archive that is ignored.
+// They have no certain time, so a filter with a period takes none.
+func unindexed(tx *store.Tx, in *scope.Scope) (keys []archive.Key, err error) {
+	f, paths := in.Filter, in.Filter.Comparer()
+	if f.Period != (scope.Period{}) || f.Session != "" && len(in.Sessions) > 0 {
 		return nil, nil
 	}
-	paths := a.filter.Comparer()
-	err = tx.Each(`SELECT agent, session_key, project FROM listing WHERE ?1 IN ('', agent)
-		AND NOT EXISTS (SELECT 1 FROM session WHERE session.agent = listing.agent AND key = session_key)`, func(row store.Row) error {
+	isOfProject := func(dir string) bool {
+		if len(in.Projects) == 0 {
+			return samepath.EndsWith(dir, f.Project)
+		}
+		return slices.ContainsFunc(in.Projects, func(project string) bool { return paths.Same(dir, project) })
+	}
+	err = tx.Each(`SELECT * FROM (SELECT agent, session_key, project FROM listing UNION SELECT agent, session_key, ignored_dir FROM archived WHERE ignored_dir <> '') other
+		WHERE ?1 IN ('', agent) AND substr(session_key, 1, length(?2)) = ?2
+		AND NOT EXISTS (SELECT 1 FROM session WHERE session.agent = other.agent AND key = session_key) GROUP BY 1, 2`, func(row store.Row) error {
 		var key archive.Key
 		var dir string
 		err := row.Scan(&key.Agent, &key.Session, &dir)
-		if slices.ContainsFunc(a.folders, func(folder string) bool { return paths.Same(dir, folder) }) {
+		if f.Project == "" || isOfProject(dir) {
 			keys = append(keys, key)
 		}
 		return err
-	}, a.filter.Agent)
+	}, f.Agent, f.Session)
+	if f.Session != "" && len(keys) > 1 {
+		return nil, fmt.Errorf("the session id %q is ambiguous; give more of it", f.Session)
+	}
 	return keys, err
 }

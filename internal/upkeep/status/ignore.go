@@ -14,7 +14,7 @@ type Ignoring struct {
 	// Unmatched are the patterns that fit no session's folder, which may be spelled wrongly.
 	Unmatched []string `json:"unmatched"`
 
-	// Stored counts the sessions with work in an ignored folder that was indexed before its pattern was added.
+	// Stored counts the sessions with work in an ignored folder that was indexed or archived before its pattern was added.
 	Stored int `json:"sessions_still_stored"`
 }
 
@@ -24,7 +24,7 @@ func ReadIgnoring(tx *store.Tx, cfg *config.Config) (Ignoring, error) {
 	if len(cfg.Ignore) == 0 {
 		return result, nil
 	}
-	matched, err := store.Column[string](tx, "SELECT pattern FROM ignore_match")
+	matched, err := store.Column[string](tx, "SELECT DISTINCT pattern FROM ignore_match")
 	if err != nil {
 		return result, err
 	}
@@ -47,7 +47,9 @@ func ReadIgnoring(tx *store.Tx, cfg *config.Config) (Ignoring, error) {
 			result.Unmatched = append(result.Unmatched, pattern.Line)
 		}
 	}
-	result.Stored, err = store.Value[int](tx, `SELECT count(DISTINCT session_id) FROM source_place CROSS JOIN source ON source.id = source_id
+	result.Stored, err = store.Value[int](tx, `SELECT count(DISTINCT session_id) + (SELECT count(*) FROM archived WHERE ignored_dir <> '' AND NOT EXISTS (
+			SELECT 1 FROM session WHERE session.agent = archived.agent AND key = session_key))
+		FROM source_place CROSS JOIN source ON source.id = source_id
 		WHERE place_id IN (SELECT value FROM json_each(?))`, store.List(ignoredPlaces))
 	return result, err
 }
