@@ -1,0 +1,72 @@
+package ingest
+
+import (
+	"lore/internal/store"
+	"lore/internal/transcript"
+)
+
+// applyDetails stores the small things that a source says beside its messages.
+func (w *writer) applyDetails(row *sourceRow, b *transcript.Batch) (err error) {
+	exec := func(query string, args ...any) {
+		if err == nil {
+			err = w.tx.Exec(query, args...)
+		}
+	}
+	for _, t := range b.Threads {
+		exec(`INSERT OR FAIL INTO thread VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+			agent_type = coalesce(nullif(excluded.agent_type, ''), agent_type),
+			description = coalesce(nullif(excluded.description, ''), description),
+			call_id = coalesce(nullif(call_id, ''), excluded.call_id)`, row.id, t.Key, t.AgentType, t.Description, t.CallID)
+	}
+	for _, l := range b.Links {
+		exec("INSERT OR REPLACE INTO link VALUES (?, ?, ?, ?, ?, ?)", row.id, l.Session, l.Signal, string(l.Relation), l.Seq, l.InheritsCost)
+	}
+	for _, c := range b.Captions {
+		w.dirty.captions = true
+		exec("INSERT OR REPLACE INTO caption VALUES (?, ?, ?)", row.id, scopedHash(row.agent, c.UID), c.Text)
+	}
+	for _, c := range b.ClientCosts {
+		exec("INSERT OR REPLACE INTO client_cost VALUES (?, ?, ?, ?, ?)", row.id, c.Model, c.Seq, c.Time, c.USD)
+	}
+	for _, l := range b.RateLimits {
+		exec("INSERT OR REPLACE INTO rate_limit VALUES (?, ?, ?, ?, ?, ?, ?)", row.id, clean(l.Name), l.Minutes, clean(l.Plan), l.Time, l.UsedPercent, l.ResetsAt)
+	}
+	for _, p := range b.Problems {
+		exec("INSERT OR REPLACE INTO problem VALUES (?, ?, ?, ?)", row.id, p.Line, string(p.Kind), p.Detail)
+		if w.dirty.bytes += len(p.Detail); p.Kind == transcript.BadLine {
+			w.report.SkippedLines++
+		} else {
+			w.report.UnknownRecords++
+		}
+	}
+	for _, tree := range b.Worktrees {
+		if err == nil {
+			err = w.addWorktree(tree)
+		}
+	}
+	return err
+}
+
+// applySideFiles stores the rows that outlive their files. Where two lists name one
+// session, the later entry stands.
+func (w *writer) applySideFiles(agent, path string, b *transcript.Batch) error {
+	for _, l := range b.Listings {
+		err := w.tx.Exec(`INSERT OR REPLACE INTO listing SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13
+			WHERE NOT EXISTS (SELECT 1 FROM listing WHERE agent = ?1 AND session_key = ?2
+				AND listed_in <> ?13 AND (modified, listed_in) > (?9, ?13))`,
+			agent, l.Session, l.Path, l.FileTime, l.FirstPrompt, l.Summary, l.Messages, l.Created, l.Modified, l.Branch, l.Project, l.Sidechain, path)
+		if err != nil {
+			return err
+		}
+		id, err := store.Value[int64](w.tx, sessionByKey, agent, l.Session)
+		if err != nil {
+			return err
+		}
+		w.dirty.sessions.add(id)
+	}
+	if life := b.Lifetime; life != nil {
+		return w.tx.Exec("INSERT OR REPLACE INTO lifetime VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+			agent, life.AsOf, life.FirstSession, life.Sessions, life.Messages, life.ToolCalls, life.ActiveDays, life.FavouriteModel)
+	}
+	return nil
+}
