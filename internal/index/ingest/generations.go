@@ -148,11 +148,11 @@ func (w *writer) giveWay(row *sourceRow) error {
 
 func (w *writer) outlineOf(row *sourceRow) (*outline.Outline, error) {
 	o := outline.New(transcript.AgentNamed(w.agents, row.agent))
-	err := w.tx.Each(`SELECT p.seq, type, uid, text, tool, call_id, outcome, result_uid, output
+	err := w.tx.Each(`SELECT p.seq, p.record_offset, p.result_offset, type, uid, text, tool, call_id, outcome, result_uid, output
 		FROM (SELECT * FROM placement WHERE source_id = ?) p CROSS JOIN message ON message.id = p.message_id`, func(r store.Row) error {
 		var m transcript.Message
 		var typeName string
-		err := r.Scan(&m.Seq, &typeName, &m.UID, &m.Text, &m.Call.Name, &m.Call.ID, &m.Call.Outcome, &m.Call.ResultUID, &m.Call.Output)
+		err := r.Scan(&m.Seq, &m.Offset, &m.Call.ResultOffset, &typeName, &m.UID, &m.Text, &m.Call.Name, &m.Call.ID, &m.Call.Outcome, &m.Call.ResultUID, &m.Call.Output)
 		m.Type = transcript.TypeNamed(typeName)
 		o.AddMessage(&m)
 		return err

@@ -54,7 +54,7 @@ type match struct {
 	// isAnchor says that the later copy surely has this very record, and not only a like one.
 	isAnchor bool
 
-	hasMoved bool // its Seq differs there
+	hasMoved bool // its offset differs there
 }
 
 // Compare says how a later copy of a transcript stands to an earlier one.
@@ -80,9 +80,8 @@ func Compare(earlier, later *Outline) Comparison {
 			c.Changed = append(c.Changed, m.seq)
 		case m.fate == missing && firstAnchor < i && i < lastAnchor:
 			hasGap = true
-			// Taking a record out moves what follows. Editing one that has no id leaves another in its place.
-			_, isReplaced := later.records[m.seq]
-			c.IsDamaged = c.IsDamaged || !isReplaced && !m.isProvisional && !matches[lastAnchor].hasMoved
+			// Taking a line out moves what follows, and editing one leaves a line in its place.
+			c.IsDamaged = c.IsDamaged || !later.offsets[m.offset] && !m.isProvisional && !matches[lastAnchor].hasMoved
 		default:
 			lacksAnEnd = true
 			if !m.isProvisional {
@@ -135,7 +134,7 @@ func matchRecords(earlier, later *Outline) []match {
 		candidates[best] = candidates[0]
 		unused[r.id] = candidates[1:]
 		fate := fateOf(r, twin)
-		matches = append(matches, match{record: r, fate: fate, isAnchor: fate != missing && r.place == twin.place, hasMoved: r.seq != twin.seq})
+		matches = append(matches, match{record: r, fate: fate, isAnchor: fate != missing && r.place == twin.place, hasMoved: r.offset != twin.offset})
 	}
 	return matches
 }

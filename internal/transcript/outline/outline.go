@@ -23,12 +23,13 @@ type Outline struct {
 
 	countsIDs bool
 	records   map[int64]record // by Seq
+	offsets   map[int64]bool   // of the lines that gave a message or a result
 	titles    map[int64]bool   // by Seq
 	usage     map[int64]transcript.Tokens
 }
 
 type record struct {
-	seq int64
+	seq, offset int64
 
 	// id finds the record in another copy. Where the transcript gives no id, the text stands in.
 	id uint64
@@ -54,7 +55,7 @@ type record struct {
 // New returns an empty outline for a transcript of an agent, which may be nil if it is unknown.
 func New(agent transcript.Agent) *Outline {
 	_, countsIDs := agent.(transcript.IDCounter)
-	return &Outline{countsIDs: countsIDs, records: map[int64]record{}, titles: map[int64]bool{}, usage: map[int64]transcript.Tokens{}}
+	return &Outline{countsIDs: countsIDs, records: map[int64]record{}, offsets: map[int64]bool{}, titles: map[int64]bool{}, usage: map[int64]transcript.Tokens{}}
 }
 
 // Read returns the outline of a file.
@@ -90,10 +91,12 @@ func (o *Outline) AddMessage(m *transcript.Message) {
 	if m.Time != 0 {
 		o.Start = min(cmp.Or(o.Start, m.Time), m.Time)
 	}
+	o.offsets[m.Offset], o.offsets[m.Call.ResultOffset] = true, true
 	isMadeUp := strings.Contains(m.UID, transcript.MadeUpMark)
 	isStrayResult := m.Type == transcript.Tool && m.Call.Name == ""
 	r := record{
 		seq:           m.Seq,
+		offset:        m.Offset,
 		id:            hash(m.UID),
 		kind:          hash(m.Type.String(), m.Call.ID),
 		text:          hash(m.Text),

@@ -8,10 +8,14 @@ import (
 )
 
 // of makes an outline of words. ID=TEXT is a prompt, ID>RESULT:OUTPUT a call, and ID> one that is pending.
+// A dash is a line that cannot be read.
 func of(words string) *Outline {
 	o := New(nil)
 	for seq, word := range strings.Fields(words) {
-		m := transcript.Message{Position: transcript.Position{Seq: int64(seq)}, Type: transcript.Prompt}
+		if word == "-" {
+			continue
+		}
+		m := transcript.Message{Position: transcript.Position{Seq: int64(seq)}, Offset: int64(seq), Type: transcript.Prompt}
 		if id, result, isCall := strings.Cut(word, ">"); isCall {
 			m.UID, m.Type, m.Call = id, transcript.Tool, transcript.Call{Name: "Bash", Outcome: transcript.Pending}
 			if result != "" {
@@ -46,6 +50,7 @@ func TestCompare(t *testing.T) {
 		"an output edited":             {"1=a 2>r:secret", "1=a 2>r:gone", Rewrites, 1},
 		"an output with no id edited":  {"1=a 2>:secret 3=c", "1=a 2>:gone 3=c", Rewrites, 0},
 		"a line taken out":             {"1=a 2=secret 3=c", "1=a 3=c", Rewrites, 0},
+		"a line damaged":               {"1=a 2=b 3=c 4=d", "1=a 2=z - 4=d", Lacks, 0},
 		"written over":                 {"1=a 2=b", "1=z", Rewrites, 1},
 		"edited and cut short":         {"1=a 2=secret 3=c", "1=a 2=gone", Lacks, 1},
 		"made-up ids, begun again":     {"L1@s=a L2@s=b", "L1@s=y L2@s=z", Lacks, 0},
@@ -64,5 +69,14 @@ func TestACopyWithLessUsageLacksSomething(t *testing.T) {
 	later.AddUsage(7, transcript.Tokens{Output: 9})
 	if Compare(earlier, later).Relation != Lacks || Compare(later, earlier).Relation != Contains {
 		t.Error("the fuller record of a response does not count")
+	}
+}
+
+// An edit of the same length can keep a line from giving a second message, as a refusal gives the user's answer.
+func TestALineThatGivesLessIsNotDamaged(t *testing.T) {
+	earlier, later := of("1=a 2=b - 3=c"), of("1=a 2=z - 3=c")
+	earlier.AddMessage(&transcript.Message{Position: transcript.Position{Seq: 2}, Offset: 1, UID: "answer", Type: transcript.Answer, Text: "no"})
+	if got := Compare(earlier, later); got.Relation != Rewrites {
+		t.Errorf("got %+v", got)
 	}
 }
