@@ -73,7 +73,8 @@ type world struct {
 	ix          *ingest.Indexer
 	root        string
 	sessions    []string
-	last        int // record
+	last        int            // record
+	authors     map[int]string // the session that each record was first written in
 	repairs     int
 	fileBackups map[string][][]byte
 
@@ -122,6 +123,7 @@ func (w *world) talk(session string) {
 	}
 	prompt, reply := w.last+1, w.last+2
 	w.last += 2
+	w.authors[prompt], w.authors[reply] = session, session
 	envelope := func(n int) string {
 		return fmt.Sprintf(`"uuid":"u%d","sessionId":%q,"cwd":"/w/app","timestamp":%q`, n, session, time.Unix(1772359200+int64(n), 0).UTC().Format(time.RFC3339))
 	}
@@ -158,17 +160,15 @@ func (w *world) archive() {
 	w.must(err)
 	for session, onDisk := range w.onDisk() {
 		// A copy of forgotten history is kept out of the archive, with the rest of its file.
-		if !slices.ContainsFunc(slices.Collect(maps.Keys(onDisk)), func(n int) bool { return w.forgottenRecords[n] }) && !w.isWithheld(session) {
+		if !w.hasForgotten(onDisk) {
 			w.archived.add(holdings{session: onDisk})
 		}
 	}
 	w.check()
 }
 
-func (w *world) isWithheld(session string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(w.forgottenSessions)), func(id string) bool {
-		return bytes.Contains(w.read(session), fmt.Appendf(nil, `"sessionId":%q`, id))
-	})
+func (w *world) hasForgotten(some records) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(some)), func(n int) bool { return w.forgottenRecords[n] || w.isForgotten(w.authors[n]) })
 }
 
 func (w *world) column(query string) []string { return storetest.Column(w.t, w.ix.Store, query) }
@@ -207,7 +207,7 @@ func (w *world) check() {
 	}{"store": {w.indexed, stored}, "archive": {w.archived, archived}} {
 		for session, want := range h.want {
 			for n := range want {
-				if !h.got[n] && !w.isForgotten(session) && !w.forgottenRecords[n] && !w.isWithheld(session) {
+				if !h.got[n] && !w.isForgotten(session) && !w.forgottenRecords[n] && !w.isForgotten(w.authors[n]) {
 					w.t.Fatalf("the %s has lost record %d of %s", what, n, session)
 				}
 			}
@@ -378,7 +378,7 @@ func TestHistoryOnlyGrows(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		home := ingest.TempDir(t)
 		w := &world{
-			t: t, root: filepath.Join(home, "projects"), fileBackups: map[string][][]byte{},
+			t: t, root: filepath.Join(home, "projects"), fileBackups: map[string][][]byte{}, authors: map[int]string{},
 			indexed: holdings{}, archived: holdings{}, forgottenSessions: map[string]bool{}, forgottenRecords: records{},
 		}
 		w.config = config.Locate(func(name string) string { return map[string]string{"CLAUDE_CONFIG_DIR": home}[name] })
