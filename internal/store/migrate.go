@@ -4,17 +4,26 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"slices"
 )
 
 // Migrations are numbered from 1 and applied in order; PRAGMA user_version is the
-// number of the last one applied. A released migration is never edited.
+// number of the last one applied. Files that begin with the same number are the parts
+// of one migration, and run in the order of their names. A released migration is never edited.
 //
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
-func migrations() []string {
-	names, _ := fs.Glob(migrationFiles, "migrations/*.sql") // the pattern is well formed
-	return names
+// migrations returns the files of each migration.
+func migrations() [][]string {
+	var all [][]string
+	for number := 1; ; number++ {
+		parts, _ := fs.Glob(migrationFiles, fmt.Sprintf("migrations/%04d_*.sql", number)) // the pattern is well formed
+		if len(parts) == 0 {
+			return all
+		}
+		all = append(all, parts)
+	}
 }
 
 // SchemaVersion is the version that this lore writes.
@@ -49,16 +58,19 @@ func (s *Store) migrate() error {
 		if err != nil {
 			return err
 		}
-		for i, name := range migrations()[version:] {
+		if version == SchemaVersion() {
+			return nil
+		}
+		for _, name := range slices.Concat(migrations()[version:]...) {
 			script, err := migrationFiles.ReadFile(name)
 			if err != nil {
 				return err
 			}
-			if err := tx.script(fmt.Sprintf("%s;\nPRAGMA user_version = %d", script, version+i+1)); err != nil {
+			if err := tx.script(string(script)); err != nil {
 				return fmt.Errorf("applying %s: %w", name, err)
 			}
 		}
-		return nil
+		return tx.script(fmt.Sprintf("PRAGMA user_version = %d", SchemaVersion()))
 	})
 }
 
