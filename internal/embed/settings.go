@@ -73,8 +73,10 @@ func readText(dir, name string) (string, error) {
 	if errors.Is(err, os.ErrNotExist) {
 		return "", nil
 	}
-	text, _, decodeErr := textfile.Decode(data)
-	return text, cmp.Or(err, decodeErr)
+	if err != nil {
+		return "", err
+	}
+	return textfile.Decode(data)
 }
 
 // readJSON leaves into as it is if the file is missing.

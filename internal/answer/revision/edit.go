@@ -7,8 +7,6 @@ import (
 	"lore/internal/transcript"
 )
 
-const byteOrderMark = "\uFEFF"
-
 func withLF(text string) string   { return strings.ReplaceAll(text, "\r\n", "\n") }
 func withCRLF(text string) string { return strings.ReplaceAll(withLF(text), "\n", "\r\n") }
 

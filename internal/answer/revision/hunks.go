@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"lore/internal/system/textfile"
 	"lore/internal/transcript"
 )
 
@@ -43,7 +44,8 @@ func shows(hunks []transcript.Hunk, which side, text string) bool {
 func sameLine(a, b string) bool { return a == b || asShown(a) == asShown(b) }
 
 func asShown(line string) string {
-	line = strings.TrimSuffix(strings.TrimPrefix(line, byteOrderMark), "\r")
+	mark, _ := textfile.Mark(line)
+	line = strings.TrimSuffix(line[len(mark):], "\r")
 	rest := strings.TrimLeft(line, "\t")
 	return strings.Repeat("  ", len(line)-len(rest)) + rest
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"lore/internal/system/textfile"
 	"lore/internal/transcript"
 )
 
@@ -171,8 +172,9 @@ func (h *history) copied(i int, t *transcript.FileTouch, text string) state {
 	if isCRLF(written) {
 		s.text = withCRLF(text)
 	}
-	if t.Action == transcript.Read && strings.HasPrefix(written, byteOrderMark) && !strings.HasPrefix(text, byteOrderMark) {
-		s.text = byteOrderMark + s.text
+	mark, _ := textfile.Mark(written)
+	if t.Action == transcript.Read && !strings.HasPrefix(text, mark) {
+		s.text = mark + s.text
 	}
 	return s
 }

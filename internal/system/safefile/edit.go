@@ -100,6 +100,19 @@ func locked(dir string, take func(*flock.Flock) error, fn func() error) error {
 	return fn()
 }
 
+// ReplaceText replaces a file with an edited copy of its text; see [textfile.Encode].
+func ReplaceText(path, text string) error {
+	original, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	data, err := textfile.Encode(text, original)
+	if err != nil {
+		return fmt.Errorf("%s %w", path, err)
+	}
+	return Replace(path, data)
+}
+
 // IsLink reports whether path is a symbolic link.
 func IsLink(path string) bool {
 	info, err := os.Lstat(path)

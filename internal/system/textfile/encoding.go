@@ -2,80 +2,58 @@ package textfile
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"strings"
-	"syscall"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// An Encoding is how a file's text was saved, so that it can be saved that way again.
-type Encoding struct {
-	mark  string
-	order binary.AppendByteOrder // nil for UTF-8
-}
-
 // ErrNotText follows the name of what is not text.
 var ErrNotText = errors.New("is not UTF-8 text; save it as UTF-8")
 
-// EncodingOf tells an encoding by the first three bytes of a file.
-func EncodingOf(start []byte) Encoding {
-	switch {
-	case bytes.HasPrefix(start, []byte("\xff\xfe")):
-		return Encoding{"\xff\xfe", binary.LittleEndian}
-	case bytes.HasPrefix(start, []byte("\xfe\xff")):
-		return Encoding{"\xfe\xff", binary.BigEndian}
-	case bytes.HasPrefix(start, []byte("\ufeff")):
-		return Encoding{mark: "\ufeff"}
+// decoder is the only way from bytes to text in lore. It follows a byte-order mark, and passes
+// other bytes as they are, so that invalid UTF-8 can be refused rather than replaced.
+func decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+
+// NewReader gives a stream as UTF-8.
+func NewReader(r io.Reader) io.Reader { return transform.NewReader(r, decoder()) }
+
+// Decode returns a file's bytes as UTF-8, with its line ends as they are.
+func Decode(data []byte) (string, error) {
+	text, _, err := transform.Bytes(decoder(), data)
+	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return "", ErrNotText
 	}
-	return Encoding{}
+	return string(text), nil
 }
 
-// Decode returns the text of UTF-8, or of UTF-16 with a byte-order mark, with its line ends
-// as they are. Encoding it again gives the same bytes.
-func Decode(data []byte) (text string, e Encoding, err error) {
-	e = EncodingOf(data)
-	if order, isUTF16 := e.order.(binary.ByteOrder); isUTF16 {
-		var units []uint16
-		for rest := data[len(e.mark):]; len(rest) >= 2; rest = rest[2:] {
-			units = append(units, order.Uint16(rest))
-		}
-		text = string(utf16.Decode(units))
-	} else {
-		text = string(data[len(e.mark):])
+// Mark returns what the decoder passes over at the start of data, and whether the text follows
+// it unconverted. It serves those who keep offsets into a file, or write its text back.
+func Mark[T string | []byte](data T) (mark string, isUTF8 bool) {
+	start := string(data[:min(len(data), utf8.UTFMax)])
+	text, _, err := transform.String(decoder(), start)
+	mark, isUnconverted := strings.CutSuffix(start, text)
+	if err != nil || !isUnconverted || !utf8.ValidString(mark) {
+		return "", false
 	}
-	if !utf8.ValidString(text) || strings.Contains(text, "\x00") || e.order != nil && !bytes.Equal(e.Encode(text), data) {
-		return "", e, ErrNotText
-	}
-	return text, e, nil
+	return mark, true
 }
 
-// Encode is the inverse of [Decode].
-func (e Encoding) Encode(text string) []byte {
-	data := []byte(e.mark)
-	if e.order == nil {
-		return append(data, text...)
+// Encode returns the bytes that replace a file whose text was edited: UTF-8, after the original's
+// mark if that was UTF-8 too. It refuses if converting the original may have lost some of it.
+func Encode(text string, original []byte) ([]byte, error) {
+	mark, isUTF8 := Mark(original)
+	if isUTF8 {
+		return []byte(mark + text), nil
 	}
-	for _, unit := range utf16.Encode([]rune(text)) {
-		data = e.order.AppendUint16(data, unit)
+	converted, err := Decode(original)
+	if err != nil || strings.ContainsRune(converted, utf8.RuneError) {
+		return nil, ErrNotText
 	}
-	return data
-}
-
-// EncodePart is [Encoding.Encode] for text that does not start the file, and so has no mark.
-func (e Encoding) EncodePart(text string) []byte { return e.Encode(text)[len(e.mark):] }
-
-// NewReader gives a stream as UTF-8: it drops a byte-order mark, and decodes the UTF-16 that
-// PowerShell writes.
-func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	return []byte(text), nil
 }
 
 // LineEnd returns the first line end of text, or \n if it has none.
@@ -87,36 +65,4 @@ func LineEnd(text string) string {
 		return "\r\n"
 	}
 	return "\r"
-}
-
-// Open opens a regular file of at most so many MiB. It never waits on a pipe.
-func Open(path string, mebibytes int64) (file *os.File, size int64, err error) {
-	file, err = os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, 0, err
-	}
-	info, err := file.Stat()
-	switch {
-	case err != nil:
-	case !info.Mode().IsRegular():
-		err = fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > mebibytes<<20:
-		err = fmt.Errorf("%s is larger than %d MiB", path, mebibytes)
-	default:
-		return file, info.Size(), nil
-	}
-	_ = file.Close()
-	return nil, 0, err
-}
-
-// ReadBytes reads the whole of a file that [Open] accepts.
-func ReadBytes(path string, mebibytes int64) ([]byte, error) {
-	file, size, err := Open(path, mebibytes)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data := make([]byte, size)
-	_, err = io.ReadFull(file, data)
-	return data, err
 }

@@ -15,8 +15,7 @@ import (
 
 const maxSize = 1 << 20
 
-// Read returns a file's text as UTF-8 with \n line ends. It accepts a byte-order mark
-// and UTF-16. A missing file is empty.
+// Read returns a file's text as UTF-8 with \n line ends. A missing file is empty.
 func Read(path string) (string, error) {
 	data, err := ReadBytes(path, 1)
 	if errors.Is(err, os.ErrNotExist) {
@@ -37,7 +36,7 @@ func ReadFrom(r io.Reader, name string) (string, error) {
 	if len(data) > maxSize {
 		return "", fmt.Errorf("%s is larger than 1 MiB", name)
 	}
-	text, _, err := Decode(data)
+	text, err := Decode(data)
 	if err != nil {
 		return "", fmt.Errorf("%s %w", name, err)
 	}
@@ -52,7 +51,7 @@ func DecodeJSON[T any](text string, v *T) error {
 	err := json.Unmarshal([]byte(text), v)
 	lineAt := func(offset int64) int { return 1 + strings.Count(text[:min(max(offset-1, 0), int64(len(text)))], "\n") }
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d is not valid JSON: %w%s", lineAt(syntax.Offset), err, SyntaxHint(syntax))
+		return fmt.Errorf("line %d is not valid JSON: %w", lineAt(syntax.Offset), err)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		name := "the file"
@@ -62,19 +61,6 @@ func DecodeJSON[T any](text string, v *T) error {
 		return fmt.Errorf("line %d: %s must be %s, not a JSON %s", lineAt(mismatch.Offset), name, describe(mismatch.Type), mismatch.Value)
 	}
 	return err
-}
-
-// SyntaxHint returns advice to follow a common fault, or "".
-func SyntaxHint(fault *json.SyntaxError) string {
-	switch message := fault.Error(); {
-	case strings.Contains(message, "escape"):
-		return ` (write a backslash as \\)`
-	case strings.Contains(message, "'/'"), strings.Contains(message, "'#'"):
-		return " (JSON has no comments)"
-	case strings.Contains(message, "'}' looking for beginning"), strings.Contains(message, "']' looking for beginning"):
-		return " (remove the comma before it)"
-	}
-	return ""
 }
 
 func describe(t reflect.Type) string {

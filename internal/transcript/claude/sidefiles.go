@@ -1,12 +1,12 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
 	"strings"
 
+	"lore/internal/system/textfile"
 	"lore/internal/text/jsonscan"
 	"lore/internal/transcript"
 	"lore/internal/transcript/jsonl"
@@ -24,11 +24,10 @@ func readJSONFile(path string) ([]byte, error) {
 	if info.Size() > jsonl.MaxLine {
 		return nil, errSideFileTooLarge
 	}
-	data, err := io.ReadAll(file)
+	data, err := io.ReadAll(textfile.NewReader(file))
 	if err != nil {
 		return nil, err
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	s := jsonscan.New(data)
 	s.Skip()
 	return data, s.Finish()

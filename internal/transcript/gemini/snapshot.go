@@ -11,7 +11,9 @@ import (
 	"iter"
 	"os"
 	"strings"
+	"unicode/utf8"
 
+	"lore/internal/system/textfile"
 	"lore/internal/transcript"
 	"lore/internal/transcript/jsonl"
 )
@@ -67,11 +69,9 @@ func snapshotHolds(path string, covered transcript.Checkpoint) bool {
 
 // walk visits each message, with its offset, until visit says no. It holds one at a time.
 func (s snapshot) walk(visit func(raw []byte, offset int64) bool) (m metadata, err error) {
-	const mark = "\ufeff"
-	var start int64
-	if head, _ := s.from(0).Peek(len(mark)); string(head) == mark { // a shorter file has none
-		start = int64(len(mark))
-	}
+	head, _ := s.from(0).Peek(utf8.UTFMax) // a shorter file gives what it has
+	mark, _ := textfile.Mark(head)         // offsets count in the file, so only UTF-8 is a chat
+	start := int64(len(mark))
 	decoder := json.NewDecoder(s.from(start))
 	next := func(want json.Delim) bool {
 		token, err := decoder.Token()

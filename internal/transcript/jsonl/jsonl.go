@@ -12,6 +12,7 @@ import (
 	"sync"
 	"syscall"
 
+	"lore/internal/system/textfile"
 	"lore/internal/text/jsonscan"
 	"lore/internal/transcript"
 )
@@ -155,10 +156,17 @@ func (f *File) Next() (Line, bool) {
 	return Line{}, false
 }
 
-// trim drops a byte-order mark, the NULs that a crash can leave, and white space.
+// trim drops what surrounds a line's text: white space, the NULs that a crash can leave, and the
+// mark that the decoder passes over, which joining files leaves on any line. It returns a part
+// of line, so that offsets hold.
 func trim(line []byte) []byte {
-	if len(line) == 0 || line[0] != '{' {
-		line = bytes.TrimLeft(line, "\ufeff\x00 \t\r\n")
+	for len(line) > 0 && line[0] != '{' {
+		line = bytes.TrimLeft(line, "\x00 \t\r\n")
+		mark, _ := textfile.Mark(line)
+		if mark == "" {
+			break
+		}
+		line = line[len(mark):]
 	}
 	return bytes.TrimRight(line, " \t\r\n")
 }
@@ -193,13 +201,19 @@ func (f *File) fill() {
 	n, err := f.file.ReadAt(f.buffer[kept:], f.offset+int64(kept))
 	f.unread = f.buffer[:kept+n]
 	switch {
-	case f.offset == 0 && (bytes.HasPrefix(f.unread, []byte("\xff\xfe")) || bytes.HasPrefix(f.unread, []byte("\xfe\xff"))):
+	case f.offset == 0 && !isUTF8(f.unread):
 		f.err = ErrUTF16
 	case errors.Is(err, io.EOF):
 		f.atEnd = true
 	default:
 		f.err = err
 	}
+}
+
+// isUTF8 reports whether a file's text is its bytes, without which it has no offsets to follow.
+func isUTF8(start []byte) bool {
+	_, isUTF8 := textfile.Mark(start)
+	return isUTF8
 }
 
 // skipLongLine passes over a line without holding it. If the line has no end yet,

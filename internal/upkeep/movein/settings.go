@@ -60,7 +60,15 @@ func save(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return safefile.ReplaceAs(path, []byte(text), 0o600)
+	original, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	data, err := textfile.Encode(text, original)
+	if err != nil {
+		return fmt.Errorf("%s %w", path, err)
+	}
+	return safefile.ReplaceAs(path, data, 0o600)
 }
 
 // mergeConfig takes only the plugin's switches.

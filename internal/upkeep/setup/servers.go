@@ -43,7 +43,6 @@ type serverList interface {
 type serverFile struct {
 	listing
 	path, text string
-	encoding   textfile.Encoding
 	list       serverList
 }
 
@@ -53,7 +52,7 @@ func readServerFile(path string, list serverList) (*serverFile, error) {
 		return nil, err
 	}
 	f := &serverFile{path: path, list: list}
-	if f.text, f.encoding, err = textfile.Decode(data); err != nil {
+	if f.text, err = textfile.Decode(data); err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
 	}
 	if strings.TrimSpace(f.text) == "" {
@@ -93,5 +92,5 @@ func (f *serverFile) save(text string, want launch) error {
 		_, err := ensureFile(f.path, []byte(text), 0o600)
 		return err
 	}
-	return safefile.Replace(f.path, f.encoding.Encode(text))
+	return safefile.ReplaceText(f.path, text)
 }

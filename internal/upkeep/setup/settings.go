@@ -136,5 +136,5 @@ func (s *settings) save() error {
 	if !s.exists {
 		return safefile.ReplaceAs(s.path, text.Bytes(), 0o600)
 	}
-	return safefile.Replace(s.path, text.Bytes())
+	return safefile.ReplaceText(s.path, text.String())
 }

@@ -20,7 +20,7 @@ import (
 // A Page is a markdown file.
 type Page struct {
 	lines    []string
-	encoding textfile.Encoding
+	original []byte // the file that was parsed
 	end      string // of the lines that are added
 
 	fields []field
@@ -52,11 +52,11 @@ func New(text string) *Page { return &Page{lines: splitLines(text), end: "\n"} }
 
 // Parse reads a file's bytes.
 func Parse(data []byte) (*Page, error) {
-	text, encoding, err := textfile.Decode(data)
+	text, err := textfile.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("it %w", err)
 	}
-	p := &Page{lines: splitLines(text), encoding: encoding, end: textfile.LineEnd(text)}
+	p := &Page{lines: splitLines(text), original: data, end: textfile.LineEnd(text)}
 	if fault := p.readFrontmatter(); fault != nil {
 		fault.Text = text
 		return nil, fault
@@ -80,13 +80,16 @@ func Read(path string) (*Page, error) {
 	return p, nil
 }
 
-// Bytes returns the page as it is saved.
-func (p *Page) Bytes() []byte { return p.encoding.Encode(strings.Join(p.lines, "")) }
+// Source returns the page's whole text, frontmatter and line ends included.
+func (p *Page) Source() string { return strings.Join(p.lines, "") }
 
 // Save replaces a file with the page. It refuses one that could not be read back.
 func (p *Page) Save(path string) error {
 	const maxBytes = 1 << 20
-	data := p.Bytes()
+	data, err := textfile.Encode(p.Source(), p.original)
+	if err != nil {
+		return fmt.Errorf("%s %w", path, err)
+	}
 	if len(data) > maxBytes {
 		return fmt.Errorf("%s would be %d bytes long, and the limit for a note is 1 MiB", path, len(data))
 	}

@@ -2,13 +2,19 @@ package page
 
 import (
 	"bytes"
+	"errors"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf16"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+
+	"lore/internal/system/textfile"
 )
 
 const clean = "---\ntype: deferred\nstatus: open\nsurfaces: [auth, api]\n---\n\n# Café\n\n## What\ntext\n\n## Context\n"
@@ -25,16 +31,9 @@ func mustParse(t *testing.T, text string) *Page {
 func TestAnEditKeepsHowTheFileWasSaved(t *testing.T) {
 	edited := strings.NewReplacer("open", "resolved", "\ntext\n", "\ntext\nmore\n").Replace(clean)
 	for name, save := range map[string]func(string) string{
-		"BOM":  func(s string) string { return "\ufeff" + s },
-		"CRLF": func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
-		"CR":   func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
-		"UTF-16": func(s string) string {
-			var data []byte
-			for _, unit := range utf16.Encode([]rune("\ufeff" + s)) {
-				data = append(data, byte(unit), byte(unit>>8))
-			}
-			return string(data)
-		},
+		"BOM":              func(s string) string { return "\ufeff" + s },
+		"CRLF":             func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"CR":               func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"no last line end": func(s string) string { return strings.TrimSuffix(s, "\n") },
 	} {
 		p := mustParse(t, save(clean))
@@ -43,8 +42,41 @@ func TestAnEditKeepsHowTheFileWasSaved(t *testing.T) {
 		}
 		p.Set("status", "resolved")
 		p.Append("What", "more")
-		if got := string(p.Bytes()); got != save(edited) {
-			t.Errorf("%s: wrote %q", name, got)
+		if got, err := saved(t, p); err != nil || got != save(edited) {
+			t.Errorf("%s: wrote %q, %v", name, got, err)
+		}
+	}
+}
+
+func saved(t *testing.T, p *Page) (string, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "note.md")
+	if err := p.Save(path); err != nil {
+		return "", err
+	}
+	data, err := os.ReadFile(path)
+	return string(data), err
+}
+
+func TestUTF16IsSavedAsUTF8UnlessThatLosesSomeOfIt(t *testing.T) {
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := saved(t, mustParse(t, wide)); err != nil || got != clean {
+		t.Errorf("wrote %q, %v", got, err)
+	}
+	for name, damage := range map[string]string{"half a pair": "\x3d\xd8\n\x00", "half a unit": "a"} {
+		if got, err := saved(t, mustParse(t, wide+damage)); !errors.Is(err, textfile.ErrNotText) {
+			t.Errorf("%s: wrote %q, %v", name, got, err)
+		}
+	}
+}
+
+func TestInvalidUTF8IsRefusedAndNotReplaced(t *testing.T) {
+	for _, text := range []string{"caf\xe9", "\ufeffcaf\xe9", "a\x00b\x00"} {
+		if _, err := Parse([]byte(text)); !errors.Is(err, textfile.ErrNotText) {
+			t.Errorf("%q: %v", text, err)
 		}
 	}
 }
@@ -105,11 +137,11 @@ func TestWrittenValuesReadBackHereAndAsYAML(t *testing.T) {
 			Text any
 			List []any
 		}
-		if err := yaml.Unmarshal(p.Bytes(), &asYAML); err != nil || asYAML.Text != text || !slices.Equal(asYAML.List, []any{text, "z"}) {
-			t.Fatalf("YAML reads %q as %v, %v", p.Bytes(), asYAML, err)
+		if err := yaml.Unmarshal([]byte(p.Source()), &asYAML); err != nil || asYAML.Text != text || !slices.Equal(asYAML.List, []any{text, "z"}) {
+			t.Fatalf("YAML reads %q as %v, %v", p.Source(), asYAML, err)
 		}
-		if read := mustParse(t, string(p.Bytes())); read.Text("text") != text || !slices.Equal(read.List("list"), []string{text, "z"}) {
-			t.Fatalf("%q read as %q and %q", p.Bytes(), read.Text("text"), read.List("list"))
+		if read := mustParse(t, p.Source()); read.Text("text") != text || !slices.Equal(read.List("list"), []string{text, "z"}) {
+			t.Fatalf("%q read as %q and %q", p.Source(), read.Text("text"), read.List("list"))
 		}
 	}
 }
@@ -122,13 +154,13 @@ func FuzzAPageIsItsBytes(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if !bytes.Equal(p.Bytes(), data) {
-			t.Fatalf("became %q", p.Bytes())
+		if written, _ := textfile.Encode(p.Source(), data); utf8.Valid(data) && !bytes.Equal(written, data) {
+			t.Fatalf("became %q", written)
 		}
 		p.Set("status", "resolved")
 		p.Append("What", "more")
-		if again, err := Parse(p.Bytes()); err == nil && again.Word("status") != "resolved" {
-			t.Fatalf("the status is %q in %q", again.Word("status"), p.Bytes())
+		if again, err := Parse([]byte(p.Source())); err == nil && again.Word("status") != "resolved" {
+			t.Fatalf("the status is %q in %q", again.Word("status"), p.Source())
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package tome
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"io"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"lore/internal/system/textfile"
 )
@@ -21,6 +23,8 @@ type file struct {
 	data io.ReaderAt
 	size int64
 }
+
+func inMemory(data []byte) file { return file{bytes.NewReader(data), int64(len(data))} }
 
 // withFile runs fn while a tome is open, and names the tome if it is damaged.
 func withFile(path string, fn func(file) error) error {
@@ -51,17 +55,11 @@ func (f file) textAt(offset, length int64) (string, error) {
 
 // A style is how a tome was saved.
 type style struct {
-	encoding        textfile.Encoding
 	indent, lineEnd string
 	tail            string // the text after the last entry
 }
 
 func (f file) style(l layout) (s style, err error) {
-	var start [3]byte
-	if _, err := f.data.ReadAt(start[:], 0); err != nil {
-		return s, err
-	}
-	s.encoding = textfile.EncodingOf(start[:])
 	const firstLines = 4 << 10
 	head, err := f.textAt(0, l.open+firstLines)
 	if err != nil {
@@ -98,16 +96,43 @@ func (f file) copyWith(e *Entry, to io.Writer) error {
 	if l.entries == 0 {
 		newTail = added + s.lineEnd + s.indent + strings.TrimLeft(s.tail, " \t\r\n")
 	}
-	ending := s.encoding.EncodePart(newTail)
-	kept := f.size - int64(len(s.encoding.EncodePart(s.tail)))
-	if kept+int64(len(ending)) > maxMebibytes<<20 {
+	f, err = f.asUTF8()
+	if err != nil {
+		return err
+	}
+	kept := f.size - int64(len(s.tail))
+	if kept+int64(len(newTail)) > maxMebibytes<<20 {
 		return errFull
 	}
 	if _, err := io.CopyN(to, io.NewSectionReader(f.data, 0, kept), kept); err != nil {
 		return err
 	}
-	_, err = to.Write(ending)
+	_, err = io.WriteString(to, newTail)
 	return err
+}
+
+// asUTF8 returns a file to which text can be added: this one, or else a converted copy in memory.
+func (f file) asUTF8() (file, error) {
+	var start [utf8.UTFMax]byte
+	if _, err := f.data.ReadAt(start[:], 0); err != nil {
+		return f, err
+	}
+	if _, isUTF8 := textfile.Mark(start[:]); isUTF8 {
+		return f, nil
+	}
+	original := make([]byte, f.size)
+	if _, err := f.data.ReadAt(original, 0); err != nil {
+		return f, err
+	}
+	text, err := f.textAt(0, math.MaxInt64)
+	if err != nil {
+		return f, err
+	}
+	converted, err := textfile.Encode(text, original)
+	if err != nil {
+		return f, damage("it " + err.Error())
+	}
+	return inMemory(converted), nil
 }
 
 // format returns an entry's text, starting on a new line.

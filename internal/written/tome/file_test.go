@@ -6,10 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
 	"lore/internal/system/textfile"
 )
-
-func inMemory(data []byte) file { return file{bytes.NewReader(data), int64(len(data))} }
 
 func TestAnEntryIsAddedInTheStyleOfTheFile(t *testing.T) {
 	const (
@@ -17,15 +18,19 @@ func TestAnEntryIsAddedInTheStyleOfTheFile(t *testing.T) {
 		added  = ",\n\t\t{\n\t\t\t\"id\": \"\",\n\t\t\t\"timestamp\": \"\",\n\t\t\t\"type\": \"\",\n\t\t\t\"content\": \"é\",\n\t\t\t\"tags\": []\n\t\t}"
 	)
 	after := strings.Replace(before, "\n\t]", added+"\n\t]", 1)
-	for _, mark := range []string{"", "\ufeff", "\xff\xfe", "\xfe\xff"} {
+	for _, c := range []struct{ saved, written encoding.Encoding }{
+		{unicode.UTF8, unicode.UTF8},
+		{unicode.UTF8BOM, unicode.UTF8BOM},
+		{unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF8},
+		{unicode.UTF16(unicode.BigEndian, unicode.UseBOM), unicode.UTF8},
+	} {
 		for _, lineEnd := range []string{"\n", "\r\n"} {
-			saved := func(text string) []byte {
-				return textfile.EncodingOf([]byte(mark)).Encode(strings.ReplaceAll(text, "\n", lineEnd))
-			}
+			saved, _ := c.saved.NewEncoder().String(strings.ReplaceAll(before, "\n", lineEnd))
+			want, _ := c.written.NewEncoder().String(strings.ReplaceAll(after, "\n", lineEnd))
 			var got bytes.Buffer
-			err := inMemory(saved(before)).copyWith(&Entry{Content: "é", Tags: []string{}}, &got)
-			if err != nil || !bytes.Equal(got.Bytes(), saved(after)) {
-				t.Errorf("with %q and %q: got %q, %v", mark, lineEnd, got.Bytes(), err)
+			err := inMemory([]byte(saved)).copyWith(&Entry{Content: "é", Tags: []string{}}, &got)
+			if err != nil || got.String() != want {
+				t.Errorf("with %v and %q: got %q, %v", c.saved, lineEnd, got.Bytes(), err)
 			}
 		}
 	}
@@ -71,7 +76,7 @@ func FuzzWrite(f *testing.F) {
 		if err != nil || len(after.entries) != len(before.entries)+1 {
 			t.Fatalf("%q: %v", written.Bytes(), err)
 		}
-		if text, _, err := textfile.Decode(written.Bytes()); err == nil && !json.Valid([]byte(text)) {
+		if text, err := textfile.Decode(written.Bytes()); err == nil && !json.Valid([]byte(text)) {
 			t.Fatalf("%q is not JSON", text)
 		}
 	})

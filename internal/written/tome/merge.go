@@ -33,7 +33,7 @@ type version struct {
 }
 
 func parse(data []byte) (*version, error) {
-	f, v, seen := file{bytes.NewReader(data), int64(len(data))}, &version{}, map[string]int{}
+	f, v, seen := inMemory(data), &version{}, map[string]int{}
 	l, err := f.scan(func(e *Entry, raw json.RawMessage) error {
 		text := compact(raw)
 		key := cmp.Or(e.ID, text)
@@ -115,7 +115,7 @@ func Merge(basePath, oursPath, theirsPath string) error {
 	}
 	text += ours.tail[len(strings.TrimRight(ours.tail, " \t\r\n")):]
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", ours.lineEnd)
-	if err := safefile.Replace(oursPath, ours.encoding.Encode(text)); err != nil || len(conflicts)+len(more) == 0 {
+	if err := safefile.ReplaceText(oursPath, text); err != nil || len(conflicts)+len(more) == 0 {
 		return err
 	}
 	return fmt.Errorf("both sides changed %s in the tome; both versions are in the file, so delete one of each", strings.Join(append(conflicts, more...), ", "))

@@ -169,7 +169,7 @@ func (f file) locate(found fault) error {
 	}
 	err := json.Unmarshal(text, new(struct{}))
 	if syntax, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
-		found = fault{max(0, syntax.Offset-1), syntax.Error() + textfile.SyntaxHint(syntax)}
+		found = fault{max(0, syntax.Offset-1), syntax.Error()}
 		if bytes.HasPrefix(text[found.offset:], []byte("<<<<<<<")) {
 			found.reason = "it has a merge conflict in it; lore init --shared prevents those"
 		}

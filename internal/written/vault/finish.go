@@ -64,7 +64,7 @@ func (f *finish) run(s Session) (err error) {
 	if err != nil || !f.isRepository() { // with no history to go back to, nothing is removed
 		return err
 	}
-	before := pending.Bytes()
+	before := pending.Source()
 	if pending.DeleteLines(consumed); len(consumed) > 0 {
 		if err := pending.Save(f.abs(pendingFile)); err != nil {
 			return err
@@ -76,7 +76,7 @@ func (f *finish) run(s Session) (err error) {
 	f.touched = append(f.touched, f.uncommittedHarvest()...)
 	f.Committed, err = f.commit("session: finalize "+cmp.Or(f.session.Name("worktree"), s.Worktrees[0]), f.touched...)
 	if err != nil && len(consumed) > 0 {
-		err = errors.Join(err, safefile.Replace(f.abs(pendingFile), before))
+		err = errors.Join(err, safefile.ReplaceText(f.abs(pendingFile), before))
 	}
 	return err
 }

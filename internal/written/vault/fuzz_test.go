@@ -20,7 +20,7 @@ func FuzzHarvest(f *testing.F) {
 	}
 	v, session := &Vault{Root: f.TempDir(), Today: "2026-03-14"}, &Note{Page: page.New("---\nproject: shop\n---\n")}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, _, err := textfile.Decode([]byte(text)); err != nil {
+		if _, err := textfile.Decode([]byte(text)); err != nil {
 			return
 		}
 		last := -1
@@ -40,12 +40,12 @@ func FuzzHarvest(f *testing.F) {
 				t.Fatalf("%q is read back as %+v", pending, again)
 			}
 			p, name := v.expand(c, session)
-			saved, err := page.Parse(p.Bytes())
+			saved, err := page.Parse([]byte(p.Source()))
 			if err != nil || saved.Text("harvest-hash") != c.hash || strings.ContainsAny(name, `/\.`) {
-				t.Fatalf("%v in the note %q:\n%s", err, name, p.Bytes())
+				t.Fatalf("%v in the note %q:\n%s", err, name, p.Source())
 			}
-			if first := sentences(c.text)[0]; !strings.ContainsAny(first, ": ") && !strings.Contains(string(p.Bytes()), first) {
-				t.Fatalf("the note lacks %q:\n%s", first, p.Bytes())
+			if first := sentences(c.text)[0]; !strings.ContainsAny(first, ": ") && !strings.Contains(p.Source(), first) {
+				t.Fatalf("the note lacks %q:\n%s", first, p.Source())
 			}
 		}
 	})

@@ -181,13 +181,13 @@ func (v *Vault) checkStaged(repo git.Repo, paths ...string) error {
 // newSecrets numbers the lines that redaction would change, and that the last commit did not
 // have. Of a run of them, such as a private key, it gives the first.
 func newSecrets(repo git.Repo, file git.File) (numbers []int) {
-	text, _, _ := textfile.Decode(file.Data) // what is not text has none
+	text, _ := textfile.Decode(file.Data) // what is not text has none
 	masked := redact.Text(text)
 	if masked == text {
 		return nil
 	}
 	committed, _ := repo.Feed("", "cat-file", "blob", "HEAD:"+file.Path) // it may be new
-	old, _, _ := textfile.Decode(committed)
+	old, _ := textfile.Decode(committed)
 	known := map[string]bool{}
 	for line := range strings.Lines(masked + "\n" + old) {
 		known[strings.TrimSpace(line)] = true

@@ -3,6 +3,7 @@ package vault
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -57,14 +58,13 @@ func MergeHarvest(basePath, oursPath, theirsPath string) error {
 		}
 		merged = append(merged, line)
 	}
-	return safefile.Replace(oursPath, ours.encoding.Encode(strings.Join(merged, ours.end)+ours.end))
+	return safefile.ReplaceText(oursPath, strings.Join(merged, ours.end)+ours.end)
 }
 
 type version struct {
-	lines    []string
-	counts   map[string]int // nil if the file is empty
-	encoding textfile.Encoding
-	end      string
+	lines  []string
+	counts map[string]int // nil if the file is empty
+	end    string
 }
 
 func readVersion(path string) (v version, err error) {
@@ -72,8 +72,12 @@ func readVersion(path string) (v version, err error) {
 	if err != nil {
 		return v, err
 	}
-	text, encoding, err := textfile.Decode(data)
-	if v.encoding, v.end = encoding, textfile.LineEnd(text); text != "" {
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return v, fmt.Errorf("%s %w", pendingFile, err)
+	}
+	v.end = textfile.LineEnd(text)
+	if text != "" {
 		v.counts = map[string]int{}
 	}
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
@@ -81,8 +85,5 @@ func readVersion(path string) (v version, err error) {
 		v.lines = append(v.lines, line)
 		v.counts[line]++
 	}
-	if err != nil {
-		err = errors.New(pendingFile + " " + err.Error())
-	}
-	return v, err
+	return v, nil
 }

@@ -1,7 +1,6 @@
 package vault
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -227,7 +226,7 @@ func (v *Vault) tidy(id string) error {
 	}
 	started, _ := time.Parse(time.RFC3339, n.Name("started")) // one with no time is not as it was
 	untouched := v.renderSession(id, n.Text("project"), n.Text("worktree"), n.Text("branch"), started, "")
-	if !bytes.Equal(n.Bytes(), untouched.Bytes()) || v.awaitsFinish(id) {
+	if n.Source() != untouched.Source() || v.awaitsFinish(id) {
 		return nil
 	}
 	return os.Remove(v.abs(n.Path))

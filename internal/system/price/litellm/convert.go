@@ -75,7 +75,7 @@ func Convert(data []byte, known func(model string) *price.Entry) ([]price.Row, e
 
 // decode returns the listings that lore has a use for.
 func decode(data []byte) ([]listing, error) {
-	text, _, err := textfile.Decode(data)
+	text, err := textfile.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("it %w", err)
 	}
