@@ -1,5 +1,5 @@
-// Package cli is lore's command line. Each command parses its flags, calls one function
-// of a feature's package and renders the result; rules and SQL live in those packages.
+// Package cli is lore's command line. Each command parses its flags, asks the service and
+// writes the result, an answer's text by package render. It also starts the other front ends.
 //
 // Results go to stdout. Progress, warnings and errors go to stderr, and start with
 // "lore:". An error names its cause and, where there is one, what to do next.
@@ -11,11 +11,11 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"lore/internal/frontend/terminal"
+	"lore/internal/service"
 )
 
 // The exit codes.
@@ -32,6 +32,8 @@ func (f failure) Unwrap() error { return f.error }
 // A usageError is one that a command finds in its own arguments.
 type usageError struct{ error }
 
+func (e usageError) Unwrap() error { return e.error }
+
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // Main runs the command in os.Args and returns its exit code.
@@ -41,7 +43,7 @@ func Main() int {
 		runHook()
 		return 0
 	}
-	a := &app{out: terminal.NewOutput(os.Stdout, os.Getenv), errs: terminal.NewOutput(os.Stderr, os.Getenv), now: time.Now()}
+	a := newApp()
 	if isCalledFor("statusline") {
 		a.runStatusLine()
 		return 0
@@ -51,17 +53,19 @@ func Main() int {
 	root.SetErr(a.errs)
 	a.addHelp(root)
 	cmd, err := root.ExecuteC()
-	if closeErr := errors.Join(a.close(), a.out.Flush(), a.errs.Flush()); err == nil && closeErr != nil {
+	closeErr := a.close()
+	if err == nil && closeErr != nil {
 		err = failure{closeErr}
 	}
 	if err == nil {
 		return 0
 	}
+	message := service.Explain(err, a.word)
 	if _, isTomes := errors.AsType[tomeError](err); isTomes {
-		fmt.Fprintln(os.Stderr, "Error:", terminal.Safe(err.Error()))
+		fmt.Fprintln(os.Stderr, "Error:", terminal.Safe(message))
 		return exitFailure
 	}
-	a.warn("%s", strings.TrimSpace(err.Error()))
+	a.warning(strings.TrimSpace(message))
 	if _, failed := errors.AsType[failure](err); failed {
 		return exitFailure
 	}
@@ -74,12 +78,14 @@ func isCalledFor(command string) bool {
 	return len(os.Args) == 2 && os.Args[1] == command && !terminal.IsTerminal(os.Stdin)
 }
 
-// action adapts a command's function. Any error that cobra itself returns, and any
-// [usageError], is bad usage; the rest are failures.
+// action adapts a command's function. Any error that cobra itself returns, any
+// [usageError] and any [service.UsageError] is bad usage; the rest are failures.
 func action(run func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		err := run(cmd, args)
-		if _, isUsage := errors.AsType[usageError](err); err == nil || isUsage {
+		_, isOwnUsage := errors.AsType[usageError](err)
+		_, isBadRequest := errors.AsType[service.UsageError](err)
+		if err == nil || isOwnUsage || isBadRequest {
 			return err
 		}
 		return failure{err}
@@ -92,7 +98,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.Version = version()
 	root.SetFlagErrorFunc(explainFlagError)
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "write the result as JSON")
-	root.PersistentFlags().BoolVar(&a.demo, "demo", false, "use a made-up history in a throw-away store")
+	root.PersistentFlags().BoolVar(&a.service.Demo, "demo", false, "use a made-up history in a throw-away store")
 	root.PersistentFlags().BoolVar(&a.yes, "yes", false, "answer yes to any confirmation")
 	cobra.EnableCommandSorting = false
 	group := func(title string, commands ...*cobra.Command) {

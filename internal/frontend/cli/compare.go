@@ -1,20 +1,16 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"lore/internal/answer/report"
-	"lore/internal/frontend/present"
-	"lore/internal/frontend/terminal"
+	"lore/internal/answer/top"
+	"lore/internal/frontend/render"
 	"lore/internal/index/scope"
-	"lore/internal/store"
-	"lore/internal/system/price"
+	"lore/internal/service"
 )
 
 func (a *app) compareCommand() *cobra.Command {
@@ -37,22 +33,13 @@ with the one before it. The filters apply to both sides.`,
 		if err != nil {
 			return usageError{err}
 		}
-		return a.query(cmd.Context(), func(tx *store.Tx) error {
-			first, firstErr := a.resolveKnown(tx, sides[0])
-			second, secondErr := a.resolveKnown(tx, sides[1])
-			prices, err := price.NewTable(a.config.Prices)
-			if err := cmp.Or(firstErr, secondErr, err); err != nil {
-				return err
-			}
-			c, err := report.Compare(tx, first, second, prices)
-			return emitReport(a, tx, c, err, a.renderComparison)
-		})
+		return show(a, cmd, service.Comparison(sides[0], sides[1]), &filterFlags{}, top.Usual, (*render.Writer).Comparison)
 	})
 	return cmd
 }
 
 func (a *app) comparedFilters(flags *filterFlags, args []string) (sides [2]scope.Filter, err error) {
-	common, err := flags.parse(a.now)
+	common, err := flags.parse(a.call.Now())
 	if err != nil {
 		return sides, err
 	}
@@ -60,8 +47,8 @@ func (a *app) comparedFilters(flags *filterFlags, args []string) (sides [2]scope
 		return sides, errors.New("lore compare takes two periods or projects, or one period")
 	}
 	for i, arg := range args {
-		sides[i] = common
-		switch period, isPeriod := scope.ParseRange(arg, a.now.In(common.Zone)); {
+		sides[i] = common.Filter
+		switch period, isPeriod := scope.ParseRange(arg, a.call.Now().In(common.Zone)); {
 		case isPeriod && common.Period != scope.Period{}:
 			return sides, fmt.Errorf("%s is a period, so --since and --until cannot be given too", arg)
 		case isPeriod:
@@ -75,61 +62,11 @@ func (a *app) comparedFilters(flags *filterFlags, args []string) (sides [2]scope
 		}
 	}
 	if len(args) == 1 {
-		if sides[1] = sides[0]; sides[1].Period.To.IsZero() {
-			sides[1].Period.To = scope.Days(a.now.In(common.Zone), 1).To
+		sides[1] = sides[0]
+		if sides[1].Period.To.IsZero() {
+			sides[1].Period.To = scope.Days(a.call.Now().In(common.Zone), 1).To
 		}
 		sides[0].Period = sides[1].Period.Before()
 	}
 	return sides, nil
-}
-
-func (a *app) renderComparison(c *report.Comparison) {
-	a.heading("A", c.A)
-	a.heading("B", c.B)
-	a.out.Line()
-	var rows [][]terminal.Span
-	for _, d := range c.Rows {
-		if d.Figure == "unpriced_responses" && *d.A+*d.B == 0 {
-			continue
-		}
-		change, percent := "", ""
-		if d.Difference != nil && *d.Difference != 0 {
-			change = when(*d.Difference > 0, "+") + when(*d.Difference < 0, "-") + figure(new(math.Abs(*d.Difference)), d.Unit)
-			if d.Unit == report.Rate {
-				change = fmt.Sprintf("%+.1f points", 100**d.Difference)
-			}
-			if d.Percent != nil {
-				percent = fmt.Sprintf("%+.1f%%", *d.Percent)
-			}
-		}
-		rows = append(rows, cells(plain(d.Label), plain(figure(d.A, d.Unit)), plain(figure(d.B, d.Unit)), plain(change), dim(percent)))
-	}
-	a.out.Table([]terminal.Column{{}, right("A"), right("B"), right("Change"), right("")}, rows)
-	if len(c.UnpricedA)+len(c.UnpricedB) > 0 {
-		a.out.Line()
-		a.listUnpriced("Unpriced in A: ", c.UnpricedA)
-		a.listUnpriced("Unpriced in B: ", c.UnpricedB)
-		a.out.Wrap("", dim(present.HowToPrice(a.config.File())))
-	}
-}
-
-func figure(value *float64, unit report.Unit) string {
-	switch {
-	case value == nil && unit == report.Dollars:
-		return "unpriced"
-	case value == nil:
-		return "-"
-	}
-	switch unit {
-	case report.Tokens:
-		return terminal.Compact(int64(*value))
-	case report.Dollars:
-		return terminal.USD(*value)
-	case report.Seconds:
-		return duration(int(*value))
-	case report.Rate:
-		return terminal.Percent(*value)
-	default:
-		return terminal.Int(int64(*value))
-	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/frontend/terminal"
-	"lore/internal/upkeep/daemon"
 	"lore/internal/upkeep/doctor"
 	"lore/internal/upkeep/repair"
 )
@@ -27,20 +26,23 @@ the transcripts, the archive and whatever can still be read of the old.`,
 	}
 	repairs := cmd.Flags().Bool("repair", false, "set a damaged database aside, and recover what can be")
 	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
-		if a.demo {
+		if a.service.Demo {
 			return usagef("--demo has no installation to examine")
 		}
 		if *repairs {
 			return a.repair(cmd.Context())
 		}
 		report, err := a.examine(cmd.Context(), cmd.Root().Version)
-		if err == nil {
-			err = emitBare(a, report, func() { a.renderFindings(report) })
+		if err != nil {
+			return err
 		}
-		if err == nil && !report.IsWell {
-			err = errors.New("not all is well")
+		if err := emitBare(a, report, func() { a.renderFindings(report) }); err != nil {
+			return err
 		}
-		return err
+		if !report.IsWell {
+			return errors.New("not all is well")
+		}
+		return nil
 	})
 	return cmd
 }
@@ -51,33 +53,14 @@ type repaired struct {
 }
 
 func (a *app) repair(ctx context.Context) error {
-	if err := a.locateState(); err != nil {
-		return err
-	}
-	dir := a.config.StateDir
-	need, err := repair.Assess(dir)
+	r, err := a.call.Repair(ctx)
 	if err != nil {
 		return err
-	} else if need == repair.Nothing {
+	}
+	if r == nil {
 		return emitBare(a, repaired{}, func() { a.say("There is no damaged database to repair. lore doctor checks the rest.") })
 	}
-	if need == repair.Replacing {
-		if _, err := daemon.Stop(ctx, dir); err != nil {
-			return err
-		}
-		if err := repair.Replace(ctx, dir, a.now); err != nil {
-			return err
-		}
-	}
-	if err := a.openAndMoveIn(ctx); err != nil {
-		return err
-	}
-	indexer, done := a.indexer()
-	r, err := repair.Finish(ctx, indexer)
-	if done(); err != nil {
-		return fmt.Errorf("%w\nthe notes are recovered; lore doctor --repair goes on with the history", err)
-	}
-	return emitBare(a, repaired{true, &r}, func() {
+	return emitBare(a, repaired{true, r}, func() {
 		a.say("The damaged database is kept as %s.", r.SetAside)
 		a.say("Recovered %s, and %s: %d from transcripts, %d from the archive and %d from that file.", terminal.Count(r.Notes, "note"),
 			terminal.Count(r.FromDisk+r.FromArchive+r.FromDatabase, "session"), r.FromDisk, r.FromArchive, r.FromDatabase)
@@ -92,11 +75,14 @@ func (a *app) repair(ctx context.Context) error {
 
 func (a *app) examine(ctx context.Context, version string) (doctor.Report, error) {
 	binary, err := os.Executable()
-	if err := errors.Join(err, a.locateState()); err != nil {
+	if err != nil {
 		return doctor.Report{}, err
 	}
-	dir, _ := a.workDir() // without one, the user's own settings still count
-	return doctor.Examine(ctx, doctor.Patient{Getenv: a.getenv, Vectors: a.vectors(), Binary: binary, Version: version, WorkDir: dir}), nil
+	if err := a.call.LocateState(); err != nil {
+		return doctor.Report{}, err
+	}
+	dir, _ := a.call.WorkDir() // without one, the user's own settings still count
+	return doctor.Examine(ctx, doctor.Patient{Getenv: a.service.Getenv, Vectors: a.service.Vectors(), Binary: binary, Version: version, WorkDir: dir}), nil
 }
 
 func (a *app) renderFindings(report doctor.Report) {

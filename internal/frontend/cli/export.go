@@ -15,9 +15,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lore/internal/frontend/render"
 	"lore/internal/frontend/terminal"
-	"lore/internal/store"
-	"lore/internal/system/price"
 	"lore/internal/system/safefile"
 	"lore/internal/upkeep/exchange"
 )
@@ -69,20 +68,13 @@ func (a *app) exportKindCommand(kind exportKind) *cobra.Command {
 	addChoice(cmd, &format, "format", "the form of the output (default "+kind.usual+when(len(formats) > 1, ", or as its name ends")+")", formats...)
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		filters.Project = cmp.Or(strings.Join(args, ""), filters.Project)
-		filter, err := filters.parse(a.now)
+		filter, err := filters.parse(a.call.Now())
 		if err != nil {
 			return usageError{err}
 		}
 		extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(*output), "."))
 		format = strings.Replace(cmp.Or(format, when(slices.Contains(formats, extension), extension), when(a.json, "json"), kind.usual), "markdown", "md", 1)
-		return a.query(cmd.Context(), func(tx *store.Tx) (err error) {
-			e := &exchange.Export{Tx: tx, Now: a.now}
-			if e.In, err = a.resolveKnown(tx, filter); err != nil {
-				return err
-			}
-			if e.Prices, err = price.NewTable(a.config.Prices); err != nil {
-				return err
-			}
+		return a.call.Export(cmd.Context(), filter.Filter, func(e *exchange.Export) error {
 			return a.export(e, cmd.Name(), format, *output, func(w io.Writer) error { return kind.formats[format](e, w) })
 		})
 	})
@@ -90,7 +82,7 @@ func (a *app) exportKindCommand(kind exportKind) *cobra.Command {
 }
 
 func (a *app) export(e *exchange.Export, kind, format, output string, write func(io.Writer) error) (err error) {
-	name := func(what string) string { return "lore-" + what + "-" + a.now.In(e.In.Zone).Format("20060102") }
+	name := func(what string) string { return "lore-" + what + "-" + a.call.Now().In(e.In.Zone).Format("20060102") }
 	switch info, statErr := os.Stat(output); {
 	case output == "-":
 		err = a.exportToStdout(write)
@@ -117,7 +109,7 @@ func (a *app) export(e *exchange.Export, kind, format, output string, write func
 		return err
 	}
 	if e.LargeSessions > 0 {
-		a.warn("%s", pairsLeaveOut(e.LargeSessions))
+		a.warning(render.PairsLeaveOut(e.LargeSessions))
 	}
 	if e.UntoldDeletions > 0 {
 		a.warn("with no note in it, this export cannot tell another store of %s; lore export all does", terminal.Count(e.UntoldDeletions, "deleted note"))
@@ -165,18 +157,22 @@ func exportToDevice(path string, write func(io.Writer) error) error {
 func (a *app) exportFolder(e *exchange.Export, dir string) error {
 	const manyMessages = 100_000
 	messages, err := e.MessageCount()
-	if err == nil && messages > manyMessages && a.canAsk() {
-		err = a.confirm("Export "+terminal.Count(messages, "message")+"?", "")
+	if err != nil {
+		return err
 	}
-	if info, statErr := os.Stat(dir); err == nil && statErr == nil && !info.IsDir() {
-		err = fmt.Errorf("%s is a file; name a folder, or a file that ends in .json", dir)
-	} else if errors.Is(statErr, os.ErrNotExist) {
+	if messages > manyMessages && a.canAsk() {
+		if err := a.confirm("Export "+terminal.Count(messages, "message")+"?", ""); err != nil {
+			return err
+		}
+	}
+	info, err := os.Stat(dir)
+	if err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file; name a folder, or a file that ends in .json", dir)
+	}
+	if errors.Is(err, os.ErrNotExist) {
 		defer func() { _ = os.Remove(dir) }() // which succeeds only if the export failed, and left it empty
 	}
-	if err == nil {
-		err = os.MkdirAll(dir, 0o700)
-	}
-	if err != nil {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
 	return a.exportFiles(dir, dir, e.AllFiles()...)
@@ -184,11 +180,10 @@ func (a *app) exportFolder(e *exchange.Export, dir string) error {
 
 // exportFiles replaces nothing until every file is written, and nothing without consent.
 func (a *app) exportFiles(dir, shownAs string, files ...exchange.File) error {
-	database, _ := os.Stat(a.store.Path) // it is open
 	replaces := false
 	for _, f := range files {
 		path := filepath.Join(dir, f.Name)
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, database) {
+		if a.call.IsDatabase(path) {
 			return fmt.Errorf("%s is lore's own database; name another file", path)
 		}
 		if _, err := os.Lstat(path); err == nil {

@@ -1,31 +1,18 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"lore/internal/answer/top"
+	"lore/internal/frontend/render"
+	"lore/internal/service"
 
-	"lore/internal/answer/revision"
-	"lore/internal/frontend/present"
-	"lore/internal/frontend/terminal"
-	"lore/internal/index/scope"
-	"lore/internal/store"
-	"lore/internal/text/redact"
-	"lore/internal/text/shell"
+	"github.com/spf13/cobra"
 )
 
 func (a *app) fileCommand() *cobra.Command {
-	cmd := a.fileReadingCommand()
-	cmd.AddCommand(a.fileRestoreCommand())
-	return cmd
-}
-
-// fileReadingCommand has only the subcommands that write nothing.
-func (a *app) fileReadingCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "file",
 		Short:   "Get back a file that an agent wrote or overwrote",
@@ -33,12 +20,8 @@ func (a *app) fileReadingCommand() *cobra.Command {
 		Args:    noSubcommand,
 		RunE:    needsSubcommand,
 	}
-	cmd.AddCommand(a.fileVersionsCommand(), a.fileShowCommand())
+	cmd.AddCommand(a.fileVersionsCommand(), a.fileShowCommand(), a.fileRestoreCommand())
 	return cmd
-}
-
-func (a *app) revisionQuery(in *scope.Scope, name string) revision.Query {
-	return revision.Query{Name: name, PathHere: a.config.FilterPath(name), Scope: in, Agents: a.agents, StateDir: a.config.StateDir}
 }
 
 func (a *app) fileVersionsCommand() *cobra.Command {
@@ -53,51 +36,9 @@ no earlier call left that. PATH is the file's path, or the end of it.`,
 	takesAnyText(cmd)
 	filters, limit := addFilterFlags(cmd), addLimit(cmd, "show the versions of the last `N` changes, or all for 0 (default 20)")
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
-		return a.queryIn(cmd.Context(), filters, func(tx *store.Tx, in *scope.Scope) error {
-			found, err := revision.List(tx, a.revisionQuery(in, args[0]), limit.Limit)
-			if err != nil {
-				return err
-			}
-			return emit(a, found, func() { a.renderVersions(found, args[0]) })
-		})
+		return show(a, cmd, service.FileVersions(args[0]), filters, limit.Limit, (*render.Writer).FileVersions)
 	})
 	return cmd
-}
-
-func (a *app) renderVersions(l *revision.Listing, name string) {
-	a.heading("Versions of "+l.File.FullPath(), l.Scope)
-	if a.out.Line(); len(l.Versions) == 0 {
-		a.out.Line(plain("None is recorded."))
-		return
-	}
-	var reasons []string
-	rows := make([][]terminal.Span, len(l.Versions))
-	for i, v := range l.Versions {
-		state := plain("whole" + when(v.Replayed, ", replayed"))
-		if v.Partial {
-			if !slices.Contains(reasons, v.Reason) {
-				reasons = append(reasons, v.Reason)
-			}
-			state = terminal.S(terminal.Warning, "partial ("+strconv.Itoa(slices.Index(reasons, v.Reason)+1)+")")
-		}
-		rows[i] = []terminal.Span{
-			bold(v.ID), dim(present.DateTime(v.Timestamp, l.Scope.Zone)), plain(string(v.Kind)), plain(terminal.Int(v.Lines)), plain(terminal.Bytes(int64(v.Bytes))),
-			state, plain(v.ShortID), dim(v.Agent + when(v.Subagent != "", " subagent")), dim(when(v.Path != l.File.FullPath(), strings.TrimSuffix(v.Path, "/"+l.File.Path))),
-		}
-	}
-	a.out.Table([]terminal.Column{
-		left("Version"), left("When"), left("Kind"), right("Lines"), spare("Size"), left("State"), left("Session"),
-		{Title: "Agent", Spare: true}, {Title: "Worktree", Elastic: true, IsPath: true},
-	}, rows)
-	a.sayLeftOut(l.LeftOut, "change")
-	a.out.Line()
-	for i, reason := range reasons {
-		a.out.Hang(dim("("+strconv.Itoa(i+1)+") "), plain(reason))
-	}
-	if slices.ContainsFunc(l.Versions, func(v *revision.Version) bool { return v.Kind == revision.Found }) {
-		a.out.Wrap("", dim("A found version is the file just before an agent changed it."))
-	}
-	a.out.Wrap("", dim(a.program()+" file show "+shell.Quote(name)+" VERSION prints one, and restore writes it."))
 }
 
 func pathAndVersion(cmd *cobra.Command, args []string) error {
@@ -105,27 +46,6 @@ func pathAndVersion(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("%s takes a file's path and, unless the newest whole version is meant, a version's id", cmd.CommandPath())
 	}
 	return nil
-}
-
-func (a *app) findVersion(ctx context.Context, filters *filterFlags, args []string) (c *revision.Content, err error) {
-	err = a.queryIn(ctx, filters, func(tx *store.Tx, in *scope.Scope) (err error) {
-		c, err = revision.Get(tx, a.revisionQuery(in, args[0]), strings.Join(args[1:], ""))
-		return err
-	})
-	return c, err
-}
-
-// qualify says what keeps a version from being taken at face value.
-func (a *app) qualify(c *revision.Content, name string) {
-	if c.Path != a.config.FilterPath(name) {
-		a.warn("version %s is of %s", c.ID, c.Path)
-	}
-	if c.PassedOver > 0 {
-		a.warn("version %s is the newest whole one, and lacks the changes of %s", c.ID, terminal.Count(c.PassedOver, "newer partial version"))
-	}
-	if c.Partial {
-		a.warn("version %s is partial: %s", c.ID, c.Reason)
-	}
 }
 
 func (a *app) fileShowCommand() *cobra.Command {
@@ -140,39 +60,36 @@ included. On a terminal and with --json, secrets are masked.`,
 	}
 	filters := addFilterFlags(cmd)
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
-		c, err := a.findVersion(cmd.Context(), filters, args)
+		// Bytes that go to a pipe or a file are not being read by anyone, and must be exact.
+		secrets := service.KeepSecrets
+		if a.json || a.out.IsTerminal {
+			secrets = service.MaskSecrets
+		}
+		c, err := a.findVersion(cmd, filters, args, secrets)
 		if err != nil {
 			return err
 		}
-		if !a.json && !a.out.IsTerminal && !a.isServing {
-			a.qualify(c, args[0])
+		switch {
+		case secrets == service.KeepSecrets:
+			a.writer().FileCaveats(c)
 			_, err = a.out.WriteString(c.Text)
-			return err
+		case a.json:
+			err = emit(a, c, nil)
+			a.writer().FileCaveats(c)
+		default:
+			a.writer().FileContent(c)
 		}
-		return a.showMasked(c, args[0])
+		return err
 	})
 	return cmd
 }
 
-func (a *app) showMasked(c *revision.Content, name string) error {
-	text := redact.Text(c.Text)
-	if !a.json {
-		text = strings.ReplaceAll(text, "\r\n", "\n")
+// findVersion takes the arguments that [pathAndVersion] allows.
+func (a *app) findVersion(cmd *cobra.Command, filters *filterFlags, args []string, secrets service.Secrets) (*service.FileContent, error) {
+	answer, err := ask(a, cmd, service.FileVersion(args[0], strings.Join(args[1:], ""), secrets), filters, top.Usual)
+	if err != nil {
+		return nil, err
 	}
-	shown := struct {
-		*revision.Content
-		Text     string `json:"content"`
-		Redacted bool   `json:"redacted"`
-	}{c, text, strings.Count(text, redact.Mask) > strings.Count(c.Text, redact.Mask)}
-	err := emit(a, shown, func() { a.say("%s", strings.TrimSuffix(text, "\n")) })
-	if err == nil {
-		err = a.out.Flush() // so that what follows is not scrolled away
-	}
-	if a.qualify(c, name); shown.Redacted {
-		a.warn("secrets are masked here; lore file restore writes the exact bytes")
-	}
-	if !a.json && terminal.Safe(text) != text {
-		a.warn("hidden characters are escaped here; lore file restore writes the exact bytes")
-	}
-	return err
+	a.warnOfUnmatched(answer.Context)
+	return answer.Value, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"lore/internal/answer/revision"
 	"lore/internal/frontend/terminal"
+	"lore/internal/service"
 )
 
 func (a *app) fileRestoreCommand() *cobra.Command {
@@ -30,19 +31,19 @@ included. lore asks before it replaces a file that differs; --yes accepts.`,
 		if cmd.Flags().Changed("to") && *to == "" {
 			return usagef("--to needs a path")
 		}
-		c, err := a.findVersion(cmd.Context(), filters, args)
+		c, err := a.findVersion(cmd, filters, args, service.KeepSecrets)
 		if err != nil {
 			return err
 		}
 		if *to == "" && !c.IsNamed {
 			return fmt.Errorf("%s is recorded as %s; give that path in full to write there, or --to PATH", args[0], c.Path)
 		}
-		target := a.config.AbsPath(cmp.Or(*to, args[0]))
+		target := a.call.Config().AbsPath(cmp.Or(*to, args[0]))
 		if *to != "" && os.IsPathSeparator((*to)[len(*to)-1]) {
 			target = filepath.Join(target, path.Base(c.File.Path))
 		}
 		if !c.Partial || *allowPartial {
-			a.qualify(c, args[0])
+			a.writer().FileCaveats(c)
 		}
 		r, err := c.Restore(revision.Destination{Path: target, AllowPartial: *allowPartial, Confirm: func(path string) error {
 			return a.confirm(fmt.Sprintf("Replace %s with version %s? What it holds now will be lost.", path, c.ID),

@@ -1,21 +1,13 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"lore/internal/answer/graph"
 	"lore/internal/answer/search"
-	"lore/internal/answer/top"
-	"lore/internal/frontend/present"
-	"lore/internal/frontend/terminal"
-	"lore/internal/index/scope"
-	"lore/internal/store"
-	"lore/internal/transcript"
+	"lore/internal/frontend/render"
+	"lore/internal/service"
 )
 
 func (a *app) fixesCommand() *cobra.Command {
@@ -29,8 +21,8 @@ standard input; with none, the newest fixes are listed.`,
   go test ./... 2>&1 | lore fixes -`,
 	}
 	takesAnyText(cmd)
-	filters, limit := addFilterFlags(cmd), a.addListLimit(cmd, "fixes", 5)
-	full := cmd.Flags().Bool("full", false, "show every step, and the whole of each diff")
+	filters, limit := addFilterFlags(cmd), a.addListLimit(cmd, "fixes", service.UsualFixes)
+	cmd.Flags().BoolVar(&a.full, "full", false, "show every step, and the whole of each diff")
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		text := strings.Join(args, " ")
 		if len(text) > search.MaxQuery {
@@ -43,55 +35,7 @@ standard input; with none, the newest fixes are listed.`,
 		if len(args) > 0 && strings.TrimSpace(text) == "" {
 			return usagef("the error's text is empty")
 		}
-		return a.queryIn(cmd.Context(), filters, func(tx *store.Tx, in *scope.Scope) error {
-			found, err := graph.FindFixes(tx, in, text, limit())
-			if errors.Is(err, graph.ErrNoWords) {
-				return usageError{err}
-			}
-			return emitReport(a, tx, found, err, func(found *graph.Fixes) {
-				if a.heading("Fixes", found.Scope); len(found.Fixes) == 0 {
-					a.out.Line()
-					a.out.Wrap("", plain("No command failed"+when(text != "", " like that")+" and later passed."), plain(when(text != "", " lore search finds other mentions.")))
-				}
-				a.showFixes(top.List[*graph.Fix]{Items: found.Fixes, LeftOut: found.LeftOut}, in.Zone, *full)
-			})
-		})
+		return show(a, cmd, service.Fixes(text), filters, limit(), (*render.Writer).Fixes)
 	})
 	return cmd
-}
-
-func (a *app) showFixes(fixes top.List[*graph.Fix], zone *time.Location, full bool) {
-	const shownSteps = 6
-	for _, fix := range fixes.Items {
-		a.out.Line()
-		a.out.Fit(accent(a.label(fix.ProjectPath)), dim(separator+present.DateTime(fix.FailedAt, zone)+separator), bold(fix.Command))
-		a.out.Hang(terminal.S(terminal.Bad, "  failed  "), plain(fix.Error), dim(when(fix.Failures > 1, fmt.Sprintf(" (%d times)", fix.Failures))))
-		steps, earlier := fix.Steps, fix.EarlierSteps
-		if !full && len(steps) > shownSteps {
-			steps, earlier = steps[len(steps)-shownSteps:], earlier+len(steps)-shownSteps
-		}
-		if earlier > 0 {
-			a.out.Line(dim("          … " + terminal.Count(earlier, "earlier step") + when(!full, "; lore fixes --full shows more")))
-		}
-		for _, step := range steps {
-			a.showFixStep(step, fix.ProjectPath, full)
-		}
-		a.out.Line(terminal.S(terminal.Good, "  passed  "), plain(duration(int(max(1000, fix.PassedAt-fix.FailedAt)/1000))+" later"+
-			when(len(steps) == 0, ", with no edit or command in between")))
-		a.sayWhere(fix.ShortID, fix.FailedID)
-	}
-	if fixes.LeftOut > 0 {
-		a.out.Line()
-		a.sayLeftOut(fixes.LeftOut, "resolution")
-	}
-}
-
-func (a *app) showFixStep(step graph.FixStep, projectPath string, full bool) {
-	if step.Action == transcript.Shell {
-		a.out.Fit(dim("  ran     "), terminal.S(terminal.Bad, when(step.Outcome == transcript.Failed, "(failed) ")), plain(step.Text))
-		return
-	}
-	path, diff, _ := strings.Cut(step.Text, "\n")
-	a.out.Line(dim("  edited  "), plain(inProject(path, projectPath)))
-	a.renderToolText(diff, "          ", full, diffStyle)
 }

@@ -12,15 +12,14 @@ import (
 	"github.com/spf13/pflag"
 
 	"lore/internal/answer/graph"
-	"lore/internal/index/scope"
+	"lore/internal/service"
 	"lore/internal/transcript/agents"
 )
 
 // filterFlags are spelled the same on every history command.
 type filterFlags struct {
-	scope.Filter
+	service.Filter
 	since, until, zone string
-	made               []graph.Wanted
 }
 
 func addFilterFlags(cmd *cobra.Command) *filterFlags {
@@ -39,12 +38,15 @@ func addZoneFlag(cmd *cobra.Command, zone *string) {
 	cmd.Flags().StringVar(zone, "tz", "", "the time `zone` for dates, such as UTC or Europe/Paris (default local)")
 }
 
-func (f *filterFlags) parse(now time.Time) (_ scope.Filter, err error) {
-	if f.Zone, err = loadZone(f.zone); err != nil {
-		return f.Filter, err
+func (f *filterFlags) parse(now time.Time) (service.Filter, error) {
+	zone, err := loadZone(f.zone)
+	if err != nil {
+		return service.Filter{}, err
 	}
-	f.Period, err = scope.ParsePeriod(f.since, f.until, now.In(f.Zone))
-	return f.Filter, err
+	filter := f.Filter
+	filter.Zone = zone
+	err = filter.SetPeriod(f.since, f.until, now)
+	return filter, err
 }
 
 func loadZone(name string) (*time.Location, error) {
@@ -126,4 +128,18 @@ func (c choice[T]) Set(word string) error {
 	}
 	*c.value = T(word)
 	return nil
+}
+
+// addMadeFlags lets a command be narrowed to the sessions that made a commit or a pull request.
+func (f *filterFlags) addMadeFlags(cmd *cobra.Command) *filterFlags {
+	add := func(name, usage string, want func(string) (graph.Wanted, error)) {
+		cmd.Flags().Func(name, usage, func(value string) error {
+			w, err := want(value)
+			f.Made = append(f.Made, w)
+			return err
+		})
+	}
+	add("commit", "only the session that made this commit: its `hash`, or the start of it", graph.WantCommit)
+	add("pr", "only sessions that opened or worked on this pull request: its `number` or URL", graph.WantPullRequest)
+	return f
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -10,10 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/answer/session"
+	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
-	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
-	"lore/internal/store"
 	"lore/internal/text/shell"
 	"lore/internal/upkeep/forget"
 )
@@ -33,7 +31,7 @@ ended by then. The agents' own files, and your notes, are not touched.`,
 	dryRun, undo := flags.Bool("dry-run", false, "only say what would be done"), flags.Bool("undo", false, "let those sessions be indexed again, if the agent still has them")
 	withForks := flags.Bool("with-forks", false, "also forget the sessions that hold copies of their messages")
 	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
-		filter, err := filters.parse(a.now)
+		filter, err := filters.parse(a.call.Now())
 		switch {
 		case err != nil:
 			return usageError{err}
@@ -42,13 +40,10 @@ ended by then. The agents' own files, and your notes, are not touched.`,
 		case filter.Session == "" && filter.Project == "" && filter.Period.To.IsZero():
 			return usagef("say what to forget, with --session, --project or --until and a date")
 		}
-		if _, err := a.index(cmd.Context(), ingest.Options{}, false); err != nil {
-			return err
-		}
 		if *undo {
-			return a.undoForgetting(cmd.Context(), filter, *dryRun)
+			return a.undoForgetting(cmd.Context(), filter.Filter, *dryRun)
 		}
-		return a.forget(cmd.Context(), filter, *withForks, *dryRun)
+		return a.forget(cmd.Context(), filter.Filter, *withForks, *dryRun)
 	})
 	return cmd
 }
@@ -59,48 +54,22 @@ type forgotten struct {
 }
 
 func (a *app) forget(ctx context.Context, filter scope.Filter, withForks, dryRun bool) error {
-	result := forgotten{DryRun: dryRun}
-	err := a.query(ctx, func(tx *store.Tx) (err error) {
-		result.Plan, err = a.planForgetting(tx, filter, withForks)
-		return err
-	})
+	plan, err := a.call.PlanForgetting(ctx, filter, withForks)
 	if err != nil {
 		return err
 	}
-	indexer, done := a.indexer()
-	defer done()
-	count := terminal.Count(len(result.Sessions)+result.Unindexed, "session")
-	result.FindBackups(indexer)
-	if !dryRun && !result.IsEmpty() {
-		err := a.confirm("Forget "+count+"? What the agent has deleted cannot be brought back.",
-			"that would forget "+count+" for good; --dry-run lists them, and --yes goes ahead")
-		if err == nil {
-			err = result.Do(ctx, indexer)
+	if !dryRun && !plan.IsEmpty() {
+		count := terminal.Count(len(plan.Sessions)+plan.Unindexed, "session")
+		question := "Forget " + count + "? What the agent has deleted cannot be brought back."
+		if err := a.confirm(question, "that would forget "+count+" for good; --dry-run lists them, and --yes goes ahead"); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := a.call.Forget(ctx, &plan); err != nil {
 			return err
 		}
 	}
+	result := forgotten{plan, dryRun}
 	return emitBare(a, result, func() { a.renderForgotten(result, filter.Zone) })
-}
-
-func (a *app) planForgetting(tx *store.Tx, filter scope.Filter, withForks bool) (forget.Plan, error) {
-	in, err := a.resolve(tx, filter)
-	if err != nil {
-		return forget.Plan{}, err
-	}
-	if len(in.Projects) > 1 && !in.HasOneProject() {
-		return forget.Plan{}, fmt.Errorf("%q names several projects; give one by its path: %s", filter.Project, strings.Join(in.Projects, ", "))
-	}
-	plan, err := forget.Choose(tx, in, withForks)
-	if err != nil || len(in.Notes) == 0 || !plan.IsEmpty() || len(plan.Visitors) > 0 {
-		return plan, err
-	}
-	// A name that matches nothing is a mistake, unless it was forgotten before.
-	if earlier, _ := forget.Named(tx, in.Filter); len(earlier) > 0 {
-		return plan, nil
-	}
-	return plan, errors.New(in.Notes[0])
 }
 
 func (a *app) renderForgotten(r forgotten, zone *time.Location) {
@@ -108,7 +77,7 @@ func (a *app) renderForgotten(r forgotten, zone *time.Location) {
 	case r.IsEmpty():
 		a.say("Nothing to forget%s.", when(len(r.Visitors) > 0, ": no session began in that project"))
 	case r.DryRun:
-		a.renderSessions(session.Listing{Sessions: r.Sessions}, zone)
+		a.writer().SessionTable(session.Listing{Sessions: r.Sessions}, zone)
 		a.say("\nWould forget %s. Nothing was changed.", count)
 	default:
 		a.say("Forgot %s. The agents' own files are as they were.", count)
@@ -123,7 +92,7 @@ func (a *app) renderForgotten(r forgotten, zone *time.Location) {
 		when(r.DryRun, "--with-forks covers them")+when(!r.DryRun, "forget each with --session")))
 	stays(len(r.Visitors) > 0, "work in that project or on its files, by "+terminal.Count(len(r.Visitors), "session")+" that began elsewhere. To remove one, whole:")
 	for _, s := range r.Visitors {
-		a.out.Line(accent("  "+a.program()+" forget --session "+shell.Quote(s.ShortID)), dim("  # "+terminal.Truncate(joined(s.Project, s.Title), 60)))
+		a.out.Line(accent("  "+a.program()+" forget --session "+shell.Quote(s.ShortID)), dim("  # "+terminal.Truncate(present.Joined(s.Project, s.Title), 60)))
 	}
 	stays(r.Spanning > 0, terminal.Count(r.Spanning, "session")+" that began by then and went on.")
 	stays(r.Notes > 0, terminal.Count(r.Notes, "note")+" of yours about them; lore remember delete removes one.")
@@ -133,25 +102,20 @@ func (a *app) renderForgotten(r forgotten, zone *time.Location) {
 }
 
 func (a *app) undoForgetting(ctx context.Context, filter scope.Filter, dryRun bool) error {
+	tombstones, err := a.call.FindForgotten(ctx, filter)
+	if err != nil {
+		return err
+	}
 	result := struct {
 		Lifted []forget.Tombstone `json:"tombstones"`
 		Back   int                `json:"sessions_back"`
 		DryRun bool               `json:"dry_run"`
-	}{DryRun: dryRun}
-	err := a.store.Read(func(tx *store.Tx) (err error) {
-		result.Lifted, err = forget.Named(tx, a.placed(filter))
-		return err
-	})
-	if err == nil && len(result.Lifted) == 0 {
-		err = errors.New("nothing like that has been forgotten")
-	}
-	if err == nil && !dryRun {
-		indexer, done := a.indexer()
-		result.Back, err = forget.Undo(ctx, indexer, result.Lifted)
-		done()
-	}
-	if err != nil {
-		return err
+	}{Lifted: tombstones, DryRun: dryRun}
+	if !dryRun {
+		result.Back, err = a.call.UndoForgetting(ctx, tombstones)
+		if err != nil {
+			return err
+		}
 	}
 	return emitBare(a, result, func() {
 		if count := terminal.Count(len(result.Lifted), "tombstone"); dryRun {

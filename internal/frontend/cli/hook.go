@@ -12,7 +12,6 @@ import (
 	"lore/internal/frontend/hook"
 	"lore/internal/frontend/recall"
 	"lore/internal/frontend/terminal"
-	"lore/internal/store"
 	"lore/internal/system/logfile"
 	"lore/internal/written/vault"
 )
@@ -39,14 +38,19 @@ func runHook() {
 
 // emptyQueueCommand is started by a hook. Nobody reads its output, so it logs.
 func (a *app) emptyQueueCommand() *cobra.Command {
-	return &cobra.Command{Use: vault.QueueCommand, Hidden: true, Args: noArguments, RunE: action(func(*cobra.Command, []string) error {
+	log := func(level, message string) { logfile.Add(a.call.Config().StateDir, level, "vault", message) }
+	emptyQueue := func() error {
 		v, err := a.vaultAt("")
-		if err == nil {
-			v.Warn = func(message string) { logfile.Add(a.config.StateDir, "warning", "vault", message) }
-			err = v.EmptyQueue()
-		}
 		if err != nil {
-			logfile.Add(a.config.StateDir, "error", "vault", err.Error())
+			return err
+		}
+		v.Warn = func(message string) { log("warning", message) }
+		return v.EmptyQueue()
+	}
+	return &cobra.Command{Use: vault.QueueCommand, Hidden: true, Args: noArguments, RunE: action(func(*cobra.Command, []string) error {
+		err := emptyQueue()
+		if err != nil {
+			log("error", err.Error())
 		}
 		return err
 	})}
@@ -60,19 +64,19 @@ func (a *app) recallCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "recall", Short: "Show the briefing that a session gets here", Example: "  lore recall --full", Args: noArguments}
 	full, session := cmd.Flags().Bool("full", false, "show what does not fit the briefing too"), a.addSessionFlags(cmd)
 	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
-		if err := a.query(cmd.Context(), func(*store.Tx) error { return nil }); err != nil {
+		if err := a.call.CatchUp(cmd.Context()); err != nil {
 			return err
 		}
 		v, err := a.vaultAt("")
 		if err != nil {
 			return err
 		}
-		r := recall.Request{Config: a.config, Store: a.store, Session: session(), Warn: func(err error) { a.warn("%v", err) }}
-		if vault.Exists(v.Root, a.config.VaultIsNamed) {
+		r := recall.Request{Config: a.call.Config(), Store: a.call.Reader(), Session: session(), Warn: func(err error) { a.warn("%v", err) }}
+		if vault.Exists(v.Root, a.call.Config().VaultIsNamed) {
 			r.Vault = v
 		}
 		if !*full {
-			r.Budget = a.config.BriefingChars
+			r.Budget = a.call.Config().BriefingChars
 		}
 		text := recall.Briefing(r).Text
 		return emit(a, briefed{text}, func() {
@@ -94,10 +98,10 @@ func (a *app) logsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "logs", Short: "Show what hooks, background work and the daemon have reported", Example: "  lore logs --limit 10", Args: noArguments}
 	limit := cmd.Flags().Uint16("limit", 50, "show the last `N` entries, or all for 0")
 	cmd.RunE = action(func(*cobra.Command, []string) error {
-		if err := a.locate(); err != nil {
+		if err := a.call.Locate(); err != nil {
 			return err
 		}
-		entries, err := logfile.Read(a.config.StateDir)
+		entries, err := logfile.Read(a.call.Config().StateDir)
 		if err != nil {
 			return err
 		}

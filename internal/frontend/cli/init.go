@@ -34,7 +34,7 @@ func (a *app) initCommand() *cobra.Command {
 			return a.initTomes(*shared)
 		case *shared:
 			return usagef("--shared is for tomes, which take no PATH; run it in the project")
-		case a.demo:
+		case a.service.Demo:
 			return errDemoTakesNoPath
 		}
 		return a.initVault(args[0], *outside, *force)
@@ -49,7 +49,7 @@ type created struct {
 }
 
 func (a *app) initTomes(shared bool) error {
-	dir, err := a.workDir()
+	dir, err := a.call.WorkDir()
 	if err != nil {
 		return err
 	}
@@ -58,17 +58,17 @@ func (a *app) initTomes(shared bool) error {
 		return tomeError{err}
 	}
 	if warning != "" {
-		a.warn("%s", warning)
+		a.warning(warning)
 	}
 	return emitBare(a, created{tome.Shelf{Project: dir}.Dir()}, func() { a.say("Initialized .lore/") })
 }
 
 func (a *app) initVault(path string, outside, force bool) error {
 	v, err := a.vaultAt(path)
-	if err == nil {
-		err = v.CheckNew(a.config.Home, outside, force)
-	}
 	if err != nil {
+		return err
+	}
+	if err := v.CheckNew(a.call.Config().Home, outside, force); err != nil {
 		return err
 	}
 	if !a.yes {
@@ -84,7 +84,8 @@ func (a *app) initVault(path string, outside, force bool) error {
 		return err
 	}
 	return emitBare(a, created{v.Root}, func() {
-		if a.say("Initialized a vault in %s", v.Root); v.Root != a.config.Vault {
+		a.say("Initialized a vault in %s", v.Root)
+		if v.Root != a.call.Config().Vault {
 			a.say("To use it: export LORE_VAULT=%s", shell.Quote(v.Root))
 		}
 	})
@@ -99,7 +100,7 @@ func (a *app) gitCallbacks() []*cobra.Command {
 			if err != nil {
 				return err
 			}
-			return (&vault.Vault{Root: root, Warn: func(message string) { a.warn("%s", message) }}).Guard()
+			return (&vault.Vault{Root: root, Warn: a.warning}).Guard()
 		})},
 		{Use: vault.MergeCommand + " BASE OURS THEIRS", Hidden: true, Args: cobra.ExactArgs(3), RunE: action(func(_ *cobra.Command, args []string) error {
 			return vault.MergeHarvest(args[0], args[1], args[2])

@@ -11,14 +11,14 @@ import (
 	"lore/internal/text/visible"
 )
 
-// emit writes a result: as JSON, with "stale" added, or by calling render.
-func emit[T any](a *app, result T, render func()) error {
-	return writeResult(a, result, render, fmt.Sprintf(`,"stale":%t`, a.stale))
+// emit writes a result: as JSON, with "stale" added, or by calling asText.
+func emit[T any](a *app, result T, asText func()) error {
+	return writeResult(a, result, asText, fmt.Sprintf(`,"stale":%t`, a.call.IsStale()))
 }
 
 // emitBare is [emit] for a result whose JSON has a form of its own.
-func emitBare[T any](a *app, result T, render func()) error {
-	return writeResult(a, result, render, "")
+func emitBare[T any](a *app, result T, asText func()) error {
+	return writeResult(a, result, asText, "")
 }
 
 // followFormat makes --format json the same as --json, which goes with no other format.
@@ -30,9 +30,9 @@ func (a *app) followFormat(format string) error {
 	return nil
 }
 
-func writeResult[T any](a *app, result T, render func(), lastMember string) error {
+func writeResult[T any](a *app, result T, asText func(), lastMember string) error {
 	if !a.json {
-		render()
+		asText()
 		return nil
 	}
 	var compact, indented bytes.Buffer

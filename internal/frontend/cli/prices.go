@@ -11,9 +11,6 @@ import (
 	"lore/internal/answer/cost"
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
-	"lore/internal/index/scope"
-	"lore/internal/store"
-	"lore/internal/system/config"
 	"lore/internal/system/price"
 	"lore/internal/system/price/litellm"
 )
@@ -53,8 +50,8 @@ and where each comes from: config.json, an update, or the table that is built in
 		if err != nil {
 			return err
 		}
-		for _, warning := range a.config.Warnings {
-			a.warn("%s", warning)
+		for _, warning := range a.call.Config().Warnings {
+			a.warning(warning)
 		}
 		list := priceList{AsOf: table.AsOf, BuiltIn: describeSheet(table.Builtin), Updated: describeSheet(table.Updated), Prices: table.List(*model)}
 		return emitBare(a, list, func() { a.renderPrices(list) })
@@ -65,15 +62,10 @@ and where each comes from: config.json, an update, or the table that is built in
 
 // loadPrices reads the settings, and opens no store.
 func (a *app) loadPrices() (*price.Table, error) {
-	if err := a.locate(); err != nil {
+	if err := a.call.LoadSettings(); err != nil {
 		return nil, err
 	}
-	cfg, err := config.Load(a.getenv)
-	if err != nil {
-		return nil, err
-	}
-	a.config = cfg
-	return price.NewTable(cfg.Prices)
+	return price.NewTable(a.call.Config().Prices)
 }
 
 func (a *app) renderPrices(list priceList) {
@@ -85,7 +77,9 @@ func (a *app) renderPrices(list priceList) {
 			rows = append(rows, priceRows(e)...)
 		}
 		a.out.Table([]terminal.Column{
-			elastic("Model"), right("Input"), right("Output"), spare("Write 5m"), spare("Write 1h"), right("Cache read"), left("Source"), elastic("Applies"),
+			{Title: "Model", Elastic: true}, {Title: "Input", Right: true}, {Title: "Output", Right: true},
+			{Title: "Write 5m", Right: true, Spare: true}, {Title: "Write 1h", Right: true, Spare: true}, {Title: "Cache read", Right: true},
+			{Title: "Source"}, {Title: "Applies", Elastic: true},
 		}, rows)
 	}
 	a.out.Line()
@@ -93,18 +87,18 @@ func (a *app) renderPrices(list priceList) {
 	if list.Updated != nil {
 		a.out.Wrap("", dim("Updated: "+list.Updated.AsOf+", from "+list.Updated.Source+"."))
 	}
-	a.out.Wrap("", dim(`lore prices update fetches the current ones, and "prices" in `+a.config.File()+" comes before both."))
+	a.out.Wrap("", dim(`lore prices update fetches the current ones, and "prices" in `+a.call.Config().File()+" comes before both."))
 }
 
 // priceRows gives an entry a row for each of its tariffs.
 func priceRows(e price.Listed) (rows [][]terminal.Span) {
 	days := strings.TrimSpace(when(e.From != "", "from "+e.From) + when(e.Until != "", " until "+e.Until))
 	add := func(tariff string, rates price.PerMillion) {
-		row := cells(plain(e.Model))
+		row := []terminal.Span{plain(e.Model)}
 		for _, rate := range []float64{rates.Input, rates.Output, rates.CacheWrite5m, rates.CacheWrite1h, rates.CacheRead} {
 			row = append(row, plain(strconv.FormatFloat(rate, 'f', -1, 64)))
 		}
-		rows = append(rows, append(row, dim(strings.TrimSpace(string(e.Origin)+" "+e.AsOf)), dim(joined(days, tariff))))
+		rows = append(rows, append(row, dim(strings.TrimSpace(string(e.Origin)+" "+e.AsOf)), dim(present.Joined(days, tariff))))
 	}
 	add("", e.PerMillion())
 	if e.Fast != nil {
@@ -137,7 +131,7 @@ lore does so only when asked. A bad table changes nothing, and a model that it l
 	}
 	from := cmd.Flags().String("from", litellm.URL, "read the table from this `file or URL`")
 	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
-		if a.demo {
+		if a.service.Demo {
 			return usagef("--demo keeps nothing, so it has no prices to update")
 		}
 		if *from == "" {
@@ -153,24 +147,12 @@ func (a *app) updatePrices(ctx context.Context, from string) error {
 	if err != nil {
 		return err
 	}
-	saved, err := litellm.Update(ctx, current, from, a.config.PricesFile(), a.now)
+	saved, err := litellm.Update(ctx, current, from, a.call.Config().PricesFile(), a.call.Now())
 	if err != nil {
 		return fmt.Errorf("%w; the prices are as they were", err)
 	}
 	result := priceUpdate{Result: saved}
-	// A query loads the settings anew, and brings the rates in the SQL views up to date.
-	err = a.query(ctx, func(tx *store.Tx) error {
-		prices, err := price.NewTable(a.config.Prices)
-		if err != nil {
-			return err
-		}
-		everything, err := scope.Filter{}.Resolve(tx)
-		if err != nil {
-			return err
-		}
-		result.Unpriced, err = cost.FindUnpriced(tx, everything, prices)
-		return err
-	})
+	result.Unpriced, err = a.call.Unpriced(ctx)
 	if err != nil {
 		a.warn("the prices are saved, but the history cannot be read: %v", err)
 	}
@@ -195,22 +177,8 @@ func (a *app) renderPriceUpdate(u priceUpdate) {
 	if len(u.Added)+len(u.Changed) == 0 {
 		a.out.Line(plain("None is new or changed."))
 	}
-	a.listUnpriced("Still unpriced: ", u.Unpriced)
+	a.writer().ListUnpriced("Still unpriced: ", u.Unpriced)
 	if len(u.Unpriced) > 0 {
-		a.out.Wrap("", dim(`The table has no price for that. Add it to "prices" in `+a.config.File()+"."))
-	}
-}
-
-// sayUnpriced says what the dollars above leave out, and how to mend that.
-func (a *app) sayUnpriced(models []cost.Unpriced) {
-	a.listUnpriced("Unpriced: ", models)
-	if len(models) > 0 {
-		a.out.Wrap("", dim(present.HowToPrice(a.config.File())))
-	}
-}
-
-func (a *app) listUnpriced(label string, models []cost.Unpriced) {
-	for _, m := range models {
-		a.out.Wrap("", terminal.S(terminal.Warning, label), plain(present.Unpriced(m)))
+		a.out.Wrap("", dim(`The table has no price for that. Add it to "prices" in `+a.call.Config().File()+"."))
 	}
 }

@@ -10,13 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lore/internal/answer/top"
 	"lore/internal/frontend/present"
+	"lore/internal/frontend/render"
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/note"
-	"lore/internal/index/scope"
-	"lore/internal/store"
-	"lore/internal/text/redact"
+	"lore/internal/service"
 )
 
 func (a *app) rememberCommand() *cobra.Command {
@@ -47,53 +45,36 @@ func (a *app) addNoteCommand(splitsTitle bool) *cobra.Command {
 		if len(args) == 0 {
 			return usagef("%s needs the note's text", cmd.CommandPath())
 		}
-		text, textErr := orStandardInput(strings.Join(args, " "))
-		more, bodyErr := orStandardInput(*body)
-		if err := cmp.Or(textErr, bodyErr); err != nil {
+		text, err := orStandardInput(strings.Join(args, " "))
+		if err != nil {
+			return err
+		}
+		more, err := orStandardInput(*body)
+		if err != nil {
 			return err
 		}
 		// A prefix that --type contradicts is part of the title.
 		if prefix, rest := note.SplitType(text); n.Type == "" || n.Type == prefix {
 			n.Type, text = prefix, rest
 		}
-		if text = strings.TrimSpace(text); splitsTitle && more == "" {
+		text = strings.TrimSpace(text)
+		if splitsTitle && more == "" {
 			text, more = note.SplitTitle(text)
 		}
 		n.Title, n.Body, n.Tags = text, note.Optional(more), note.Optional(strings.Join(*tags, ","))
 		if link.Session != "" || flags.Changed("project") { // they may name what has only just happened
-			if err := a.query(cmd.Context(), func(*store.Tx) error { return nil }); err != nil {
+			if err := a.call.CatchUp(cmd.Context()); err != nil {
 				return err
 			}
 		}
-		err := a.editNotes(cmd, func(book *note.Book) error {
-			link.AbsPath = a.config.FilterPath
-			if err := book.Link(&n, link); err != nil {
-				return err
-			}
-			return book.Add(&n, a.now)
-		})
-		if err != nil {
+		if err := a.call.AddNote(cmd.Context(), &n, link); err != nil {
 			return err
 		}
-		a.warnOfMasking(n, text+more)
 		return emitBare(a, n, func() {
-			a.out.Line(plain(fmt.Sprintf("saved note #%d", n.ID)), dim(" ("+joined(n.Type, string(n.ProjectName))+")"))
+			a.out.Line(plain(fmt.Sprintf("saved note #%d", n.ID)), dim(" ("+present.Joined(n.Type, string(n.ProjectName))+")"))
 		})
 	})
 	return cmd
-}
-
-func (a *app) warnOfMasking(n note.Note, typed string) {
-	if strings.Count(n.Title+string(n.Body), redact.Mask) > strings.Count(typed, redact.Mask) {
-		a.warn("what looks like a secret was stored as %s", redact.Mask)
-	}
-}
-
-func (a *app) editNotes(cmd *cobra.Command, change func(*note.Book) error) error {
-	if err := a.openAndMoveIn(cmd.Context()); err != nil {
-		return err
-	}
-	return unknownNoteIsUsage(note.Edit(a.store, change))
 }
 
 // unknownNoteIsUsage keeps the graph plugin's exit code for an id that no note has.
@@ -109,13 +90,7 @@ func (a *app) readNote(cmd *cobra.Command, arg string) (n note.Note, err error) 
 	if err != nil {
 		return n, usagef("%q is not a note's number", arg)
 	}
-	if err := a.openAndMoveIn(cmd.Context()); err != nil {
-		return n, err
-	}
-	err = a.store.Read(func(tx *store.Tx) (err error) {
-		n, err = note.Get(tx, id)
-		return err
-	})
+	n, err = a.call.FindNote(cmd.Context(), id)
 	return n, unknownNoteIsUsage(err)
 }
 
@@ -139,42 +114,22 @@ func (a *app) listNotesCommand(searches bool) *cobra.Command {
 	addChoice(cmd, &q.Type, "type", "only notes of this type", note.Types()...)
 	cmd.Flags().StringVar(&q.Tag, "tag", "", "only notes with this `tag`")
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
-		if q.Text = strings.Join(args, " "); searches && strings.TrimSpace(q.Text) == "" {
+		q.Text = strings.Join(args, " ")
+		if searches && strings.TrimSpace(q.Text) == "" {
 			return usagef("lore remember search needs the text to look for")
 		}
-		return a.queryIn(cmd.Context(), filters, func(tx *store.Tx, in *scope.Scope) error {
-			notes, err := note.List(tx, in, q)
-			if err != nil {
-				return err
-			}
-			if len(notes) > 0 {
-				in.Notes = nil // the filters that no session matches did match
-			}
-			list := top.First(notes, limit.Or(20))
-			if a.json && list.LeftOut > 0 {
-				a.warn("%s left out; --limit 0 shows all", terminal.Count(list.LeftOut, "more note"))
-			}
-			return emitBare(a, list.Items, func() { a.renderNotes(list, in.Zone) })
-		})
+		answer, err := ask(a, cmd, service.Notes(q), filters, limit.Limit)
+		if err != nil {
+			return err
+		}
+		defer a.warnOfUnmatched(answer.Context)
+		list := answer.Value
+		if a.json && list.LeftOut > 0 {
+			a.warn("%s left out; --limit 0 shows all", terminal.Count(list.LeftOut, "more note"))
+		}
+		return emitBare(a, list.Items, func() { render.Text(a.renderOptions(), answer, (*render.Writer).Notes) })
 	})
 	return cmd
-}
-
-func (a *app) renderNotes(list top.List[note.Note], zone *time.Location) {
-	if len(list.Items) == 0 {
-		a.out.Line(plain("No notes match."))
-	}
-	for _, n := range list.Items {
-		a.renderNoteHead(n, zone)
-	}
-	a.sayLeftOut(list.LeftOut, "note")
-}
-
-func (a *app) renderNoteHead(n note.Note, zone *time.Location) {
-	field := func(name string, value note.Optional) string { return when(value != "", name+"="+string(value)+" ") }
-	a.out.Wrap("", dim(fmt.Sprintf("#%d ", n.ID)), accent("["+n.Type+"] "), bold(n.Title))
-	a.out.Wrap("  ", dim(field("project", n.ProjectName)+field("session", n.SessionID[:min(8, len(n.SessionID))])+field("file", n.FilePath)+field("tags", n.Tags)+
-		"created="+present.DateTime(scope.Instant(n.CreatedAt), zone)))
 }
 
 func (a *app) getNoteCommand() *cobra.Command {
@@ -186,7 +141,8 @@ func (a *app) getNoteCommand() *cobra.Command {
 				return err
 			}
 			return emitBare(a, []note.Note{n}, func() {
-				if a.renderNoteHead(n, time.Local); n.Body != "" {
+				a.writer().NoteHead(n, time.Local)
+				if n.Body != "" {
 					fmt.Fprint(a.out, "\n", terminal.Safe(strings.TrimRight(string(n.Body), "\n")), "\n")
 				}
 			})
@@ -213,25 +169,21 @@ func (a *app) updateNoteCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		typed := n.Text() + *title + text
-		err = a.editNotes(cmd, func(book *note.Book) (err error) {
-			n, err = book.Update(n.ID, a.now, func(n *note.Note) {
-				if n.Type = cmp.Or(noteType, n.Type); flags.Changed("title") {
-					n.Title = *title
-				}
-				if flags.Changed("body") {
-					n.Body = note.Optional(text)
-				}
-				if flags.Changed("tags") {
-					n.Tags = note.Optional(strings.Join(*tags, ","))
-				}
-			})
-			return err
+		n, err = a.call.UpdateNote(cmd.Context(), n.ID, func(n *note.Note) {
+			n.Type = cmp.Or(noteType, n.Type)
+			if flags.Changed("title") {
+				n.Title = *title
+			}
+			if flags.Changed("body") {
+				n.Body = note.Optional(text)
+			}
+			if flags.Changed("tags") {
+				n.Tags = note.Optional(strings.Join(*tags, ","))
+			}
 		})
 		if err != nil {
-			return err
+			return unknownNoteIsUsage(err)
 		}
-		a.warnOfMasking(n, typed)
 		return emitBare(a, n, func() { a.out.Line(plain(fmt.Sprintf("updated note #%d", n.ID))) })
 	})
 	return cmd
@@ -242,14 +194,15 @@ func (a *app) deleteNoteCommand() *cobra.Command {
 		Use: "delete ID", Short: "Delete a note", Example: "  lore remember delete 12", Args: quotedHint(oneArgument("a note's number")),
 		RunE: action(func(cmd *cobra.Command, args []string) error {
 			n, err := a.readNote(cmd, args[0])
-			if err == nil {
-				err = a.confirm(fmt.Sprintf("Delete note #%d, %q?", n.ID, terminal.Truncate(n.Title, 60)), fmt.Sprintf("note #%d was not deleted; add --yes to delete it", n.ID))
-			}
-			if err == nil {
-				err = a.editNotes(cmd, func(book *note.Book) error { return book.Delete(n.ID, a.now) })
-			}
 			if err != nil {
 				return err
+			}
+			question := fmt.Sprintf("Delete note #%d, %q?", n.ID, terminal.Truncate(n.Title, 60))
+			if err := a.confirm(question, fmt.Sprintf("note #%d was not deleted; add --yes to delete it", n.ID)); err != nil {
+				return err
+			}
+			if err := a.call.DeleteNote(cmd.Context(), n.ID); err != nil {
+				return unknownNoteIsUsage(err)
 			}
 			return emitBare(a, n, func() { a.out.Line(plain(fmt.Sprintf("deleted note #%d", n.ID))) })
 		}),

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -11,31 +9,7 @@ import (
 
 	"lore/internal/answer/session"
 	"lore/internal/frontend/terminal"
-	"lore/internal/index/archive"
-	"lore/internal/store"
-	"lore/internal/transcript"
 )
-
-func (a *app) findSession(ctx context.Context, prefix string) (s session.Summary, err error) {
-	err = a.query(ctx, func(tx *store.Tx) (err error) {
-		s, err = session.Find(tx, prefix)
-		return err
-	})
-	return s, err
-}
-
-func (a *app) restore(s session.Summary, folder string) (archive.Restored, error) {
-	r, err := archive.Beside(a.store).Restore(archive.Key{Agent: s.Agent, Session: s.ID}, transcript.AgentNamed(a.agents, s.Agent), folder)
-	switch {
-	case err == nil && r.IsTorn:
-		a.warn("the archive's copy of session %s is cut short, so the end of it may be missing", s.ShortID)
-	case errors.Is(err, archive.ErrNoCopy) && !s.Gone:
-		err = fmt.Errorf("session %s is still on disk, and the archive has no copy of it; lore index --archive copies what is kept in files", s.ShortID)
-	case errors.Is(err, archive.ErrNoCopy):
-		err = fmt.Errorf("the transcript of session %s is not on disk, and the archive has no copy of it; read it with lore session show %[1]s", s.ShortID)
-	}
-	return r, err
-}
 
 func (a *app) sessionRestoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -49,11 +23,11 @@ different file is in the way of any, nothing is written.`,
 	}
 	folder := cmd.Flags().String("to", "", "write every copy of the files below this `folder` instead")
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
-		s, err := a.findSession(cmd.Context(), args[0])
+		s, err := a.call.FindSession(cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}
-		r, err := a.restore(s, when(*folder != "", a.config.AbsPath(*folder)))
+		r, err := a.call.RestoreSession(s, when(*folder != "", a.call.Config().AbsPath(*folder)))
 		if err != nil {
 			return err
 		}
@@ -83,18 +57,21 @@ func (a *app) sessionResumeCommand() *cobra.Command {
 		Example: `  eval "$(lore session resume 72f4ae02)"`,
 		Args:    oneArgument(aSession),
 		RunE: action(func(cmd *cobra.Command, args []string) error {
-			s, err := a.findSession(cmd.Context(), args[0])
-			if err == nil && s.Gone && archive.Beside(a.store).Has(archive.Key{Agent: s.Agent, Session: s.ID}) {
-				s.Gone, err = false, a.offerRestoring(s)
-			}
+			s, err := a.call.FindSession(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			r, err := session.Resume(s, a.agents, runtime.GOOS)
+			if s.Gone && a.call.IsArchived(s) {
+				if err := a.offerRestoring(s); err != nil {
+					return err
+				}
+				s.Gone = false
+			}
+			r, err := session.Resume(s, a.call.Agents(), runtime.GOOS)
 			if err != nil {
 				return err
 			}
-			if _, err := os.Stat(r.Dir); err != nil && r.Dir != "" && !a.demo {
+			if _, err := os.Stat(r.Dir); err != nil && r.Dir != "" && !a.service.Demo {
 				a.warn("the session's folder %s is not on this machine; run the command from another one", r.Dir)
 			}
 			return emit(a, r, func() { fmt.Fprintln(a.out, r.Command) })
@@ -108,9 +85,10 @@ func (a *app) offerRestoring(s session.Summary) error {
 	if err != nil {
 		return err
 	}
-	r, err := a.restore(s, "")
-	if err == nil {
-		a.warn("restored %s", terminal.Count(len(r.Written), "file"))
+	r, err := a.call.RestoreSession(s, "")
+	if err != nil {
+		return err
 	}
-	return err
+	a.warn("restored %s", terminal.Count(len(r.Written), "file"))
+	return nil
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lore/internal/index/archive"
 	"lore/internal/index/ingest"
 	"lore/internal/system/config"
 	"lore/internal/upkeep/doctor"
@@ -49,16 +48,21 @@ Run it again after upgrading or moving lore.`,
 		if err := a.locateClient(); err != nil {
 			return err
 		}
-		installed := setup.DaemonPort(a.config)
-		if req.Port = int(*port); installed != 0 && !flags.Changed("port") {
+		installed := setup.DaemonPort(a.call.Config())
+		req.Port = int(*port)
+		if installed != 0 && !flags.Changed("port") {
 			req.Port = installed
 		}
-		if req.Daemon = req.Daemon || installed != 0 && !flags.Changed("daemon"); flags.Changed("port") && !req.Daemon {
+		if installed != 0 && !flags.Changed("daemon") {
+			req.Daemon = true
+		}
+		if flags.Changed("port") && !req.Daemon {
 			return usagef("--port is the daemon's, so add --daemon")
 		}
 		var result setupResult
-		result.Outcome, err = setup.Install(cmd.Context(), a.config, req)
-		if a.renderOutcome(result.Outcome); err != nil {
+		result.Outcome, err = setup.Install(cmd.Context(), a.call.Config(), req)
+		a.renderOutcome(result.Outcome)
+		if err != nil {
 			return err
 		}
 		if len(result.Changes)+len(result.Declined) == 0 && !result.FoundNoAgent && !a.json {
@@ -73,18 +77,19 @@ Run it again after upgrading or moving lore.`,
 		if !*noModel {
 			a.fetchModel(cmd.Context())
 		}
-		if a.config.Archives() {
+		if a.call.Config().Archives() {
 			a.warn("lore keeps an exact copy of each session in %s, so that a deleted one can be restored.\n"+
-				`Unlike the index, it is not redacted; "archive": false in %s turns that off.`, archive.Beside(a.store).Dir(), a.config.File())
+				`Unlike the index, it is not redacted; "archive": false in %s turns that off.`, a.call.ArchiveDir(), a.call.Config().File())
 		}
-		if a.config.Archives() || a.vectors().HasModel() {
-			a.startWorker()
+		if a.call.Config().Archives() || a.service.Vectors().HasModel() {
+			a.call.StartWorker()
 		}
 		if req.Daemon {
 			return a.finishDaemonSetup(cmd, result)
 		}
 		return emitBare(a, result, func() {
-			if a.renderIndexReport(result.Index); result.Index == (ingest.Report{}) {
+			a.renderIndexReport(result.Index)
+			if result.Index == (ingest.Report{}) {
 				a.say("Nothing new to index.")
 			}
 		})
@@ -94,17 +99,18 @@ Run it again after upgrading or moving lore.`,
 
 // finishDaemonSetup fails only for a problem of the daemon's own.
 func (a *app) finishDaemonSetup(cmd *cobra.Command, result setupResult) error {
-	client, err := setup.ReachDaemon(cmd.Context(), a.config, setup.DaemonPort(a.config))
-	if err == nil {
-		err = client.AwaitIndex(cmd.Context())
-	}
+	client, err := setup.ReachDaemon(cmd.Context(), a.call.Config(), setup.DaemonPort(a.call.Config()))
 	if err != nil {
 		return err
 	}
-	report, err := a.examine(cmd.Context(), cmd.Root().Version)
-	if result.Doctor = &report; err != nil {
+	if err := client.AwaitIndex(cmd.Context()); err != nil {
 		return err
 	}
+	report, err := a.examine(cmd.Context(), cmd.Root().Version)
+	if err != nil {
+		return err
+	}
+	result.Doctor = &report
 	err = emitBare(a, result, func() {
 		a.renderIndexReport(result.Index)
 		a.out.Line()
@@ -122,24 +128,24 @@ func (a *app) fetchModel(ctx context.Context) {
 	defer stop()
 	if _, err := a.downloadModel(ctx); err != nil {
 		a.warn("%v\nsearch is by keyword until lore embed succeeds", err)
-	} else if a.config.IsOn(config.Embedding) {
+	} else if a.call.Config().IsOn(config.Embedding) {
 		a.warn("embedding in the background; lore status shows how far it is, and lore embed does it sooner")
 	}
 }
 
-func (a *app) indexEverything(ctx context.Context) (r ingest.Report, err error) {
-	if err = a.out.Flush(); err == nil {
-		r, err = a.index(ctx, ingest.Options{}, true)
+func (a *app) indexEverything(ctx context.Context) (ingest.Report, error) {
+	if err := a.out.Flush(); err != nil {
+		return ingest.Report{}, err
 	}
-	return r, err
+	return a.call.Index(ctx, ingest.Options{})
 }
 
 // locateClient is for the commands that change the real Claude Code.
 func (a *app) locateClient() error {
-	if a.demo {
+	if a.service.Demo {
 		return usagef("--demo has no Claude Code to change")
 	}
-	return a.locateState()
+	return a.call.LocateState()
 }
 
 // agrees is for a question that the command can go on without.
@@ -155,6 +161,6 @@ func (a *app) renderOutcome(o setup.Outcome) {
 	}
 	_ = a.out.Flush() // to come before the warnings; a failure shows again at exit
 	for _, warning := range o.Warnings {
-		a.warn("%s", warning)
+		a.warning(warning)
 	}
 }

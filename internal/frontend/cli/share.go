@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"encoding/json"
 	"strings"
 
@@ -21,7 +20,7 @@ func (a *app) writeDocument(isShared bool, format redact.Format, write func(*red
 	if !isShared {
 		return write(nil)
 	}
-	sharing := redact.NewSharing(a.config.Home)
+	sharing := redact.NewSharing(a.call.Config().Home)
 	document, err := a.capture(func() error { return write(sharing) })
 	if err != nil {
 		return err
@@ -48,7 +47,7 @@ func (a *app) capture(write func() error) (string, error) {
 	var printed strings.Builder
 	out := a.out
 	defer func() { a.out = out }()
-	a.out = &terminal.Output{Writer: bufio.NewWriter(&printed)}
+	a.out = terminal.NewPlainOutput(&printed)
 	if err := write(); err != nil {
 		return "", err
 	}

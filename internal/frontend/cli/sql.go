@@ -9,8 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lore/internal/frontend/terminal"
-	"lore/internal/store"
-	"lore/internal/text/redact"
+	"lore/internal/service"
 	"lore/internal/upkeep/exchange"
 )
 
@@ -42,25 +41,17 @@ daily_costs, tool_usage, file_cooccurrences, prices, anthropic_session_index.`,
 		} else if format == "csv" {
 			out = csvRows{exchange.NewCSV(a.out), a.out.IsTerminal}
 		}
-		return a.query(cmd.Context(), func(tx *store.Tx) error {
-			err := tx.Query(query, out.head, func(row []store.Cell) error {
-				for i := range row {
-					row[i].Text = redact.Text(row[i].Text)
-				}
-				return out.row(row)
-			})
-			if err != nil {
-				return err
-			}
-			return out.end()
-		})
+		if err := a.call.SQL(cmd.Context(), query, out.head, out.row); err != nil {
+			return err
+		}
+		return out.end()
 	})
 	return cmd
 }
 
 type rowWriter interface {
 	head(names []string) error
-	row([]store.Cell) error
+	row([]service.Cell) error
 	end() error
 }
 
@@ -77,10 +68,11 @@ func (t *tableRows) head(names []string) error {
 	return nil
 }
 
-func (t *tableRows) row(row []store.Cell) error {
+func (t *tableRows) row(row []service.Cell) error {
 	spans := make([]terminal.Span, len(row))
 	for i, cell := range row {
-		if spans[i] = plain(cell.Text); cell.IsNull {
+		spans[i] = plain(cell.Text)
+		if cell.IsNull {
 			spans[i] = dim("NULL")
 		} else if !cell.IsNumber {
 			t.columns[i].Right, t.columns[i].Elastic = false, true
@@ -130,7 +122,7 @@ type csvRows struct {
 
 func (c csvRows) head(names []string) error { return c.Header(collect(names, terminal.Safe)...) }
 
-func (c csvRows) row(row []store.Cell) error {
+func (c csvRows) row(row []service.Cell) error {
 	for i := 0; c.toTerminal && i < len(row); i++ {
 		row[i].Text = terminal.Safe(row[i].Text)
 	}
@@ -166,7 +158,7 @@ func (j *jsonRows) head(names []string) error {
 	return err
 }
 
-func (j *jsonRows) row(row []store.Cell) error {
+func (j *jsonRows) row(row []service.Cell) error {
 	members := make([]string, len(row))
 	for i, cell := range row {
 		if cell.IsNull {
@@ -182,6 +174,6 @@ func (j *jsonRows) row(row []store.Cell) error {
 }
 
 func (j *jsonRows) end() error {
-	_, err := fmt.Fprintf(j.out, "%s],\n  \"stale\": %t\n}\n", when(j.rows > 0, "\n  "), j.stale)
+	_, err := fmt.Fprintf(j.out, "%s],\n  \"stale\": %t\n}\n", when(j.rows > 0, "\n  "), j.call.IsStale())
 	return err
 }

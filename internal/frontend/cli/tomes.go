@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lore/internal/frontend/terminal"
 	"lore/internal/index/scope"
 	"lore/internal/text/list"
 	"lore/internal/text/redact"
@@ -21,30 +20,30 @@ import (
 
 type tomeError struct{ error }
 
+func (e tomeError) Unwrap() error { return e.error }
+
 func (a *app) tomeCommand(use, short string, run func(shelf tome.Shelf, args []string) error) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Example: "  lore " + strings.Replace(use, "NAME", "auth", 1), RunE: func(_ *cobra.Command, args []string) error {
-		dir, err := a.workDir()
-		var shelf tome.Shelf
-		if err == nil {
-			shelf, err = tome.Find(dir)
-		}
-		if err == nil && len(args) == 0 && strings.Contains(use, "NAME") {
-			err = fmt.Errorf("the tome's name is missing; usage: lore %s", use)
-		}
-		if err == nil {
-			a.setUpMerging(shelf)
-			err = run(shelf, args)
-		}
+	onShelf := func(args []string) error {
+		dir, err := a.call.WorkDir()
 		if err != nil {
+			return err
+		}
+		shelf, err := tome.Find(dir)
+		if err != nil {
+			return err
+		}
+		if len(args) == 0 && strings.Contains(use, "NAME") {
+			return fmt.Errorf("the tome's name is missing; usage: lore %s", use)
+		}
+		a.setUpMerging(shelf)
+		return run(shelf, args)
+	}
+	return &cobra.Command{Use: use, Short: short, Example: "  lore " + strings.Replace(use, "NAME", "auth", 1), RunE: func(_ *cobra.Command, args []string) error {
+		if err := onShelf(args); err != nil {
 			return tomeError{err}
 		}
 		return nil
 	}}
-}
-
-// say prints a line that may hold line ends of its own.
-func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.out, terminal.Safe(fmt.Sprintf(format, args...)))
 }
 
 type named struct {
@@ -149,7 +148,7 @@ func (a *app) showTomeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		period, err := scope.ParsePeriod(since, "", a.now.In(zone))
+		period, err := scope.ParsePeriod(since, "", a.call.Now().In(zone))
 		filter.Since = period.From
 		return err
 	}

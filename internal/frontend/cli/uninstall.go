@@ -33,25 +33,25 @@ Transcripts, the vault, tomes and the lore program itself are never touched.`,
 			return err
 		}
 		var result uninstalled
-		result.Outcome, err = setup.Uninstall(cmd.Context(), a.config)
+		result.Outcome, err = setup.Uninstall(cmd.Context(), a.call.Config())
 		a.renderOutcome(result.Outcome)
 		if err != nil {
 			return err
 		}
-		plan := setup.PlanDeletion(a.config, *purge)
-		question := fmt.Sprintf("lore's data in %s is: %s.\nDelete it? It may be the only copy of your notes and of old sessions.", a.config.StateDir, baseNames(plan.Deleted))
+		plan := setup.PlanDeletion(a.call.Config(), *purge)
+		question := fmt.Sprintf("lore's data in %s is: %s.\nDelete it? It may be the only copy of your notes and of old sessions.", a.call.Config().StateDir, baseNames(plan.Deleted))
 		result.DataDeleted = len(plan.Deleted) > 0 && !*keep && a.agrees(question)
 		if !result.DataDeleted {
 			result.Deletion = setup.Deletion{Deleted: []string{}, Kept: append(plan.Kept, plan.Deleted...)}
 			return emitBare(a, result, func() { a.sayNothingDeleted(result.Outcome, plan, *purge) })
 		}
 		var others []string
-		result.Deletion, others, err = setup.DeleteData(cmd.Context(), a.config, *purge)
+		result.Deletion, others, err = setup.DeleteData(cmd.Context(), a.call.Config(), *purge)
 		if err != nil {
 			return err
 		}
 		return emitBare(a, result, func() {
-			a.say("Deleted lore's data in %s: %s.", a.config.StateDir, baseNames(result.Deleted))
+			a.say("Deleted lore's data in %s: %s.", a.call.Config().StateDir, baseNames(result.Deleted))
 			a.sayChoicesKept(result.Kept)
 			if len(others) > 0 {
 				a.say("Left there: %s.", strings.Join(others, ", "))
@@ -63,7 +63,7 @@ Transcripts, the vault, tomes and the lore program itself are never touched.`,
 
 func (a *app) sayNothingDeleted(undone setup.Outcome, plan setup.Deletion, purge bool) {
 	if len(plan.Deleted) > 0 {
-		a.say("Kept lore's data in %s; lore uninstall --yes%s deletes it.", a.config.StateDir, when(purge, " --purge"))
+		a.say("Kept lore's data in %s; lore uninstall --yes%s deletes it.", a.call.Config().StateDir, when(purge, " --purge"))
 		return
 	}
 	if len(undone.Changes) == 0 {

@@ -18,13 +18,13 @@ import (
 
 // vaultAt returns the vault at a path, or with none the user's own. It need not exist.
 func (a *app) vaultAt(path string) (*vault.Vault, error) {
-	if err := a.locate(); err != nil {
+	if err := a.call.Locate(); err != nil {
 		return nil, err
 	}
 	v := &vault.Vault{
-		Root: a.config.AbsPath(cmp.Or(path, a.config.Vault)), Now: a.now, Today: cmp.Or(a.getenv("LORE_TODAY"), a.now.Format(time.DateOnly)),
-		Queue: filepath.Join(a.config.StateDir, vault.QueueFolder),
-		Warn:  func(message string) { a.warn("%s", message) },
+		Root: a.call.Config().AbsPath(cmp.Or(path, a.call.Config().Vault)), Now: a.call.Now(), Today: cmp.Or(a.service.Getenv("LORE_TODAY"), a.call.Now().Format(time.DateOnly)),
+		Queue: filepath.Join(a.call.Config().StateDir, vault.QueueFolder),
+		Warn:  a.warning,
 	}
 	if _, err := time.Parse(time.DateOnly, v.Today); err != nil {
 		return nil, fmt.Errorf("LORE_TODAY is %q, and must be a date such as 2026-03-14", v.Today)
@@ -42,14 +42,14 @@ func (a *app) onVault(cmd *cobra.Command, run func(v *vault.Vault, args []string
 		cmd.Args = noArguments
 	}
 	cmd.RunE = action(func(_ *cobra.Command, args []string) error {
-		if a.demo && *path != "" {
+		if a.service.Demo && *path != "" {
 			return errDemoTakesNoPath
 		}
 		v, err := a.vaultAt(*path)
 		if err != nil {
 			return err
 		}
-		if !vault.Exists(v.Root, *path != "" || a.config.VaultIsNamed) {
+		if !vault.Exists(v.Root, *path != "" || a.call.Config().VaultIsNamed) {
 			return fmt.Errorf("there is no vault at %s; make one with lore init %[1]s, or set LORE_VAULT to yours", v.Root)
 		}
 		return run(v, args)
@@ -65,8 +65,8 @@ func (a *app) addSessionFlags(cmd *cobra.Command) func() vault.Session {
 }
 
 func (a *app) sessionHere(id, worktree string) vault.Session {
-	dir, _ := a.workDir() // a folder that was deleted has no name to go by
-	return vault.SessionHere(id, worktree, dir, a.getenv)
+	dir, _ := a.call.WorkDir() // a folder that was deleted has no name to go by
+	return vault.SessionHere(id, worktree, dir, a.service.Getenv)
 }
 
 func (a *app) vaultCommands() []*cobra.Command {
@@ -110,7 +110,7 @@ func (a *app) reviewCommand() *cobra.Command {
 	since := cmd.Flags().String("since", "7d", "list the commits from this `time` on: 2026-03-14, 7d, or \"2 weeks ago\"")
 	return a.onVault(cmd, func(v *vault.Vault, _ []string) error {
 		from := *since
-		period, err := scope.ParsePeriod(from, "", a.now)
+		period, err := scope.ParsePeriod(from, "", a.call.Now())
 		switch {
 		case err == nil:
 			from = cmp.Or(when(period.From.IsZero(), "1970-01-02T00:00:00Z"), period.From.Format(time.RFC3339))
@@ -139,7 +139,8 @@ func (a *app) renderReview(r *vault.Review, today string) {
 		if len(found) == 0 {
 			return
 		}
-		if section(title, collect(found, func(f vault.Finding) string { return line(f.Item) })); advice != "" {
+		section(title, collect(found, func(f vault.Finding) string { return line(f.Item) }))
+		if advice != "" {
 			a.out.Line()
 			a.out.Line(dim(advice))
 		}
@@ -156,7 +157,8 @@ func (a *app) renderReview(r *vault.Review, today string) {
 	notes("Open deferred", r.Deferred)
 	notes("Dead-ends", r.DeadEnds)
 	notes("Radar", r.Radar)
-	if notes("Lessons", r.Lessons); len(r.Unreadable) > 0 {
+	notes("Lessons", r.Lessons)
+	if len(r.Unreadable) > 0 {
 		notes("Notes that cannot be read", r.Unreadable)
 	}
 }
@@ -166,7 +168,7 @@ func (a *app) textOfFile(path string) (string, error) {
 	if path == "" || path == "-" {
 		return orStandardInput(path)
 	}
-	file, err := os.Open(a.config.AbsPath(path))
+	file, err := os.Open(a.call.Config().AbsPath(path))
 	if err != nil {
 		return "", err
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -68,9 +67,12 @@ separated by commas, and a flag of another type is ignored. Without --title, the
 		return nil
 	}
 	return a.onVault(cmd, func(v *vault.Vault, args []string) error {
-		text, textErr := orStandardInput(*body)
-		fromFile, fileErr := a.textOfFile(*bodyFile)
-		if err := cmp.Or(textErr, fileErr); err != nil {
+		text, err := orStandardInput(*body)
+		if err != nil {
+			return err
+		}
+		fromFile, err := a.textOfFile(*bodyFile)
+		if err != nil {
 			return err
 		}
 		d, here := vault.Draft{Kind: vault.KindNamed(args[0]), Title: *title, Body: text + fromFile, Fields: map[string]string{}}, session()
@@ -78,7 +80,6 @@ separated by commas, and a flag of another type is ignored. Without --title, the
 			d.Fields[key] = *value
 		}
 		var c vault.Created
-		var err error
 		if d.Kind.Name != "session" && !flags.Changed("title") {
 			if err := fillFromBody(cmd, &d); err != nil {
 				return err
@@ -121,7 +122,8 @@ func fillFromBody(cmd *cobra.Command, d *vault.Draft) error {
 		return fmt.Errorf("the body's frontmatter: %w", err)
 	}
 	first, rest, _ := strings.Cut(strings.TrimSpace(strings.Join(p.Lines(), "\n")), "\n")
-	if d.Title, d.Body = page.New(first).Title(), rest; d.Title == "" {
+	d.Title, d.Body = page.New(first).Title(), rest
+	if d.Title == "" {
 		return errNoTitle
 	}
 	for key := range d.Fields {
@@ -148,15 +150,15 @@ func (a *app) onFile(cmd *cobra.Command, run func(path, argument string) error) 
 		return nil
 	}
 	cmd.RunE = action(func(_ *cobra.Command, args []string) error {
-		if a.demo {
+		if a.service.Demo {
 			return errDemoTakesNoPath
 		}
-		if err := a.locate(); err != nil {
+		if err := a.call.Locate(); err != nil {
 			return err
 		}
-		path := a.config.AbsPath(args[0])
+		path := a.call.Config().AbsPath(args[0])
 		folder, _, _ := strings.Cut(filepath.ToSlash(args[0]), "/")
-		if inVault := filepath.Join(a.config.Vault, args[0]); vault.KindNamed(folder) != nil && !isFile(path) && isFile(inVault) {
+		if inVault := filepath.Join(a.call.Config().Vault, args[0]); vault.KindNamed(folder) != nil && !isFile(path) && isFile(inVault) {
 			path = inVault // as session-note prints it
 		}
 		if err := run(path, args[len(args)-1]); err != nil {
@@ -189,13 +191,13 @@ func (a *app) patchCommand() *cobra.Command {
 				return err
 			}
 		}
-		return vault.Patch(path, a.config.Vault, section, *text)
+		return vault.Patch(path, a.call.Config().Vault, section, *text)
 	})
 }
 
 func (a *app) setStatusCommand() *cobra.Command {
 	return a.onFile(&cobra.Command{Use: "set-status FILE STATUS", Short: "Set a note's status, to one that its type allows", Example: "  lore set-status ~/lore/deferred/2026-03/2026-03-14-shim.md resolved"},
-		func(path, status string) error { return vault.SetStatus(path, a.config.Vault, status) })
+		func(path, status string) error { return vault.SetStatus(path, a.call.Config().Vault, status) })
 }
 
 func (a *app) touchCommand() *cobra.Command {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lore/internal/frontend/present"
 	"lore/internal/written/vault"
 )
 
@@ -75,7 +76,7 @@ func (a *app) shelvedCommand() *cobra.Command {
 		list := v.ListShelved(*worktree)
 		return emitBare(a, list, func() {
 			for _, s := range list {
-				a.out.Line(plain(s.Path), dim(when(s.Ended != "", separator+s.Ended)))
+				a.out.Line(plain(s.Path), dim(when(s.Ended != "", present.Separator+s.Ended)))
 				if len(s.Hints) > 0 {
 					a.out.Wrap("  ", plain(s.Hints[0]))
 				}

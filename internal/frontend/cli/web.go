@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"os/exec"
@@ -12,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lore/internal/answer/session"
 	"lore/internal/frontend/terminal"
 	"lore/internal/frontend/web"
-	"lore/internal/index/scope"
-	"lore/internal/store"
+	"lore/internal/text/redact"
 	"lore/internal/upkeep/daemon"
 )
 
@@ -31,11 +30,11 @@ daemon runs and no port is given, it opens the daemon's pages and exits.`,
 	port := cmd.Flags().Uint16("port", 0, "the `port` to listen on (default any that is free)")
 	noOpen := cmd.Flags().Bool("no-open", false, "only print the URL")
 	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
-		if err := a.locateState(); err != nil {
+		if err := a.call.LocateState(); err != nil {
 			return err
 		}
-		if record, isRunning := daemon.Find(a.config.StateDir); isRunning && !cmd.Flags().Changed("port") {
-			if client, err := daemon.Dial(cmd.Context(), a.config.StateDir, record.URL); err == nil {
+		if record, isRunning := daemon.Find(a.call.Config().StateDir); isRunning && !cmd.Flags().Changed("port") {
+			if client, err := daemon.Dial(cmd.Context(), a.call.Config().StateDir, record.URL); err == nil {
 				url, err := client.Invite(cmd.Context())
 				if err != nil {
 					return err
@@ -49,11 +48,8 @@ daemon runs and no port is given, it opens the daemon's pages and exits.`,
 }
 
 func (a *app) pages() *daemon.Gate {
-	return daemon.NewGate(web.Pages(func() web.Host { return a.newCall() }), web.Locked())
+	return daemon.NewGate(web.Pages(&a.service), web.Locked())
 }
-
-// asCall lends this run of the program to what expects a call of a server.
-func (a *app) asCall() *toolCall { return &toolCall{app: a} }
 
 func (a *app) servePages(ctx context.Context, port int, noOpen bool) error {
 	listener, err := daemon.Listen(ctx, "", port)
@@ -62,19 +58,18 @@ func (a *app) servePages(ctx context.Context, port int, noOpen bool) error {
 	}
 	defer listener.Close()
 	// The first index shows its progress here, and not as an empty page.
-	dir, _ := a.workDir() // without one, it has no tomes
-	a.beforeReading = func() { a.followDocuments(scope.Filter{}) }
-	if err := a.query(ctx, func(*store.Tx) error { return nil }); err != nil {
+	dir, _ := a.call.WorkDir() // without one, it has no tomes
+	if err := a.call.CatchUpWithDocuments(ctx); err != nil {
 		return err
 	}
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	var keeping sync.WaitGroup
 	defer keeping.Wait()
 	defer stop()
-	a.reside("web")
-	a.residence.keeper.Dirs = []string{dir}
-	keeping.Go(func() { a.residence.keeper.Run(ctx) })
-	a.residence.keeper.AwaitFirst(ctx)
+	keeper := a.call.Share(a.logAs("web"))
+	keeper.Dirs = []string{dir}
+	keeping.Go(func() { keeper.Run(ctx) })
+	keeper.AwaitFirst(ctx)
 	gate := a.pages()
 	if err := a.showPages(listener.URL()+gate.Invite(), noOpen); err != nil {
 		return err
@@ -89,7 +84,10 @@ func (a *app) showPages(url string, noOpen bool) error {
 	err := emitBare(a, struct {
 		URL string `json:"url"`
 	}{url}, func() { a.say("%s", url) })
-	if err := cmp.Or(err, a.out.Flush()); err != nil || noOpen {
+	if err != nil {
+		return err
+	}
+	if err := a.out.Flush(); err != nil || noOpen {
 		return err
 	}
 	opener := map[string][]string{"darwin": {"open"}, "windows": {"rundll32", "url.dll,FileProtocolHandler"}}[runtime.GOOS]
@@ -103,4 +101,18 @@ func (a *app) showPages(url string, noOpen bool) error {
 	}
 	go func() { _ = browser.Wait() }() // the URL is printed either way
 	return nil
+}
+
+// exportPage writes a session's page as a file that stands alone.
+func (a *app) exportPage(ctx context.Context, view session.View, zoneName string, isShared bool) error {
+	zone, err := loadZone(zoneName)
+	if err != nil {
+		return usageError{err}
+	}
+	if err := a.call.Locate(); err != nil { // sharing needs to know the home folder
+		return err
+	}
+	return a.writeDocument(isShared, redact.HTML, func(sharing *redact.Sharing) error {
+		return web.Export(ctx, a.out, a.call, view, zone, sharing)
+	})
 }

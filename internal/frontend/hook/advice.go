@@ -6,6 +6,7 @@ import (
 
 	"lore/internal/answer/deadend"
 	"lore/internal/frontend/recall"
+	"lore/internal/service/tally"
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/project"
@@ -27,7 +28,7 @@ func (c *call) beforeTool() {
 	touch.Path = project.Join(project.Clean(c.Dir), touch.Path)
 	c.readStore(func(tx *store.Tx) error {
 		text, id, err := recall.DeadEnd(tx, deadend.Proposal{Touch: touch, Current: func() string { return contentOf(touch.Path) }}, c.config.Home, c.wasSaid)
-		c.tellOnce(recall.OfDeadEnds, text, id)
+		c.tellOnce(tally.OfDeadEnds, text, id)
 		return err
 	})
 }
@@ -51,7 +52,7 @@ func (c *call) promptSubmitted() {
 	if c.maySay(config.PromptRecall) {
 		c.readStore(func(tx *store.Tx) error {
 			text, ids, err := recall.OnPrompt(tx, c.Prompt, c.Dir, c.Session, c.wasSaid)
-			c.tellOnce(recall.OfPrompts, text, ids...)
+			c.tellOnce(tally.OfPrompts, text, ids...)
 			return err
 		})
 	}

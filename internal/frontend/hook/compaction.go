@@ -15,11 +15,11 @@ import (
 	"lore/internal/index/activity"
 	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
+	"lore/internal/service/tally"
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/price"
 	"lore/internal/system/project"
-	"lore/internal/system/worker"
 	"lore/internal/text/redact"
 	"lore/internal/transcript/claude"
 )
@@ -39,7 +39,7 @@ func (c *call) isTooLargeToRead() bool {
 func (c *call) preCompact() {
 	c.takeMark(summaryMark) // of a compaction that came to nothing
 	if c.maySay(config.HandBack) && c.config.IsOn(config.Ingest) && c.isTooLargeToRead() {
-		c.check(worker.Call(c.config.StateDir, 0))
+		c.check(c.peek().IndexSoon(0))
 	}
 	if c.config.IsOn(config.Burn, config.Compact) {
 		c.readStore(c.judgeTokens)
@@ -63,7 +63,7 @@ func (c *call) handBack() {
 	}
 	tell := func(log *activity.Log, err error) error {
 		if log != nil && err == nil {
-			c.tell(recall.OfHandBack, recall.HandBack(digest.Of(log).Without(summary), c.Session))
+			c.tell(tally.OfHandBack, recall.HandBack(digest.Of(log).Without(summary), c.Session))
 			return log.Err
 		}
 		return err

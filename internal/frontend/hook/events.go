@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
 	"lore/internal/frontend/recall"
-	"lore/internal/index/tombstone"
+	"lore/internal/service/tally"
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/logfile"
-	"lore/internal/system/worker"
 	"lore/internal/text/failure"
 	"lore/internal/transcript/claude"
 	"lore/internal/written/vault"
@@ -36,31 +34,34 @@ func (c *call) sessionStart() {
 		c.handBack()
 	}
 	if c.config.IsOn(config.Briefing, config.Recall) {
-		c.withStore(func(s *store.Store) { c.brief(s, v, session) })
+		c.brief(v, session)
 		if notice := c.vaultNotice(v != nil); notice != "" {
 			messages = append(messages, notice)
 		}
 	}
 	c.reply.Message = strings.Join(messages, "\n")
 	if c.config.IsOn(config.AutoBackfill) { // last, so that it does not compete for the cores
-		c.check(worker.Call(c.config.StateDir, workerRest))
+		c.check(c.peek().IndexSoon(workerRest))
 	}
 }
 
-func (c *call) brief(s *store.Store, v *vault.Vault, session vault.Session) {
+func (c *call) brief(v *vault.Vault, session vault.Session) {
+	reader, err := c.peek().Reader()
+	c.check(err) // the vault and tomes are still worth telling of
 	budget := c.config.BriefingChars
 	if c.reply.Output != nil {
 		budget = min(budget, config.MostContext-recall.HandBackChars-len("\n"))
 	}
-	told := recall.Briefing(recall.Request{Config: c.config, Store: s, Vault: v, Session: session, Budget: budget, Warn: c.check, WasSaid: c.wasSaid})
-	if c.tell(recall.OfBriefing, told.Text); c.noteSaid(told.Due) {
-		c.count(recall.OfDueNotes, "")
+	told := recall.Briefing(recall.Request{Config: c.config, Store: reader, Vault: v, Session: session, Budget: budget, Warn: c.check, WasSaid: c.wasSaid})
+	c.tell(tally.OfBriefing, told.Text)
+	if c.noteSaid(told.Due) {
+		c.count(tally.OfDueNotes, "")
 	}
 }
 
 func (c *call) sessionEnd() {
 	if c.config.IsOn(config.Ingest) { // first, since the client may kill this
-		c.check(worker.Call(c.config.StateDir, 0))
+		c.check(c.peek().IndexSoon(0))
 	}
 	if v := c.vault(); v != nil && c.config.IsOn(config.VaultHooks) {
 		c.check(followUp(v.Tidy(c.session())))
@@ -74,7 +75,7 @@ func (c *call) subagentStop() {
 		return
 	}
 	if c.config.IsOn(config.Ingest) {
-		c.check(worker.Call(c.config.StateDir, 0))
+		c.check(c.peek().IndexSoon(0))
 	}
 	if v := c.vault(); v != nil && c.config.IsOn(config.VaultHooks) && !c.config.IgnoresDir(c.Dir) {
 		c.check(followUp(v.Collect(c.session(), *cmp.Or(c.AgentType, new("unknown")), c.LastReply)))
@@ -82,15 +83,10 @@ func (c *call) subagentStop() {
 }
 
 // isForgotten reports whether the user has had lore forget the session while it goes on.
-func (c *call) isForgotten() (is bool) {
-	if _, err := os.Stat(tombstone.FileIn(c.config.StateDir)); err != nil {
-		return false
-	}
-	c.readStore(func(tx *store.Tx) (err error) {
-		is, err = tombstone.IsStored(tx, c.Session)
-		return err
-	})
-	return is
+func (c *call) isForgotten() bool {
+	isForgotten, err := c.peek().IsForgotten(c.Session)
+	c.check(err)
+	return isForgotten
 }
 
 // toolFailure logs the failure. The index gets it from the transcript, which has it only later.
@@ -104,11 +100,11 @@ func (c *call) toolFailure() {
 			var input struct{ Command string }
 			_ = json.Unmarshal(c.Input, &input) // without its command, only a telling error is recalled
 			text, id, err := recall.Fix(tx, c.Dir, input.Command, c.Error)
-			c.tellOnce(recall.OfFixes, text, id)
+			c.tellOnce(tally.OfFixes, text, id)
 			return err
 		})
 	}
 	if c.config.IsOn(config.Ingest) { // so that a long session's own fixes come to be known
-		c.check(worker.Call(c.config.StateDir, workerRest))
+		c.check(c.peek().IndexSoon(workerRest))
 	}
 }

@@ -14,7 +14,8 @@ import (
 	"time"
 
 	"lore/internal/frontend/recall"
-	"lore/internal/index/ingest"
+	"lore/internal/service"
+	"lore/internal/service/tally"
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/logfile"
@@ -86,12 +87,16 @@ func Run(stdin io.Reader, stdout io.Writer, getenv func(string) string) {
 		handler()
 		return nil
 	})
-	if err == nil && c.reply != (reply{}) {
-		encoder := json.NewEncoder(stdout)
-		encoder.SetEscapeHTML(false)
-		err = encoder.Encode(c.reply)
-	}
 	if err != nil {
+		report(c.Name, err)
+		return
+	}
+	if c.reply == (reply{}) {
+		return
+	}
+	encoder := json.NewEncoder(stdout)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(c.reply); err != nil {
 		report(c.Name, err)
 	}
 }
@@ -163,7 +168,7 @@ func (c *call) check(err error) {
 }
 
 // tell adds to what the model is told, and to the tally.
-func (c *call) tell(voice recall.Voice, text string) {
+func (c *call) tell(voice tally.Voice, text string) {
 	if text == "" {
 		return
 	}
@@ -174,37 +179,19 @@ func (c *call) tell(voice recall.Voice, text string) {
 	c.reply.Output = &output{c.Name, text}
 }
 
-func (c *call) count(voice recall.Voice, text string) {
-	c.check(cmp.Or(os.MkdirAll(c.config.StateDir, 0o700), recall.Count(c.config.StateDir, voice, text)))
+func (c *call) count(voice tally.Voice, text string) {
+	c.check(tally.Add(c.config.StateDir, voice, recall.Length(text)))
 }
 
 // tellOnce tells a text unless the session has heard all that it is about. Of hooks that run at
 // once, one does.
-func (c *call) tellOnce(voice recall.Voice, text string, about ...string) {
+func (c *call) tellOnce(voice tally.Voice, text string, about ...string) {
 	if text != "" && c.noteSaid(about) {
 		c.tell(voice, text)
 	}
 }
 
-// withStore gives fn the store, or nil if there is none that can be read at once.
-func (c *call) withStore(fn func(*store.Store)) {
-	s, err := store.Peek(c.config.StateDir)
-	if err == nil {
-		var isBehind bool
-		if isBehind, err = ingest.MayHoldForgotten(s); isBehind || err != nil {
-			s = nil
-		}
-	}
-	if !errors.Is(err, os.ErrNotExist) {
-		c.check(err)
-	}
-	fn(s) // it is only read, and the process is about to end, so closing it would only keep the agent waiting
-}
+func (c *call) peek() service.Peek { return service.Peek{Config: c.config} }
 
-func (c *call) readStore(fn func(*store.Tx) error) {
-	c.withStore(func(s *store.Store) {
-		if s != nil {
-			c.check(s.Read(fn))
-		}
-	})
-}
+// readStore runs fn if the store can be read at once, and logs any error.
+func (c *call) readStore(fn func(*store.Tx) error) { c.check(c.peek().Read(fn)) }

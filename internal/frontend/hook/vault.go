@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"lore/internal/frontend/recall"
+	"lore/internal/service/tally"
 	"lore/internal/system/config"
 	"lore/internal/system/logfile"
 	"lore/internal/system/worker"
@@ -58,6 +58,6 @@ func (c *call) vaultNotice(hasVault bool) string {
 func (c *call) subagentStart() {
 	isLibrarian := c.AgentType != nil && strings.HasSuffix(*c.AgentType, "lore-librarian")
 	if isLibrarian && c.config.IsOn(config.Recall) && c.vault() != nil {
-		c.tell(recall.OfLibrarian, "The lore vault is the folder "+c.config.Vault)
+		c.tell(tally.OfLibrarian, "The lore vault is the folder "+c.config.Vault)
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"lore/internal/answer/session"
+	"lore/internal/frontend/render"
 	"lore/internal/frontend/terminal"
-	"lore/internal/index/scope"
-	"lore/internal/store"
+	"lore/internal/service"
 	"lore/internal/transcript"
 )
 
@@ -32,27 +32,36 @@ func clamped(value *int, usual, least, most int) int {
 	return min(max(*value, least), most)
 }
 
-func showSession(ctx context.Context, host Host, view session.View) (c *session.Conversation, err error) {
+var errNoSession = errors.New("session_id is empty; a search gives ids")
+
+func showSession(ctx context.Context, call *service.Call, view session.View) (*session.Conversation, error) {
 	if view.Session == "" {
-		return nil, errors.New("session_id is empty; a search gives ids")
+		return nil, errNoSession
 	}
-	err = host.Query(ctx, scope.Filter{}, func(tx *store.Tx, _ *scope.Scope) (err error) {
-		c, err = session.Show(tx, view)
-		return err
-	})
-	return c, err
+	return ask(ctx, call, service.Conversation(view), service.Filter{})
 }
 
-func contextTool(ctx context.Context, host Host, in contextInput) (string, error) {
+func briefSession(ctx context.Context, call *service.Call, in contextInput) (string, error) {
+	if in.Session == "" {
+		return "", errNoSession
+	}
+	q, err := filters{}.question(call.Now(), 0)
+	if err != nil {
+		return "", err
+	}
+	return textOf(service.Brief(in.Session), (*render.Writer).Brief).quoted(ctx, call, q, in.paging)
+}
+
+func contextTool(ctx context.Context, call *service.Call, in contextInput) (string, error) {
 	if in.Brief {
-		return printed(ctx, host, in.paging, []string{"session", "brief", "--", in.Session})
+		return briefSession(ctx, call, in)
 	}
 	const most = 50
 	window := session.Window{Offset: max(0, in.Offset), After: clamped(in.After, 19, 0, most)}
 	if in.Message != "" {
 		window.Before, window.After = clamped(in.Before, 3, 0, most), clamped(in.After, 5, 0, most)
 	}
-	c, err := showSession(ctx, host, session.View{Session: in.Session, Around: in.Message, Subagent: in.Subagent, Window: &window})
+	c, err := showSession(ctx, call, session.View{Session: in.Session, Around: in.Message, Subagent: in.Subagent, Window: &window})
 	if err != nil {
 		return "", err
 	}

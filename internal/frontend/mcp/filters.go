@@ -1,10 +1,16 @@
 package mcp
 
 import (
-	"strconv"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
 	"time"
 
+	"lore/internal/answer/top"
 	"lore/internal/index/scope"
+	"lore/internal/service"
+	"lore/internal/transcript/agents"
 )
 
 // filters are spelled the same on every history tool, as they are on the command line.
@@ -15,23 +21,35 @@ type filters struct {
 	Until   string `json:"until,omitempty" jsonschema:"inclusive"`
 }
 
-func (f filters) parse(now time.Time) (scope.Filter, error) {
-	period, err := scope.ParsePeriod(f.Since, f.Until, now)
-	return scope.Filter{Project: f.Project, Agent: f.Agent, Period: period, Zone: time.Local}, err
+func (f filters) parse(now time.Time) (service.Filter, error) {
+	filter := service.Filter{Filter: scope.Filter{Project: f.Project, Agent: f.Agent, Zone: time.Local}}
+	err := filter.SetPeriod(f.Since, f.Until, now)
+	return filter, err
 }
 
-// flags joins each value to its flag, so that none is read as a flag itself.
-func (f filters) flags() []string {
-	flags := []string{"--project=" + f.Project, "--since=" + f.Since, "--until=" + f.Until}
+// question is [filters.parse] for a report, which refuses an agent that lore does not know. A limit
+// that is not positive leaves each list its usual length.
+func (f filters) question(now time.Time, limit int) (q question, err error) {
 	if f.Agent != "" {
-		flags = append(flags, "--agent="+f.Agent)
+		f.Agent, err = choose("agent", f.Agent, agents.Names())
+		if err != nil {
+			return q, err
+		}
 	}
-	return flags
+	q.limit = top.Usual
+	if limit > 0 {
+		q.limit = top.Limit(min(limit, math.MaxInt32))
+	}
+	q.filter, err = f.parse(now)
+	return q, err
 }
 
-func limitFlag(limit int) []string {
-	if limit <= 0 {
-		return nil
+// choose returns the allowed word that a parameter gives, in any case. It is for one whose words are
+// not in the schema, for their length or because they depend on another parameter.
+func choose[T ~string](parameter, given string, allowed []T) (T, error) {
+	chosen := T(strings.ToLower(given))
+	if !slices.Contains(allowed, chosen) {
+		return "", fmt.Errorf("invalid argument %q for %s: choose from %s", given, parameter, strings.Join(words(allowed), ", "))
 	}
-	return []string{"--limit=" + strconv.Itoa(limit)}
+	return chosen, nil
 }

@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"net/http/httptest"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -14,7 +15,7 @@ import (
 
 func connect(t *testing.T, options mcp.Options) *sdk.ClientSession {
 	t.Helper()
-	server := httptest.NewServer(mcp.NewService(t.Context(), options))
+	server := httptest.NewServer(mcp.NewHandler(t.Context(), options))
 	t.Cleanup(server.Close)
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.StreamableClientTransport{Endpoint: server.URL}, nil)
 	if err != nil {
@@ -22,17 +23,6 @@ func connect(t *testing.T, options mcp.Options) *sdk.ClientSession {
 	}
 	t.Cleanup(func() { session.Close() })
 	return session
-}
-
-// A brokenHost panics at all but its end.
-type brokenHost struct {
-	mcp.Host
-	ended chan bool
-}
-
-func (h brokenHost) End() string {
-	h.ended <- true
-	return ""
 }
 
 func TestAFaultyLineIsAnsweredAndPassedOver(t *testing.T) {
@@ -52,15 +42,11 @@ func TestAFaultyLineIsAnsweredAndPassedOver(t *testing.T) {
 }
 
 func TestPanicIsAToolError(t *testing.T) {
-	host := brokenHost{ended: make(chan bool, 2)}
-	session := connect(t, mcp.Options{Tools: mcp.Default, Begin: func() mcp.Host { return host }})
-	for range 2 {
+	session := connect(t, mcp.Options{Tools: mcp.Default}) // without a service, every call panics
+	for range 2*runtime.GOMAXPROCS(0) + 1 {                // one more than may run at once, so each must give up its turn
 		result, err := session.CallTool(t.Context(), &sdk.CallToolParams{Name: "status"})
 		if err != nil || !result.IsError || !strings.Contains(result.Content[0].(*sdk.TextContent).Text, "lore has a bug") {
 			t.Fatalf("got %+v, %v", result, err)
 		}
-	}
-	if len(host.ended) != 2 {
-		t.Errorf("%d of 2 hosts were ended", len(host.ended))
 	}
 }

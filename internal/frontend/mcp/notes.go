@@ -11,8 +11,7 @@ import (
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/note"
 	"lore/internal/index/scope"
-	"lore/internal/store"
-	"lore/internal/text/redact"
+	"lore/internal/service"
 )
 
 type notesInput struct {
@@ -24,27 +23,26 @@ type notesInput struct {
 	paging
 }
 
-func notesTool(ctx context.Context, host Host, in notesInput) (string, error) {
+func notesTool(ctx context.Context, call *service.Call, in notesInput) (string, error) {
 	switch {
 	case in.Action == "add":
-		return addNote(ctx, host, in)
+		return addNote(ctx, call, in)
 	case in.Action == "list":
-		return listNotes(ctx, host, in)
+		return listNotes(ctx, call, in)
 	case in.ID == 0:
 		return "", errors.New("id is missing; list shows each note's")
 	}
-	var n note.Note
-	err := host.Query(ctx, scope.Filter{}, func(tx *store.Tx, _ *scope.Scope) (err error) {
-		n, err = note.Get(tx, in.ID)
-		return err
-	})
+	if err := call.CatchUp(ctx); err != nil {
+		return "", err
+	}
+	n, err := call.FindNote(ctx, in.ID)
 	if err != nil {
 		return "", err
 	}
 	return in.quote(describeNote(n)+indented("  ", n.Title)+indented("  ", string(n.Body)), "")
 }
 
-func addNote(ctx context.Context, host Host, in notesInput) (string, error) {
+func addNote(ctx context.Context, call *service.Call, in notesInput) (string, error) {
 	noteType, text := note.SplitType(in.Text)
 	if text == "" {
 		return "", errors.New("text is missing; give the note to keep")
@@ -52,35 +50,24 @@ func addNote(ctx context.Context, host Host, in notesInput) (string, error) {
 	title, body := note.SplitTitle(text)
 	n := note.Note{Type: noteType, Title: title, Body: note.Optional(body), Tags: note.Optional(strings.Join(in.Tags, ","))}
 	if in.Project != "" { // it may name one that has only just begun
-		if err := host.Query(ctx, scope.Filter{}, func(*store.Tx, *scope.Scope) error { return nil }); err != nil {
+		if err := call.CatchUp(ctx); err != nil {
 			return "", err
 		}
 	}
-	err := host.EditNotes(ctx, func(book *note.Book) error {
-		if err := book.Link(&n, note.Links{Project: cmp.Or(in.Project, "."), AbsPath: host.Config().FilterPath}); err != nil {
-			return err
-		}
-		return book.Add(&n, host.Now())
-	})
-	if strings.Count(n.Text(), redact.Mask) > strings.Count(text, redact.Mask) {
-		host.Warn("what looks like a secret was stored as " + redact.Mask)
+	if err := call.AddNote(ctx, &n, note.Links{Project: cmp.Or(in.Project, ".")}); err != nil {
+		return "", err
 	}
-	return "Saved note " + strings.TrimSpace(clip(describeNote(n), longestRemark)), err
+	return "Saved note " + strings.TrimSpace(clip(describeNote(n), longestRemark)), nil
 }
 
-func listNotes(ctx context.Context, host Host, in notesInput) (string, error) {
-	var notes []note.Note
-	err := host.Query(ctx, scope.Filter{Project: in.Project}, func(tx *store.Tx, within *scope.Scope) (err error) {
-		if notes, err = note.List(tx, within, note.Query{Text: in.Text}); len(notes) > 0 {
-			within.Notes = nil // the filters that no session matches did match
-		}
-		return err
-	})
+func listNotes(ctx context.Context, call *service.Call, in notesInput) (string, error) {
+	filter := service.Filter{Filter: scope.Filter{Project: in.Project}}
+	notes, err := ask(ctx, call, service.Notes(note.Query{Text: in.Text}), filter)
 	if err != nil {
 		return "", err
 	}
 	var text strings.Builder
-	for _, n := range notes {
+	for _, n := range notes.Items {
 		if len(in.Tags) == 0 || slices.ContainsFunc(in.Tags, n.HasTag) {
 			text.WriteString(describeNote(n) + indented("  ", terminal.Truncate(n.Title, 300)+when(n.Body != "", " …")))
 		}

@@ -9,8 +9,7 @@ import (
 
 	"lore/internal/answer/search"
 	"lore/internal/frontend/terminal"
-	"lore/internal/index/scope"
-	"lore/internal/store"
+	"lore/internal/service"
 	"lore/internal/transcript"
 )
 
@@ -36,7 +35,7 @@ func searchChoices() choices {
 	return choices{"kind": search.Kinds(), "role": roles(), "mode": words(search.Modes())}
 }
 
-func searchTool(ctx context.Context, host Host, in searchInput) (string, error) {
+func searchTool(ctx context.Context, call *service.Call, in searchInput) (string, error) {
 	const deepest = 1000
 	if in.Offset < 0 || in.Offset > deepest || in.Limit < 0 {
 		return "", errors.New("limit and offset cannot be negative, nor offset over 1000; narrow the search instead")
@@ -45,24 +44,19 @@ func searchTool(ctx context.Context, host Host, in searchInput) (string, error) 
 		Query: in.Query, Role: in.Role, Kind: in.Kind, File: in.File, Mode: in.Mode,
 		ByMessage: in.Session != "", Limit: in.Offset + min(cmp.Or(in.Limit, usualHits), mostHits),
 	}
-	filter, err := in.parse(host.Now())
-	if err = cmp.Or(err, req.Check()); err != nil {
-		return "", err
-	}
-	filter.Session = in.Session
-	host.PrepareSearch(ctx, &req, filter)
-	var results *search.Results
-	err = host.Query(ctx, filter, func(tx *store.Tx, within *scope.Scope) (err error) {
-		results, err = host.Search(tx, within, req)
-		return err
-	})
+	filter, err := in.parse(call.Now())
 	if err != nil {
 		return "", err
 	}
-	return describeResults(host, results, in.Offset)
+	filter.Session = in.Session
+	found, err := ask(ctx, call, service.Search(service.SearchRequest{Request: req}), filter)
+	if err != nil {
+		return "", err
+	}
+	return describeResults(call, found.Results, in.Offset)
 }
 
-func describeResults(host Host, results *search.Results, offset int) (string, error) {
+func describeResults(call *service.Call, results *search.Results, offset int) (string, error) {
 	if len(results.Hits) == 0 {
 		return "No matches. Try other words or fewer filters; status shows what is stored.", nil
 	} else if offset >= len(results.Hits) {
@@ -74,7 +68,7 @@ func describeResults(host Host, results *search.Results, offset int) (string, er
 	}
 	end := offset
 	for _, hit := range results.Hits[offset:] {
-		entry := fmt.Sprintf("%d. %s", end+1, clip(describeHit(host, hit), longestRemark))
+		entry := fmt.Sprintf("%d. %s", end+1, clip(describeHit(call, hit), longestRemark))
 		if text.Len()+len(entry) > pageBytes {
 			break
 		}
@@ -85,10 +79,10 @@ func describeResults(host Host, results *search.Results, offset int) (string, er
 	return paging{}.quote(text.String(), footer+when(end < results.Total, fmt.Sprintf(" Next: the same call with offset=%d", end)))
 }
 
-func describeHit(host Host, hit search.Hit) string {
+func describeHit(call *service.Call, hit search.Hit) string {
 	project, title := hit.Project, terminal.Truncate(hit.Title, 100)
 	if hit.ProjectPath != "" {
-		project = host.Label(hit.ProjectPath)
+		project = call.Label(hit.ProjectPath)
 	}
 	if hit.Kind == search.KindMessage {
 		return line(project, dateTime(hit.Timestamp), hit.Agent, title) +

@@ -12,10 +12,9 @@ import (
 	"lore/internal/answer/search"
 	"lore/internal/answer/session"
 	"lore/internal/index/scope"
-	"lore/internal/store"
+	"lore/internal/service"
 	"lore/internal/transcript"
 	"lore/internal/upkeep/keeper"
-	"lore/internal/upkeep/status"
 )
 
 // LocalLore's three tools, with its names, parameters and results. Its users delete a
@@ -56,46 +55,34 @@ type localResults struct {
 	} `json:"index"`
 }
 
-func (s *server) localSearch(ctx context.Context, host Host, in localSearchInput) (out localResults, err error) {
+func (s *server) localSearch(ctx context.Context, call *service.Call, in localSearchInput) (out localResults, err error) {
 	role := orEmpty(in.Role)
 	if role != "" && !slices.Contains(roles(), role) {
 		return out, fmt.Errorf("%q is not a role; choose from %s", role, strings.Join(roles(), ", "))
 	}
-	req := search.Request{
-		Query: in.Query, Role: transcript.Role(role), Kind: search.KindMessage, Touching: in.Files, ByMessage: true, Limit: clamped(in.Limit, usualHits, 1, mostHits),
+	from, err := startOf("after", orEmpty(in.After), call.Now())
+	if err != nil {
+		return out, err
 	}
-	from, fromErr := startOf("after", orEmpty(in.After), host.Now())
-	to, toErr := startOf("before", orEmpty(in.Before), host.Now())
-	if err := cmp.Or(req.Check(), fromErr, toErr); err != nil {
+	to, err := startOf("before", orEmpty(in.Before), call.Now())
+	if err != nil {
+		return out, err
+	}
+	filter := service.Filter{Filter: scope.Filter{Project: orEmpty(in.Project), Period: scope.Period{From: from, To: to}}}
+	req := search.Request{Query: in.Query, Role: transcript.Role(role), Touching: in.Files, Limit: clamped(in.Limit, usualHits, 1, mostHits)}
+	found, err := call.SearchOnDisk(ctx, filter, req)
+	if err != nil {
 		return out, err
 	}
 	out.Results = []localHit{}
-	filter := scope.Filter{Project: orEmpty(in.Project), Period: scope.Period{From: from, To: to}}
-	host.PrepareSearch(ctx, &req, filter)
-	err = host.Query(ctx, filter, func(tx *store.Tx, within *scope.Scope) error {
-		onDisk, err := session.OnDisk(tx)
-		if err != nil {
-			return err
-		}
-		results, err := host.Search(tx, within.Only(onDisk), req)
-		if err != nil {
-			return err
-		}
-		for _, hit := range results.Hits {
-			m, err := session.LoadMessage(tx, hit.Row)
-			if err != nil {
-				return err
-			}
-			out.Results = append(out.Results, localHit{
-				hit.SessionID, hit.MessageID, orNull(hit.Project), isoTime(hit.Timestamp), hit.Role, hit.Score, opening(m, hit.MessageID), hit.Files,
-			})
-		}
-		unreadable, countErr := status.Unreadable(tx)
-		refreshed, err := s.lastRefresh(host, tx)
-		out.Index.LastRefresh, out.Index.RefreshErrors = refreshed, unreadable
-		return cmp.Or(countErr, err)
-	})
-	return out, err
+	for _, hit := range found.Hits {
+		out.Results = append(out.Results, localHit{
+			hit.SessionID, hit.MessageID, orNull(hit.Project), isoTime(hit.Timestamp), hit.Role, hit.Score, opening(hit.Message, hit.MessageID), hit.Files,
+		})
+	}
+	out.Index.LastRefresh = s.lastRefresh(call, found.ScannedAt)
+	out.Index.RefreshErrors = found.UnreadableFiles
+	return out, nil
 }
 
 // startOf reads a time in UTC, as LocalLore's comparison of ISO text does.
@@ -133,12 +120,12 @@ type localWindow struct {
 	Messages  []localMessage `json:"messages"`
 }
 
-func localContext(ctx context.Context, host Host, in localContextInput) (out localWindow, err error) {
+func localContext(ctx context.Context, call *service.Call, in localContextInput) (out localWindow, err error) {
 	if in.Message == "" {
 		return out, errors.New("message_id is empty; a search gives ids")
 	}
 	window := session.Window{Before: clamped(in.Before, 3, 0, 10), After: clamped(in.After, 3, 0, 10)}
-	c, err := showSession(ctx, host, session.View{Session: in.Session, Around: in.Message, Window: &window})
+	c, err := showSession(ctx, call, session.View{Session: in.Session, Around: in.Message, Window: &window})
 	if err != nil {
 		return out, err
 	}
@@ -184,30 +171,28 @@ type localState struct {
 	BackgroundError  *string  `json:"last_background_error"`
 }
 
-func (s *server) localStatus(ctx context.Context, host Host, _ struct{}) (out localState, err error) {
-	err = host.Query(ctx, scope.Filter{}, func(tx *store.Tx, _ *scope.Scope) error {
-		held, statusErr := host.Status(tx)
-		messages, countErr := status.MessagesOnDisk(tx)
-		problems, problemsErr := status.Problems(tx)
-		refreshed, refreshErr := s.lastRefresh(host, tx)
-		out = localState{
-			SchemaVersion: held.SchemaVersion, Sessions: held.Sessions - held.GoneSessions, Messages: messages, EmbeddedMessages: held.EmbeddedMessages,
-			EmbeddingModel: orNull(held.Model),
-			LastRefresh:    refreshed, StartedAt: refreshed, CompletedAt: refreshed, SucceededAt: refreshed, RefreshState: cmp.Or(when(host.IsStale(), "indexing"), "idle"),
-			ImportErrors: []string{}, DaemonVersion: s.Version, UptimeSeconds: time.Since(s.started).Round(time.Millisecond).Seconds(),
+func (s *server) localStatus(ctx context.Context, call *service.Call, _ struct{}) (localState, error) {
+	held, err := call.StatusOnDisk(ctx)
+	if err != nil {
+		return localState{}, err
+	}
+	refreshed := s.lastRefresh(call, held.ScannedAt)
+	out := localState{
+		SchemaVersion: held.SchemaVersion, Sessions: held.Sessions - held.GoneSessions, Messages: held.MessagesOnDisk,
+		EmbeddedMessages: held.EmbeddedMessages, EmbeddingModel: orNull(held.Model),
+		LastRefresh: refreshed, StartedAt: refreshed, CompletedAt: refreshed, SucceededAt: refreshed, RefreshState: cmp.Or(when(call.IsStale(), "indexing"), "idle"),
+		ImportErrors: []string{}, DaemonVersion: s.Version, UptimeSeconds: time.Since(s.started).Round(time.Millisecond).Seconds(),
+	}
+	for _, p := range held.Problems {
+		if p.Kind != transcript.UnknownRecord {
+			out.ImportErrors = append(out.ImportErrors, p.File)
 		}
-		for _, p := range problems {
-			if p.Kind != transcript.UnknownRecord {
-				out.ImportErrors = append(out.ImportErrors, p.File)
-			}
-		}
-		out.ImportErrors = slices.Compact(out.ImportErrors)
-		return cmp.Or(statusErr, countErr, problemsErr, refreshErr)
-	})
+	}
+	out.ImportErrors = slices.Compact(out.ImportErrors)
 	if s.Keeper != nil {
 		out.addRefresh(s.Keeper.State())
 	}
-	return out, err
+	return out, nil
 }
 
 func (l *localState) addRefresh(k keeper.State) {
@@ -217,15 +202,15 @@ func (l *localState) addRefresh(k keeper.State) {
 	l.MessagesAdded, l.MessagesRemoved = new(max(0, k.Report.Messages)), new(max(0, -k.Report.Messages))
 }
 
-func (s *server) lastRefresh(host Host, tx *store.Tx) (*string, error) {
+// lastRefresh is when the index was last known to be current.
+func (s *server) lastRefresh(call *service.Call, scannedAt scope.Instant) *string {
 	switch {
 	case s.Keeper != nil:
-		return isoTimeOf(s.Keeper.State().SucceededAt), nil
-	case !host.IsStale():
-		return isoTimeOf(host.Now()), nil
+		return isoTimeOf(s.Keeper.State().SucceededAt)
+	case !call.IsStale():
+		return isoTimeOf(call.Now())
 	}
-	at, err := status.ScannedAt(tx)
-	return isoTime(at), err
+	return isoTime(scannedAt)
 }
 
 func isoTimeOf(at time.Time) *string { return isoTime(scope.Instant(max(0, at.UnixMilli()))) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"lore/internal/service"
 	"lore/internal/written/tome"
 )
 
@@ -35,27 +36,28 @@ type showInput struct {
 	Last  int      `json:"last,omitempty" jsonschema:"only the last N of those"`
 }
 
-func onShelf[In interface{ directory() string }](run func(Host, tome.Shelf, In) (string, error)) handler[In, string] {
-	return func(_ context.Context, host Host, in In) (string, error) {
-		shelf, err := findShelf(host, in.directory())
+func onShelf[In interface{ directory() string }](run func(*service.Call, tome.Shelf, In) (string, error)) handler[In, string] {
+	return func(_ context.Context, call *service.Call, in In) (string, error) {
+		shelf, err := findShelf(call, in.directory())
 		if err != nil {
 			return "", err
 		}
-		return run(host, shelf, in)
+		return run(call, shelf, in)
 	}
 }
 
 func (s *server) addTomesTools() {
 	addText(s, tool{name: "init", access: adds, about: "Start tomes in a project: make .lore/ and add it to .gitignore."},
-		func(_ context.Context, host Host, in inDirectory) (string, error) {
-			dir, err := folder(host, in.Directory)
-			if err == nil {
-				_, err = tome.Init(dir, false)
+		func(_ context.Context, call *service.Call, in inDirectory) (string, error) {
+			dir, err := folder(call, in.Directory)
+			if err != nil {
+				return "", err
 			}
+			_, err = tome.Init(dir, false)
 			return "Initialized .lore/ in " + in.Directory, err
 		})
 	addText(s, tool{name: "list", access: reads, about: "List a project's tomes, with their numbers of entries."},
-		onShelf(func(_ Host, shelf tome.Shelf, _ inDirectory) (string, error) {
+		onShelf(func(_ *service.Call, shelf tome.Shelf, _ inDirectory) (string, error) {
 			tomes, _, err := shelf.List()
 			if err != nil {
 				return "", err
@@ -64,23 +66,23 @@ func (s *server) addTomesTools() {
 			return string(text), err
 		}))
 	addText(s, tool{name: "create", access: adds, about: "Create an empty tome."},
-		onShelf(func(_ Host, shelf tome.Shelf, in inTome) (string, error) { return createTome(shelf, in.Name) }))
+		onShelf(func(_ *service.Call, shelf tome.Shelf, in inTome) (string, error) { return createTome(shelf, in.Name) }))
 	addText(s, tool{name: "write", access: adds, about: "Add an entry to a tome.", choices: choices{"type": tome.Types()}},
-		onShelf(func(host Host, shelf tome.Shelf, in writeInput) (string, error) {
-			return writeEntry(host, shelf, in.Name, tome.Entry{Type: in.Type, Content: in.Content, Tags: in.Tags})
+		onShelf(func(call *service.Call, shelf tome.Shelf, in writeInput) (string, error) {
+			return writeEntry(call, shelf, in.Name, tome.Entry{Type: in.Type, Content: in.Content, Tags: in.Tags})
 		}))
 	addText(s, tool{name: "show", access: reads, about: "Show a tome's entries, oldest first. " + quoting},
-		onShelf(func(_ Host, shelf tome.Shelf, in showInput) (string, error) {
+		onShelf(func(_ *service.Call, shelf tome.Shelf, in showInput) (string, error) {
 			entries, err := shelf.Entries(in.Name, tome.Filter{Types: in.Types, Tags: in.Tags, SinceText: in.Since, Last: in.Last})
 			return describeEntries(entries), err
 		}))
 	addText(s, tool{name: "tags", access: reads, about: "List a tome's tags."},
-		onShelf(func(_ Host, shelf tome.Shelf, in inTome) (string, error) {
+		onShelf(func(_ *service.Call, shelf tome.Shelf, in inTome) (string, error) {
 			tags, err := shelf.Tags(in.Name)
 			return describeTags(tags), err
 		}))
 	addText(s, tool{name: "delete", access: deletes, about: "Delete a tome and all its entries."},
-		onShelf(func(_ Host, shelf tome.Shelf, in inTome) (string, error) {
+		onShelf(func(_ *service.Call, shelf tome.Shelf, in inTome) (string, error) {
 			return "Deleted: " + in.Name, shelf.Delete(in.Name)
 		}))
 }

@@ -3,11 +3,11 @@ package mcp
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/scope"
 	"lore/internal/text/quoted"
@@ -78,8 +78,7 @@ func indented(prefix, text string) string {
 
 // line joins the parts that are not empty, on one line.
 func line(parts ...string) string {
-	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
-	return strings.ReplaceAll(strings.Join(parts, " · "), "\n", " ") + "\n"
+	return strings.ReplaceAll(present.Joined(parts...), "\n", " ") + "\n"
 }
 
 func when(condition bool, text string) string {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"lore/internal/service"
 	"lore/internal/text/redact"
 	"lore/internal/written/tome"
 )
@@ -27,21 +28,21 @@ func tomesChoices() choices {
 	return choices{"action": {"list", "show", "tags", "write", "create"}, "type": tome.Types()}
 }
 
-func tomesTool(_ context.Context, host Host, in tomesInput) (string, error) {
+func tomesTool(_ context.Context, call *service.Call, in tomesInput) (string, error) {
 	if in.Name == "" && in.Action != "list" {
 		return "", errors.New("name is missing; list shows the tomes")
 	}
-	shelf, err := findShelf(host, in.Directory)
+	shelf, err := findShelf(call, in.Directory)
 	if err != nil {
 		return "", err
 	}
 	switch in.Action {
 	case "list":
-		return listTomes(host, shelf, in.paging)
+		return listTomes(call, shelf, in.paging)
 	case "create":
 		return createTome(shelf, in.Name)
 	case "write":
-		return writeEntry(host, shelf, in.Name, tome.Entry{Type: in.Type, Content: in.Content, Tags: in.Tags})
+		return writeEntry(call, shelf, in.Name, tome.Entry{Type: in.Type, Content: in.Content, Tags: in.Tags})
 	}
 	if in.Action == "tags" {
 		tags, err := shelf.Tags(in.Name)
@@ -58,19 +59,19 @@ func tomesTool(_ context.Context, host Host, in tomesInput) (string, error) {
 }
 
 // folder returns the directory that a call names, or the server's own.
-func folder(host Host, directory string) (string, error) {
+func folder(call *service.Call, directory string) (string, error) {
 	if directory == "" {
-		return host.WorkDir()
+		return call.WorkDir()
 	}
-	dir := host.Config().AbsPath(directory)
+	dir := call.Config().AbsPath(directory)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return "", fmt.Errorf("%s is not a directory; give the project's absolute path", directory)
 	}
 	return dir, nil
 }
 
-func findShelf(host Host, directory string) (tome.Shelf, error) {
-	dir, err := folder(host, directory)
+func findShelf(call *service.Call, directory string) (tome.Shelf, error) {
+	dir, err := folder(call, directory)
 	if err != nil {
 		return tome.Shelf{}, err
 	}
@@ -79,18 +80,18 @@ func findShelf(host Host, directory string) (tome.Shelf, error) {
 		return shelf, err
 	}
 	if err := shelf.SetUpMerging(); err != nil {
-		host.Warn("git may not merge these tomes; run lore init --shared: " + err.Error())
+		call.Warn("git may not merge these tomes; run lore init --shared: " + err.Error())
 	}
 	return shelf, nil
 }
 
-func listTomes(host Host, shelf tome.Shelf, page paging) (string, error) {
+func listTomes(call *service.Call, shelf tome.Shelf, page paging) (string, error) {
 	tomes, damaged, err := shelf.List()
 	if err != nil {
 		return "", err
 	}
 	for _, problem := range damaged {
-		host.Warn(problem.Error())
+		call.Warn(problem.Error())
 	}
 	if len(tomes) == 0 {
 		return "No tomes.", nil
@@ -107,13 +108,13 @@ func createTome(shelf tome.Shelf, name string) (string, error) {
 	return "Created tome: " + stored, err
 }
 
-func writeEntry(host Host, shelf tome.Shelf, name string, entry tome.Entry) (string, error) {
+func writeEntry(call *service.Call, shelf tome.Shelf, name string, entry tome.Entry) (string, error) {
 	if short := shelf.ShortName(name); short != "" {
-		host.Warn(fmt.Sprintf("no tome is named %s, so this is the one named %s", name, short))
+		call.Warn(fmt.Sprintf("no tome is named %s, so this is the one named %s", name, short))
 	}
 	err := shelf.Write(name, &entry)
 	if redact.Text(entry.Content) != entry.Content {
-		host.Warn("that entry has what looks like a secret, and was written as it is")
+		call.Warn("that entry has what looks like a secret, and was written as it is")
 	}
 	return fmt.Sprintf("Entry appended to %s [%s]", name, entry.Type), err
 }

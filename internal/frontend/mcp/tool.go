@@ -7,6 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"lore/internal/frontend/render"
+	"lore/internal/frontend/terminal"
+	"lore/internal/service"
+
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -39,12 +43,12 @@ type tool struct {
 	choices     choices
 }
 
-type handler[In, Out any] func(context.Context, Host, In) (Out, error)
+type handler[In, Out any] func(context.Context, *service.Call, In) (Out, error)
 
 // addText adds a tool whose result is one block of text.
 func addText[In any](s *server, t tool, run handler[In, string]) {
 	add(s, t, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
-		text, warnings, err := call(ctx, s, run, in)
+		text, warnings, err := runTool(ctx, s, run, in)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -58,7 +62,7 @@ func addText[In any](s *server, t tool, run handler[In, string]) {
 // addStructured adds a tool whose result is an object.
 func addStructured[In, Out any](s *server, t tool, run handler[In, Out]) {
 	add(s, t, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, Out, error) {
-		out, _, err := call(ctx, s, run, in)
+		out, _, err := runTool(ctx, s, run, in)
 		return nil, out, err
 	})
 }
@@ -72,8 +76,8 @@ func add[In, Out any](s *server, t tool, handle sdk.ToolHandlerFor[In, Out]) {
 		panic(err) // In is a type that JSON cannot hold
 	}
 	for name, words := range t.choices {
-		for _, word := range words {
-			schema.Properties[name].Enum = append(schema.Properties[name].Enum, word)
+		for _, choice := range words {
+			schema.Properties[name].Enum = append(schema.Properties[name].Enum, choice)
 		}
 	}
 	if s.Tools != Default || strings.HasPrefix(t.name, "locallore_") {
@@ -86,8 +90,8 @@ func add[In, Out any](s *server, t tool, handle sdk.ToolHandlerFor[In, Out]) {
 	sdk.AddTool(s.sdk, &sdk.Tool{Name: t.name, Description: t.about, InputSchema: schema, Annotations: hints}, handle)
 }
 
-// call runs a tool with a host of its own. Whatever goes wrong becomes the tool's error.
-func call[In, Out any](ctx context.Context, s *server, run handler[In, Out], in In) (out Out, warnings string, err error) {
+// runTool runs a tool as a call of the service. Whatever goes wrong becomes the tool's error.
+func runTool[In, Out any](ctx context.Context, s *server, run handler[In, Out], in In) (out Out, warnings string, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.life, cancel)()
@@ -102,20 +106,19 @@ func call[In, Out any](ctx context.Context, s *server, run handler[In, Out], in 
 			err = fmt.Errorf("lore has a bug: %v; try other parameters, or the lore command", cause)
 		}
 		if err != nil {
-			err = errors.New(clip(asParameters(err.Error()), longestRemark))
+			err = errors.New(clip(service.Explain(err, word), longestRemark))
 		}
 	}()
-	host := s.Begin()
-	defer func() { warnings = host.End() }()
-	out, err = run(ctx, host, in)
+	var warned strings.Builder
+	lines := terminal.NewPlainOutput(&warned)
+	call := s.Service.Begin(render.Listener(func(message string) { render.Warning(lines, message) }))
+	defer func() {
+		if err := call.End(); err != nil {
+			call.Warn(err.Error())
+		}
+		_ = lines.Flush() // a Builder takes everything
+		warnings = warned.String()
+	}()
+	out, err = run(ctx, call, in)
 	return out, warnings, err
-}
-
-// asParameters rewords the command line's advice for someone who has the tools.
-func asParameters(text string) string {
-	return strings.NewReplacer(
-		"--since ", "since ", "--until ", "until ", `"--by" flag`, "by",
-		"; lore session list shows them", "; a search gives ids", "; lore remember list shows them", "; list shows them",
-		"lore list shows them, and lore create makes one", "list shows them, and create makes one",
-	).Replace(text)
 }

@@ -4,6 +4,7 @@ package present
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"lore/internal/answer/cost"
@@ -89,4 +90,18 @@ func ShortMessageID(id string) string {
 		return id[:8]
 	}
 	return id
+}
+
+// Separator stands between the facts of one line.
+const Separator = " · "
+
+// Joined puts a [Separator] between the parts that are not empty.
+func Joined(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, Separator)
 }

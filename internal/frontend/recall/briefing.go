@@ -14,6 +14,7 @@ import (
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/note"
 	"lore/internal/index/scope"
+	"lore/internal/service"
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/project"
@@ -24,8 +25,8 @@ import (
 // A Request says who is to be briefed.
 type Request struct {
 	Config  *config.Config
-	Store   *store.Store // nil if there is none to read
-	Vault   *vault.Vault // likewise
+	Store   service.Reader // nil if there is none to read
+	Vault   *vault.Vault   // likewise
 	Session vault.Session
 	Budget  int // in characters; 0 for all that there is
 

@@ -4,22 +4,16 @@
 package statusline
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"lore/internal/answer/cost"
-	"lore/internal/index/ingest"
-	"lore/internal/store"
+	"lore/internal/service"
 	"lore/internal/system/config"
 	"lore/internal/system/logfile"
-	"lore/internal/system/price"
-	"lore/internal/system/worker"
-	"lore/internal/transcript/claude"
 )
 
 const (
@@ -42,17 +36,19 @@ func Run(stdin io.Reader, getenv func(string) string, now time.Time, show func(S
 	p, err := within(func() (payload, error) { return readPayload(stdin) })
 	check(err)
 	cfg, err := within(func() (*config.Config, error) { return config.Load(getenv) })
-	if check(err); cfg == nil {
+	check(err)
+	if cfg == nil {
 		show(p.status(now))
 		return
 	}
 	status, err := within(func() (Status, error) { return withHistory(p, cfg, now) })
-	if check(err); err != nil {
+	if err != nil {
+		check(err)
 		status = p.status(now)
 	}
 	show(status)
 	if cfg.IsOn(config.Ingest) && p.Session != "" {
-		_, err = within(func() (bool, error) { return true, worker.Call(stateDir, workerRest) })
+		_, err = within(func() (bool, error) { return true, service.Peek{Config: cfg}.IndexSoon(workerRest) })
 		check(err)
 	}
 }
@@ -93,42 +89,23 @@ func readPayload(stdin io.Reader) (p payload, err error) {
 
 func withHistory(p payload, cfg *config.Config, now time.Time) (Status, error) {
 	status := p.status(now)
-	s, err := store.Peek(cfg.StateDir) // never closed, which would only keep the client waiting
-	if errors.Is(err, os.ErrNotExist) {
-		return status, nil
+	live := service.LiveSession{ID: p.Session, Transcript: p.Transcript, Dir: p.Dir}
+	live.NeedsOwnCost = status.SessionUSD == nil || *status.SessionUSD == 0 // as it may be on resuming
+	if limit := status.FiveHour; limit != nil {
+		live.BlockResetsAt = int64(limit.ResetsAt)
 	}
-	prices, pricesErr := price.NewTable(cfg.Prices)
-	if err := cmp.Or(err, pricesErr); err != nil {
+	spending, err := service.Peek{Config: cfg}.Spending(live, now)
+	if err != nil || spending == nil {
 		return status, err
 	}
-	agent := claude.New(cfg.ClaudeDir, cfg.ClaudeProjects)
-	if cfg.IgnoresDir(p.Dir) {
-		p.Transcript = ""
+	if p.Context.Usage == nil && status.Context == nil && spending.ContextTokens > 0 {
+		status.Context = contextOf(spending.ContextTokens, p.Context.Size)
 	}
-	err = s.Read(func(tx *store.Tx) error {
-		tail, err := ingest.ReadTail(tx, agent, p.Session, p.Transcript)
-		if err != nil {
-			return err
-		}
-		glance := cost.Glance{Prices: prices, Agent: agent.Name(), Now: now, Unstored: tail.Unstored}
-		if limit := status.FiveHour; limit != nil {
-			glance.ResetsAt = int64(limit.ResetsAt)
-		}
-		if p.Context.Usage == nil && status.Context == nil && tail.Context > 0 {
-			status.Context = contextOf(tail.Context, p.Context.Size)
-		}
-		if status.SessionUSD == nil || *status.SessionUSD == 0 { // as it may be on resuming
-			sum, err := glance.Session(tx, tail.Session)
-			if err != nil {
-				return err
-			}
-			if sum.Responses > 0 {
-				status.SessionUSD = sum.Priced()
-			}
-		}
-		today, block, err := glance.Recent(tx)
-		status.Today, status.Block, status.Stale = &cost.Figures{Sum: today, Cost: today.Priced()}, block, tail.TooLong
-		return err
-	})
-	return status, err
+	if spending.Session.Responses > 0 {
+		status.SessionUSD = spending.Session.Priced()
+	}
+	status.Today = &cost.Figures{Sum: spending.Today, Cost: spending.Today.Priced()}
+	status.Block = spending.Block
+	status.Stale = spending.Stale
+	return status, nil
 }

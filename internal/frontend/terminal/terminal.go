@@ -58,6 +58,9 @@ func NewOutput(w io.Writer, getenv func(string) string) *Output {
 	return out
 }
 
+// NewPlainOutput wraps w as a file would be: without colour, and with lines of any length.
+func NewPlainOutput(w io.Writer) *Output { return &Output{Writer: bufio.NewWriter(w)} }
+
 // IsTerminal reports whether a person may be at the other end of a file.
 func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 

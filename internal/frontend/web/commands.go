@@ -1,11 +1,11 @@
 package web
 
 import (
-	"net/http"
 	"strconv"
 
 	"lore/internal/answer/how"
 	"lore/internal/answer/top"
+	"lore/internal/service"
 )
 
 type commandsPage struct {
@@ -22,11 +22,12 @@ func (v *visit) commands() (err error) {
 	if p.Choices, err = v.historyChoices("All time"); err != nil || p.Query == "" {
 		return err
 	}
-	if err := how.Check(p.Query); err != nil {
-		return refusal{err, http.StatusBadRequest}
+	p.Found, err = service.Commands(p.Query).From(v.snapshot, top.Limit(limit))
+	if err != nil {
+		return err
 	}
-	if p.Found, err = how.Find(v.tx, v.in, p.Query, top.Limit(limit)); err == nil && p.Found.LeftOut > 0 && limit < most {
+	if p.Found.LeftOut > 0 && limit < most {
 		p.More = v.Again("limit", strconv.Itoa(2*limit))
 	}
-	return err
+	return nil
 }

@@ -63,9 +63,12 @@ func (v *visit) documentItem(d *document.Document) Item {
 
 func (v *visit) memory() error {
 	const step, most = 50, 2000
-	notes, notesErr := note.List(v.tx, v.in, note.Query{})
+	notes, err := note.List(v.tx, v.in, note.Query{})
+	if err != nil {
+		return err
+	}
 	documents, err := document.List(v.tx)
-	if err := cmp.Or(notesErr, err); err != nil {
+	if err != nil {
 		return err
 	}
 	var all []Item
@@ -96,7 +99,8 @@ func (v *visit) memory() error {
 	}
 	slices.SortFunc(all, func(a, b Item) int { return cmp.Or(cmp.Compare(b.At, a.At), cmp.Compare(a.URL, b.URL)) })
 	limit := max(1, v.number("limit", step, most))
-	if p.Total, p.Items = len(all), all[:min(len(all), limit)]; len(p.Items) < min(p.Total, most) {
+	p.Total, p.Items = len(all), all[:min(len(all), limit)]
+	if len(p.Items) < min(p.Total, most) {
 		p.More = v.Again("limit", strconv.Itoa(2*limit))
 	}
 	for i := range p.Items {
@@ -151,8 +155,11 @@ func (v *visit) vaultNote() error {
 	}
 	relative, links, notes := v.request.PathValue("path"), vault.NewLinks(paths), &vault.Vault{Root: v.Config().Vault}
 	documents, err := document.InFile(v.tx, filepath.Join(notes.Root, filepath.FromSlash(relative)))
-	if err != nil || len(documents) == 0 || !slices.Contains(paths, relative) {
-		return cmp.Or(err, notFound(errors.New("the vault has no such note")))
+	if err != nil {
+		return err
+	}
+	if len(documents) == 0 || !slices.Contains(paths, relative) {
+		return notFound(errors.New("the vault has no such note"))
 	}
 	wiki := func(target string) string {
 		if found := links.Resolve(target, relative); found != "" {
@@ -162,7 +169,7 @@ func (v *visit) vaultNote() error {
 	}
 	n, markdown := notes.Read(relative), markup.New(wiki)
 	p, text := &notePage{Item: v.documentItem(&documents[0]), Source: documents[0].Path, Facts: factsOf(n, wiki)}, bodyOf(n)
-	for _, reason := range n.DatesCome(v.Now().Format(time.DateOnly)) { // the page is in no project, so it tests no files
+	for _, reason := range n.DatesCome(v.call.Now().Format(time.DateOnly)) { // the page is in no project, so it tests no files
 		p.Facts = slices.Insert(p.Facts, 0, fact{"due", []option{{Label: reason}}})
 	}
 	if broken, ok := errors.AsType[*page.FrontmatterError](n.Err); ok {
@@ -225,8 +232,11 @@ type tomePage struct {
 func (v *visit) tome() error {
 	const most = 200
 	entries, err := document.InFile(v.tx, v.Params.Get("path"))
-	if err != nil || len(entries) == 0 || entries[0].Kind != document.Tome {
-		return cmp.Or(err, notFound(errors.New("there is no such tome, or it is empty")))
+	if err != nil {
+		return err
+	}
+	if len(entries) == 0 || entries[0].Kind != document.Tome {
+		return notFound(errors.New("there is no such tome, or it is empty"))
 	}
 	p, markdown := &tomePage{Source: entries[0].Path, Total: len(entries)}, markup.New(nil)
 	chosen := slices.IndexFunc(entries, func(d document.Document) bool { return d.Key == v.Params.Get("entry") })

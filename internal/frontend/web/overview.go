@@ -56,26 +56,38 @@ func (v *visit) overview() (err error) {
 	p := &overviewPage{}
 	v.Page = p
 	if isEmpty, err := status.IsEmpty(v.tx); err != nil || isEmpty {
-		p.Folders = status.Folders(v.Agents())
+		p.Folders = status.Folders(v.call.Agents())
 		return err
 	}
 	const usualDays = 30
 	in := v.in
 	if v.Params.Get("since")+v.Params.Get("until") == "" {
-		if in, err = report.Recent(v.tx, v.in, usualDays, v.Now()); err != nil {
+		if in, err = report.Recent(v.tx, v.in, usualDays, v.call.Now()); err != nil {
 			return err
 		}
-		v.Params.Set("since", map[bool]string{true: "all", false: "30d"}[in.QuietDays > 0])
+		v.Params.Set("since", "30d")
+		if in.QuietDays > 0 {
+			v.Params.Set("since", "all")
+		}
 	}
-	var trends report.Trends
-	var perProject map[string]int
-	var errs [5]error
-	p.Standing, errs[4] = cost.FindStanding(v.tx, in, v.prices, v.Now())
-	p.Choices, errs[0] = v.historyChoices("")
-	p.Held, errs[1] = dashboard.Held(v.tx, in, v.prices)
-	trends, errs[2] = report.FindTrends(v.tx, in, v.prices, topRows)
-	perProject, errs[3] = session.CountByProject(v.tx, in)
-	if err := cmp.Or(errs[:]...); err != nil {
+	p.Standing, err = cost.FindStanding(v.tx, in, v.prices, v.call.Now())
+	if err != nil {
+		return err
+	}
+	p.Choices, err = v.historyChoices("")
+	if err != nil {
+		return err
+	}
+	p.Held, err = dashboard.Held(v.tx, in, v.prices)
+	if err != nil {
+		return err
+	}
+	trends, err := report.FindTrends(v.tx, in, v.prices, topRows)
+	if err != nil {
+		return err
+	}
+	perProject, err := session.CountByProject(v.tx, in)
+	if err != nil {
 		return err
 	}
 	if share := p.Held.Coverage.Percent; share != nil && *share <= 100 {
@@ -88,15 +100,18 @@ func (v *visit) overview() (err error) {
 	year := scope.Days(last, calendarDays)
 	if from := in.Describe().From; from != 0 && from.In(v.Zone).After(year.From) { // the calendar shows more than the period
 		days := activity.NewDays(v.Zone)
-		err, trends.Days = activity.Each(v.tx, in.During(year), days.Add), days.ByDay
+		if err := activity.Each(v.tx, in.During(year), days.Add); err != nil {
+			return err
+		}
+		trends.Days = days.ByDay
 	}
 	p.Calendar = v.calendar(trends.Days, last)
-	return err
+	return nil
 }
 
 // span returns the first and last day to draw: those of the period, or where that is open, of the activity.
 func (v *visit) span(in *scope.Scope, total *report.Totals) (first, last time.Time) {
-	period, now := in.Describe(), scope.Instant(v.Now().UnixMilli())
+	period, now := in.Describe(), scope.Instant(v.call.Now().UnixMilli())
 	end := cmp.Or(total.Last, now)
 	if period.To != 0 {
 		end = min(period.To-1, now)

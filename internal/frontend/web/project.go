@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -16,6 +15,7 @@ import (
 	"lore/internal/answer/top"
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/activity"
+	"lore/internal/service"
 	"lore/internal/text/shell"
 )
 
@@ -25,17 +25,18 @@ type projectsPage struct {
 	Unpriced []cost.Unpriced
 }
 
-func (v *visit) projects() (err error) {
-	p := &projectsPage{}
-	if p.Choices, err = v.historyChoices("All time"); err != nil {
+func (v *visit) projects() error {
+	choices, err := v.historyChoices("All time")
+	if err != nil {
 		return err
 	}
-	all, err := report.ByProject(v.tx, v.in, v.prices, top.All)
-	if err == nil {
-		v.Page, p.Rows, p.Choices = p, all.Rows, []choice{p.Choices[0], p.Choices[2]}
-		p.Unpriced = all.Unpriced
+	all, err := service.Projects().From(v.snapshot, top.All)
+	if err != nil {
+		return err
 	}
-	return err
+	period, agent := choices[0], choices[2]
+	v.Page = &projectsPage{Choices: []choice{period, agent}, Rows: all.Rows, Unpriced: all.Unpriced}
+	return nil
 }
 
 type projectPage struct {
@@ -47,20 +48,27 @@ type projectPage struct {
 	DeadEnds *deadend.Listing
 }
 
-func (v *visit) project() error {
+func (v *visit) project() (err error) {
 	const filesInRing, newest = 26, 8
 	if !v.in.HasOneProject() || len(v.in.Notes) > 0 {
 		v.in.Notes = nil
 		return notFound(fmt.Errorf("no one project in the history is named %q", v.filter.Project))
 	}
 	p := &projectPage{Path: v.in.Projects[0]}
-	var together graph.Together
-	var errs [4]error
-	p.DeadEnds, errs[3] = deadend.List(v.tx, v.in, false, newest)
-	p.Overview, errs[0] = report.Summarise(v.tx, v.in, v.prices, top.Usual)
-	p.Sessions, errs[1] = session.List(v.tx, v.in, newest)
-	together, errs[2] = graph.FindTogether(v.tx, v.in, filesInRing)
-	if err := cmp.Or(errs[:]...); err != nil {
+	p.DeadEnds, err = service.DeadEnds(false).From(v.snapshot, newest)
+	if err != nil {
+		return err
+	}
+	p.Overview, err = service.Story().From(v.snapshot, top.Usual)
+	if err != nil {
+		return err
+	}
+	p.Sessions, err = service.Sessions().From(v.snapshot, newest)
+	if err != nil {
+		return err
+	}
+	together, err := graph.FindTogether(v.tx, v.in, filesInRing)
+	if err != nil {
 		return err
 	}
 	v.Page, v.Title, p.Ring, p.Tools = p, v.Label(p.Path), v.ring(together), v.toolRanking(p.Overview.Tools.Items)

@@ -2,14 +2,15 @@ package web
 
 import (
 	"cmp"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
 	"lore/internal/answer/search"
+	"lore/internal/answer/top"
 	"lore/internal/index/document"
+	"lore/internal/service"
 	"lore/internal/transcript"
 )
 
@@ -46,7 +47,8 @@ func (v *visit) search() (err error) {
 		v.choice("mode", "Match", "Usual mode", option{string(search.Keyword), "By words"}, option{string(search.Semantic), "By meaning"}),
 		v.choice("sort", "Order", "Best first", option{"date", "Newest first"}),
 	}
-	if p.Choices = append(p.Choices, own...); strings.TrimSpace(p.Query) == "" {
+	p.Choices = append(p.Choices, own...)
+	if strings.TrimSpace(p.Query) == "" {
 		return nil
 	}
 	req := search.Request{
@@ -56,13 +58,11 @@ func (v *visit) search() (err error) {
 	if !slices.Contains(search.Modes(), req.Mode) {
 		req.Mode = ""
 	}
-	if err := req.Check(); err != nil {
-		return refusal{err, http.StatusBadRequest}
-	}
-	v.PrepareSearch(v.request.Context(), &req, v.filter)
-	if p.Results, err = v.Search(v.tx, v.in, req); err != nil {
+	found, err := service.Search(service.SearchRequest{Request: req}).From(v.snapshot, top.Usual)
+	if err != nil {
 		return err
 	}
+	p.Results = found.Results
 	for _, hit := range p.Results.Hits {
 		p.Hits = append(p.Hits, v.showHit(hit))
 	}
@@ -83,7 +83,8 @@ func (v *visit) showHit(hit search.Hit) shownHit {
 		shown.URL = v.writtenURL(hit.Kind, hit.Path, hit.EntryID, hit.NoteID)
 	}
 	for _, span := range hit.Highlights {
-		shown.Pieces, end = append(shown.Pieces, piece{hit.Excerpt[end:span.Start], false}, piece{hit.Excerpt[span.Start:span.End], true}), span.End
+		shown.Pieces = append(shown.Pieces, piece{hit.Excerpt[end:span.Start], false}, piece{hit.Excerpt[span.Start:span.End], true})
+		end = span.End
 	}
 	shown.Pieces = append(shown.Pieces, piece{Text: hit.Excerpt[end:]})
 	return shown

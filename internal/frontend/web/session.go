@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"html/template"
 	"io"
 	"math"
@@ -14,11 +15,10 @@ import (
 	"lore/internal/answer/cost"
 	"lore/internal/answer/graph"
 	"lore/internal/answer/session"
+	"lore/internal/answer/top"
 	"lore/internal/frontend/markup"
 	"lore/internal/frontend/present"
-	"lore/internal/index/archive"
-	"lore/internal/index/scope"
-	"lore/internal/store"
+	"lore/internal/service"
 	"lore/internal/text/redact"
 	"lore/internal/text/shell"
 	"lore/internal/transcript"
@@ -39,11 +39,15 @@ func (v *visit) sessions() (err error) {
 	if p.Choices, err = v.historyChoices("All time"); err != nil {
 		return err
 	}
-	if p.Listing, err = session.List(v.tx, v.in, limit); len(p.Sessions) < min(p.Total, most) {
+	p.Listing, err = service.Sessions().From(v.snapshot, top.Limit(limit))
+	if err != nil {
+		return err
+	}
+	if len(p.Sessions) < min(p.Total, most) {
 		p.More = v.Again("limit", strconv.Itoa(2*limit))
 	}
 	v.Page = p
-	return err
+	return nil
 }
 
 type sessionPage struct {
@@ -100,13 +104,10 @@ func (v *visit) session() error {
 
 // Export writes a session as one file that needs nothing else. With a sharing, it leaves out what is of
 // use only on this machine; the caller masks the rest.
-func Export(w io.Writer, host Host, tx *store.Tx, view session.View, zone *time.Location, sharing *redact.Sharing) error {
-	v := &visit{Host: host, Zone: zone, IsFile: true}
-	in, err := scope.Filter{Zone: zone}.Resolve(tx)
-	if err := cmp.Or(err, v.enter(tx, in)); err != nil {
-		return err
-	}
-	if err := v.showSession(view); err != nil {
+func Export(ctx context.Context, w io.Writer, call *service.Call, view session.View, zone *time.Location, sharing *redact.Sharing) error {
+	v := &visit{call: call, Zone: zone, IsFile: true}
+	v.filter.Zone = zone
+	if err := v.read(ctx, func(v *visit) error { return v.showSession(view) }); err != nil {
 		return err
 	}
 	if sharing != nil {
@@ -118,7 +119,7 @@ func Export(w io.Writer, host Host, tx *store.Tx, view session.View, zone *time.
 }
 
 func (v *visit) showSession(view session.View) error {
-	c, err := session.Show(v.tx, view)
+	c, err := service.Conversation(view).From(v.snapshot, top.Usual)
 	if err != nil {
 		return notFound(err)
 	}
@@ -139,15 +140,18 @@ func (v *visit) showSession(view session.View) error {
 	if v.Params.Has("part") {
 		return nil
 	}
-	for _, sub := range c.Subagents {
-		if c.Subagent == "" && c.Later == 0 && err == nil {
-			var n *nested
-			if n, err = s.nest(sub.ID); n != nil {
-				p.Others = append(p.Others, n)
+	if c.Subagent == "" && c.Later == 0 {
+		for _, sub := range c.Subagents {
+			other, err := s.nest(sub.ID)
+			if err != nil {
+				return err
+			}
+			if other != nil {
+				p.Others = append(p.Others, other)
 			}
 		}
 	}
-	return cmp.Or(err, s.addFacts(p))
+	return s.addFacts(p)
 }
 
 func (s *sessionView) url(subagent string, pairs ...string) string {
@@ -172,13 +176,13 @@ func (s *sessionView) addFacts(p *sessionPage) (err error) {
 	}
 	p.Brief = "lore session brief " + shell.Quote(of.ShortID) + " --share"
 	restore := ""
-	if of.Gone && archive.In(s.Config().StateDir).Has(archive.Key{Agent: of.Agent, Session: of.ID}) {
+	if of.Gone && s.call.IsArchived(of) {
 		of.Gone, restore = false, "lore session restore "+shell.Quote(of.ShortID)+" && "
 	}
-	if r, err := session.Resume(of, s.Agents(), runtime.GOOS); err == nil {
+	if r, err := session.Resume(of, s.call.Agents(), runtime.GOOS); err == nil {
 		p.Resume = restore + r.Command
 	}
-	lineage, err := graph.FindLineage(s.tx, of.ID, 1)
+	lineage, err := service.Lineage(of.ID).From(s.snapshot, 1)
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,5 @@
-// Package web owns lore's pages: reading a request's filters, calling the functions that the
-// command line calls, and drawing the result. It holds no SQL, and nothing here writes.
+// Package web owns lore's pages: reading a request's filters, asking the service on one
+// snapshot, and drawing the result. It holds no SQL, and nothing here writes.
 //
 // A page is one document. Its style and script are inline, and its content security policy names
 // them by their hashes and allows nothing else, so a page and an exported file are the same thing.
@@ -14,38 +14,19 @@ import (
 	"strings"
 	"time"
 
-	"lore/internal/answer/search"
 	"lore/internal/index/scope"
+	"lore/internal/service"
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/price"
-	"lore/internal/transcript"
 )
-
-// A Host is the program, as one request sees it.
-type Host interface {
-	Now() time.Time
-	Config() *config.Config
-
-	// Query runs fn on a snapshot.
-	Query(ctx context.Context, filter scope.Filter, fn func(*store.Tx, *scope.Scope) error) error
-	PrepareSearch(context.Context, *search.Request, scope.Filter)
-
-	// These are for use within Query.
-	Search(*store.Tx, *scope.Scope, search.Request) (*search.Results, error)
-	Label(projectPath string) string
-	Agents() []transcript.Agent
-
-	// End returns the warnings.
-	End() (warnings string)
-}
 
 // A visit is one request. Templates reach it as their dot, with the page's own data in Page.
 type visit struct {
-	Host
+	call    *service.Call
 	request *http.Request
 	Params  url.Values
-	filter  scope.Filter
+	filter  service.Filter
 	Zone    *time.Location
 
 	Title, Section string
@@ -53,26 +34,26 @@ type visit struct {
 	Warnings       []string
 	IsFile         bool // it is being exported, so it links to nothing of the server's
 
-	tx     *store.Tx
-	in     *scope.Scope
-	prices *price.Table
+	snapshot *service.Snapshot
+	tx       *store.Tx
+	in       *scope.Scope
+	prices   *price.Table
 }
 
-// A refusal is the error of a request that asks for what is not there, or makes no sense.
-type refusal struct {
-	error
-	status int
-}
+// A notFoundError is the error of a request that asks for what is not there.
+type notFoundError struct{ error }
 
-func notFound(err error) error { return refusal{err, http.StatusNotFound} }
+func (e notFoundError) Unwrap() error { return e.error }
+
+func notFound(err error) error { return notFoundError{err} }
 
 type route struct {
 	pattern, template, section string
 	fill                       func(*visit) error
 }
 
-// Pages returns the handler of every page. It calls begin once for each request.
-func Pages(begin func() Host) http.Handler {
+// Pages returns the handler of every page. Each request is one call of the service.
+func Pages(s *service.Service) http.Handler {
 	mux := http.NewServeMux()
 	for _, r := range []route{
 		{"/{$}", "overview", "Overview", (*visit).overview},
@@ -90,46 +71,78 @@ func Pages(begin func() Host) http.Handler {
 		{"/tome", "tome", "Memory", (*visit).tome},
 		{"/", "", "", func(*visit) error { return notFound(errors.New("there is no such page")) }},
 	} {
-		mux.HandleFunc("GET "+r.pattern, func(w http.ResponseWriter, request *http.Request) { r.serve(w, request, begin()) })
+		mux.HandleFunc("GET "+r.pattern, func(w http.ResponseWriter, request *http.Request) { r.serve(w, request, s) })
 	}
 	return mux
 }
 
-func (r route) serve(w http.ResponseWriter, request *http.Request, host Host) {
-	v := &visit{Host: host, request: request, Params: request.URL.Query(), Zone: time.Local, Section: r.section, Title: r.section}
+func (r route) serve(w http.ResponseWriter, request *http.Request, s *service.Service) {
+	v := &visit{request: request, Params: request.URL.Query(), Zone: time.Local, Section: r.section, Title: r.section}
+	v.call = s.Begin(service.Listener{Warn: v.warn})
 	err := v.load(r.fill)
-	for line := range strings.Lines(host.End()) {
-		v.Warnings = append(v.Warnings, sentence(strings.TrimPrefix(strings.TrimSpace(line), "lore: ")))
+	if err := v.call.End(); err != nil {
+		v.warn(err.Error())
 	}
-	name, status := r.template, http.StatusOK
-	if err != nil {
-		name, status = "error", http.StatusInternalServerError
-		if refused, ok := errors.AsType[refusal](err); ok {
-			status = refused.status
-		}
-		advice := strings.NewReplacer("--since", "since", "--until", "until", "; lore session list shows them", "", "; lore remember list shows them", "")
-		v.Title, v.Page = http.StatusText(status), sentence(advice.Replace(err.Error()))
+	if err == nil {
+		v.send(w, r.template, http.StatusOK)
+		return
 	}
-	v.send(w, name, status)
+	status := statusOf(err)
+	v.Title, v.Page = http.StatusText(status), sentence(service.Explain(err, word))
+	v.send(w, "error", status)
 }
 
-func (v *visit) load(fill func(*visit) error) (err error) {
-	v.filter = scope.Filter{Project: v.Params.Get("project"), Agent: v.Params.Get("agent"), Session: v.Params.Get("session"), Zone: v.Zone}
-	if v.filter.Period, err = scope.ParsePeriod(v.Params.Get("since"), v.Params.Get("until"), v.Now()); err != nil {
-		return refusal{err, http.StatusBadRequest}
+func statusOf(err error) int {
+	if _, ok := errors.AsType[notFoundError](err); ok {
+		return http.StatusNotFound
 	}
-	return v.Query(v.request.Context(), v.filter, func(tx *store.Tx, in *scope.Scope) error {
-		if err := v.enter(tx, in); err != nil {
+	if _, ok := errors.AsType[service.UsageError](err); ok {
+		return http.StatusBadRequest
+	}
+	return http.StatusInternalServerError
+}
+
+// word spells a hint as a parameter of the URL. For the rest, the pages have links.
+func word(hint service.Hint) string {
+	switch hint.Kind {
+	case service.SinceOption:
+		return "since"
+	case service.UntilOption:
+		return "until"
+	}
+	return ""
+}
+
+func (v *visit) warn(message string) {
+	for line := range strings.Lines(message) {
+		v.Warnings = append(v.Warnings, sentence(strings.TrimSpace(line)))
+	}
+}
+
+// Config is for templates.
+func (v *visit) Config() *config.Config { return v.call.Config() }
+
+// Label names a project.
+func (v *visit) Label(projectPath string) string { return v.call.Label(projectPath) }
+
+func (v *visit) load(fill func(*visit) error) error {
+	v.filter.Filter = scope.Filter{Project: v.Params.Get("project"), Agent: v.Params.Get("agent"), Session: v.Params.Get("session"), Zone: v.Zone}
+	if err := v.filter.SetPeriod(v.Params.Get("since"), v.Params.Get("until"), v.call.Now()); err != nil {
+		return err
+	}
+	return v.read(v.request.Context(), fill)
+}
+
+// read runs fill on a snapshot within the visit's filter.
+func (v *visit) read(ctx context.Context, fill func(*visit) error) error {
+	return v.call.Read(ctx, v.filter, func(s *service.Snapshot) error {
+		prices, err := s.Prices()
+		if err != nil {
 			return err
 		}
+		v.snapshot, v.tx, v.in, v.prices = s, s.Tx, s.In, prices
 		return fill(v)
 	})
-}
-
-func (v *visit) enter(tx *store.Tx, in *scope.Scope) (err error) {
-	v.tx, v.in = tx, in
-	v.prices, err = price.NewTable(v.Config().Prices)
-	return err
 }
 
 func (v *visit) send(w http.ResponseWriter, name string, status int) {

@@ -1,9 +1,8 @@
 package web
 
 import (
-	"cmp"
-
 	"lore/internal/answer/cost"
+	"lore/internal/service"
 )
 
 type whyPage struct {
@@ -12,10 +11,14 @@ type whyPage struct {
 }
 
 func (v *visit) why() error {
-	p := &whyPage{}
-	var errs [2]error
-	p.Choices, errs[0] = v.historyChoices("All time")
-	p.Causes, errs[1] = cost.Why(v.tx, v.in, v.prices, topRows)
-	v.Page, v.Title = p, "Why it cost that much"
-	return cmp.Or(errs[:]...)
+	choices, err := v.historyChoices("All time")
+	if err != nil {
+		return err
+	}
+	causes, err := service.CostCauses().From(v.snapshot, topRows)
+	if err != nil {
+		return err
+	}
+	v.Page, v.Title = &whyPage{choices, causes}, "Why it cost that much"
+	return nil
 }

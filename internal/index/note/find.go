@@ -12,7 +12,7 @@ import (
 )
 
 // ErrUnknown is returned for an id that no note has.
-var ErrUnknown = errors.New("there is no such note; lore remember list shows them")
+var ErrUnknown = errors.New("there is no such note")
 
 const columns = "id, uuid, project_name, project_path, session_key, file_path, type, title, body, tags, created_at, updated_at"
 

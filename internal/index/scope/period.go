@@ -15,14 +15,14 @@ type Period struct{ From, To time.Time }
 func ParsePeriod(since, until string, now time.Time) (Period, error) {
 	first, ok := parseSpan(since, now)
 	if !ok {
-		return Period{}, badTime("--since", since)
+		return Period{}, &PeriodError{badSince, since, until}
 	}
 	last, ok := parseSpan(until, now)
 	if !ok {
-		return Period{}, badTime("--until", until)
+		return Period{}, &PeriodError{badUntil, since, until}
 	}
 	if !first.From.IsZero() && !last.To.IsZero() && !first.From.Before(last.To) {
-		return Period{}, fmt.Errorf("--since %s is after --until %s", since, until)
+		return Period{}, &PeriodError{reversed, since, until}
 	}
 	return Period{first.From, last.To}, nil
 }
@@ -62,10 +62,6 @@ func (p Period) Before() Period {
 		return Period{startOfDay(p.From.Add(12*time.Hour).AddDate(0, -months, 0), 0), p.From}
 	}
 	return Period{startOfDay(p.From, -int(p.To.Sub(p.From).Round(24*time.Hour).Hours()/24)), p.From}
-}
-
-func badTime(flag, value string) error {
-	return fmt.Errorf("%s %q is not a time; write 2026-03-14, 2026-03, 2026-03-14T09:30, today, yesterday, 12h, 7d, 2w or all", flag, value)
 }
 
 // Days returns the n days that end with the day of t.

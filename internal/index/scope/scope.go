@@ -143,7 +143,7 @@ func FindSession(tx *store.Tx, prefix string) (int64, error) {
 		return 0, err
 	}
 	if len(ids) == 0 {
-		return 0, fmt.Errorf("no session id starts with %q; lore session list shows them", prefix)
+		return 0, UnknownSessionError{prefix}
 	}
 	return ids[0], nil
 }

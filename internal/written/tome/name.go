@@ -1,6 +1,7 @@
 package tome
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,9 @@ import (
 // A tome's file is named by [slug.Of]. The tomes tool named it by [slug.ASCII], and recorded the
 // name nowhere else, so its c.json may have been made as C, C++ or C#. Such a short name is
 // followed only where no tome has the whole one, and never to delete.
+
+// ErrNotFound is returned for a name that no tome has.
+var ErrNotFound = errors.New("tome not found")
 
 // NameOf returns the name of the tome in a file.
 func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
@@ -41,7 +45,7 @@ func (s Shelf) existing(name string) (string, error) {
 	}
 	short := fileNamed(paths, slug.ASCII(name))
 	if short == "" {
-		return "", fmt.Errorf("tome not found: %s; lore list shows them, and lore create makes one", name)
+		return "", fmt.Errorf("%w: %s", ErrNotFound, name)
 	}
 	return short, s.refuseLinks(short)
 }

@@ -1,30 +1,15 @@
-package cli
+package render
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"lore/internal/answer/graph"
 	"lore/internal/answer/session"
-	"lore/internal/answer/top"
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
-	"lore/internal/index/scope"
-	"lore/internal/store"
 )
-
-func (a *app) lineageCommand() *cobra.Command {
-	return graphQuery[*graph.Lineage]{
-		use: "session ID", short: "Show a session's parent, forks, continuations, subagents, commits and fixes", example: "  lore graph session 72f4ae02", unfiltered: true,
-		find: func(tx *store.Tx, _ *scope.Scope, id string, limit top.Limit) (*graph.Lineage, error) {
-			return graph.FindLineage(tx, id, limit)
-		},
-		render: a.renderLineage, draw: drawLineage,
-	}.command(a)
-}
 
 // endOf returns the short name of an edge's end, and what it was about.
 func endOf(l *graph.Lineage, id string) (name, about string) {
@@ -40,12 +25,14 @@ func endOf(l *graph.Lineage, id string) (name, about string) {
 	return id, "(not stored)"
 }
 
-func (a *app) renderLineage(l *graph.Lineage, d scope.Description) {
+// Lineage writes a session's relatives, commits and fixes.
+func (w *Writer) Lineage(l *graph.Lineage) {
+	d := w.about.Scope.Describe()
 	s := l.Session
-	a.out.Fit(plain(s.ShortID), dim(separator), accent(a.label(s.ProjectPath)), dim(separator+present.DateTime(s.StartedAt, d.Zone)+separator), bold(present.Title(s.Title)))
-	a.out.Line()
+	w.out.Fit(plain(s.ShortID), dim(separator), accent(w.label(s.ProjectPath)), dim(separator+present.DateTime(s.StartedAt, d.Zone)+separator), bold(present.Title(s.Title)))
+	w.out.Line()
 	if len(l.Edges) == 0 {
-		a.out.Line(plain("No parent, fork, continuation or subagent is recorded."))
+		w.out.Line(plain("No parent, fork, continuation or subagent is recorded."))
 	}
 	for _, e := range l.Edges {
 		from, about := endOf(l, e.From)
@@ -53,25 +40,26 @@ func (a *app) renderLineage(l *graph.Lineage, d scope.Description) {
 		if e.From == s.ID {
 			about = aboutTo
 		}
-		verb := map[bool]string{true: " is a ", false: " "}[strings.HasSuffix(string(e.Relation), "-of")] + strings.ReplaceAll(string(e.Relation), "-", " ")
-		a.out.Fit(plain(from), accent(verb+when(e.Relation == graph.SharesHistory, " with")+" "), plain(to), dim(when(about != "", separator)), plain(terminal.Truncate(about, 80)))
-		a.out.Line(dim("  proved by: " + e.Signal))
+		verb := " " + when(strings.HasSuffix(string(e.Relation), "-of"), "is a ") + strings.ReplaceAll(string(e.Relation), "-", " ")
+		w.out.Fit(plain(from), accent(verb+when(e.Relation == graph.SharesHistory, " with")+" "), plain(to), dim(when(about != "", separator)), plain(terminal.Truncate(about, 80)))
+		w.out.Line(dim("  proved by: " + e.Signal))
 	}
 	if len(l.Made) > 0 {
-		a.out.Line()
-		a.out.Line(bold("Commits and pull requests"))
+		w.out.Line()
+		w.out.Line(bold("Commits and pull requests"))
 	}
 	for _, m := range l.Made {
-		a.renderMade(m, d.Zone)
+		w.showMade(m, d.Zone)
 	}
 	if len(l.Fixes.Items) > 0 {
-		a.out.Line()
-		a.out.Line(bold("Commands that failed, then passed"))
-		a.showFixes(l.Fixes, d.Zone, false)
+		w.out.Line()
+		w.out.Line(bold("Commands that failed, then passed"))
+		w.showFixes(l.Fixes, d.Zone, false)
 	}
 }
 
-func drawLineage(l *graph.Lineage, d *diagram) int {
+// DrawLineage draws a session with its relatives, commits and fixes.
+func (*Writer) DrawLineage(l *graph.Lineage, d *Diagram) int {
 	own := sessionNode(d, l.Session)
 	node := func(id string) int {
 		name, about := endOf(l, id)

@@ -1,4 +1,4 @@
-package cli
+package render
 
 import (
 	"fmt"
@@ -8,11 +8,12 @@ import (
 	"lore/internal/answer/session"
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
+	"lore/internal/service"
 	"lore/internal/text/shell"
 	"lore/internal/transcript"
 )
 
-// Without --full, a tool call shows this many lines of its input and of its output.
+// Unless it is shown in full, a tool call shows this many lines of its input and of its output.
 const toolLines = 4
 
 // sessionFacts are the lines that head a conversation in any format.
@@ -35,14 +36,16 @@ func sessionFacts(c *session.Conversation, zone *time.Location) []string {
 	return facts
 }
 
-func (a *app) renderConversation(c *session.Conversation, full bool, zone *time.Location) {
-	a.out.Wrap("", bold(present.Title(c.Session.Title)))
+// Conversation writes a session's messages.
+func (w *Writer) Conversation(c *session.Conversation) {
+	zone := w.about.Scope.Zone
+	w.out.Wrap("", bold(present.Title(c.Session.Title)))
 	for _, fact := range sessionFacts(c, zone) {
-		a.out.Wrap("", dim(fact))
+		w.out.Wrap("", dim(fact))
 	}
 	if c.Earlier > 0 {
-		a.out.Line()
-		a.out.Line(dim("… " + terminal.Count(c.Earlier, "earlier message")))
+		w.out.Line()
+		w.out.Line(dim("… " + terminal.Count(c.Earlier, "earlier message")))
 	}
 	day := c.Session.StartedAt.In(zone).Format(time.DateOnly)
 	for i := range c.Messages {
@@ -52,19 +55,19 @@ func (a *app) renderConversation(c *session.Conversation, full bool, zone *time.
 		if at.Format(time.DateOnly) != day {
 			day, stamp = at.Format(time.DateOnly), present.DateTime(m.Timestamp, zone)
 		}
-		a.out.Line()
-		a.renderMessage(m, c.Session.Agent, stamp, full || m.Selected)
+		w.out.Line()
+		w.showMessage(m, c.Session.Agent, stamp, w.options.Full || m.Selected)
 	}
 	if c.Later > 0 {
-		a.out.Line()
-		a.out.Line(dim("… " + terminal.Count(c.Later, "later message")))
+		w.out.Line()
+		w.out.Line(dim("… " + terminal.Count(c.Later, "later message")))
 	}
 	if c.Subagent == "" && c.Earlier+c.Later == 0 {
-		a.renderSubagents(c)
+		w.showSubagents(c)
 	}
 }
 
-func (a *app) renderMessage(m *session.Message, agent, stamp string, whole bool) {
+func (w *Writer) showMessage(m *session.Message, agent, stamp string, whole bool) {
 	name := terminal.S(map[transcript.Role]terminal.Style{
 		transcript.User: terminal.Accent, transcript.Assistant: terminal.Bold, transcript.System: terminal.Dim,
 	}[m.Role], present.SpeakerOf(m, agent))
@@ -76,15 +79,15 @@ func (a *app) renderMessage(m *session.Message, agent, stamp string, whole bool)
 	if m.Tool != nil && m.Tool.Spawned != "" {
 		spawned = "subagent " + m.Tool.Spawned
 	}
-	a.out.Line(append(header, dim(separator+joined(stamp, present.ShortMessageID(m.ID), spawned, when(m.Inherited, "inherited"))))...)
+	w.out.Line(append(header, dim(separator+joined(stamp, present.ShortMessageID(m.ID), spawned, when(m.Inherited, "inherited"))))...)
 	if m.Tool == nil {
 		const longest = 30_000 // more than anyone types or reads
 		text := m.Text
 		if !whole && len(text) > longest {
-			text = strings.ToValidUTF8(text[:longest], "") + "\n… " + terminal.Bytes(int64(len(text)-longest)) + " more with --full"
+			text = strings.ToValidUTF8(text[:longest], "") + "\n… " + terminal.Bytes(int64(len(text)-longest)) + " more " + w.hint(service.ShowWholeText)
 		}
 		for line := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-			a.out.Wrap(when(line != "", "  "), plain(line))
+			w.out.Wrap(when(line != "", "  "), plain(line))
 		}
 		return
 	}
@@ -92,15 +95,15 @@ func (a *app) renderMessage(m *session.Message, agent, stamp string, whole bool)
 	if m.Tool.Action == transcript.Edit || m.Tool.Action == transcript.Write {
 		style = diffStyle
 	}
-	a.renderToolText(m.Text, "  ", whole, style)
-	a.renderToolText(m.Tool.Output, "  │ ", whole, func(string) terminal.Style { return terminal.Dim })
+	w.showToolText(m.Text, "  ", whole, style)
+	w.showToolText(m.Tool.Output, "  │ ", whole, func(string) terminal.Style { return terminal.Dim })
 }
 
 func diffStyle(line string) terminal.Style {
 	return map[string]terminal.Style{"+": terminal.Good, "-": terminal.Bad}[line[:min(1, len(line))]]
 }
 
-func (a *app) renderToolText(text, prefix string, whole bool, style func(line string) terminal.Style) {
+func (w *Writer) showToolText(text, prefix string, whole bool, style func(line string) terminal.Style) {
 	if text = strings.TrimRight(text, " \r\n"); text == "" {
 		return
 	}
@@ -108,17 +111,17 @@ func (a *app) renderToolText(text, prefix string, whole bool, style func(line st
 	for i, line := range lines {
 		switch span := terminal.S(style(line), line); {
 		case whole:
-			a.out.Line(dim(prefix), span)
+			w.out.Line(dim(prefix), span)
 		case i < toolLines || len(lines) == toolLines+1:
-			a.out.Fit(dim(prefix), span)
+			w.out.Fit(dim(prefix), span)
 		default:
-			a.out.Line(dim(prefix + "… " + terminal.Count(len(lines)-i, "more line") + " with --full"))
+			w.out.Line(dim(prefix + "… " + terminal.Count(len(lines)-i, "more line") + " " + w.hint(service.ShowWholeText)))
 			return
 		}
 	}
 }
 
-func (a *app) renderSubagents(c *session.Conversation) {
+func (w *Writer) showSubagents(c *session.Conversation) {
 	var rows [][]terminal.Span
 	for _, s := range c.Subagents {
 		if !s.Automatic || c.Session.Messages == 0 {
@@ -126,8 +129,8 @@ func (a *app) renderSubagents(c *session.Conversation) {
 		}
 	}
 	if len(rows) > 0 {
-		a.out.Line()
-		a.out.Table([]terminal.Column{{Title: "Subagent"}, {Title: "Type"}, {Title: "Msgs", Right: true}, {Title: "Task", Elastic: true}}, rows)
-		a.out.Line(dim(fmt.Sprintf("Read one with %s session show %s --subagent ID", a.program(), shell.Quote(c.Session.ShortID))))
+		w.out.Line()
+		w.out.Table([]terminal.Column{{Title: "Subagent"}, {Title: "Type"}, {Title: "Msgs", Right: true}, {Title: "Task", Elastic: true}}, rows)
+		w.out.Line(dim(fmt.Sprintf("Read one with %s session show %s --subagent ID", w.program(), shell.Quote(c.Session.ShortID))))
 	}
 }

@@ -1,4 +1,4 @@
-package cli
+package render
 
 import (
 	"cmp"
@@ -6,51 +6,46 @@ import (
 	"slices"
 
 	"lore/internal/answer/cost"
-	"lore/internal/answer/top"
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
-	"lore/internal/index/scope"
-	"lore/internal/store"
-	"lore/internal/system/price"
+	"lore/internal/text/shell"
 )
-
-func (a *app) showCauses(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Limit) error {
-	c, err := cost.Why(tx, in, prices, limit)
-	if err != nil {
-		return err
-	}
-	if c.Total.Responses == 0 && !a.json {
-		return a.sayNothingFound(tx, noUsage)
-	}
-	return emit(a, c, func() { a.renderCauses(c) })
-}
 
 // A causeView shows the lists of [cost.Causes].
 type causeView struct {
-	*app
+	*Writer
 	*cost.Causes
 }
 
-func (a *app) renderCauses(c *cost.Causes) {
-	v, kinds := causeView{a, c}, c.ByKind
-	a.heading("Why it cost that much", c.Scope)
-	a.out.Wrap("", bold(present.Dollars(c.Total)), plain(" for "+terminal.Count(c.Total.Responses, "response")+when(c.Total.Priced() != nil,
+// CostCauses writes what cost the most.
+func (w *Writer) CostCauses(c *cost.Causes) {
+	if c.Total.Responses == 0 {
+		w.sayNothingFound(noUsage)
+		return
+	}
+	v, kinds := causeView{w, c}, c.ByKind
+	w.heading("Why it cost that much", c.Scope)
+	w.out.Wrap("", bold(present.Dollars(c.Total)), plain(" for "+terminal.Count(c.Total.Responses, "response")+when(c.Total.Priced() != nil,
 		fmt.Sprintf(": cache reads %s, cache writes %s, output %s, input %s",
 			terminal.USD(kinds.CacheRead), terminal.USD(kinds.CacheWrite), terminal.USD(kinds.Output), terminal.USD(kinds.Input)))))
 	v.prompts()
 	v.subagents()
 	v.growth()
 	v.rewrites()
-	a.out.Line()
-	a.sayUnpriced(c.Unpriced)
-	a.sayApproximate(c.Total)
-	a.out.Wrap("", dim("The lists overlap. Estimated at API list prices of "+c.PricesAsOf+". To read around a message:"))
+	w.out.Line()
+	w.sayUnpriced(c.Unpriced)
+	w.sayApproximate(c.Total)
+	w.out.Wrap("", dim("The lists overlap. Estimated at API list prices of "+c.PricesAsOf+". To read around a message:"))
 	first := c.Prompts.Items[0]
-	a.out.Line(dim("  " + a.program() + " session show " + first.ShortID + when(first.MessageID != "", " --around "+present.ShortMessageID(first.MessageID))))
+	if first.MessageID == "" {
+		w.out.Line(dim("  " + w.program() + " session show " + shell.Quote(first.ShortID)))
+	} else {
+		w.sayWhere(first.ShortID, first.MessageID)
+	}
 }
 
 func (v causeView) prompts() {
-	showList(v.app, listing{"Costliest prompts, each with all that it set off", "prompt", v.columns("Prompt", right("Responses"), spare("Subagents"))}, v.Prompts,
+	showList(v.Writer, listing{"Costliest prompts, each with all that it set off", "prompt", v.columns("Prompt", right("Responses"), spare("Subagents"))}, v.Prompts,
 		func(p *cost.Prompt) []terminal.Span {
 			return v.row(present.Dollars(p.Sum), &p.Spot, cmp.Or(p.Text, "(before any stored prompt)"),
 				number(p.Responses), plain(when(p.SubagentUSD > 0, terminal.USD(p.SubagentUSD))))
@@ -59,7 +54,7 @@ func (v causeView) prompts() {
 
 func (v causeView) subagents() {
 	c := v.Subagents
-	showList(v.app, listing{v.title("Subagents", c.USD, c.Share, ""), "subagent", v.columns("Task", right("Responses"))}, c.List,
+	showList(v.Writer, listing{v.title("Subagents", c.USD, c.Share, ""), "subagent", v.columns("Task", right("Responses"))}, c.List,
 		func(s *cost.Subagent) []terminal.Span {
 			return v.row(present.Dollars(s.Sum), &s.Spot, when(s.Type != "", s.Type+": ")+s.Text, number(s.Responses))
 		})
@@ -67,7 +62,7 @@ func (v causeView) subagents() {
 
 func (v causeView) growth() {
 	c := v.ContextGrowth
-	showList(v.app, listing{v.title("Context growth", c.USD, c.Share, "to read again what conversations had gained"), "session",
+	showList(v.Writer, listing{v.title("Context growth", c.USD, c.Share, "to read again what conversations had gained"), "session",
 		v.columns("Jumped after", spare("From"), right("Peak"), right("Jump"))}, c.List,
 		func(g *cost.Growth) []terminal.Span {
 			return v.row(usdOrUnpriced(g.USD, v.Total), &g.Spot, spotText(&g.Spot),
@@ -77,7 +72,7 @@ func (v causeView) growth() {
 
 func (v causeView) rewrites() {
 	c := v.CacheRewrites
-	showList(v.app, listing{v.title("Cache rewritten after a pause", c.USD, c.Share, "more than a warm cache would have cost"), "pause",
+	showList(v.Writer, listing{v.title("Cache rewritten after a pause", c.USD, c.Share, "more than a warm cache would have cost"), "pause",
 		v.columns("Resumed with", right("Pause"), right("Tokens"))}, c.List,
 		func(r *cost.Rewrite) []terminal.Span {
 			return v.row(usdOrUnpriced(r.USD, v.Total), &r.Spot, spotText(&r.Spot), plain(duration(r.PauseSeconds)), plain(terminal.Compact(r.Tokens)))

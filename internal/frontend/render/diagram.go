@@ -1,4 +1,4 @@
-package cli
+package render
 
 import (
 	"cmp"
@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"lore/internal/frontend/terminal"
+	"lore/internal/service"
 )
 
-// A diagram is a graph to be written as Graphviz or Mermaid. Nodes get numbers for names,
+// A Diagram is a graph to be written as Graphviz or Mermaid. Nodes get numbers for names,
 // so no text of a transcript is ever syntax.
-type diagram struct {
+type Diagram struct {
 	numbers map[[2]string]int
 	nodes   []diagramNode
 	edges   []diagramEdge
@@ -38,25 +39,47 @@ var (
 	errorShape   = shape{"hexagon", "{{", "}}"}
 )
 
+// A Notation is a language for diagrams.
+type Notation string
+
+// The notations, as --format names them.
+const (
+	Dot     Notation = "dot"
+	Mermaid Notation = "mermaid"
+)
+
+// Draw returns an answer as a diagram. The function that draws it says how much it left out. The
+// caption gives that, and the answer's scope if a filter can narrow it.
+func Draw[T any](notation Notation, answer service.Answer[T], isFiltered bool, draw func(*Writer, T, *Diagram) (leftOut int)) string {
+	var d Diagram
+	leftOut := draw(New(Options{}, answer.Context), answer.Value, &d)
+	caption := joined(when(isFiltered, describeScope(answer.Scope.Describe())), when(leftOut > 0, terminal.Int(leftOut)+" more left out"))
+	if notation == Dot {
+		return d.dot(caption)
+	}
+	return d.mermaid(caption)
+}
+
 // node returns the number of a node, adding it if it is new.
-func (d *diagram) node(s shape, id, label string) int {
+func (d *Diagram) node(s shape, id, label string) int {
 	if d.numbers == nil {
 		d.numbers = map[[2]string]int{}
 	}
 	key := [2]string{s.dot, id}
 	if _, known := d.numbers[key]; !known {
-		d.numbers[key], d.nodes = len(d.nodes), append(d.nodes, diagramNode{s, label})
+		d.numbers[key] = len(d.nodes)
+		d.nodes = append(d.nodes, diagramNode{s, label})
 	}
 	return d.numbers[key]
 }
 
-func (d *diagram) edge(from, to int, label string) {
+func (d *Diagram) edge(from, to int, label string) {
 	d.edges = append(d.edges, diagramEdge{from: from, to: to, label: label})
 }
 
 func inert(label string) string { return strings.Join(strings.Fields(terminal.Safe(label)), " ") }
 
-func (d *diagram) dot(caption string) string {
+func (d *Diagram) dot(caption string) string {
 	quote := func(label string) string {
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace(inert(label)) + `"`
 	}
@@ -71,7 +94,7 @@ func (d *diagram) dot(caption string) string {
 	return out.String() + "}\n"
 }
 
-func (d *diagram) mermaid(caption string) string {
+func (d *Diagram) mermaid(caption string) string {
 	escape := func(label string) string {
 		var safe strings.Builder
 		for _, r := range inert(label) {

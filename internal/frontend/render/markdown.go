@@ -1,9 +1,8 @@
-package cli
+package render
 
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"lore/internal/answer/session"
 	"lore/internal/frontend/present"
@@ -12,10 +11,11 @@ import (
 	"lore/internal/transcript"
 )
 
-// renderMarkdown keeps the formatting of prose, which is markdown already, and fences
-// a tool's text.
-func (a *app) renderMarkdown(c *session.Conversation, zone *time.Location) {
-	block := func(text string) { fmt.Fprint(a.out, text, "\n\n") }
+// Markdown writes a session's messages as a document. It keeps the formatting of prose, which is
+// markdown already, and fences a tool's text.
+func (w *Writer) Markdown(c *session.Conversation) {
+	zone := w.about.Scope.Zone
+	block := func(text string) { fmt.Fprint(w.out, text, "\n\n") }
 	block("# " + markdown.Line(present.Title(c.Session.Title)))
 	block("- " + strings.Join(collect(sessionFacts(c, zone), markdown.Line), "\n- "))
 	if c.Earlier > 0 {

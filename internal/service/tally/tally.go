@@ -1,4 +1,7 @@
-package recall
+// Package tally owns the count of what lore has told agents unasked. It is a file with a line for
+// each time that a hook spoke: the Unix time, the voice and the characters. Hooks only append to
+// it, so none waits for another.
+package tally
 
 import (
 	"bufio"
@@ -12,9 +15,6 @@ import (
 
 	"lore/internal/index/scope"
 )
-
-// The tally is a file with a line for each time that a hook spoke: the Unix time, the voice and
-// the characters. Hooks only append to it, so none waits for another.
 
 // A Voice is one of the ways in which lore speaks unasked.
 type Voice string
@@ -50,18 +50,21 @@ type Tally struct {
 
 func tallyPath(stateDir string) string { return filepath.Join(stateDir, "spoken") }
 
-// Count adds to the tally that a voice said a text.
-func Count(stateDir string, voice Voice, text string) error {
+// Add records that a voice said so many characters.
+func Add(stateDir string, voice Voice, characters int) error {
+	if err := os.MkdirAll(stateDir, 0o700); err != nil {
+		return err
+	}
 	file, err := os.OpenFile(tallyPath(stateDir), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(file, "%d %s %d\n", time.Now().Unix(), voice, Length(text))
+	_, err = fmt.Fprintf(file, "%d %s %d\n", time.Now().Unix(), voice, characters)
 	return errors.Join(err, file.Close())
 }
 
-// ReadTally adds the tally up. It passes over a line that was cut off.
-func ReadTally(stateDir string) (Tally, error) {
+// Read adds the tally up. It passes over a line that was cut off.
+func Read(stateDir string) (Tally, error) {
 	t := Tally{ByVoice: map[Voice]*Spoken{}}
 	for _, voice := range Voices() {
 		t.ByVoice[voice] = &Spoken{}
@@ -81,7 +84,9 @@ func ReadTally(stateDir string) (Tally, error) {
 		at, _ := strconv.ParseInt(fields[0], 10, 64)
 		characters, _ := strconv.Atoi(fields[2])
 		spoken := t.ByVoice[Voice(fields[1])]
-		spoken.Times, spoken.Characters, t.Characters = spoken.Times+1, spoken.Characters+characters, t.Characters+characters
+		spoken.Times++
+		spoken.Characters += characters
+		t.Characters += characters
 		if t.Since == 0 {
 			t.Since = scope.Instant(1000 * at)
 		}

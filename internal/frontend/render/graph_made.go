@@ -1,0 +1,54 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"lore/internal/answer/graph"
+	"lore/internal/frontend/present"
+	"lore/internal/frontend/terminal"
+	"lore/internal/service"
+)
+
+// Makers writes the sessions that made a commit or a pull request.
+func (w *Writer) Makers(found *graph.Makers) {
+	d := w.about.Scope.Describe()
+	if len(found.Made) == 0 {
+		w.out.Line(plain("No session is known to have made that."))
+	} else if found.BySubject {
+		w.options.Warn(service.MatchedBySubject)
+	}
+	for i, m := range found.Made {
+		if i > 0 {
+			w.out.Line()
+		}
+		w.showMade(m, d.Zone)
+		w.out.Fit(dim("  in "), accent(w.label(m.Session.ProjectPath)), dim(separator), bold(present.Title(m.Session.Title)))
+		w.sayWhere(m.Session.ShortID, m.MessageID)
+	}
+	w.sayLeftOut(found.LeftOut, "session")
+}
+
+func madeName(m *graph.Made) string {
+	if m.URL != "" {
+		return fmt.Sprint("#", m.PullRequest)
+	}
+	return cmp.Or(m.Commit, "commit")
+}
+
+func (w *Writer) showMade(m *graph.Made, zone *time.Location) {
+	w.out.Fit(accent(madeName(m)), dim(separator+present.DateTime(m.Timestamp, zone)+separator), plain(m.Subject+m.URL))
+}
+
+// DrawMakers draws the sessions with what they made.
+func (*Writer) DrawMakers(found *graph.Makers, d *Diagram) int {
+	drawMade(found.Made, d)
+	return found.LeftOut
+}
+
+func drawMade(made []*graph.Made, d *Diagram) {
+	for _, m := range made {
+		d.edge(sessionNode(d, m.Session), d.node(madeShape, m.Commit+m.URL, joined(madeName(m), terminal.Truncate(m.Subject, 50))), "made")
+	}
+}

@@ -1,0 +1,46 @@
+package service
+
+import (
+	"context"
+
+	"lore/internal/index/scope"
+	"lore/internal/store"
+)
+
+// A mode is all that differs between a call that stands alone and one of the many that a daemon
+// serves: who owns the store, who keeps it current, and whether there is a project to be in.
+type mode interface {
+	openStore(dir string) (*store.Store, error)
+	releaseStore(*store.Store) error
+
+	// catchUp opens the store and sets the call's staleness. It does not fail if what is stored is
+	// still worth answering from.
+	catchUp(context.Context, *Call) (needsWorker bool, err error)
+
+	// prepareSearch makes current what only a search reads.
+	prepareSearch(context.Context, *Call, searchNeeds)
+
+	// embedSoon has what lacks a vector embedded in the background.
+	embedSoon(*Call)
+
+	workDir(*Call) (string, error)
+
+	// repository is where git may be asked about a commit, or "".
+	repository(*Call) string
+
+	// place gives a filter the path that its project is to be looked up by.
+	place(*Call, scope.Filter) (scope.Filter, error)
+}
+
+// searchNeeds are what a search reads beyond the transcripts.
+type searchNeeds struct {
+	documents bool // the vault, and the tomes here and of the filter's project
+	vectors   bool // it asked for a mode that goes by meaning
+	filter    scope.Filter
+}
+
+// Every mode warns of a stale answer in the same words.
+const (
+	cannotIndex   = "cannot index the newest history, so it may be missing here: %v"
+	stillIndexing = "indexing is under way, so the newest history may be missing here"
+)

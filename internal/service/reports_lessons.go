@@ -1,0 +1,61 @@
+package service
+
+import (
+	"context"
+	"errors"
+
+	"lore/internal/answer/deadend"
+	"lore/internal/answer/graph"
+	"lore/internal/answer/how"
+	"lore/internal/answer/top"
+	"lore/internal/store"
+)
+
+// The usual lengths of these lists.
+const (
+	UsualFixes    top.Limit = 5
+	UsualCommands top.Limit = 10
+	UsualDeadEnds top.Limit = 10
+)
+
+// Fixes are the commands that failed with an error like this one and later passed. Without an
+// error they are the newest.
+func Fixes(errorText string) Report[*graph.Fixes] {
+	return Report[*graph.Fixes]{subject: errorText, needsHistory: true, build: func(s *Snapshot, limit top.Limit) (*graph.Fixes, error) {
+		found, err := graph.FindFixes(s.Tx, s.In, errorText, limit.Or(UsualFixes))
+		if errors.Is(err, graph.ErrNoWords) {
+			return nil, UsageError{err}
+		}
+		return found, err
+	}}
+}
+
+// Commands are the distinct commands that have all the words, with how often each worked.
+func Commands(words string) Report[*how.Commands] {
+	return Report[*how.Commands]{invalid: how.Check(words), needsHistory: true, build: func(s *Snapshot, limit top.Limit) (*how.Commands, error) {
+		return how.Find(s.Tx, s.In, words, limit.Or(UsualCommands))
+	}}
+}
+
+// DeadEnds are the edits that were undone after a failure or an objection.
+func DeadEnds(withDismissed bool) Report[*deadend.Listing] {
+	return Report[*deadend.Listing]{needsHistory: true, build: func(s *Snapshot, limit top.Limit) (*deadend.Listing, error) {
+		return deadend.List(s.Tx, s.In, withDismissed, limit.Or(UsualDeadEnds))
+	}}
+}
+
+// FindDeadEnd returns the dead end with an id, or a unique prefix of one.
+func (c *Call) FindDeadEnd(ctx context.Context, prefix string) (*deadend.DeadEnd, error) {
+	return find(ctx, c, func(tx *store.Tx) (*deadend.DeadEnd, error) { return deadend.Find(tx, prefix) })
+}
+
+// DismissDeadEnd silences a dead end, or lets it be heard again.
+func (c *Call) DismissDeadEnd(ctx context.Context, prefix string, isDismissed bool) (*deadend.DeadEnd, error) {
+	d, err := c.FindDeadEnd(ctx, prefix)
+	if err != nil {
+		return nil, err
+	}
+	d.Dismissed = isDismissed
+	err = c.store.Write(func(tx *store.Tx) error { return deadend.SetDismissed(tx, d.ID, d.Dismissed) })
+	return d, err
+}

@@ -1,0 +1,146 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"lore/internal/answer/graph"
+	"lore/internal/index/scope"
+	"lore/internal/store"
+	"lore/internal/system/price"
+	"lore/internal/system/worker"
+)
+
+// A Filter is the part of history that a call asks about. The zero value is all of it, in UTC.
+type Filter struct {
+	scope.Filter
+
+	// Made keeps only the sessions that made these commits or pull requests.
+	Made []graph.Wanted
+
+	isPeriodGiven bool // even as "all", which leaves Period empty
+}
+
+// SetPeriod reads the bounds as the user gave them, in the filter's zone. Either may be empty.
+func (f *Filter) SetPeriod(since, until string, now time.Time) error {
+	if f.Zone != nil {
+		now = now.In(f.Zone)
+	}
+	period, err := scope.ParsePeriod(since, until, now)
+	if err != nil {
+		return UsageError{err}
+	}
+	f.Period = period
+	f.isPeriodGiven = since != "" || until != ""
+	return nil
+}
+
+// MatchedBySubject qualifies a commit that was not found by its hash.
+const MatchedBySubject = "no session printed that hash, as after a rebase; this goes by the commit's subject and date"
+
+// A Snapshot is the store at one moment, and the scope that a filter has in it.
+type Snapshot struct {
+	Tx *store.Tx
+	In *scope.Scope
+
+	call   *Call
+	filter Filter
+}
+
+// Prices returns the rates in force.
+func (s *Snapshot) Prices() (*price.Table, error) { return price.NewTable(s.call.config.Prices) }
+
+// Read catches up, then runs fn on a snapshot. It is for a page, which puts many answers together;
+// [Report.Ask] gives one. The filters that match nothing are warned of, unless fn clears s.In.Notes.
+func (c *Call) Read(ctx context.Context, filter Filter, fn func(s *Snapshot) error) error {
+	return c.readIn(ctx, filter, nil, func(s *Snapshot) error {
+		err := fn(s)
+		c.warnOfUnmatched(s.In)
+		return err
+	})
+}
+
+// CatchUp brings the store up to date with the transcripts, as every question does first.
+func (c *Call) CatchUp(ctx context.Context) error {
+	return c.read(ctx, nil, func(*store.Tx) error { return nil })
+}
+
+// CatchUpWithDocuments is [Call.CatchUp] that follows the vault and the tomes here too.
+func (c *Call) CatchUpWithDocuments(ctx context.Context) error {
+	return c.read(ctx, &searchNeeds{documents: true}, func(*store.Tx) error { return nil })
+}
+
+// read catches up, for a search with what it needs too, and runs fn in a read transaction.
+func (c *Call) read(ctx context.Context, needs *searchNeeds, fn func(*store.Tx) error) error {
+	needsWorker, err := c.mode.catchUp(ctx, c)
+	if err != nil {
+		return err
+	}
+	if needs != nil {
+		c.mode.prepareSearch(ctx, c, *needs)
+	}
+	if needsWorker {
+		defer c.StartWorker() // after the query, which should not share its cores
+	}
+	return c.store.Read(func(tx *store.Tx) error {
+		paths, err := scope.AllProjects(tx)
+		if err != nil {
+			return err
+		}
+		c.labels = labelProjects(paths)
+		return fn(tx)
+	})
+}
+
+func (c *Call) readIn(ctx context.Context, filter Filter, needs *searchNeeds, fn func(*Snapshot) error) error {
+	return c.read(ctx, needs, func(tx *store.Tx) error {
+		in, err := c.resolve(tx, filter.Filter)
+		if err != nil {
+			return err
+		}
+		for _, wanted := range filter.Made {
+			bySubject, err := graph.NarrowTo(tx, in, wanted, c.mode.repository(c))
+			if err != nil {
+				return err
+			}
+			if bySubject {
+				c.Warn(MatchedBySubject)
+			}
+		}
+		return fn(&Snapshot{Tx: tx, In: in, call: c, filter: filter})
+	})
+}
+
+func (c *Call) resolve(tx *store.Tx, filter scope.Filter) (*scope.Scope, error) {
+	filter, err := c.mode.place(c, filter)
+	if err != nil {
+		return nil, err
+	}
+	return filter.Resolve(tx)
+}
+
+// resolveKnown is for where a name that matches nothing can only be a mistake.
+func (c *Call) resolveKnown(tx *store.Tx, filter scope.Filter) (*scope.Scope, error) {
+	in, err := c.resolve(tx, filter)
+	if err != nil {
+		return nil, err
+	}
+	if len(in.Notes) > 0 {
+		return nil, errors.New(in.Notes[0])
+	}
+	return in, nil
+}
+
+func (c *Call) warnOfUnmatched(in *scope.Scope) {
+	for _, unmatched := range in.Notes {
+		c.Warn(unmatched)
+	}
+}
+
+// StartWorker has the rest of the indexing, archiving and embedding done in the background.
+func (c *Call) StartWorker() {
+	if err := worker.Call(c.config.StateDir, 0); err != nil {
+		c.warnf("cannot start indexing in the background: %v; run lore index", err)
+	}
+}
