@@ -187,20 +187,18 @@ func runs(script string, wanted []string) (runsIt, isHidden bool) {
 	}
 	first := strings.Trim(wanted[0], `"'`)
 	for _, part := range shell.Parts(script) {
-		if (!runsIt || part.IsHidden && !isHidden) && strings.Contains(part.Text, first) && isRunOf(part.Text, first) {
+		if (!runsIt || part.IsHidden && !isHidden) && strings.Contains(part.Text, first) && isRunOf(part, first) {
 			runsIt, isHidden = true, isHidden || part.IsHidden
 		}
 	}
 	return runsIt, isHidden
 }
 
-func isRunOf(pipeline, word string) bool {
-	for program, args := range shell.Commands(pipeline) {
-		if program == word || program == "git" && len(args) > 0 && args[0] == word {
-			return true
-		}
+func isRunOf(part shell.Part, word string) bool {
+	if part.Program == word || part.Program == "git" && len(part.Args) > 0 && part.Args[0] == word {
+		return true
 	}
-	return names(pipeline, word) && !shell.OnlyTidies(pipeline)
+	return names(part.Text, word) && !part.OnlyTidies()
 }
 
 func (c *Command) shown() run {

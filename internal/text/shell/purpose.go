@@ -27,7 +27,10 @@ func Git(script string) iter.Seq2[string, []string] {
 	}
 }
 
-func among(words, word string) bool { return word != "" && strings.Contains(words, " "+word+" ") }
+// among reports whether a list, with a space on both sides of each entry, has a word.
+func among(words, word string) bool {
+	return word != "" && !strings.Contains(word, " ") && strings.Contains(words, " "+word+" ")
+}
 
 const (
 	// checkers test, build or lint whatever their arguments are.
@@ -41,56 +44,59 @@ const (
 )
 
 func namesCheck(word string) bool {
-	return among(checkers, word) || slices.ContainsFunc(strings.FieldsFunc(path.Base(word), func(r rune) bool { return strings.ContainsRune(":-_.", r) }),
-		func(part string) bool { return among(checkWords, part) })
-}
-
-// IsCheck reports whether a script runs tests, a build or a linter.
-func IsCheck(script string) bool {
-	for program, args := range Commands(script) {
-		const firstFew = 3 // as in uv run pytest
-		installs := len(args) > 0 && among(" install add i get remove ", args[0])
-		if among(runners, program) && !installs && slices.ContainsFunc(args[:min(len(args), firstFew)], namesCheck) || among(wrappers, program) && slices.ContainsFunc(args, namesCheck) ||
-			program != "test" && namesCheck(program) {
+	if among(checkers, word) {
+		return true
+	}
+	isSeparator := func(r rune) bool { return strings.ContainsRune(":-_. \n;&|()`", r) }
+	for piece := range strings.FieldsFuncSeq(path.Base(word), isSeparator) {
+		if among(checkWords, piece) {
 			return true
 		}
 	}
 	return false
 }
 
-var withoutSilencing = strings.NewReplacer("2>&1", "", ">/dev/null", "", "> /dev/null", "")
+// IsCheck reports whether a script runs tests, a build or a linter.
+func IsCheck(script string) bool { return slices.ContainsFunc(Parts(script), Part.isCheck) }
+
+func (p Part) isCheck() bool {
+	switch {
+	case p.Program != "test" && namesCheck(p.Program):
+		return true
+	case among(runners, p.Program):
+		const firstFew = 3 // as in uv run pytest
+		installs := len(p.Args) > 0 && among(" install add i get remove ", p.Args[0])
+		return !installs && slices.ContainsFunc(p.Args[:min(len(p.Args), firstFew)], namesCheck)
+	case among(wrappers, p.Program):
+		return slices.ContainsFunc(p.Args, namesCheck)
+	}
+	return false
+}
 
 // OnlyLooks reports whether a script surely changes and checks nothing.
 func OnlyLooks(script string) bool {
-	if strings.Contains(withoutSilencing.Replace(script), ">") {
-		return false
-	}
-	for program, args := range Commands(script) {
-		if !looks(program, args) {
-			return false
-		}
-	}
-	return true
+	r := parse(script)
+	return !r.isPartial && !r.writesFile && !slices.ContainsFunc(r.parts, func(p Part) bool { return !p.onlyLooks() })
 }
 
-func looks(program string, args []string) bool {
-	switch program {
+func (p Part) onlyLooks() bool {
+	switch p.Program {
 	case "sed", "find":
-		return !slices.ContainsFunc(args, func(arg string) bool {
-			return arg == "-delete" || arg == "-exec" || program == "sed" && strings.HasPrefix(arg, "-i")
+		return !slices.ContainsFunc(p.Args, func(arg string) bool {
+			return arg == "-delete" || arg == "-exec" || p.Program == "sed" && strings.HasPrefix(arg, "-i")
 		})
 	case "git":
-		return len(args) > 0 && among(" status diff log show blame grep rev-parse ls-files ", args[0])
+		return len(p.Args) > 0 && among(" status diff log show blame grep rev-parse ls-files ", p.Args[0])
 	}
-	return among(" cd ls pwd cat nl head tail grep rg wc which echo printf ps lsof stat file diff tree sort uniq cut date sleep true lore ", program)
+	return among(" cd ls pwd cat nl head tail grep rg wc which echo printf ps lsof stat file diff tree sort uniq cut date sleep true lore ", p.Program)
 }
 
 // OnlyTidies reports whether a script does no more than look, handle files and use git.
 func OnlyTidies(script string) bool {
-	for program, args := range Commands(script) {
-		if !among(" git mkdir rm rmdir mv cp touch chmod ln sed find cat echo kill pkill open code ", program) && !looks(program, args) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(Parts(script), func(p Part) bool { return !p.OnlyTidies() })
+}
+
+// OnlyTidies is the function of that name for one command.
+func (p Part) OnlyTidies() bool {
+	return among(" git mkdir rm rmdir mv cp touch chmod ln sed find cat echo kill pkill open code ", p.Program) || p.onlyLooks()
 }

@@ -4,25 +4,47 @@ import "testing"
 
 func TestHidesFailure(t *testing.T) {
 	for script, want := range map[string]bool{
-		"pytest -x":                           false,
-		"cd a && pytest 2>&1":                 false,
-		"pytest && echo done":                 false,
-		"cat input | pytest":                  false,
-		"pytest -k 'a|b; c'":                  false,
-		"ls | head":                           false,
-		"set -o pipefail; pytest | tail":      false,
-		"set -e\npytest\necho done":           false,
-		"pytest 2>&1 | tail -5":               true,
-		"pytest |& tee log":                   true,
-		"pytest | grep x | head && echo done": true,
-		"pytest || true":                      true,
-		"pytest; echo $?":                     true,
-		"pytest | tail; go build":             true,
-		"pytest && cat log | head":            false,
-		"./deploy | tail; ls":                 true,
-		"(pytest | tail)":                     true,
+		"pytest -x":                            false,
+		"cd a && pytest 2>&1":                  false,
+		"pytest && echo done":                  false,
+		"cat input | pytest":                   false,
+		"pytest -k 'a|b; c'":                   false,
+		"ls | head":                            false,
+		"set -o pipefail; pytest | tail":       false,
+		"set -e\npytest\necho done":            false,
+		"pytest 2>&1 | tail -5":                true,
+		"pytest |& tee log":                    true,
+		"pytest | grep x | head && echo done":  true,
+		"pytest || true":                       true,
+		"pytest; echo $?":                      true,
+		"pytest | tail; go build":              true,
+		"pytest && cat log | head":             false,
+		"./deploy | tail; ls":                  true,
+		`pytest -k "a\" | b"`:                  false,
+		"pytest # | tail":                      false,
+		"out=$(pytest)":                        false,
+		"set -euo pipefail; pytest | tail; ls": false,
+		"echo pipefail; pytest | tail":         true,
+		"set -e; set +e; pytest; ls":           true,
+		"set -e; pytest && ls; ls":             true,
+		"(set -e); pytest; ls":                 true,
+		`echo "$(pytest)"`:                     true,
+		"for i in 1 2; do pytest; done":        true,
+		"pytest &":                             true,
+		"(pytest | tail)":                      true,
 	} {
 		if HidesFailure(script) != want {
+			t.Errorf("%q: want %v", script, want)
+		}
+	}
+}
+
+func TestOnlyLooks(t *testing.T) {
+	for script, want := range map[string]bool{
+		"ls 2>&1 >/dev/null": true, `grep "a->b" c`: true, "# why\nls": true, "for f in *; do cat $f; done": true,
+		"ls > a": false, "ls >& a": false, "> a": false, `echo "$(rm a)"`: false, "cat <<EOF\n$(rm a)\nEOF": false, "ls )": false,
+	} {
+		if OnlyLooks(script) != want {
 			t.Errorf("%q: want %v", script, want)
 		}
 	}

@@ -17,6 +17,9 @@ func isPlainWord(s string) bool {
 
 // Quote makes s one word of a POSIX shell command. Hidden characters are written
 // as escapes, so the command is also safe to print.
+//
+// syntax.Quote does not serve: for POSIX it refuses hidden characters, and it spells other words
+// differently, whereas setup must recognise the commands that earlier versions wrote.
 func Quote(s string) string {
 	if isPlainWord(s) {
 		return s

@@ -1,5 +1,9 @@
 // Package shell owns what lore knows of shell syntax: which programs a command line
 // runs and to what end, and how to quote a word.
+//
+// mvdan.cc/sh parses a script as Bash (parse.go), and a walk of its tree lists the simple
+// commands with what becomes of each one's exit code (walk.go). Nothing is expanded, so the
+// reading is good enough to recognise a command, and not to run one.
 package shell
 
 import (
@@ -9,74 +13,44 @@ import (
 	"strings"
 )
 
-// prefixes come before a program, with their flags and numbers, as in timeout 10 make.
-var prefixes = strings.Fields("env time timeout nice nohup sudo exec command if then else do { !")
+// A Part is one simple command of a script.
+type Part struct {
+	Program  string   // its base name, past prefixes such as timeout 10
+	Args     []string // unquoted; none is empty
+	Text     string   // all its words, prefixes included
+	IsHidden bool     // the script's exit code does not say how it ended
 
-// Commands yields each simple command of a script, as its program's base name and its
-// arguments. It is a reading good enough to recognise a command, not to run one: the
-// blanks in quoted text become underscores, and here-documents are passed over.
+	isHelper bool // it reads a pipe, or its output is substituted into another command
+}
+
+// Parts returns a script's simple commands in the order in which they are written.
+func Parts(script string) []Part { return parse(script).parts }
+
+// Commands yields the program and arguments of each of a script's [Parts].
 func Commands(script string) iter.Seq2[string, []string] {
 	return func(yield func(string, []string) bool) {
-		for line := range strings.Lines(oneCommandALine(withQuotesMasked(withoutHereDocuments(script)))) {
-			words := strings.Fields(line)
-			i := slices.IndexFunc(words, func(word string) bool {
-				return !strings.Contains(word, "=") && word[0] != '-' && (word[0] < '0' || word[0] > '9') && !slices.Contains(prefixes, word)
-			})
-			if i >= 0 && !yield(strings.TrimSuffix(path.Base(strings.ReplaceAll(words[i], `\`, "/")), ".exe"), words[i+1:]) {
+		for _, part := range Parts(script) {
+			if !yield(part.Program, part.Args) {
 				return
 			}
 		}
 	}
 }
 
-func withoutHereDocuments(script string) string {
-	if !strings.Contains(script, "<<") {
-		return script
+// prefixes come before a program, with their flags, numbers and variables, as in timeout 10 make.
+var prefixes = []string{"env", "time", "timeout", "nice", "nohup", "sudo", "exec", "command"}
+
+func isProgram(word string) bool {
+	isNumber := '0' <= word[0] && word[0] <= '9'
+	return !isNumber && word[0] != '-' && !strings.Contains(word, "=") && !slices.Contains(prefixes, word)
+}
+
+// partOf finds the program among a command's words, if there is one.
+func partOf(words []string) (Part, bool) {
+	i := slices.IndexFunc(words, isProgram)
+	if i < 0 {
+		return Part{}, false
 	}
-	var kept strings.Builder
-	end := ""
-	for line := range strings.Lines(script) {
-		if end != "" {
-			if strings.TrimSpace(line) == end {
-				end = ""
-			}
-			continue
-		}
-		kept.WriteString(line)
-		if _, after, found := strings.Cut(line, "<<"); found && !strings.HasPrefix(after, "<") {
-			end = strings.TrimLeft(after, "- \t'\"\\")
-			end = end[:strings.IndexAny(end+" ", " \t\r\n'\";|&)>")]
-		}
-	}
-	return kept.String()
-}
-
-func withQuotesMasked(script string) string {
-	var quote rune
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == quote:
-			quote = 0
-			return -1
-		case quote != 0 && (r == ' ' || r == '\n' || partsCommands(r)):
-			return '_'
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-			return -1
-		}
-		return r
-	}, script)
-}
-
-func oneCommandALine(script string) string {
-	return strings.Map(func(r rune) rune {
-		if partsCommands(r) {
-			return '\n'
-		}
-		return r
-	}, script)
-}
-
-func partsCommands(r rune) bool {
-	return r == ';' || r == '|' || r == '&' || r == '(' || r == ')' || r == '`'
+	program := path.Base(strings.ReplaceAll(words[i], `\`, "/"))
+	return Part{Program: strings.TrimSuffix(program, ".exe"), Args: words[i+1:], Text: strings.Join(words, " ")}, true
 }
