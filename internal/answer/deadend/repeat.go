@@ -128,6 +128,6 @@ func (p proposed) repeats(action transcript.Action, change diff.Fingerprint, sho
 		return change == p.content
 	}
 	return change == p.change && strings.Contains(shown, diff.CutMark) || slices.ContainsFunc(p.hunks, func(h diff.Hunk) bool {
-		return h.Repeats(shown) || h.Show(func(part string) string { return part }) == shown
+		return h.Repeats(shown) || h.IsShownBy(shown)
 	})
 }

@@ -256,10 +256,5 @@ func (r *records) storedLines(s *step) string {
 	text, err := store.Value[string](r.tx, "SELECT text FROM message WHERE id = ?1 AND (SELECT count(*) FROM file_touch WHERE message_id = ?1) = 1", s.message)
 	r.err = cmp.Or(r.err, err)
 	_, diffs, _ := strings.Cut(text, "\n")
-	var pieces []string
-	for each := range strings.SplitSeq(diffs, diff.Separator) {
-		h := diff.Parse(each)
-		pieces = append(pieces, strings.Join(slices.Concat(h.Above, h.Added, h.Below), "\n"))
-	}
-	return joinPieces(pieces)
+	return joinPieces(diff.After(diffs))
 }

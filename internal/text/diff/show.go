@@ -1,0 +1,93 @@
+package diff
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+// A stored diff is lines that start with " ", "-" or "+", as in a unified diff with one line of
+// context, and no line numbers. Stores also hold a coarser form, in which all from an edit's first
+// changed line to its last is removed and added again. Whatever reads a diff must take both.
+
+// Separator parts changes that are not next to each other.
+const Separator = "\n@@\n"
+
+// CutMark stands for the middle of a text that was cut. It holds no word, so it is never a hit.
+const CutMark = "\n[…]\n"
+
+// maxCompared is the most lines that are searched for those which stay. The library gives up on
+// the shortest diff after a hundred changed lines, so its time is linear and its memory fixed.
+const maxCompared = 20_000
+
+// changes returns which of the removed lines give way to which of the added.
+func (h Hunk) changes() []lcs.Diff {
+	removed, added := len(h.Removed), len(h.Added)
+	if removed == 0 || added == 0 || removed+added > maxCompared {
+		return []lcs.Diff{{End: removed, ReplEnd: added}}
+	}
+	return lcs.DiffLines(h.Removed, h.Added)
+}
+
+// Show writes the hunk as a diff, with each run of lines of one sign passed through shorten.
+func (h Hunk) Show(shorten func(string) string) string {
+	var runs []string
+	write := func(sign string, lines []string) {
+		if len(lines) > 0 {
+			runs = append(runs, shorten(sign+strings.Join(lines, "\n"+sign)))
+		}
+	}
+	write(" ", h.Above)
+	shownUpTo := 0
+	for _, change := range h.changes() {
+		kept := h.Removed[shownUpTo:change.Start]
+		if len(kept) > 2 {
+			write(" ", kept[:1])
+			runs = append(runs, strings.Trim(Separator, "\n"))
+			kept = kept[len(kept)-1:]
+		}
+		write(" ", kept)
+		write("-", h.Removed[change.Start:change.End])
+		write("+", h.Added[change.ReplStart:change.ReplEnd])
+		shownUpTo = change.End
+	}
+	write(" ", h.Below)
+	return strings.Join(runs, "\n")
+}
+
+// IsShownBy reports whether a stored diff, of either form, is of exactly this hunk.
+func (h Hunk) IsShownBy(shown string) bool {
+	return Parse(shown).equals(h) || h.Show(func(run string) string { return run }) == shown
+}
+
+// After returns the lines that a stored diff shows of the edited file, in one piece for each stretch.
+func After(shown string) (pieces []string) {
+	for stretch := range strings.SplitSeq(shown, Separator) {
+		var lines []string
+		for line := range strings.SplitSeq(stretch, "\n") {
+			if strings.HasPrefix(line, " ") || strings.HasPrefix(line, "+") {
+				lines = append(lines, line[1:])
+			}
+		}
+		pieces = append(pieces, strings.Join(lines, "\n"))
+	}
+	return pieces
+}
+
+// Parse reads a stored diff as one hunk, with the neighbours of its first and last change.
+func Parse(shown string) (h Hunk) {
+	for line := range strings.SplitSeq(shown, "\n") {
+		switch {
+		case strings.HasPrefix(line, "-"):
+			h.Removed, h.Below = append(h.Removed, line[1:]), nil
+		case strings.HasPrefix(line, "+"):
+			h.Added, h.Below = append(h.Added, line[1:]), nil
+		case !strings.HasPrefix(line, " "):
+		case h.Removed == nil && h.Added == nil:
+			h.Above = []string{line[1:]}
+		default:
+			h.Below = []string{line[1:]}
+		}
+	}
+	return h
+}
