@@ -73,8 +73,14 @@ func Shows(output string) bool {
 		strings.Contains(output, "BUILD FAIL") || strings.Contains(output, "Failed!")
 }
 
-// NeverRan reports whether an output says that there was no such command to run.
+// NeverRan reports whether an output says that there was no such command to run, or that the
+// shell could not parse the line that an agent gave it to evaluate.
 func NeverRan(output string) bool {
+	zshRefused := strings.Contains(output, "(eval):") && strings.Contains(output, ": parse error")
+	bashRefused := strings.Contains(output, "eval: line ") && strings.Contains(output, ": syntax error")
+	if zshRefused || bashRefused {
+		return true
+	}
 	return slices.ContainsFunc([]string{"Exit code 127", "command not found", "Missing script", "No rule to make target", "is not recognized as"},
 		func(mark string) bool { return strings.Contains(output, mark) })
 }

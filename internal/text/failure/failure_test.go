@@ -46,3 +46,16 @@ func TestShows(t *testing.T) {
 		}
 	}
 }
+
+func TestALineThatTheShellRefusedNeverRan(t *testing.T) {
+	for output, want := range map[string]bool{
+		"(eval):1: parse error near `time'":                          true,
+		"bash: eval: line 1: syntax error near unexpected token `('": true,
+		"./build.sh: line 3: syntax error near unexpected token `('": false,
+		"query.sql:1: parse error":                                   false,
+	} {
+		if NeverRan(output) != want {
+			t.Errorf("%q: want %v", output, want)
+		}
+	}
+}
