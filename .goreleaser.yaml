@@ -1,4 +1,4 @@
-# docs/install.md says how to make a release.
+# docs/releasing.md says how to make a release.
 version: 2
 project_name: lore
 

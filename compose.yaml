@@ -1,4 +1,4 @@
-# lore's daemon in a container. docs/install.md explains the variables and the token.
+# lore's daemon in a container. docs/container.md explains the variables and the token.
 name: lore
 
 services:
