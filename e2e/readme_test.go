@@ -24,7 +24,8 @@ run pytest
 ok 1 passed
 `
 
-// Every line of the README's shell blocks is run, in order, in a clone and with only loopback.
+// Every line of the shell blocks of the README and the tutorial is run, in order, in a clone and
+// with only loopback. The tutorial's console blocks are checked by a test in cmd/lore.
 func TestTheReadmesCommandsRun(t *testing.T) {
 	claude, model := needed(t, "LORE_CLAUDE", "Claude Code's executable"), needed(t, "LORE_TEST_MODEL", "the embedding model's folder")
 	if os.Getenv(builtVariable) == "" {
@@ -40,8 +41,10 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 	h.check(demo.Write(h.path(".claude/projects"), readmeSession, time.Now()))
 	readme, err := os.ReadFile(filepath.Join(repository(t), "README.md"))
 	h.check(err)
+	tutorial, err := os.ReadFile(filepath.Join(repository(t), "docs", "tutorial.md"))
+	h.check(err)
 	ran := 0
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(readme, -1) {
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(append(readme, tutorial...), -1) {
 		for line := range strings.Lines(string(block[1])) {
 			script := "cd src && " + line
 			switch {
