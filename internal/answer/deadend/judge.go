@@ -88,6 +88,8 @@ func (a attempt) discards(verb string, args []string) bool {
 
 // cause returns the step for which the edit was undone, or -1.
 func (a attempt) cause() int {
+	// An objection more than mostTurns of the user's messages before the undoing, or a failure more
+	// than mostSteps before it, is more likely to be about something else.
 	const mostTurns, mostSteps = 3, 60
 	turns, passedLater := 0, map[uint32]bool{}
 	for i := a.by - 1; i > a.edit && turns < mostTurns; i-- {

@@ -17,6 +17,7 @@ import (
 // OnPrompt gives a line to each earlier session or note that a prompt strongly matches, up to
 // three, and ids for them. With none, it returns "".
 func OnPrompt(tx *store.Tx, prompt, dir, current string, wasSaid func(id string) bool) (text string, ids []string, err error) {
+	// A prompt under shortestPrompt bytes is a reply such as "yes, go on", which names no subject.
 	const most, shortestPrompt = 3, 20
 	if len(strings.TrimSpace(prompt)) < shortestPrompt || intent.IsMachineMade(prompt) {
 		return "", nil, nil

@@ -29,6 +29,7 @@ type period struct {
 	sums     []cost.Sum // by series
 }
 
+// periodsOf cuts a span into days, or into weeks or months where days would be too thin to see.
 func periodsOf(first, last time.Time) (unit string, periods []*period) {
 	start, step := noon(first), func(t time.Time) time.Time { return t.AddDate(0, 0, 1) }
 	switch days := last.Sub(first).Hours() / 24; {

@@ -92,6 +92,8 @@ func (h Hunk) MayShareItsPlace(other Hunk) bool {
 // Repeats reports whether an edit is substantially that of a stored diff: it changes much the same
 // tokens, in much the same lines. Comments, spacing and order do not count.
 func (h Hunk) Repeats(shown string) bool {
+	// alike is the share of tokens that must be the same: a retry may rename a thing or two. A change
+	// of under fewTokens is too common to be known by its tokens alone.
 	const alike, fewTokens = 0.8, 12
 	now, then := h.Net(), Parse(shown).Net()
 	netNow, netThen := bag{}.add(now.Added, 1).add(now.Removed, -1), bag{}.add(then.Added, 1).add(then.Removed, -1)

@@ -169,6 +169,8 @@ func refuse(w http.ResponseWriter, status int, why string) {
 
 // Serve answers, behind the guards, until ctx ends. It then gives requests a moment to finish.
 func (l *Listener) Serve(ctx context.Context, handler http.Handler) error {
+	// The timeouts keep a client that stalls from holding a connection for ever. A reply gets the
+	// longest, since the time for it includes answering the call.
 	server := &http.Server{
 		Handler:           l.guard(http.MaxBytesHandler(handler, maxBody)),
 		ReadHeaderTimeout: 5 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
