@@ -203,6 +203,18 @@ func TestMCPReports(t *testing.T) {
 	c.call("fixes", `{"error":"-"}`, `^error: `)
 }
 
+func TestMCPWordsHintsAndNotHistory(t *testing.T) {
+	c := startMCP(t, "default")
+	c.history("session cccc /w/shop main claude-sonnet-4-6 1h\nwrite help.txt\n\tSee more with --full\n\t  lore session show aaaa --around 1\nok")
+	version := c.find(`\b([0-9a-f]{8})  `, c.call("graph", `{"query":"versions","target":"help.txt"}`))
+	c.call("graph", `{"query":"versions","target":"help.txt","version_id":"`+version+`"}`, `See more with --full\n  lore session show aaaa --around 1\n`)
+	c.call("report", `{"since":"--until x"}`, `^error: since "--until x" is not a time`)
+	c.call("report", `{"since":"2026-05","until":"2026-03"}`, `^error: since 2026-05 is after until 2026-03$`)
+	c.call("report", `{"agent":"nobody"}`, `^error: invalid argument "nobody" for agent: choose from claude`)
+	c.call("notes", `{"action":"get","id":7}`, `^error: #7: there is no such note; list shows them$`)
+	c.call("context", `{"session_id":"","brief":true}`, `^error: session_id is empty`)
+}
+
 func TestMCPDailyJobs(t *testing.T) {
 	c := startMCP(t, "default")
 	c.history("session cccc /w/shop main claude-sonnet-4-6 1h\nrun git commit -m Lock\nok [main 1a2b3c4] Lock\nwrite key.txt\n\tghp_" + strings.Repeat("Zq7", 12) + "\nok")
