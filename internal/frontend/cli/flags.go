@@ -123,7 +123,8 @@ func (c choice[T]) String() string { return string(*c.value) }
 func (choice[T]) Type() string { return "word" }
 
 func (c choice[T]) Set(word string) error {
-	if word = strings.ToLower(word); !slices.Contains(c.allowed, word) {
+	word = strings.ToLower(word)
+	if !slices.Contains(c.allowed, word) {
 		return fmt.Errorf("choose from %s", strings.Join(c.allowed, ", "))
 	}
 	*c.value = T(word)

@@ -61,7 +61,8 @@ func (a *app) ask(question string) error {
 	if !strings.HasSuffix(answer, "\n") || !a.canAsk() {
 		a.errs.Line()
 	}
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	if answer != "y" && answer != "yes" {
 		return errors.New("nothing was changed")
 	}
 	return nil

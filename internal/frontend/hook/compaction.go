@@ -61,22 +61,38 @@ func (c *call) handBack() {
 	if !c.maySay(config.HandBack) {
 		return
 	}
-	tell := func(log *activity.Log, err error) error {
-		if log != nil && err == nil {
-			c.tell(tally.OfHandBack, recall.HandBack(digest.Of(log).Without(summary), c.Session))
-			return log.Err
-		}
-		return err
-	}
 	if !c.isTooLargeToRead() {
-		dir := project.Clean(c.Dir)
-		home, _ := project.FromGit(dir, c.config.Home)
-		if err := tell(ingest.ReadLog(claude.New(c.config.ClaudeDir, nil), c.Transcript, cmp.Or(home.Checkout, dir))); !errors.Is(err, os.ErrNotExist) {
+		if err := c.handBackFromTranscript(summary); !errors.Is(err, os.ErrNotExist) {
 			c.check(err)
 			return
 		}
 	}
-	c.readStore(func(tx *store.Tx) error { return tell(session.LogOf(tx, c.Session)) })
+	c.readStore(func(tx *store.Tx) error {
+		log, err := session.LogOf(tx, c.Session)
+		if err != nil {
+			return err
+		}
+		return c.tellWhatIsMissing(log, summary)
+	})
+}
+
+func (c *call) handBackFromTranscript(summary string) error {
+	dir := project.Clean(c.Dir)
+	home, _ := project.FromGit(dir, c.config.Home)
+	log, err := ingest.ReadLog(claude.New(c.config.ClaudeDir, nil), c.Transcript, cmp.Or(home.Checkout, dir))
+	if err != nil {
+		return err
+	}
+	return c.tellWhatIsMissing(log, summary)
+}
+
+// tellWhatIsMissing hands back what a session's log has and its summary lacks. The log may be nil.
+func (c *call) tellWhatIsMissing(log *activity.Log, summary string) error {
+	if log == nil {
+		return nil
+	}
+	c.tell(tally.OfHandBack, recall.HandBack(digest.Of(log).Without(summary), c.Session))
+	return log.Err
 }
 
 func (c *call) judgeTokens(tx *store.Tx) error {

@@ -51,7 +51,10 @@ func (c *call) noteSaid(ids []string) (isNews bool) {
 }
 
 func (c *call) leaveMark(name, text string) error {
-	return errors.Join(os.MkdirAll(c.marksDir(), 0o700), os.WriteFile(c.markPath(c.Session, name), []byte(text), 0o600))
+	if err := os.MkdirAll(c.marksDir(), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(c.markPath(c.Session, name), []byte(text), 0o600)
 }
 
 // takeMark returns the text of one of the session's marks, if there is one, and removes it.

@@ -180,7 +180,8 @@ func (wikilinks) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node
 	}
 	block.Advance(len(line) - len(after))
 	target, label, hasLabel := strings.Cut(string(inside), "|")
-	if target = strings.TrimSuffix(target, `\`); !hasLabel { // within a table the bar is escaped
+	target = strings.TrimSuffix(target, `\`) // within a table the bar is escaped
+	if !hasLabel {
 		label = target
 	}
 	return &wikilink{target: target, label: label}

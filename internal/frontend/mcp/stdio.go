@@ -62,7 +62,8 @@ func (s *stream) relay(in io.Reader, feed io.Writer) error {
 	for lines := bufio.NewReaderSize(textfile.NewReader(in), 64<<10); ; {
 		line, isWhole, readErr := readLine(lines)
 		var err error
-		if line = bytes.TrimSpace(line); !isWhole {
+		line = bytes.TrimSpace(line)
+		if !isWhole {
 			err = s.refuse(nil, jsonrpc.CodeInvalidRequest, "that line is larger than 16 MiB")
 		} else if len(line) > 0 {
 			err = s.pass(line, feed)
@@ -81,7 +82,10 @@ func readLine(in *bufio.Reader) (line []byte, isWhole bool, err error) {
 		var piece []byte
 		piece, err = in.ReadSlice('\n')
 		piece = bytes.TrimSuffix(piece, []byte("\n"))
-		if isWhole = isWhole && len(line)+len(piece) <= maxMessage; isWhole {
+		if len(line)+len(piece) > maxMessage {
+			isWhole = false
+		}
+		if isWhole {
 			line = append(line, piece...)
 		}
 	}

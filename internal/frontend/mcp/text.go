@@ -70,7 +70,8 @@ func clip(text string, size int) string {
 
 // indented keeps a stored line from passing for one of the reply's own headings.
 func indented(prefix, text string) string {
-	if text = strings.TrimRight(text, " \r\n"); text == "" {
+	text = strings.TrimRight(text, " \r\n")
+	if text == "" {
 		return ""
 	}
 	return prefix + strings.ReplaceAll(text, "\n", "\n"+prefix) + "\n"

@@ -202,7 +202,8 @@ func (b *briefing) tomes() *section {
 
 // labelled returns text, clipped, after its label; or nothing if there is no text.
 func labelled(label, text string, most int) string {
-	if text = clip(text, most); text == "" {
+	text = clip(text, most)
+	if text == "" {
 		return ""
 	}
 	return label + text

@@ -76,7 +76,8 @@ func fit(head []string, sections []*section, budget int) string {
 		for _, s := range sections {
 			isEmpty = isEmpty && len(s.items) == 0
 			for range min(1+s.pace, len(s.items)-s.shown) {
-				if s.shown++; !fits() {
+				s.shown++
+				if !fits() {
 					s.shown--
 					break
 				}

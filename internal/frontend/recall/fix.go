@@ -26,7 +26,8 @@ var exitCode = regexp.MustCompile(`^\s*(Error: )?Exit code \d+\s*`)
 func Fix(tx *store.Tx, dir, command, output string) (text, id string, err error) {
 	const candidates, mostSessions = 20, 50
 	const ends = 2000 // as much as the index has of a failure
-	if output = exitCode.ReplaceAllString(output[:min(len(output), 64)], "") + output[min(len(output), 64):]; len(output) > 2*ends {
+	output = exitCode.ReplaceAllString(output[:min(len(output), 64)], "") + output[min(len(output), 64):]
+	if len(output) > 2*ends {
 		output = output[:ends] + "\n" + output[len(output)-ends:]
 	}
 	if strings.TrimSpace(output) == "" {
@@ -55,7 +56,8 @@ func Fix(tx *store.Tx, dir, command, output string) (text, id string, err error)
 			return "", "", err
 		}
 		for _, f := range found.Fixes {
-			if f.Steps = slices.DeleteFunc(f.Steps, changesNothing); len(f.Steps) > 0 && isSameFailure(f, command, output, filter.Project != "") {
+			f.Steps = slices.DeleteFunc(f.Steps, changesNothing)
+			if len(f.Steps) > 0 && isSameFailure(f, command, output, filter.Project != "") {
 				return describe(f), f.FailedID, nil
 			}
 		}

@@ -87,7 +87,8 @@ func (b *briefing) profile(n *vault.Note, branch string) *section {
 	for _, part := range n.Parts() {
 		var lines []string
 		for line := range strings.Lines(redact.Text(page.WithoutComments(part.Text))) {
-			if line = clip(line, 400); line != "" && !strings.HasPrefix(line, "# ") {
+			line = clip(line, 400)
+			if line != "" && !strings.HasPrefix(line, "# ") {
 				lines = append(lines, line)
 			}
 		}

@@ -104,7 +104,8 @@ func diffStyle(line string) terminal.Style {
 }
 
 func (w *Writer) showToolText(text, prefix string, whole bool, style func(line string) terminal.Style) {
-	if text = strings.TrimRight(text, " \r\n"); text == "" {
+	text = strings.TrimRight(text, " \r\n")
+	if text == "" {
 		return
 	}
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\t", "    ").Replace(text), "\n")

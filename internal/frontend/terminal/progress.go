@@ -28,7 +28,8 @@ const lineInterval = 15 * time.Second
 // a line now and then.
 func NewLongProgress(out *Output, label string) *Progress {
 	p := NewProgress(out, label)
-	if p.isLong = true; !out.IsTerminal {
+	p.isLong = true
+	if !out.IsTerminal {
 		p.next = p.start.Add(lineInterval)
 	}
 	return p

@@ -24,7 +24,8 @@ func (o *Output) Table(columns []Column, rows [][]Span) {
 	}
 	header, total := make([]Span, len(columns)), -len(gap)
 	for i, c := range columns {
-		if header[i] = S(Dim, c.Title); widths[i] > 0 || c.Always {
+		header[i] = S(Dim, c.Title)
+		if widths[i] > 0 || c.Always {
 			widths[i] = max(widths[i], Width(c.Title))
 			total += widths[i] + len(gap)
 		}

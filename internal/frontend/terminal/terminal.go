@@ -137,7 +137,8 @@ func (o *Output) Hang(label Span, spans ...Span) {
 				fmt.Fprint(o, "\n"+indent)
 				column = len(indent)
 			}
-			if run.WriteString(word); o.Width > 0 {
+			run.WriteString(word)
+			if o.Width > 0 {
 				column += Width(word)
 			}
 		}
@@ -168,7 +169,8 @@ func Truncate(text string, columns int) string {
 		var cluster string
 		var width int
 		cluster, rest, width, state = uniseg.FirstGraphemeClusterInString(rest, state)
-		if used += width; used >= columns || cluster == "" {
+		used += width
+		if used >= columns || cluster == "" {
 			return kept.String() + "…"
 		}
 		kept.WriteString(cluster)

@@ -35,7 +35,8 @@ func (v *visit) calendar(messages map[string]*activity.Uses, last time.Time) (c 
 			m.URL = v.Within("/sessions", "since", date, "until", date)
 			m.Tip = day.Format("Mon 2 Jan 2006") + "\n" + terminal.Count(uses.Count, "message") + " in " + terminal.Count(uses.Sessions, "session")
 		}
-		if c.Days = append(c.Days, m); i%7 == 0 && day.Day() <= 7 && i/7 < calendarDays/7-1 {
+		c.Days = append(c.Days, m)
+		if i%7 == 0 && day.Day() <= 7 && i/7 < calendarDays/7-1 {
 			c.Labels = append(c.Labels, label{x, 11, day.Format("Jan")})
 		}
 		if i < 6 && i%2 == 0 {

@@ -78,7 +78,8 @@ func (v *visit) costChart(spend map[report.DayModel]*cost.Sum, first, last time.
 	const width, top, height = 100, 10, 200 // across in percent, so that it fits any screen and its text keeps its size
 	var periods []*period
 	names, series := seriesOf(spend)
-	if c.Unit, periods = periodsOf(first, last); len(names) == 0 {
+	c.Unit, periods = periodsOf(first, last)
+	if len(names) == 0 {
 		return c
 	}
 	totals, most := make([]cost.Sum, len(names)), 0.01

@@ -166,7 +166,11 @@ func (s *sessionView) addPaging(p *sessionPage) {
 	shown := p.Earlier + len(p.Messages)
 	p.EarlierURL, p.LaterURL = from(p.Earlier-pageOfMessages)+"#end", from(shown)
 	p.StartURL, p.EndURL = from(0), from(shown+p.Later-pageOfMessages)+"#end"
-	p.Whole = s.url(p.Subagent, "full", map[bool]string{false: "1"}[s.view.All])
+	toggled := "1"
+	if s.view.All {
+		toggled = ""
+	}
+	p.Whole = s.url(p.Subagent, "full", toggled)
 }
 
 func (s *sessionView) addFacts(p *sessionPage) (err error) {

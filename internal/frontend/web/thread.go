@@ -33,28 +33,35 @@ func (s *sessionView) nest(id string) (*nested, error) {
 
 func (s *sessionView) thread(c *session.Conversation) (t thread, err error) {
 	day := s.Day(c.Session.StartedAt)
-	for i := 0; i < len(c.Messages) && err == nil; i++ {
+	for i := range c.Messages {
 		m := &shownMessage{Message: &c.Messages[i], Speaker: present.SpeakerOf(&c.Messages[i], c.Session.Agent), Time: "link"}
 		if m.Timestamp != 0 {
-			if m.Time = m.Timestamp.In(s.Zone).Format("15:04"); s.Day(m.Timestamp) != day {
+			m.Time = m.Timestamp.In(s.Zone).Format("15:04")
+			if s.Day(m.Timestamp) != day {
 				day, m.NewDay = s.Day(m.Timestamp), m.Timestamp.In(s.Zone).Format("Monday 2 January 2006")
 			}
 		}
-		if m.URL = s.url("", "around", m.ID) + "#here"; m.Selected {
+		m.URL = s.url("", "around", m.ID) + "#here"
+		if m.Selected {
 			m.Anchor = "here"
 		}
-		if s.anchors++; s.IsFile {
+		s.anchors++
+		if s.IsFile {
 			m.Anchor = cmp.Or(m.Anchor, "m"+strconv.Itoa(s.anchors))
 			m.URL = "#" + m.Anchor
 		}
-		if t = append(t, m); m.Tool == nil {
+		t = append(t, m)
+		if m.Tool == nil {
 			s.showText(m)
-		} else {
-			s.showCall(m)
-			m.Nested, err = s.nest(m.Tool.Spawned)
+			continue
+		}
+		s.showCall(m)
+		m.Nested, err = s.nest(m.Tool.Spawned)
+		if err != nil {
+			return nil, err
 		}
 	}
-	return t, err
+	return t, nil
 }
 
 func firstLine(text string) string {
