@@ -47,11 +47,10 @@ func (c *Call) WorkDir() (string, error) { return c.mode.workDir(c) }
 
 // Locate finds out where things are, for a call that needs no store.
 func (c *Call) Locate() error {
-	if c.config != nil {
-		return nil
-	}
 	err := c.service.locate(c.now)
-	c.config = c.service.places
+	if c.config == nil {
+		c.config = c.service.places
+	}
 	return err
 }
 

@@ -28,7 +28,7 @@ func textOf[T any](report service.Report[T], view func(*render.Writer, T)) answe
 		if err != nil {
 			return "", err
 		}
-		defer warnOfUnmatched(call, answer.Context)
+		warnOfUnmatched(call, answer.Context)
 		var text strings.Builder
 		out := terminal.NewPlainOutput(&text)
 		render.Text(render.Options{Out: out, Word: word, Warn: call.Warn, Full: q.full}, answer, view)
