@@ -175,5 +175,5 @@ func (tx *Tx) Fact(name string) (int64, error) {
 
 // SetFact sets a number that [Tx.Fact] returns.
 func (tx *Tx) SetFact(name string, value int64) error {
-	return tx.Exec("INSERT OR REPLACE INTO store_fact VALUES (?, ?)", name, value)
+	return tx.Exec("INSERT OR REPLACE INTO store_fact (name, value) VALUES (?, ?)", name, value)
 }

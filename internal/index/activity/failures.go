@@ -9,7 +9,7 @@ import (
 func noteFailures(tx *store.Tx, source int64, steps []Step) (err error) {
 	for i := 0; err == nil && i < len(steps); i++ {
 		if s := &steps[i]; s.Action == transcript.Shell && s.Outcome == transcript.Failed {
-			err = tx.Exec("INSERT OR IGNORE INTO failure VALUES (?, ?)", source, s.Error)
+			err = tx.Exec("INSERT OR IGNORE INTO failure (source_id, signature) VALUES (?, ?)", source, s.Error)
 		}
 	}
 	return err

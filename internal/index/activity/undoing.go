@@ -33,7 +33,8 @@ func updateUndoings(tx *store.Tx, source int64, isNew bool, seq int64, steps []S
 		return err
 	}
 	for u := range Undoings(steps, first) {
-		err := tx.Exec("INSERT OR IGNORE INTO undoing VALUES (?, ?, ?, ?, ?, ?)", source, u.By.Seq, u.Edit.Seq, u.File, u.Edit.Action, u.Edit.EditOf(u.File))
+		err := tx.Exec("INSERT OR IGNORE INTO undoing (source_id, by_seq, edit_seq, file_id, action, fingerprint) VALUES (?, ?, ?, ?, ?, ?)",
+			source, u.By.Seq, u.Edit.Seq, u.File, u.Edit.Action, u.Edit.EditOf(u.File))
 		if err != nil {
 			return err
 		}

@@ -37,7 +37,7 @@ func Update(tx *store.Tx, source int64, isNew bool, changes []Step) (err error) 
 		return err
 	}
 	for row := range slices.Chunk(steps, stepsPerRow) {
-		if err := tx.Exec("INSERT INTO activity VALUES (?, ?, ?)", source, row[0].Seq, encode(row)); err != nil {
+		if err := tx.Exec("INSERT INTO activity (source_id, first_seq, data) VALUES (?, ?, ?)", source, row[0].Seq, encode(row)); err != nil {
 			return err
 		}
 	}

@@ -60,7 +60,7 @@ func (w *blockWriter) add(term string, postings []Posting) {
 // save stores the blocks so far and forgets them.
 func (w *blockWriter) save(tx *store.Tx, segment int64) error {
 	for _, b := range w.blocks {
-		if err := tx.Exec("INSERT INTO text_terms VALUES (?, ?, ?)", segment, b.firstTerm, b.data); err != nil {
+		if err := tx.Exec("INSERT INTO text_terms (segment, first_term, data) VALUES (?, ?, ?)", segment, b.firstTerm, b.data); err != nil {
 			return err
 		}
 	}

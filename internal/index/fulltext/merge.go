@@ -32,7 +32,7 @@ func loadSegments(tx *store.Tx) ([]segment, error) {
 }
 
 func insertSegment(tx *store.Tx, s segment) (id int64, err error) {
-	return tx.Insert("INSERT INTO text_segment VALUES (NULL, ?, ?, ?, 0)", s.firstDoc, s.lastDoc, s.docs)
+	return tx.Insert("INSERT INTO text_segment (first_doc, last_doc, docs, dead) VALUES (?, ?, ?, 0)", s.firstDoc, s.lastDoc, s.docs)
 }
 
 // tidySegments rewrites each segment that is half dead, then merges the newest if
@@ -71,7 +71,7 @@ func (w *Writer) countDeleted() error {
 		return err
 	}
 	slices.Sort(w.deleted)
-	if err := w.docs.tx.Exec("INSERT OR IGNORE INTO text_dead SELECT value FROM json_each(?)", store.List(w.deleted)); err != nil {
+	if err := w.docs.tx.Exec("INSERT OR IGNORE INTO text_dead (doc) SELECT value FROM json_each(?)", store.List(w.deleted)); err != nil {
 		return err
 	}
 	w.dead = nil

@@ -169,7 +169,7 @@ func (w *Writer) Flush() error {
 	for block := range w.dirty {
 		// The unused end of the newest block is not worth writing on every append.
 		used := min(docsPerBlock, w.LastID+1-block*docsPerBlock) * docSize
-		if err := tx.Exec("INSERT OR REPLACE INTO text_docs VALUES (?, ?)", block, w.docs.blocks[block][:used]); err != nil {
+		if err := tx.Exec("INSERT OR REPLACE INTO text_docs (block, data) VALUES (?, ?)", block, w.docs.blocks[block][:used]); err != nil {
 			return err
 		}
 	}

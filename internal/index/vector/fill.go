@@ -162,7 +162,8 @@ func (f *filler) openSet(sets []set) error {
 				return err
 			}
 		}
-		err := tx.Exec(`INSERT INTO vector_set VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, 0, ?8, (SELECT coalesce(max(turn), 0) + 1 FROM vector_set))
+		err := tx.Exec(`INSERT INTO vector_set (fingerprint, stamp, name, dir, size, unrelated, related, done_through, created_at, turn)
+			VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, 0, ?8, (SELECT coalesce(max(turn), 0) + 1 FROM vector_set))
 			ON CONFLICT (fingerprint) DO UPDATE SET stamp = ?2, name = ?3, dir = ?4, turn = excluded.turn`,
 			m.fingerprint, m.stamp, f.report.Model, m.Dir, m.Size(), scale.unrelated, scale.related, time.Now().UnixMilli())
 		if err != nil {
@@ -244,7 +245,7 @@ func (f *filler) save(tx *store.Tx, texts []*text, passages []embed.Passage, vec
 		})
 		var id int64
 		if err == nil && t.isNew && len(live) > 0 {
-			id, err = tx.Insert("INSERT INTO vector_text VALUES (NULL, ?, ?)", f.set.id, t.hash)
+			id, err = tx.Insert("INSERT INTO vector_text (set_id, hash) VALUES (?, ?)", f.set.id, t.hash)
 		} else if err == nil {
 			id, err = store.Value[int64](tx, findText, f.set.id, t.hash)
 		}

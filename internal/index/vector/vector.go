@@ -91,7 +91,8 @@ func (b *batch) save(tx *store.Tx, s *set) error {
 	if err != nil {
 		return err
 	}
-	return tx.Exec("INSERT INTO vector_batch VALUES (NULL, ?, coalesce(?, x''), coalesce(?, x''))", s.id, append(before.links, b.links...), append(before.passages, b.passages...))
+	return tx.Exec("INSERT INTO vector_batch (set_id, links, passages) VALUES (?, coalesce(?, x''), coalesce(?, x''))",
+		s.id, append(before.links, b.links...), append(before.passages, b.passages...))
 }
 
 func (b *batch) fields() []any { return []any{&b.links, &b.passages} }
