@@ -55,7 +55,6 @@ func (c *Call) DismissDeadEnd(ctx context.Context, prefix string, isDismissed bo
 	if err != nil {
 		return nil, err
 	}
-	d.Dismissed = isDismissed
-	err = c.store.Write(func(tx *store.Tx) error { return deadend.SetDismissed(tx, d.ID, d.Dismissed) })
+	err = c.store.Write(func(tx *store.Tx) error { return d.SetDismissed(tx, isDismissed) })
 	return d, err
 }

@@ -32,7 +32,8 @@ const (
 
 // Reasons for refusing a database, which is then left as it was.
 var (
-	ErrNewer   = errors.New("was written by a newer lore; upgrade lore to open it")
+	ErrNewer = errors.New("was written by a newer lore; upgrade lore to open it.\n" +
+		"If you have, an MCP server or daemon that was running before must be restarted")
 	ErrDamaged = errors.New("is damaged. Do not delete it: it may be the only copy of old sessions and notes.\n" +
 		"lore doctor --repair sets it aside, and recovers what it can")
 	ErrForeign = errors.New("is not lore's database, so lore leaves it alone; move it away, or set LORE_HOME to another folder")

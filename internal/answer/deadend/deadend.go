@@ -14,6 +14,7 @@ import (
 
 	"lore/internal/answer/session"
 	"lore/internal/answer/top"
+	"lore/internal/index/dismissal"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 )
@@ -46,6 +47,7 @@ type DeadEnd struct {
 	Dismissed bool          `json:"dismissed"`
 
 	session, place int64
+	ids            []string // its own, and the one that format 1 gave it
 }
 
 // ByEdit says that a change was undone by another.
@@ -119,9 +121,11 @@ func Find(tx *store.Tx, prefix string) (*DeadEnd, error) {
 		return nil, err
 	}
 	all, err := inScope(tx, everywhere)
-	switch all = slices.DeleteFunc(all, func(d *DeadEnd) bool { return !strings.HasPrefix(d.ID, prefix) }); {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	all = slices.DeleteFunc(all, func(d *DeadEnd) bool { return !d.hasID(prefix) })
+	switch {
 	case len(all) == 0:
 		return nil, fmt.Errorf("no dead end's id starts with %q; lore dead-ends shows them", prefix)
 	case len(all) > 1:
@@ -130,15 +134,35 @@ func Find(tx *store.Tx, prefix string) (*DeadEnd, error) {
 	return all[0], nameSessions(tx, all[0])
 }
 
-// IsDismissed reports whether a dead end is silenced.
-func IsDismissed(tx *store.Tx, id string) (bool, error) {
-	return store.Value[bool](tx, "SELECT 1 FROM dismissal WHERE dead_end = ?", id)
+// hasID takes a former id only whole, so that it makes no prefix ambiguous.
+func (d *DeadEnd) hasID(prefix string) bool {
+	return strings.HasPrefix(d.ID, prefix) || slices.Contains(d.ids, prefix)
+}
+
+// loadDismissal also has a dead end keep the id by which the user dismissed it.
+func (d *DeadEnd) loadDismissal(tx *store.Tx) error {
+	for _, id := range d.ids {
+		isDismissed, err := dismissal.Has(tx, id)
+		if err != nil {
+			return err
+		}
+		if isDismissed {
+			d.ID, d.Dismissed = id, true
+		}
+	}
+	return nil
 }
 
 // SetDismissed silences a dead end, or lets it be heard again.
-func SetDismissed(tx *store.Tx, id string, isDismissed bool) error {
-	if isDismissed {
-		return tx.Exec("INSERT OR IGNORE INTO dismissal VALUES (?)", id)
+func (d *DeadEnd) SetDismissed(tx *store.Tx, isDismissed bool) error {
+	d.ID, d.Dismissed = d.ids[0], isDismissed
+	for _, id := range d.ids {
+		if err := dismissal.Remove(tx, id); err != nil {
+			return err
+		}
 	}
-	return tx.Exec("DELETE FROM dismissal WHERE dead_end = ?", id)
+	if !isDismissed {
+		return nil
+	}
+	return dismissal.Add(tx, d.ID)
 }

@@ -2,13 +2,10 @@ package deadend
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
-
-	"github.com/cespare/xxhash/v2"
 
 	"lore/internal/index/activity"
+	"lore/internal/index/dismissal"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/text/failure"
@@ -30,13 +27,20 @@ func ofSource(tx *store.Tx, source, from, to int64) (found []*DeadEnd, err error
 		return nil, err
 	}
 	for _, d := range In(log) {
-		isOwn, ownErr := store.Value[bool](tx, "SELECT 1 FROM message WHERE source_id = ? AND seq = ?", source, d.Changes[0].undoneAt)
-		isDismissed, dismissedErr := IsDismissed(tx, d.ID)
-		if d.session, d.Dismissed, err = own.session, isDismissed, cmp.Or(err, ownErr, dismissedErr); isOwn {
-			found = append(found, d)
+		isOwn, err := store.Value[bool](tx, "SELECT 1 FROM message WHERE source_id = ? AND seq = ?", source, d.Changes[0].undoneAt)
+		if err != nil {
+			return nil, err
 		}
+		if !isOwn {
+			continue
+		}
+		d.session = own.session
+		if err := d.loadDismissal(tx); err != nil {
+			return nil, err
+		}
+		found = append(found, d)
 	}
-	return found, cmp.Or(err, log.Err)
+	return found, log.Err
 }
 
 // In returns the dead ends of a log, each thread's oldest first, with nothing of their session.
@@ -55,10 +59,7 @@ type thread struct {
 
 func (t *thread) text(i int) activity.Text { return t.log.Text(t.steps[i]) }
 
-func (t *thread) diffOf(i int) string {
-	_, shown, _ := strings.Cut(t.text(i).Text, "\n")
-	return shown
-}
+func (t *thread) diffOf(i int) string { return t.text(i).Diff() }
 
 func (t *thread) index(s *activity.Step) (int, bool) {
 	return slices.BinarySearchFunc(t.steps, s, func(a, b *activity.Step) int { return cmp.Compare(a.Seq, b.Seq) })
@@ -109,7 +110,7 @@ func (a attempt) describe(cause int) *DeadEnd {
 	const longest = 1000
 	step, said := a.steps[cause], a.text(cause)
 	d := &DeadEnd{
-		ID:    fmt.Sprintf("%08x", uint32(xxhash.Sum64String(said.ID+"\n"+a.text(a.edit).ID+"\n"+a.diffOf(a.edit)))),
+		ID: dismissal.ID(a.text(a.edit), said), ids: []string{dismissal.ID(a.text(a.edit), said), dismissal.FormerID(a.text(a.edit), said)},
 		Cause: Objection, Error: activity.Start(said.Text, longest), MessageID: said.ID, Timestamp: scope.Instant(step.Time), place: step.Place,
 	}
 	if step.Type == transcript.Tool {

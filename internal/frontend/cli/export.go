@@ -75,6 +75,7 @@ func (a *app) exportKindCommand(kind exportKind) *cobra.Command {
 		extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(*output), "."))
 		format = strings.Replace(cmp.Or(format, when(slices.Contains(formats, extension), extension), when(a.json, "json"), kind.usual), "markdown", "md", 1)
 		return a.call.Export(cmd.Context(), filter.Filter, func(e *exchange.Export) error {
+			e.LoreVersion = version()
 			return a.export(e, cmd.Name(), format, *output, func(w io.Writer) error { return kind.formats[format](e, w) })
 		})
 	})

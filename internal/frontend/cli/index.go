@@ -88,6 +88,9 @@ func (a *app) renderIndexReport(r ingest.Report) {
 	if r.Adopted > 0 {
 		a.out.Line(plain(terminal.Count(r.Adopted, "transcript") + " read from the archive."))
 	}
+	if r.Remade > 0 {
+		a.out.Line(plain(terminal.Count(r.Remade, "transcript") + " brought up to date from what was stored."))
+	}
 	if passed := render.PassedOver(r.SkippedLines, r.UnknownRecords, r.Unreadable); passed != "" {
 		a.out.Line(terminal.S(terminal.Warning, "Passed over: "), plain(passed+". lore status --problems lists them."))
 	}

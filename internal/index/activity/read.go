@@ -148,7 +148,18 @@ type Ref struct{ Source, Seq int64 }
 func (s *Step) Ref() Ref { return Ref{s.Source, s.Seq} }
 
 // A Text is what a step's message says.
-type Text struct{ ID, Text, Output string }
+type Text struct{ ID, CallID, Text, Output string }
+
+// TextOf returns what a message says.
+func TextOf(m *transcript.Message) Text {
+	return Text{ID: m.UID, CallID: m.Call.ID, Text: m.Text, Output: m.Call.Output}
+}
+
+// Diff returns what an edit's text has after the line that names its file.
+func (t Text) Diff() string {
+	_, diff, _ := strings.Cut(t.Text, "\n")
+	return diff
+}
 
 // Failed reports whether a command failed: by its exit code or, where that is another's, by its output.
 func (t Text) Failed(outcome transcript.Outcome) bool {
@@ -171,7 +182,7 @@ const messageAt = ` FROM message WHERE id = coalesce(
 
 // Text reads the message of a step.
 func (r Ref) Text(tx *store.Tx) (Text, error) {
-	t, _, err := store.First(tx, "SELECT uid, text, output"+messageAt, func(t *Text) []any { return []any{&t.ID, &t.Text, &t.Output} }, r.Source, r.Seq)
+	t, _, err := store.First(tx, "SELECT uid, call_id, text, output"+messageAt, func(t *Text) []any { return []any{&t.ID, &t.CallID, &t.Text, &t.Output} }, r.Source, r.Seq)
 	t.Text, t.Output = redact.Text(t.Text), redact.Text(t.Output)
 	return t, err
 }

@@ -1,8 +1,6 @@
 package ingest
 
 import (
-	"cmp"
-
 	"lore/internal/index/activity"
 	"lore/internal/store"
 	"lore/internal/text/diff"
@@ -40,41 +38,40 @@ func (w *writer) saveSteps(sourceID int64, isNew bool) error {
 	return activity.Update(w.tx, sourceID, isNew, w.steps)
 }
 
-// rebuildActivity derives every step again from the stored messages.
-func (w *writer) rebuildActivity() error {
-	sources, err := store.Column[int64](w.tx, "SELECT id FROM source")
-	if err == nil {
-		err = cmp.Or(w.tx.Exec("DELETE FROM activity"), w.tx.Exec("DELETE FROM undoing"), w.tx.Exec("DELETE FROM failure"))
-	}
-	for i := 0; err == nil && i < len(sources); i++ {
-		err = w.rebuildActivityOf(sources[i])
-	}
-	return err
-}
-
-func (w *writer) rebuildActivityOf(source int64) error {
+// remakeActivity derives a source's steps again from its stored messages.
+func (w *writer) remakeActivity(source int64) error {
 	err := w.tx.Each(`SELECT m.id, p.seq, p.at, p.thread, p.place_id, type, tool, action, outcome, text, output
 		FROM (SELECT * FROM placement WHERE source_id = ? AND seq >= 0) p CROSS JOIN message m ON m.id = p.message_id`, func(row store.Row) error {
 		var m transcript.Message
 		var id, placeID int64
 		var typeName string
 		err := row.Scan(&id, &m.Seq, &m.Time, &m.Thread, &placeID, &typeName, &m.Call.Name, &m.Call.Action, &m.Call.Outcome, &m.Text, &m.Call.Output)
+		if err != nil {
+			return err
+		}
 		m.Type = transcript.TypeNamed(typeName)
 		step := activity.StepOf(&m)
-		if step.Place = placeID; err == nil && touchesCount(&m) {
-			err = w.tx.Each("SELECT file_id, fingerprint FROM file_touch WHERE message_id = ?", func(row store.Row) error {
-				var file int64
-				var change diff.Fingerprint
-				err := row.Scan(&file, &change)
-				step.Touch(file, change)
+		step.Place = placeID
+		if touchesCount(&m) {
+			if err := w.addStoredTouches(&step, id); err != nil {
 				return err
-			}, id)
+			}
 		}
 		w.steps = append(w.steps, step)
-		return err
+		return nil
 	}, source)
 	if err != nil {
 		return err
 	}
 	return w.saveSteps(source, true)
+}
+
+func (w *writer) addStoredTouches(step *activity.Step, messageID int64) error {
+	return w.tx.Each("SELECT file_id, fingerprint FROM file_touch WHERE message_id = ?", func(row store.Row) error {
+		var file int64
+		var change diff.Fingerprint
+		err := row.Scan(&file, &change)
+		step.Touch(file, change)
+		return err
+	}, messageID)
 }

@@ -1,6 +1,10 @@
 package ingest
 
-import "lore/internal/store"
+import (
+	"slices"
+
+	"lore/internal/store"
+)
 
 // dropForgotten removes whatever the store has of the sessions with tombstones. A store that was
 // behind the list, as a backup is, may also have their records in sessions that lore had since lost.
@@ -71,11 +75,10 @@ func (w *writer) dropForgottenRecords() (hadAny bool, err error) {
 		isForgotten.add(hash)
 	}
 	var messages []int64
-	err = w.tx.Each("SELECT id, uid_hash, call_id, text FROM message WHERE seq >= 0", func(row store.Row) error {
-		var id, uidHash int64
-		var callID, text string
-		err := row.Scan(&id, &uidHash, &callID, &text)
-		if isForgotten.has(recordHash(uidHash, callID, text)) {
+	err = w.tx.Each("SELECT "+recordColumns+", id FROM message WHERE seq >= 0", func(row store.Row) error {
+		var id int64
+		hashes, err := scanRecordHashes(row, &id)
+		if slices.ContainsFunc(hashes, isForgotten.has) {
 			messages = append(messages, id)
 		}
 		return err

@@ -7,6 +7,9 @@
 // (projects.go) and sessions (sessions.go). Each commit is therefore a consistent
 // store, and a run that is killed or out of time leaves work for the next, not damage.
 //
+// identity.go says when two messages are the same. derivations.go lists what is derived, and
+// remake.go makes that again after an upgrade.
+//
 // History only grows. A file that was replaced leaves what it held (generations.go), and what only
 // the archive has is read from there (adopt.go). What is ignored or forgotten is kept out, by
 // whichever route it comes (withhold.go, tombstones.go).
@@ -67,8 +70,14 @@ type Report struct {
 	Replaced       int   `json:"files_replaced"`     // by one that lacks some of what they held
 	Adopted        int   `json:"files_from_archive"` // that the store lacked
 
+	// Remade counts the sources whose derivations were made again from their stored rows.
+	Remade int `json:"files_remade"`
+
 	// mustScrub says that forgotten history was found, and dropped.
 	mustScrub bool
+
+	// leftToNewer says that a source has grown which only a newer lore can read on.
+	leftToNewer bool
 }
 
 // Options vary a full run.
@@ -136,15 +145,18 @@ func (ix *Indexer) CatchUp(ctx context.Context) (fresh Freshness, err error) {
 	found := ix.survey(known, catchUpSources)
 	fresh.NeedsWorker = found.partial && time.Since(time.UnixMilli(known.scannedAt)).Abs() > fullScanInterval
 	mode := runMode{adopts: ix.isArchiveAhead(known)}
-	if known.settings != ix.settingsHash() {
+	hasNewSettings := known.settings != ix.settingsHash()
+	if hasNewSettings {
 		found.changed = append(found.changed, found.unchanged...)
-	} else if len(found.changed) == 0 && !mode.adopts && known.tombstones == tombstonesStamp(ix.Store) {
+	}
+	isBehindFiles := hasNewSettings || len(found.changed) > 0 || mode.adopts || known.tombstones != tombstonesStamp(ix.Store)
+	if !isBehindFiles && !known.standing.HasWork() {
 		return fresh, nil
 	}
 
 	lock := ix.Store.IndexLock()
 	if locked, err := lock.TryLock(); err != nil || !locked {
-		return Freshness{Stale: true}, err
+		return Freshness{Stale: isBehindFiles}, err
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
 
@@ -156,7 +168,7 @@ func (ix *Indexer) CatchUp(ctx context.Context) (fresh Freshness, err error) {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return Freshness{Stale: true, NeedsWorker: true}, nil
 	}
-	fresh.NeedsWorker = fresh.NeedsWorker || report.mustScrub
-	fresh.Stale = err != nil
+	fresh.NeedsWorker = fresh.NeedsWorker || report.mustScrub || known.standing.HasWork()
+	fresh.Stale = err != nil || report.leftToNewer
 	return fresh, err
 }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"lore/internal/store"
-	"lore/internal/transcript"
 	"lore/internal/transcript/jsonl"
 )
 
@@ -69,47 +68,6 @@ func TestLineLengthLimit(t *testing.T) {
 	index(t, ix)
 	expect(t, ix, texts, "after", "at the limit")
 	expect(t, ix, "SELECT line || ' ' || detail FROM problem", "2 longer than 64 MiB", "3 longer than 64 MiB")
-}
-
-type newerAgent struct{ transcript.Agent }
-
-func (a newerAgent) Version() int { return a.Agent.Version() + 1 }
-
-func TestNewerReaderRereadsWhatIsOnDiskAndKeepsTheRest(t *testing.T) {
-	root := t.TempDir()
-	ix := newIndexer(t, root, true)
-	write(t, filepath.Join(root, "p", "kept.jsonl"), prompt("u1", "on disk"))
-	write(t, filepath.Join(root, "p", "swept.jsonl"), prompt("u2", "swept"))
-	settle()
-	index(t, ix)
-	must(t, os.Remove(filepath.Join(root, "p", "swept.jsonl")))
-	must(t, ix.Store.Write(func(tx *store.Tx) error { return tx.Exec("UPDATE message SET text = 'misread ' || text") }))
-	catchUp(t, ix)
-	expect(t, ix, texts, "misread on disk", "misread swept")
-
-	ix.Agents[0] = newerAgent{ix.Agents[0]}
-	catchUp(t, ix)
-	expect(t, ix, texts, "misread swept", "on disk")
-}
-
-func TestNewerRulesRebuildWhatIsDerivedFromStoredText(t *testing.T) {
-	root := t.TempDir()
-	ix := newIndexer(t, root, true)
-	write(t, filepath.Join(root, "p", "s.jsonl"), prompt("u1", "socket cart")+
-		`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"c","name":"Edit","input":{"file_path":"a.go","new_string":"x"}}]}}`+"\n"+
-		`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"c","content":"done"}]}}`+"\n")
-	index(t, ix)
-	must(t, os.Remove(filepath.Join(root, "p", "s.jsonl")))
-	index(t, ix)
-	want := dump(t, ix, vocabulary)
-	must(t, ix.Store.Write(func(tx *store.Tx) error {
-		return errors.Join(tx.Exec("DELETE FROM text_terms"), tx.SetFact("words_version", 0),
-			tx.Exec("DELETE FROM activity"), tx.SetFact("activity_version", 0), tx.SetFact(settingsFact, 0))
-	}))
-	catchUp(t, ix)
-	if got := dump(t, ix, vocabulary); got != want || !strings.Contains(got, "posting socket") {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
-	}
 }
 
 func TestQueryDoesNotWaitForTheWriter(t *testing.T) {

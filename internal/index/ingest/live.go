@@ -30,7 +30,7 @@ func ReadLog(agent transcript.Agent, path, checkout string) (*activity.Log, erro
 				m.step.Touch(numbers[t.Path], t.Change)
 			}
 			if m.Seq >= 0 {
-				steps[m.Seq], log.Texts[m.Seq] = m.step, activity.Text{ID: m.UID, Text: m.Text, Output: m.Call.Output}
+				steps[m.Seq], log.Texts[m.Seq] = m.step, activity.TextOf(m.Message)
 			}
 		}
 		for _, seq := range batch.Retracted {

@@ -108,6 +108,9 @@ func (w *writer) addMessage(row *sourceRow, m *preparedMessage, p placement) err
 	if p.counts() {
 		row.messages++
 	}
+	if err := w.matchFormer(m); err != nil {
+		return err
+	}
 	p.messageID = w.text.NextID()
 	added, err := w.insertMessage(m, p)
 	if err != nil {
@@ -116,7 +119,8 @@ func (w *writer) addMessage(row *sourceRow, m *preparedMessage, p placement) err
 	if !added {
 		return w.addCopy(m, p)
 	}
-	if w.dirty.bytes += len(m.Text) + len(m.Call.Output); p.seq >= 0 {
+	w.dirty.bytes += len(m.Text) + len(m.Call.Output)
+	if p.seq >= 0 {
 		w.report.Messages++
 	}
 	if err := w.addTouches(p.messageID, m.touches); err != nil {
@@ -129,17 +133,18 @@ func (w *writer) addMessage(row *sourceRow, m *preparedMessage, p placement) err
 // dear even when it is empty, so what is not a call has a statement of its own.
 func (w *writer) insertMessage(m *preparedMessage, p placement) (bool, error) {
 	const (
-		insert    = "INSERT INTO message VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+		insert = `INSERT INTO message (id, uid_hash, content_hash, source_id, seq, thread, at, place_id, prose_before, record_offset, result_offset,
+			type, uid, tool, action, outcome, call_id, result_uid, spawned, text, output) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, `
 		unlessHad = ") ON CONFLICT (uid_hash, content_hash) DO NOTHING"
 	)
 	if m.Type != transcript.Tool {
 		return w.tx.Change(insert+"0, ?, ?, '', '', '', '', '', '', ?, ''"+unlessHad,
-			p.messageID, m.uidHash, m.contentHash, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset,
+			p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset,
 			m.Type.String(), &m.UID, &m.Text)
 	}
 	c := &m.Call
 	return w.tx.Change(insert+"?, 'tool', ?, ?, ?, ?, ?, ?, ?, ?, ?"+unlessHad,
-		p.messageID, m.uidHash, m.contentHash, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset, p.resultOffset,
+		p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset, p.resultOffset,
 		&m.UID, &c.Name, &c.Action, &c.Outcome, &c.ID, &c.ResultUID, &c.Spawned, &m.Text, &c.Output)
 }
 
@@ -152,45 +157,41 @@ func (w *writer) indexMessage(id int64, m *transcript.Message, doc fulltext.Doc)
 }
 
 func (w *writer) addCopy(m *preparedMessage, p placement) error {
-	type original struct {
-		id, sourceID int64
-		output       string
+	var original storedMessage
+	if err := w.tx.Each(selectStoredMessages+"WHERE uid_hash = ? AND content_hash = ?", original.scan, m.uidHash, m.fingerprint); err != nil {
+		return err
 	}
-	o, _, err := store.First(w.tx, "SELECT id, source_id, output FROM message WHERE uid_hash = ? AND content_hash = ?",
-		func(o *original) []any { return []any{&o.id, &o.sourceID, &o.output} }, m.uidHash, m.contentHash)
+	id, err := w.renewText(&original, m)
 	if err != nil {
 		return err
 	}
-	if m.Call.Preview != "" && o.output != m.Call.Output {
-		if o.id, err = w.replaceOutput(o.id, m.Message); err != nil {
-			return err
-		}
-	}
-	p.messageID = o.id
-	w.dirty.messages.add(o.id)
-	w.dirty.sources.add(o.sourceID)
+	p.messageID = id
+	w.dirty.messages.add(id)
+	w.dirty.sources.add(original.placement.sourceID)
 	return w.insertCopy(p)
 }
 
-// replaceOutput gives a stored call, which has only the preview of its output, the
-// real thing. New text needs a new number. Settling its owner fills in the rest.
-func (w *writer) replaceOutput(oldID int64, m *transcript.Message) (int64, error) {
-	id := w.text.NextID()
-	return id, inOrder(
-		func() error {
-			return w.tx.Exec("UPDATE message SET id = ?, output = ? WHERE id = ?", id, m.Call.Output, oldID)
-		},
-		func() error {
-			return w.tx.Exec("UPDATE message_copy SET message_id = ? WHERE message_id = ?", id, oldID)
-		},
-		func() error { return w.tx.Exec("UPDATE file_touch SET message_id = ? WHERE message_id = ?", id, oldID) },
-		func() error { return w.text.Delete(oldID) },
-		func() error { return w.indexMessage(id, m, fulltext.Doc{}) },
-	)
+// renewText gives a stored message the text of a copy that has better, and returns its id. The copy
+// may have the whole output where the first had a preview, or be redacted and cut by newer rules.
+func (w *writer) renewText(stored *storedMessage, m *preparedMessage) (int64, error) {
+	text, output := stored.Text, stored.Call.Output
+	isRenewal := m.isFromTranscript && !w.standing.IsBehind()
+	if isRenewal {
+		text = m.Text
+	}
+	if m.Call.Preview != "" || isRenewal && !m.Call.OnlyPreview {
+		output = m.Call.Output
+	}
+	if text == stored.Text && output == stored.Call.Output {
+		return stored.placement.messageID, nil
+	}
+	stored.Text, stored.Call.Output = text, output
+	return w.replaceText(stored)
 }
 
 func (w *writer) insertCopy(p placement) error {
-	return w.tx.Exec("INSERT INTO message_copy VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	return w.tx.Exec(`INSERT INTO message_copy (message_id, source_id, seq, thread, at, place_id, prose_before, record_offset, result_offset)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		p.messageID, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset, p.resultOffset)
 }
 
@@ -239,7 +240,8 @@ func (w *writer) removeMessage(row *sourceRow, seq int64) (placement, error) {
 	w.dirty.messages.add(p.messageID)
 	var heir placement
 	for _, other := range all {
-		if w.dirty.sources.add(other.sourceID); !other.owned {
+		w.dirty.sources.add(other.sourceID)
+		if !other.owned {
 			heir = other
 		}
 	}
@@ -247,6 +249,37 @@ func (w *writer) removeMessage(row *sourceRow, seq int64) (placement, error) {
 		return p, w.promote(heir)
 	}
 	return p, w.deleteCopy(p)
+}
+
+// removeAllMessages empties a source. What it shares with no other, which is nearly all, goes at once.
+func (w *writer) removeAllMessages(row *sourceRow) error {
+	shared, err := store.Column[int64](w.tx, `SELECT seq FROM message_copy WHERE source_id = ?1 UNION ALL
+		SELECT seq FROM message WHERE source_id = ?1 AND EXISTS (SELECT 1 FROM message_copy WHERE message_id = message.id)`, row.id)
+	if err != nil {
+		return err
+	}
+	for _, seq := range shared {
+		if _, err := w.removeMessage(row, seq); err != nil {
+			return err
+		}
+	}
+	err = w.tx.Each("SELECT id, seq FROM message WHERE source_id = ?", func(r store.Row) error {
+		var id, seq int64
+		if err := r.Scan(&id, &seq); err != nil {
+			return err
+		}
+		if seq >= 0 {
+			w.report.Messages--
+		}
+		return w.text.Delete(id)
+	}, row.id)
+	if err != nil {
+		return err
+	}
+	if err := w.tx.Exec("DELETE FROM file_touch WHERE message_id IN (SELECT id FROM message WHERE source_id = ?)", row.id); err != nil {
+		return err
+	}
+	return w.tx.Exec("DELETE FROM message WHERE source_id = ?", row.id)
 }
 
 // removeMessages takes messages out of a source that stays, and saves its row.
@@ -268,7 +301,7 @@ func (w *writer) removeMessages(row *sourceRow, seqs []int64) error {
 
 func (w *writer) fileID(path string) (id int64, err error) {
 	if id = w.files[path]; id == 0 {
-		id, err = w.findOrAdd("SELECT id FROM file WHERE path = ?", "INSERT INTO file VALUES (NULL, ?1, '', ?1)", path)
+		id, err = w.findOrAdd("SELECT id FROM file WHERE path = ?", "INSERT INTO file (path, project, relative_path) VALUES (?1, '', ?1)", path)
 		w.files[path], w.dirty.files[id] = id, path
 	}
 	return id, err
@@ -277,9 +310,10 @@ func (w *writer) fileID(path string) (id int64, err error) {
 func (w *writer) addTouches(messageID int64, touches []Touch) error {
 	for _, t := range touches {
 		id, err := w.fileID(t.Path)
-		if err == nil {
-			err = w.tx.Exec("INSERT OR IGNORE INTO file_touch VALUES (?, ?, ?, ?)", messageID, id, string(t.Action), t.Change)
+		if err != nil {
+			return err
 		}
+		err = w.tx.Exec("INSERT OR IGNORE INTO file_touch (message_id, file_id, action, fingerprint) VALUES (?, ?, ?, ?)", messageID, id, string(t.Action), t.Change)
 		if err != nil {
 			return err
 		}
@@ -302,7 +336,7 @@ func (f *placeFinder) find(at transcript.Position) (id int64, err error) {
 		return f.lastID, nil
 	}
 	if id = f.places[p]; id == 0 {
-		id, err = f.findOrAdd("SELECT id FROM place WHERE dir = ? AND branch = ?", "INSERT INTO place VALUES (NULL, ?, ?)", p.dir, p.branch)
+		id, err = f.findOrAdd("SELECT id FROM place WHERE dir = ? AND branch = ?", "INSERT INTO place (dir, branch) VALUES (?, ?)", p.dir, p.branch)
 		if err != nil {
 			return 0, err
 		}
@@ -310,5 +344,5 @@ func (f *placeFinder) find(at transcript.Position) (id int64, err error) {
 		f.dirty.dirs.add(project.Clean(p.dir))
 	}
 	f.last, f.lastID = p, id
-	return id, f.tx.Exec("INSERT OR IGNORE INTO source_place VALUES (?, ?)", f.sourceID, id)
+	return id, f.tx.Exec("INSERT OR IGNORE INTO source_place (source_id, place_id) VALUES (?, ?)", f.sourceID, id)
 }

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -21,7 +22,7 @@ type job struct {
 	// These are the writer's alone.
 	row     *sourceRow // nil until a new source is first written
 	counted bool
-	outputs map[callKey]string
+	outputs map[callKey]keptOutput
 }
 
 func (j *job) bytesToRead() int64 {
@@ -31,18 +32,29 @@ func (j *job) bytesToRead() int64 {
 	return j.source.Size - j.from.Offset
 }
 
+// lastActive puts new history before all that is only read again.
+func (j *job) lastActive() int64 {
+	if j.row == nil || j.archived == nil && j.row.stamp != int64(j.source.Stamp) {
+		return math.MaxInt64
+	}
+	return j.row.endedAt
+}
+
 // plan marks the sources that are gone and returns a job for each that changed, those
 // of the most recently active folders first.
 func (w *writer) plan(folders []*folder, mode runMode) ([]*job, error) {
 	slices.SortStableFunc(folders, func(a, b *folder) int { return cmp.Compare(b.changedAt, a.changedAt) })
 	var jobs []*job
 	for _, f := range folders {
-		if sources := f.sources(); f.problem == "" {
+		f.unfinished = 0
+		sources := f.sources() // which may find a problem
+		if f.problem == "" {
 			more, err := w.planFolder(f, sources, mode)
 			if err != nil {
 				return nil, err
 			}
-			jobs, f.unfinished = append(jobs, more...), len(more)
+			jobs = append(jobs, more...)
+			f.unfinished += len(more)
 		}
 		if err := w.saveFolder(f); err != nil {
 			return nil, err
@@ -80,11 +92,18 @@ func (w *writer) planFolder(f *folder, sources []transcript.Source, mode runMode
 		name := filepath.Base(source.Path)
 		old := stored[name]
 		delete(stored, name)
-		reread := mode.rebuild || old.readerVersion != f.agent.Version() || old.isCutShort && !w.config.KeepDeleted
+		reread := mode.rebuild || w.toReread.has(old.id) || old.isCutShort && !w.config.KeepDeleted
 		retry := old.failed && mode.full
 		if ignored || old.stamp == int64(source.Stamp) && !retry && (!reread || old.failed) {
 			continue
 		}
+		// One version of a reader cannot go on from another's checkpoint.
+		if old.readerVersion > f.agent.Version() {
+			f.unfinished++
+			w.report.leftToNewer = true
+			continue
+		}
+		reread = reread || old.readerVersion < f.agent.Version()
 		j := &job{folder: f, source: source}
 		if old.id != 0 {
 			w.planned.add(old.id)
@@ -95,7 +114,7 @@ func (w *writer) planFolder(f *folder, sources []transcript.Source, mode runMode
 		if !reread && j.row != nil && !old.isCutShort {
 			j.from = j.row.Checkpoint
 		}
-		w.readAgain = w.readAgain || reread && old.id != 0
+		w.hasRenumbered = w.hasRenumbered || reread && old.id != 0
 		jobs = append(jobs, j)
 	}
 	for _, old := range stored {
@@ -118,6 +137,6 @@ func (w *writer) saveFolder(f *folder) error {
 	if f.unfinished > 0 {
 		digest = 0
 	}
-	return w.tx.Exec("INSERT OR REPLACE INTO folder VALUES (?, ?, ?, ?, ?, ?, ?)",
+	return w.tx.Exec("INSERT OR REPLACE INTO folder (agent, path, stamp, digest, sources, changed_at, error) VALUES (?, ?, ?, ?, ?, ?, ?)",
 		f.agent.Name(), f.path, f.stamp, digest, len(f.files), f.changedAt, f.problem)
 }

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
 	"lore/internal/index/activity"
 	"lore/internal/system/project"
 	"lore/internal/text/diff"
@@ -27,7 +25,8 @@ type preparedBatch struct {
 
 type preparedMessage struct {
 	*transcript.Message
-	uidHash, contentHash int64
+	uidHash, fingerprint int64
+	isFromTranscript     bool // so its text is as this lore keeps it, and not as another store did
 	touches              []Touch
 	step                 activity.Step
 }
@@ -68,12 +67,13 @@ func prepare(agent string, b *transcript.Batch) *preparedBatch {
 }
 
 func prepareMessage(agent string, m *transcript.Message) preparedMessage {
-	p := preparedMessage{Message: m, uidHash: scopedHash(agent, m.UID)}
+	p := preparedMessage{Message: m, uidHash: scopedHash(agent, m.UID), fingerprint: fingerprint(m), isFromTranscript: !m.IsCut}
 	switch m.Type {
 	case transcript.Tool:
 		prepareCall(m)
 	case transcript.Notice, transcript.Injected:
-		if m.Text = clean(stripColours(m.Text)); !m.IsCut {
+		m.Text = clean(stripColours(m.Text))
+		if !m.IsCut {
 			m.Text = keepNotice.cut(m.Text)
 		}
 	default:
@@ -93,10 +93,11 @@ func prepareMessage(agent string, m *transcript.Message) preparedMessage {
 		}
 		p.touches = append(p.touches, t)
 	}
-	if m.Files = nil; len(diffs) > 0 {
+	m.Files = nil
+	if len(diffs) > 0 {
 		m.Text += "\n" + keepDiffs.cut(strings.Join(diffs, diff.Separator))
 	}
-	p.contentHash, p.step = contentHash(m), activity.StepOf(m)
+	p.step = activity.StepOf(m)
 	return p
 }
 
@@ -105,7 +106,8 @@ func prepareCall(m *transcript.Message) {
 	if isOwnCall(m) {
 		call.Action, call.Output, call.Preview = transcript.Recall, "", ""
 	}
-	switch m.Text = clean(m.Text); call.Action {
+	m.Text = clean(m.Text)
+	switch call.Action {
 	case transcript.Shell, transcript.Recall:
 	case transcript.Todo:
 		m.Text = keepTodos.cut(m.Text)
@@ -120,7 +122,8 @@ func prepareCall(m *transcript.Message) {
 	if cut := keep.cut(call.Output); cut != call.Output {
 		// A hook's chatter must not push the line that names a commit into the part that goes.
 		lost := slices.DeleteFunc(activity.MadeLines(m), func(line string) bool { return strings.Contains(cut, line) })
-		if call.Output = cut; len(lost) > 0 {
+		call.Output = cut
+		if len(lost) > 0 {
 			const most = 20
 			call.Output = strings.Replace(cut, diff.CutMark, diff.CutMark+strings.Join(lost[:min(len(lost), most)], "\n")+diff.CutMark, 1)
 		}
@@ -135,23 +138,4 @@ func clean(text string) string {
 		return ""
 	}
 	return redact.Text(stripRecall(strings.ReplaceAll(text, "\x00", "")))
-}
-
-// scopedHash keeps equal ids of different agents apart.
-func scopedHash(agent, id string) int64 {
-	return int64(mix(xxhash.Sum64String(agent)) ^ xxhash.Sum64String(id))
-}
-
-// contentHash covers what the transcript itself says, and not output that was read
-// from beside it: a fork copies the one but not the other.
-func contentHash(m *transcript.Message) int64 {
-	output := m.Call.Output
-	if m.Call.Preview != "" {
-		output = m.Call.Preview
-	}
-	hash := uint64(m.Type)
-	for _, part := range [...]string{m.Text, m.Call.ID, m.Call.Name, string(m.Call.Outcome), output} {
-		hash = mix(hash) + xxhash.Sum64String(part)
-	}
-	return int64(hash)
 }

@@ -18,7 +18,7 @@ func (ix *Indexer) Refresh(ctx context.Context, touched []string) (report Report
 	if err != nil {
 		return report, err
 	}
-	if known.scannedAt == 0 || known.settings != ix.settingsHash() {
+	if known.scannedAt == 0 || known.settings != ix.settingsHash() || known.standing.HasWork() {
 		return ix.Index(ctx, Options{})
 	}
 	var limit int64

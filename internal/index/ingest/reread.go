@@ -30,18 +30,21 @@ func (ix *Indexer) planRereads(w *writer, jobs []*job, rebuild bool) ([]*job, er
 	}
 	for _, agent := range ix.Agents {
 		type swept struct {
-			id      int64
-			session string
+			id            int64
+			session       string
+			readerVersion int
 		}
-		sources, err := store.All(w.tx, `SELECT source.id, key FROM source INDEXED BY source_gone CROSS JOIN session ON session.id = session_id
-			WHERE source.gone AND import_key = 0 AND source.agent = ? AND (reader_version <> ? OR ?)`,
-			func(s *swept) []any { return []any{&s.id, &s.session} }, agent.Name(), agent.Version(), rebuild)
+		sources, err := store.All(w.tx, `SELECT source.id, key, reader_version FROM source INDEXED BY source_gone CROSS JOIN session ON session.id = session_id
+			WHERE source.gone AND import_key = 0 AND source.agent = ? AND (reader_version = 0 OR ?)`,
+			func(s *swept) []any { return []any{&s.id, &s.session, &s.readerVersion} }, agent.Name(), rebuild || len(w.toReread) > 0)
 		if err != nil {
 			return nil, err
 		}
 		for _, s := range sources {
 			key := archive.Key{Agent: agent.Name(), Session: s.session}
-			if w.planned.has(s.id) || !copies.Has(key) {
+			// A version of 0 says that some of it was left out, and may now be let in.
+			isDue := rebuild || s.readerVersion == 0 || w.toReread.has(s.id)
+			if !isDue || w.planned.has(s.id) || !copies.Has(key) {
 				continue
 			}
 			row, err := loadSource(w.tx, s.id)
@@ -54,7 +57,7 @@ func (ix *Indexer) planRereads(w *writer, jobs []*job, rebuild bool) ([]*job, er
 				row:      row,
 				archived: &archivedSource{Key: key, covered: row.Checkpoint},
 			})
-			w.readAgain = true
+			w.hasRenumbered = true
 			w.planned.add(s.id)
 		}
 	}

@@ -29,7 +29,7 @@ func (r *responseRow) fields() []any {
 func (w *writer) addResponse(r *responseRow) error {
 	w.dirty.parts.add(sourcePart{r.sourceID, r.Seq >> partBits})
 	w.dirty.rates.add(modelTariff{r.Model, r.Tariff})
-	return w.tx.Exec("INSERT INTO response VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", r.fields()...)
+	return w.tx.Exec("INSERT INTO response ("+responseColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", r.fields()...)
 }
 
 func (w *writer) updateResponse(r *responseRow) error {
@@ -63,13 +63,17 @@ func (w *writer) applyResponses(row *sourceRow, b *preparedBatch) error {
 	for i, response := range responses {
 		if r := begun[keys[i]]; r != nil {
 			r.Absorb(response)
-			err = w.updateResponse(r)
-		} else {
-			fresh = responseRow{Response: response, sourceID: row.id, keyHash: keys[i], payerID: row.id}
-			if fresh.placeID, err = places.find(response.Position); err == nil {
-				err = w.addResponse(&fresh)
+			if err := w.updateResponse(r); err != nil {
+				return err
 			}
+			continue
 		}
+		placeID, err := places.find(response.Position)
+		if err != nil {
+			return err
+		}
+		fresh = responseRow{Response: response, sourceID: row.id, keyHash: keys[i], payerID: row.id, placeID: placeID}
+		err = w.addResponse(&fresh)
 		if err != nil {
 			return err
 		}
@@ -104,7 +108,6 @@ func (w *writer) removeResponses(sourceID int64) error {
 	return inOrder(
 		func() error { return w.contestResponsesOf(sourceID) },
 		func() error { return w.tx.Exec("DELETE FROM response WHERE source_id = ?", sourceID) },
-		func() error { return w.tx.Exec("DELETE FROM spend WHERE source_id = ?", sourceID) },
 	)
 }
 

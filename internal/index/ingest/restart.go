@@ -83,29 +83,38 @@ type callKey struct {
 	id      string
 }
 
-// keepOutputs remembers the outputs that were read from beside a transcript. Those files
-// are swept sooner, and reading it again must not lose them.
+// A keptOutput is a call's output as it was stored, before its source was read again.
+type keptOutput struct {
+	fingerprint int64
+	text        string
+}
+
+// keepOutputs remembers a source's outputs, since some were read from files beside the transcript.
+// Those files are swept sooner, and reading it again must not lose them.
 func (w *writer) keepOutputs(j *job, sourceID int64) error {
 	if j.outputs == nil {
-		j.outputs = map[callKey]string{}
+		j.outputs = map[callKey]keptOutput{}
 	}
-	return w.tx.Each("SELECT uid_hash, content_hash, text, call_id, tool, outcome, output FROM message WHERE source_id = ? AND type = 'tool'",
-		func(row store.Row) error {
-			var uidHash, hash int64
-			m := transcript.Message{Type: transcript.Tool}
-			err := row.Scan(&uidHash, &hash, &m.Text, &m.Call.ID, &m.Call.Name, &m.Call.Outcome, &m.Call.Output)
-			if hash != contentHash(&m) {
-				j.outputs[callKey{uidHash, m.Call.ID}] = m.Call.Output
-			}
-			return err
-		}, sourceID)
+	return w.tx.Each(`SELECT uid_hash, call_id, content_hash, output FROM message
+		WHERE id IN (SELECT message_id FROM placement WHERE source_id = ?) AND output <> ''`, func(row store.Row) error {
+		var key callKey
+		var kept keptOutput
+		err := row.Scan(&key.uidHash, &key.id, &kept.fingerprint, &kept.text)
+		j.outputs[key] = kept
+		return err
+	}, sourceID)
 }
 
 func (j *job) restoreOutputs(b *preparedBatch) {
-	for i := 0; len(j.outputs) > 0 && i < len(b.messages); i++ {
+	for i := range b.messages {
 		m := &b.messages[i]
-		if output, kept := j.outputs[callKey{m.uidHash, m.Call.ID}]; kept && m.Call.OnlyPreview {
-			m.Call.Preview, m.Call.Output = m.Call.Output, output
+		if !m.Call.OnlyPreview {
+			continue
+		}
+		// Another fingerprint means that the record was edited, and search follows the file.
+		kept, isKept := j.outputs[callKey{m.uidHash, m.Call.ID}]
+		if isKept && (kept.fingerprint == m.fingerprint || isFormer(kept.fingerprint)) {
+			m.Call.Preview, m.Call.Output = m.Call.Output, clean(kept.text)
 		}
 	}
 }

@@ -1,8 +1,10 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -71,38 +73,69 @@ func (ix *Indexer) run(ctx context.Context, folders []*folder, mode runMode) (Re
 		return Report{}, err
 	}
 	defer w.close()
+	if err := w.beginUpgrade(mode.rebuild); err != nil {
+		return w.report, err
+	}
 	if err := w.applySettings(ix.settingsHash(), mode.rebuild); err != nil {
 		return w.report, err
 	}
-	jobs, err := w.plan(folders, mode)
-	if err == nil && mode.full && ix.Config.KeepDeleted {
-		jobs, err = ix.planRereads(w, jobs, mode.rebuild)
-	}
+	finished, err := ix.readSources(ctx, w, folders, mode)
 	if err != nil {
 		return w.report, err
 	}
-	finished, err := ix.work(ctx, w, jobs)
-	if err == nil && finished && mode.adopts && ix.Config.KeepDeleted {
-		finished, err = ix.adoptArchive(ctx, w)
-	}
-	if err != nil {
-		return w.report, err
-	}
-	if err := w.compareGenerations(); err != nil {
-		return w.report, err
+	if finished && mode.full {
+		if finished, err = w.remakeOutdated(ctx); err != nil {
+			return w.report, err
+		}
 	}
 	if finished && mode.full {
 		if err := w.tx.SetFact(ScannedAt, time.Now().UnixMilli()); err != nil {
 			return w.report, err
 		}
 	}
-	if err = w.finish(); err == nil && w.readAgain {
-		err = fulltext.Edit(ix.Store, func(tx *store.Tx, text *fulltext.Writer) error { return vector.Relink(tx, text.Reader) })
-	}
-	if err != nil || finished {
+	if err := w.finish(); err != nil {
 		return w.report, err
 	}
+	if w.hasRenumbered {
+		err := fulltext.Edit(ix.Store, func(tx *store.Tx, text *fulltext.Writer) error { return vector.Relink(tx, text.Reader) })
+		if err != nil {
+			return w.report, err
+		}
+	}
+	if finished {
+		return w.report, nil
+	}
 	return w.report, ctx.Err()
+}
+
+// readSources reads from the folders and the archive, and reports whether it got to the end.
+func (ix *Indexer) readSources(ctx context.Context, w *writer, folders []*folder, mode runMode) (finished bool, err error) {
+	if mode.full {
+		if w.toReread, err = w.sourcesToReread(); err != nil {
+			return false, err
+		}
+	}
+	jobs, err := w.plan(folders, mode)
+	if err != nil {
+		return false, err
+	}
+	if mode.full && ix.Config.KeepDeleted {
+		if jobs, err = ix.planRereads(w, jobs, mode.rebuild); err != nil {
+			return false, err
+		}
+	}
+	if len(w.toReread) > 0 {
+		slices.SortStableFunc(jobs, func(a, b *job) int { return cmp.Compare(b.lastActive(), a.lastActive()) })
+	}
+	if finished, err = ix.work(ctx, w, jobs); err != nil {
+		return false, err
+	}
+	if finished && mode.adopts && ix.Config.KeepDeleted {
+		if finished, err = ix.adoptArchive(ctx, w); err != nil {
+			return false, err
+		}
+	}
+	return finished, w.compareGenerations()
 }
 
 // work feeds the writer from the readers, and reports whether every job was done.

@@ -11,6 +11,9 @@ import (
 	"lore/internal/transcript"
 )
 
+// sessionVersion rises whenever the same sources would give their session another row, such as another title.
+const sessionVersion = 1
+
 // maxTitle is in characters.
 const maxTitle = 120
 
@@ -68,6 +71,13 @@ func (w *writer) settleCaptions() error {
 		}
 	}
 	return nil
+}
+
+// remakeSession has the row of a source's session worked out again.
+func (w *writer) remakeSession(source int64) error {
+	id, err := store.Value[int64](w.tx, "SELECT session_id FROM source WHERE id = ?", source)
+	w.dirty.sessions.add(id)
+	return err
 }
 
 func (w *writer) settleSessions() error {

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"lore/internal/index/derive"
 	"lore/internal/store"
 	"lore/internal/transcript"
 )
@@ -13,6 +14,7 @@ type sourceRow struct {
 	readerVersion       int
 	gone                bool
 	importKey           int64
+	contributorID       int64
 	wholeness           Wholeness
 	failure             string
 	generation          int64
@@ -40,13 +42,14 @@ func (s *sourceRow) hasContent() bool { return s.sessionID != 0 && !s.isCutShort
 
 const sourceColumns = `id, agent, folder, name, stamp, reader_version, gone, error, read_to, head, proof, state,
 	session_id, is_subagent, is_automatic, dir, branch, client_version, started_at, ended_at,
-	next_seq, messages, prose_bytes, inherited_until, import_key, is_preview, generation, is_uncompared, is_cut_short, is_withheld`
+	next_seq, messages, prose_bytes, inherited_until, import_key, is_preview, generation, is_uncompared, is_cut_short, is_withheld, contributor_id`
 
 func (s *sourceRow) fields() []any {
 	return []any{
 		&s.id, &s.agent, &s.folder, &s.name, &s.stamp, &s.readerVersion, &s.gone, &s.failure, &s.Offset, &s.Head, &s.Proof, &s.State,
 		&s.sessionID, &s.isSubagent, &s.isAutomatic, &s.dir, &s.branch, &s.clientVersion, &s.startedAt, &s.endedAt,
 		&s.nextSeq, &s.messages, &s.proseBytes, &s.inheritedUntil, &s.importKey, &s.wholeness, &s.generation, &s.isUncompared, &s.isCutShort, &s.isWithheld,
+		&s.contributorID,
 	}
 }
 
@@ -67,7 +70,7 @@ func (w *writer) numberSource(row *sourceRow) (err error) {
 
 func (w *writer) saveSource(row *sourceRow) error {
 	w.dirty.sessions.add(row.sessionID)
-	const values = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+	const values = "(?1, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 	if row.isStored {
 		return w.tx.Exec("UPDATE OR FAIL source SET ("+sourceColumns+") = "+values+" WHERE id = ?1", row.fields()...)
 	}
@@ -107,24 +110,24 @@ func (w *writer) openSource(j *job, b *transcript.Batch) error {
 	return err
 }
 
+// detailTables hold, by source_id, the facts of a source other than its messages and responses.
+func detailTables() []string {
+	return []string{"problem", "source_place", "thread", "link", "caption", "client_cost", "rate_limit"}
+}
+
 // clearSource removes all that was observed in a source.
 func (w *writer) clearSource(row *sourceRow) error {
-	seqs, err := store.Column[int64](w.tx, "SELECT seq FROM placement WHERE source_id = ?", row.id)
-	if err != nil {
+	if err := w.removeAllMessages(row); err != nil {
 		return err
-	}
-	for _, seq := range seqs {
-		if _, err := w.removeMessage(row, seq); err != nil {
-			return err
-		}
 	}
 	if err := w.removeResponses(row.id); err != nil {
 		return err
 	}
-	for _, table := range []string{"activity", "undoing", "failure", "problem", "source_place", "thread", "link", "caption", "client_cost", "rate_limit"} {
-		if err := w.tx.Exec("DELETE FROM "+table+" WHERE source_id = ?", row.id); err != nil {
-			return err
-		}
+	if err := w.deleteRows(detailTables(), row.id); err != nil {
+		return err
+	}
+	if err := w.dropDerived(row.id); err != nil {
+		return err
 	}
 	w.dirty.captions = true
 	w.dirty.sessions.add(row.sessionID)
@@ -134,6 +137,9 @@ func (w *writer) clearSource(row *sourceRow) error {
 
 func (w *writer) dropSource(row *sourceRow) error {
 	if err := w.clearSource(row); err != nil {
+		return err
+	}
+	if err := derive.DropTasks(w.tx, row.id); err != nil {
 		return err
 	}
 	return w.tx.Exec("DELETE FROM source WHERE id = ?", row.id)
@@ -171,7 +177,7 @@ func (w *writer) recordFailure(j *job, cause error) error {
 		if row.id == 0 {
 			return nil
 		}
-		row.readerVersion = j.folder.agent.Version()
+		row.readerVersion = max(row.readerVersion, 1)
 		return w.saveSource(row)
 	}
 	if isMissing(cause) {

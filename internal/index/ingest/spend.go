@@ -33,7 +33,8 @@ type spendRow struct {
 // add takes responses in order of time.
 func (s *spendRow) add(r *spend.Response) {
 	prompt := r.Tokens.Prompt()
-	if s.responses++; s.responses == 1 {
+	s.responses++
+	if s.responses == 1 {
 		s.firstAt, s.minPrompt = r.Time, prompt
 	}
 	s.lastAt, s.minPrompt, s.maxPrompt = r.Time, min(s.minPrompt, prompt), max(s.maxPrompt, prompt)
@@ -41,24 +42,41 @@ func (s *spendRow) add(r *spend.Response) {
 	s.Add(r)
 }
 
+// remakeSpend has every part of a source summed again.
+func (w *writer) remakeSpend(source int64) error {
+	parts, err := store.Column[int64](w.tx, "SELECT DISTINCT seq >> ? FROM response WHERE source_id = ?", partBits, source)
+	for _, part := range parts {
+		w.dirty.parts.add(sourcePart{source, part})
+	}
+	return err
+}
+
 // settleSpend sums again each part of each source whose responses changed.
 func (w *writer) settleSpend() error {
 	for p := range w.dirty.parts {
 		sums, err := w.sumPart(p)
-		if err == nil {
-			err = w.tx.Exec("DELETE FROM spend WHERE source_id = ? AND part = ?", p.sourceID, p.part)
-		}
-		for i := 0; err == nil && i < len(sums); i++ {
-			s, t := &sums[i], &sums[i].tokens
-			err = w.tx.Exec("INSERT OR FAIL INTO spend VALUES (?, ?, ?, ?, ?, ?, ?, (SELECT session_id FROM source WHERE id = ?4), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-				p.sourceID, p.part, s.day, s.payerID, s.placeID, s.model, s.tariff, s.firstAt, s.lastAt, s.minPrompt, s.maxPrompt,
-				s.responses, t.Input, t.Output, t.CacheWrite5m, t.CacheWrite1h, t.CacheRead, s.webSearches, s.Data)
-		}
 		if err != nil {
 			return err
 		}
+		if err := w.tx.Exec("DELETE FROM spend WHERE source_id = ? AND part = ?", p.sourceID, p.part); err != nil {
+			return err
+		}
+		for i := range sums {
+			if err := w.insertSpend(p, &sums[i]); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
+}
+
+func (w *writer) insertSpend(p sourcePart, s *spendRow) error {
+	t := &s.tokens
+	return w.tx.Exec(`INSERT OR FAIL INTO spend (source_id, part, day, payer_id, place_id, model, tariff, session_id, first_at, last_at, min_prompt, max_prompt,
+			responses, input, output, cache_write_5m, cache_write_1h, cache_read, web_searches, packed)
+		VALUES (?, ?, ?, ?, ?, ?, ?, (SELECT session_id FROM source WHERE id = ?4), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		p.sourceID, p.part, s.day, s.payerID, s.placeID, s.model, s.tariff, s.firstAt, s.lastAt, s.minPrompt, s.maxPrompt,
+		s.responses, t.Input, t.Output, t.CacheWrite5m, t.CacheWrite1h, t.CacheRead, s.webSearches, s.Data)
 }
 
 func (w *writer) sumPart(p sourcePart) (sums []spendRow, err error) {

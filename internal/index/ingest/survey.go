@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"lore/internal/index/archive"
+	"lore/internal/index/derive"
 	"lore/internal/store"
 	"lore/internal/transcript"
 )
@@ -40,6 +41,7 @@ type known struct {
 	settings   int64
 	tombstones int64 // the stamps of the file and of the archive that it is in line with
 	archive    int64
+	standing   derive.Standing
 }
 
 func (ix *Indexer) loadKnown() (k known, err error) {
@@ -55,6 +57,9 @@ func (ix *Indexer) loadKnown() (k known, err error) {
 			if *value, err = tx.Fact(name); err != nil {
 				return err
 			}
+		}
+		if k.standing, err = derive.Compare(tx, versionsOf(derivations(ix.Agents))); err != nil {
+			return err
 		}
 		k.hasSources, err = store.Value[bool](tx, "SELECT EXISTS (SELECT 1 FROM source)")
 		return err

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/cespare/xxhash/v2"
@@ -17,6 +18,8 @@ type Origin struct {
 	Length         int64  // of two copies of a transcript, the later has the greater
 	Proof          []byte // with Length, tells copies that differ apart
 	Wholeness      Wholeness
+	ReaderVersion  int
+	Contributor
 
 	Dir, Branch, ClientVersion string
 	Subagent, Automatic        bool
@@ -60,7 +63,7 @@ func (im *Import) Open(o Origin) (*Target, error) {
 		return nil, nil
 	}
 	row := &sourceRow{
-		agent: o.Agent, folder: o.Folder, name: o.Name, gone: true, wholeness: o.Wholeness,
+		agent: o.Agent, folder: o.Folder, name: o.Name, gone: true, wholeness: o.Wholeness, readerVersion: o.ReaderVersion,
 		importKey:  o.key(),
 		Checkpoint: transcript.Checkpoint{Offset: o.Length, Proof: o.Proof},
 		sourceContent: sourceContent{
@@ -76,6 +79,9 @@ func (im *Import) Open(o Origin) (*Target, error) {
 		return nil, err
 	}
 	if row.sessionID, err = w.findOrAdd(sessionByKey, addSession, o.Agent, o.Session); err != nil {
+		return nil, err
+	}
+	if row.contributorID, err = w.contributorID(o.Contributor); err != nil {
 		return nil, err
 	}
 	if err := w.numberSource(row); err != nil {
@@ -94,7 +100,7 @@ func (im *Import) Recaption(o Origin, captions []transcript.Caption) (err error)
 		if im.w.forgotten.captions.has(scopedHash(o.Agent, captions[i].UID)) {
 			continue
 		}
-		err = im.Tx.Exec(`INSERT INTO caption SELECT id, ?, ? FROM source WHERE agent = ? AND folder = ? AND name = ? AND import_key = ?
+		err = im.Tx.Exec(`INSERT INTO caption (source_id, uid_hash, text) SELECT id, ?, ? FROM source WHERE agent = ? AND folder = ? AND name = ? AND import_key = ?
 			ON CONFLICT DO UPDATE SET text = max(text, excluded.text)`, scopedHash(o.Agent, captions[i].UID), clean(captions[i].Text), o.Agent, o.Folder, o.Name, o.key())
 	}
 	return err
@@ -144,7 +150,7 @@ func (t *Target) AddRead(b *transcript.Batch) error {
 			return err
 		}
 		if hash != 0 {
-			m.contentHash = hash
+			m.fingerprint, m.isFromTranscript = hash, false
 		}
 	}
 	return t.apply(prepared)
@@ -162,7 +168,7 @@ func (im *Import) HasWhole(agent, uid string, at int64) (bool, error) {
 // of what was cut.
 type KeptMessage struct {
 	transcript.Message
-	ContentHash int64
+	Fingerprint int64
 	Touches     []Touch
 }
 
@@ -179,10 +185,10 @@ func (t *Target) AddKept(messages []KeptMessage, responses []KeptResponse, detai
 	for i := range messages {
 		m := &messages[i].Message
 		m.Text, m.Call.Output = clean(m.Text), clean(m.Call.Output)
-		if messages[i].ContentHash == 0 {
-			messages[i].ContentHash = contentHash(m)
-		}
-		b.messages = append(b.messages, preparedMessage{m, scopedHash(t.Agent, m.UID), messages[i].ContentHash, messages[i].Touches, activity.StepOf(m)})
+		b.messages = append(b.messages, preparedMessage{
+			Message: m, uidHash: scopedHash(t.Agent, m.UID), fingerprint: cmp.Or(messages[i].Fingerprint, asFormer(fingerprint(m))),
+			touches: messages[i].Touches, step: activity.StepOf(m),
+		})
 	}
 	for _, r := range responses {
 		b.Responses, b.responseKeys = append(b.Responses, r.Response), append(b.responseKeys, r.KeyHash)

@@ -4,8 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
 	"lore/internal/index/archive"
 	"lore/internal/index/tombstone"
 	"lore/internal/store"
@@ -52,12 +50,6 @@ func (f forgotten) has(agent, session string) bool {
 	return f.sessions.has(key) || f.sessions.has(archive.Key{Agent: agent, Session: tombstone.OriginalOf(session)})
 }
 
-// recordHash names a message wherever it is copied to. Unlike its identity in the store, it leaves
-// out a call's result, which a copy may be too short to have.
-func recordHash(uidHash int64, callID, text string) int64 {
-	return int64(mix(mix(uint64(uidHash))+xxhash.Sum64String(callID)) + xxhash.Sum64String(text))
-}
-
 // withhold removes from a batch what was done in an ignored folder, and what is a copy of forgotten
 // history, as in a later fork or a sync tool's conflicted copy.
 func (w *writer) withhold(row *sourceRow, session string, b *preparedBatch) error {
@@ -76,7 +68,7 @@ func (w *writer) withhold(row *sourceRow, session string, b *preparedBatch) erro
 	}
 	before := len(b.messages) + len(b.Responses)
 	b.messages = slices.DeleteFunc(b.messages, func(m preparedMessage) bool {
-		return w.ignored.has(m.Dir) || m.Seq >= 0 && isForgotten(m.Seq, recordHash(m.uidHash, m.Call.ID, m.Text))
+		return w.ignored.has(m.Dir) || m.Seq >= 0 && isForgotten(m.Seq, recordHashes(m.uidHash, m.fingerprint, m.Message)...)
 	})
 	responses, keys := b.Responses[:0], b.responseKeys[:0]
 	for i, r := range b.Responses {
@@ -95,10 +87,10 @@ func (w *writer) withhold(row *sourceRow, session string, b *preparedBatch) erro
 	return nil
 }
 
-// forgottenIn returns a test for a batch's records, by their Seq and hash.
-func (w *writer) forgottenIn(row *sourceRow, session string, b *preparedBatch) (func(seq, hash int64) bool, error) {
+// forgottenIn returns a test for a batch's records, by their Seq and hashes.
+func (w *writer) forgottenIn(row *sourceRow, session string, b *preparedBatch) (func(seq int64, hashes ...int64) bool, error) {
 	if len(w.forgotten.sessions) == 0 || w.forgotten.spared.has(archive.Key{Agent: row.agent, Session: session}) {
-		return func(int64, int64) bool { return false }, nil
+		return func(int64, ...int64) bool { return false }, nil
 	}
 	// Records that bear a forgotten session's id are its own, even those that lore never saw.
 	for _, link := range b.Links {
@@ -110,7 +102,7 @@ func (w *writer) forgottenIn(row *sourceRow, session string, b *preparedBatch) (
 	ownPath := pathHash(filepath.Join(row.folder, row.fileName()))
 	hashes := append(slices.Clone(b.responseKeys), ownPath)
 	for _, m := range b.messages {
-		hashes = append(hashes, recordHash(m.uidHash, m.Call.ID, m.Text))
+		hashes = append(hashes, recordHashes(m.uidHash, m.fingerprint, m.Message)...)
 	}
 	found := set[int64]{}
 	err := w.tx.Each("SELECT hash FROM forgotten_record WHERE hash IN (SELECT value FROM json_each(?))", func(row store.Row) error {
@@ -119,7 +111,9 @@ func (w *writer) forgottenIn(row *sourceRow, session string, b *preparedBatch) (
 		found.add(hash)
 		return err
 	}, store.List(hashes))
-	return func(seq, hash int64) bool { return seq < row.forgottenUntil || found.has(hash) || found.has(ownPath) }, err
+	return func(seq int64, hashes ...int64) bool {
+		return seq < row.forgottenUntil || slices.ContainsFunc(hashes, found.has) || found.has(ownPath)
+	}, err
 }
 
 // endOfRecord returns a Seq past the messages and the response of the record at an offset.

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"lore/internal/index/activity"
+	"lore/internal/index/derive"
 	"lore/internal/index/fulltext"
 	"lore/internal/store"
 	"lore/internal/system/config"
@@ -25,9 +26,9 @@ func (s set[T]) has(item T) bool {
 
 // A writer applies batches to the store, in transactions of its own choosing.
 type writer struct {
-	isRun     bool // it reads transcripts, and so notes in dirty all that can change a caption
-	jobsLeft  int
-	readAgain bool // some source was read from its start by choice
+	isRun         bool // it reads transcripts, and so notes in dirty all that can change a caption
+	jobsLeft      int
+	hasRenumbered bool // some messages have new ids, to which their vectors must be linked
 
 	store  *store.Store
 	config *config.Config
@@ -35,6 +36,11 @@ type writer struct {
 	tx     *store.Tx
 	text   *fulltext.Writer
 	report Report
+
+	derivations []derivation
+	standing    derive.Standing
+	toReread    set[int64] // outdated sources; only a full run reads them again
+	hasFormer   bool       // some message may have a former fingerprint
 
 	forgotten  forgotten
 	ignored    ignoredDirs
@@ -76,11 +82,11 @@ type unsettled struct {
 // holds the index lock.
 func (ix *Indexer) newWriter() (*writer, error) {
 	w := &writer{
-		store: ix.Store, config: ix.Config, agents: ix.Agents, text: fulltext.NewWriter(),
+		store: ix.Store, config: ix.Config, agents: ix.Agents, text: fulltext.NewWriter(), derivations: derivations(ix.Agents),
 		newMatches: set[ignoreMatch]{}, justSetAside: set[int64]{},
 		planned: set[int64]{}, halfRead: set[*job]{}, places: map[place]int64{}, files: map[string]int64{},
 	}
-	if err := inOrder(w.begin, w.followTombstones, w.loadState); err != nil {
+	if err := inOrder(w.begin, w.loadStanding, w.followTombstones, w.loadState); err != nil {
 		w.close()
 		return nil, err
 	}
@@ -97,6 +103,11 @@ func (w *writer) loadState() (err error) {
 	if w.hasGenerations, err = store.Value[bool](w.tx, "SELECT EXISTS (SELECT 1 FROM source WHERE generation > 0)"); err != nil {
 		return err
 	}
+	former, err := w.tx.Fact(formerFingerprintsFact)
+	if err != nil {
+		return err
+	}
+	w.hasFormer = former != 0
 	hasResponses, err := store.Value[bool](w.tx, "SELECT EXISTS (SELECT 1 FROM response)")
 	if !hasResponses {
 		w.responseKeys = new(keyFilter)
@@ -161,7 +172,7 @@ func inOrder(steps ...func() error) error {
 }
 
 func (w *writer) settle() error {
-	return inOrder(w.saveIgnoreMatches, w.settleOwnership, w.settleSpend, w.settlePrices, w.settleProjects, w.settleCaptions, w.settleSessions, w.text.Flush)
+	return inOrder(w.saveIgnoreMatches, w.settleOwnership, w.settleSpend, w.settlePrices, w.settleProjects, w.settleCaptions, w.settleSessions, w.leaveToNewer, w.text.Flush)
 }
 
 func (w *writer) commit() error { return inOrder(w.dropSuperseded, w.settle, w.tx.Commit) }
@@ -205,12 +216,21 @@ func (w *writer) take(d delivery) error {
 	}
 	// Half of a source from the archive must not be committed in place of the whole.
 	if d.job.archived != nil {
-		if w.halfRead.add(d.job); d.done {
+		if d.done {
 			delete(w.halfRead, d.job)
+		} else {
+			w.halfRead.add(d.job)
 		}
 	}
-	if err != nil || !w.isCommitDue() || len(w.halfRead) > 0 {
+	if err != nil || len(w.halfRead) > 0 {
 		return err
+	}
+	return w.commitIfDue()
+}
+
+func (w *writer) commitIfDue() error {
+	if !w.isCommitDue() {
+		return nil
 	}
 	return inOrder(w.commit, w.begin)
 }

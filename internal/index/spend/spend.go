@@ -16,6 +16,9 @@ import (
 	"lore/internal/transcript"
 )
 
+// Version rises whenever the same responses would give other rows.
+const Version = 1
+
 // DayMillis is the length of the UTC days that are summed.
 const DayMillis = 24 * 60 * 60 * 1000
 

@@ -44,6 +44,8 @@ type Config struct {
 	Prices      *price.Overrides
 	Ignore      Ignore
 
+	machine, person string // if the user named them
+
 	BriefingChars int
 	off           []Switch
 
@@ -56,6 +58,8 @@ type Config struct {
 type file struct {
 	KeepDeleted    *bool             `json:"keep_deleted"`
 	BriefingChars  *int              `json:"briefing_chars"`
+	Machine        string            `json:"machine"`
+	Person         string            `json:"person"`
 	TranscriptDirs []string          `json:"transcript_dirs"`
 	Prices         []json.RawMessage `json:"prices"`
 }
@@ -171,8 +175,9 @@ func (c *Config) apply(path, text string) error {
 	if err := cmp.Or(textfile.DecodeJSON(text, &f), textfile.DecodeJSON(text, &keys)); err != nil {
 		return err
 	}
+	c.machine, c.person = strings.TrimSpace(f.Machine), strings.TrimSpace(f.Person)
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		if !c.applySwitch(path, key, keys[key]) && !slices.Contains([]string{"keep_deleted", "transcript_dirs", "prices", "briefing_chars"}, strings.ToLower(key)) {
+		if !c.applySwitch(path, key, keys[key]) && !slices.Contains([]string{"keep_deleted", "transcript_dirs", "prices", "briefing_chars", "machine", "person"}, strings.ToLower(key)) {
 			c.warn("%s: unknown setting %q is ignored", path, key)
 		}
 	}

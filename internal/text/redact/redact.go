@@ -30,6 +30,9 @@ import (
 	"strings"
 )
 
+// Version rises whenever a rule changes, so that stored text is cleaned again.
+const Version = 2
+
 // Mask stands where a secret was.
 const Mask = "[REDACTED]"
 

@@ -19,10 +19,11 @@ import (
 
 // An Export writes what a scope holds, a row at a time.
 type Export struct {
-	Tx     *store.Tx
-	In     *scope.Scope
-	Prices *price.Table
-	Now    time.Time
+	Tx          *store.Tx
+	In          *scope.Scope
+	Prices      *price.Table
+	Now         time.Time
+	LoreVersion string
 
 	// What was written.
 	Rows            map[string]int // by section
@@ -203,7 +204,11 @@ func (e *Export) Project(w io.Writer) error {
 		Path     string `json:"path"`
 		Sessions int    `json:"sessions"`
 	}
-	return writeObject(e, w, head{manifest{formatName, formatVersion}, e.ProjectName(), note.TimeOf(e.Now)}, e.withHistory(section{"files", func(out *array) error {
+	m, err := e.manifest()
+	if err != nil {
+		return err
+	}
+	return writeObject(e, w, head{m, e.ProjectName(), note.TimeOf(e.Now)}, e.withHistory(section{"files", func(out *array) error {
 		files, err := graph.FileUses(e.Tx, e.In)
 		for i := 0; err == nil && i < len(files); i++ {
 			err = add(out, fileRow{files[i].FullPath(), files[i].Sessions})
@@ -214,7 +219,11 @@ func (e *Export) Project(w io.Writer) error {
 
 // All writes everything as one object.
 func (e *Export) All(w io.Writer) error {
-	return writeObject(e, w, manifest{formatName, formatVersion}, e.allSections())
+	m, err := e.manifest()
+	if err != nil {
+		return err
+	}
+	return writeObject(e, w, m, e.allSections())
 }
 
 // A File is one file of a folder.
@@ -229,5 +238,11 @@ func (e *Export) AllFiles() (files []File) {
 	for _, s := range e.allSections() {
 		files = append(files, File{s.name + ".json", func(w io.Writer) error { return e.writeArray(w, s, "\n") }})
 	}
-	return append(files, File{manifestFile, func(w io.Writer) error { return json.NewEncoder(w).Encode(manifest{formatName, formatVersion}) }})
+	return append(files, File{manifestFile, func(w io.Writer) error {
+		m, err := e.manifest()
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(w).Encode(m)
+	}})
 }

@@ -33,13 +33,13 @@ func (e *Export) loadTranscripts() (err error) {
 		SELECT t.id, s.id, t.agent, s.key, folder, name, read_to, proof, is_preview = 1, is_subagent, is_automatic, t.dir, t.branch, client_version,
 			t.started_at, t.ended_at, inherited_until,
 			(SELECT count(*) FROM message WHERE source_id = t.id) + (SELECT count(*) FROM message_copy WHERE source_id = t.id) AS message_rows,
-			(SELECT count(*) FROM response WHERE source_id = t.id) AS response_rows, is_preview = 2
+			(SELECT count(*) FROM response WHERE source_id = t.id) AS response_rows, is_preview = 2, reader_version
 		FROM session s CROSS JOIN source t ON t.session_id = s.id
 		WHERE `+e.selected()+` AND NOT EXISTS (SELECT 1 FROM supersession WHERE lesser = t.id AND same_folder))
 		WHERE message_rows + response_rows > 0 ORDER BY 3, 4, 10, 6, 5, 7, 8`, func(t *transcriptRow) []any {
 		return []any{
 			&t.id, &t.session, &t.Agent, &t.Session, &t.Folder, &t.Name, &t.Length, &t.Proof, &t.IsPreview, &t.IsSubagent, &t.IsAutomatic, &t.Dir, &t.Branch, &t.Version,
-			&t.StartedAt, &t.EndedAt, &t.InheritedUntil, &t.Messages, &t.Responses, &t.IsPromptsOnly,
+			&t.StartedAt, &t.EndedAt, &t.InheritedUntil, &t.Messages, &t.Responses, &t.IsPromptsOnly, &t.ReaderVersion,
 		}
 	})
 	for i := range e.transcripts {
@@ -68,29 +68,56 @@ func (e *Export) perTranscript(write func(*array, transcriptRow) error) func(*ar
 	}
 }
 
-func (e *Export) writeTranscript(out *array, t transcriptRow) error {
-	var errs [5]error
-	t.Threads, errs[0] = store.All(e.Tx, "SELECT key, agent_type, description, call_id FROM thread WHERE source_id = ? ORDER BY key",
+func (e *Export) writeTranscript(out *array, t transcriptRow) (err error) {
+	t.Threads, err = store.All(e.Tx, "SELECT key, agent_type, description, call_id FROM thread WHERE source_id = ? ORDER BY key",
 		func(r *threadRow) []any { return []any{&r.Key, &r.AgentType, &r.Description, &r.CallID} }, t.id)
-	t.Links, errs[1] = store.All(e.Tx, "SELECT relation, other_session, signal, seq, inherits_cost FROM link WHERE source_id = ? ORDER BY seq, signal",
+	if err != nil {
+		return err
+	}
+	t.Links, err = store.All(e.Tx, "SELECT relation, other_session, signal, seq, inherits_cost FROM link WHERE source_id = ? ORDER BY seq, signal",
 		func(r *linkRow) []any { return []any{&r.Relation, &r.Session, &r.Signal, &r.Seq, &r.InheritsCost} }, t.id)
-	t.ClientCosts, errs[2] = store.All(e.Tx, "SELECT seq, at, model, usd FROM client_cost WHERE source_id = ? ORDER BY seq, model",
+	if err != nil {
+		return err
+	}
+	t.ClientCosts, err = store.All(e.Tx, "SELECT seq, at, model, usd FROM client_cost WHERE source_id = ? ORDER BY seq, model",
 		func(r *clientCostRow) []any { return []any{&r.Seq, &r.Time, &r.Model, &r.USD} }, t.id)
+	if err != nil {
+		return err
+	}
 	// A caption goes with the message that it names, not with the file that it was in.
-	t.Captions, errs[3] = store.All(e.Tx, `SELECT uid, max(caption.text) FROM message JOIN caption USING (uid_hash)
+	t.Captions, err = store.All(e.Tx, `SELECT uid, max(caption.text) FROM message JOIN caption USING (uid_hash)
 		WHERE (SELECT caption <> '' FROM session WHERE id = ?) AND message.source_id = ? GROUP BY uid`,
 		func(r *captionRow) []any { return []any{&r.UID, &r.Text} }, t.session, t.id)
-	t.RateLimits, errs[4] = store.All(e.Tx, "SELECT name, plan, window_minutes, used_percent, at, resets_at FROM rate_limit WHERE source_id = ? ORDER BY 1, 3",
+	if err != nil {
+		return err
+	}
+	t.RateLimits, err = store.All(e.Tx, "SELECT name, plan, window_minutes, used_percent, at, resets_at FROM rate_limit WHERE source_id = ? ORDER BY 1, 3",
 		func(r *rateLimitRow) []any {
 			return []any{&r.Name, &r.Plan, &r.Minutes, &r.UsedPercent, &r.Time, &r.ResetsAt}
 		}, t.id)
+	if err != nil {
+		return err
+	}
+	if err := e.nameContributor(&t); err != nil {
+		return err
+	}
 	for i := range t.Threads {
 		t.Threads[i].Description = redact.Text(t.Threads[i].Description)
 	}
 	for i := range t.Captions {
 		t.Captions[i].Text = redact.Text(t.Captions[i].Text)
 	}
-	return cmp.Or(cmp.Or(errs[:]...), add(out, t))
+	return add(out, t)
+}
+
+// nameContributor says whose a transcript is. A repair may export from a store of format 1, which does not say.
+func (e *Export) nameContributor(t *transcriptRow) error {
+	format, err := store.Value[int](e.Tx, "PRAGMA user_version")
+	if err != nil || format == 1 {
+		return err
+	}
+	return e.Tx.Each("SELECT machine, person FROM source JOIN contributor ON contributor.id = contributor_id WHERE source.id = ?",
+		func(row store.Row) error { return row.Scan(&t.Machine, &t.Person) }, t.id)
 }
 
 func (e *Export) writeMessages(out *array, t transcriptRow) error {

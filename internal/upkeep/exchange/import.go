@@ -1,13 +1,12 @@
 package exchange
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	"lore/internal/answer/deadend"
+	"lore/internal/index/dismissal"
 	"lore/internal/index/ingest"
 	"lore/internal/store"
 	"lore/internal/system/project"
@@ -25,6 +24,7 @@ type importer struct {
 	in          *Input
 	im          *ingest.Import
 	transcripts map[int]*incoming
+	dismissals  dismissal.Translator // has ids only if the export is of format 1
 }
 
 type incoming struct {
@@ -39,8 +39,8 @@ func (in *Input) Into(im *ingest.Import) error {
 	if err != nil || in.manifest.Format != formatName {
 		return err
 	}
-	i := &importer{in, im, map[int]*incoming{}}
-	for _, step := range []func() error{i.addSideRows, i.openTranscripts, i.addMessages, i.addResponses} {
+	i := &importer{in: in, im: im, transcripts: map[int]*incoming{}, dismissals: dismissal.Translator{Tx: im.Tx, FormerIDs: map[string]bool{}}}
+	for _, step := range []func() error{i.addRepositories, i.addDismissals, i.addWorktrees, i.addListings, i.addLifetimes, i.openTranscripts, i.addMessages, i.addResponses} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -54,30 +54,46 @@ func (in *Input) Into(im *ingest.Import) error {
 	return nil
 }
 
-func (i *importer) addSideRows() error {
-	// A tally is of one machine, so another's is taken only where there is none.
+func (i *importer) addRepositories() error {
+	return each(i.in, "repositories", func(r *repositoryRow) error {
+		return i.im.AddWorkdir(r.Dir, project.Home{Checkout: r.Checkout, Project: r.Project})
+	})
+}
+
+func (i *importer) addDismissals() error {
+	return each(i.in, "dismissed_dead_ends", func(d *dismissalRow) error {
+		if i.in.manifest.Version == 1 {
+			i.dismissals.FormerIDs[d.ID] = true
+		}
+		return dismissal.Add(i.im.Tx, d.ID)
+	})
+}
+
+func (i *importer) addWorktrees() error {
+	return each(i.in, "worktrees", func(w *worktreeRow) error { return i.im.AddWorktree(transcript.Worktree(*w)) })
+}
+
+func (i *importer) addListings() error {
+	return each(i.in, "session_index", func(l *listingRow) error {
+		return i.im.AddListing(l.Agent, l.ListedIn, transcript.Listing{
+			Session: l.Session, Path: l.Path, Project: l.Project, Branch: l.Branch, FirstPrompt: l.FirstPrompt, Summary: l.Summary,
+			Created: l.Created, Modified: l.Modified, FileTime: l.FileTime, Messages: l.Messages, Sidechain: l.Sidechain,
+		})
+	})
+}
+
+// addLifetimes takes another machine's tally only where there is none, since a tally is of one machine.
+func (i *importer) addLifetimes() error {
 	hasTally, err := store.Value[bool](i.im.Tx, "SELECT EXISTS (SELECT 1 FROM lifetime)")
-	return cmp.Or(err,
-		each(i.in, "repositories", func(r *repositoryRow) error {
-			return i.im.AddWorkdir(r.Dir, project.Home{Checkout: r.Checkout, Project: r.Project})
-		}),
-		each(i.in, "dismissed_dead_ends", func(d *dismissalRow) error { return deadend.SetDismissed(i.im.Tx, d.ID, true) }),
-		each(i.in, "worktrees", func(w *worktreeRow) error { return i.im.AddWorktree(transcript.Worktree(*w)) }),
-		each(i.in, "session_index", func(l *listingRow) error {
-			return i.im.AddListing(l.Agent, l.ListedIn, transcript.Listing{
-				Session: l.Session, Path: l.Path, Project: l.Project, Branch: l.Branch, FirstPrompt: l.FirstPrompt, Summary: l.Summary,
-				Created: l.Created, Modified: l.Modified, FileTime: l.FileTime, Messages: l.Messages, Sidechain: l.Sidechain,
-			})
-		}),
-		each(i.in, "stats", func(l *lifetimeRow) error {
-			if hasTally {
-				return nil
-			}
-			return i.im.AddLifetime(l.Agent, transcript.Lifetime{
-				AsOf: l.AsOf, FirstSession: l.FirstSession, Sessions: l.Sessions, Messages: l.Messages, ToolCalls: l.ToolCalls,
-				ActiveDays: l.ActiveDays, FavouriteModel: l.FavouriteModel,
-			})
-		}))
+	if err != nil || hasTally {
+		return err
+	}
+	return each(i.in, "stats", func(l *lifetimeRow) error {
+		return i.im.AddLifetime(l.Agent, transcript.Lifetime{
+			AsOf: l.AsOf, FirstSession: l.FirstSession, Sessions: l.Sessions, Messages: l.Messages, ToolCalls: l.ToolCalls,
+			ActiveDays: l.ActiveDays, FavouriteModel: l.FavouriteModel,
+		})
+	})
 }
 
 func convert[From, To any](rows []From, to func(From) To) (converted []To) {
@@ -96,6 +112,7 @@ func (i *importer) openTranscripts() error {
 			Agent: t.Agent, Session: t.Session, Folder: t.Folder, Name: t.Name, Length: t.Length, Proof: t.Proof,
 			Dir: t.Dir, Branch: t.Branch, ClientVersion: t.Version, Subagent: t.IsSubagent, Automatic: t.IsAutomatic,
 			InheritedUntil: t.InheritedUntil, StartedAt: int64(t.StartedAt), EndedAt: int64(t.EndedAt),
+			ReaderVersion: t.ReaderVersion, Contributor: ingest.Contributor{Machine: t.Machine, Person: t.Person},
 		}
 		if t.IsPromptsOnly {
 			origin.Wholeness = ingest.PromptsOnly
@@ -103,9 +120,10 @@ func (i *importer) openTranscripts() error {
 			origin.Wholeness = ingest.Previews
 		}
 		target, err := i.im.Open(origin)
-		if i.transcripts[t.Number] = (&incoming{transcriptRow: *t, target: target}); err != nil {
+		if err != nil {
 			return err
 		}
+		i.transcripts[t.Number] = &incoming{transcriptRow: *t, target: target}
 		captions := convert(t.Captions, func(r captionRow) transcript.Caption { return transcript.Caption(r) })
 		if target == nil {
 			return i.im.Recaption(origin, captions)
@@ -151,7 +169,7 @@ func (i *importer) makeRoom(b *batcher, at position, bytes int) (t *incoming, er
 
 func (i *importer) addMessages() error {
 	var b batcher
-	return cmp.Or(each(i.in, "messages", func(m *messageRow) error {
+	err := each(i.in, "messages", func(m *messageRow) error {
 		kind := transcript.TypeNamed(m.Type)
 		if kind == 0 || m.Seq < transcript.GeneratedTitleSeq || m.Seq == math.MaxInt64 {
 			return fmt.Errorf("no message has the type %q and the seq %d", m.Type, m.Seq)
@@ -165,18 +183,22 @@ func (i *importer) addMessages() error {
 			Message: transcript.Message{Position: m.model(), Offset: m.Offset, UID: m.UID, Type: kind, Text: m.Text, Call: transcript.Call{
 				ID: m.CallID, Name: m.Tool, Action: m.Action, Outcome: m.Outcome, Output: m.Output, ResultUID: m.ResultUID, ResultOffset: m.ResultOffset, Spawned: m.Spawned,
 			}},
-			ContentHash: int64(m.Fingerprint),
+			Fingerprint: int64(m.Fingerprint),
 			Touches: convert(m.Files, func(f touchRow) ingest.Touch {
 				return ingest.Touch{Path: f.Path, Action: f.Action, Change: f.Change}
 			}),
 		})
-		return nil
-	}), b.flush())
+		return i.dismissals.Add(int64(m.Transcript), &b.messages[len(b.messages)-1].Message)
+	})
+	if err != nil {
+		return err
+	}
+	return b.flush()
 }
 
 func (i *importer) addResponses() error {
 	var b batcher
-	return cmp.Or(each(i.in, "responses", func(r *responseRow) error {
+	err := each(i.in, "responses", func(r *responseRow) error {
 		const mostTokens = 1 << 40
 		counts := []int64{r.Input, r.Output, r.CacheWrite5m, r.CacheWrite1h, r.CacheRead, r.WebSearches}
 		if slices.Min(counts) < 0 || slices.Max(counts) > mostTokens {
@@ -192,5 +214,9 @@ func (i *importer) addResponses() error {
 			Echo: r.IsEcho, Lines: r.Lines, LineTokens: transcript.Tokens(r.LineTokens),
 		}})
 		return nil
-	}), b.flush())
+	})
+	if err != nil {
+		return err
+	}
+	return b.flush()
 }

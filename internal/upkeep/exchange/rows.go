@@ -16,19 +16,6 @@ import (
 	"lore/internal/transcript"
 )
 
-// The format's name, and the version that this lore writes and is the newest to read.
-const (
-	formatName    = "lore-export"
-	formatVersion = 1
-)
-
-const manifestFile = "manifest.json"
-
-type manifest struct {
-	Format  string `json:"format"`
-	Version int    `json:"version"`
-}
-
 // A hash is written in hex, since JSON numbers lose bits past 53.
 type hash int64
 
@@ -60,6 +47,9 @@ type transcriptRow struct {
 	StartedAt      scope.Instant `json:"start_time"`
 	EndedAt        scope.Instant `json:"end_time"`
 	InheritedUntil int64         `json:"inherited_until"`
+	Machine        string        `json:"machine"`
+	Person         string        `json:"person"`
+	ReaderVersion  int           `json:"reader_version"`
 
 	// So that an import can tell that nothing is missing.
 	Messages  int `json:"message_rows"`

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"lore/internal/answer/deadend"
+	"lore/internal/index/dismissal"
 	"lore/internal/index/note"
 	"lore/internal/store"
 	"lore/internal/store/carve"
@@ -54,15 +54,21 @@ func salvageWritten(path string, fresh *store.Store) error {
 	if err := salvageNotes(fresh, notes, histories); err != nil {
 		return err
 	}
-	return fresh.Write(func(tx *store.Tx) (err error) {
+	return fresh.Write(func(tx *store.Tx) error {
 		for _, row := range tombstones {
 			v := row.Values
-			err = cmp.Or(err, tx.Exec("INSERT OR IGNORE INTO tombstone VALUES (?, ?, ?, ?, ?, ?, ?)", v[0].Text, v[1].Text, v[2].Text, v[3].Text, v[4].Integer, v[5].Integer, v[6].Text))
+			err := tx.Exec("INSERT OR IGNORE INTO tombstone (agent, session_key, project, dir, started_at, ended_at, captions) VALUES (?, ?, ?, ?, ?, ?, ?)",
+				v[0].Text, v[1].Text, v[2].Text, v[3].Text, v[4].Integer, v[5].Integer, v[6].Text)
+			if err != nil {
+				return err
+			}
 		}
 		for _, row := range dismissals {
-			err = cmp.Or(err, deadend.SetDismissed(tx, row.Values[0].Text, true))
+			if err := dismissal.Add(tx, row.Values[0].Text); err != nil {
+				return err
+			}
 		}
-		return cmp.Or(err, tx.SetFact(unfinished, 1))
+		return tx.SetFact(unfinished, 1)
 	})
 }
 
