@@ -33,10 +33,12 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"lore": main}
 
 // TestScripts runs testdata/*.txtar. Each has an empty environment and its own HOME,
 // which is its $WORK; $P is the projects folder there and $L is lore's.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { testscript.Run(t, scriptParams(t)) }
+
+func scriptParams(t *testing.T) testscript.Params {
 	hub := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(hub.Close)
-	testscript.Run(t, testscript.Params{
+	return testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir)
@@ -63,7 +65,7 @@ func TestScripts(t *testing.T) {
 			"history": history, "append": appendFile, "expand": expand, "json": checkJSON, "exits": exits, "sql": sql, "mode": mode,
 			"spoil": spoil, "sweep": sweep, "olddb": oldDatabase, "together": together, "hook": hook, "settle": settle, "model": model, "recorded": recorded,
 		},
-	})
+	}
 }
 
 // history FILE writes the transcripts of a demo script.
