@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"archive/zip"
 	"bytes"
 	"cmp"
 	"fmt"
@@ -77,6 +78,14 @@ var jobs = map[string]job{
 		h.addOldDatabase(".claude/lore/lore.db", "schema.sql", "newest.sql")
 		h.addOldDatabase(".claude/mine.db", "schema.sql", "older.sql")
 		h.write(".claude/mine.json", `{"burn": false}`)
+	}},
+	"upgrade": {command: "index", proof: "swept|swept-0||prompt", prepare: func(h home) {
+		files, err := zip.OpenReader("../cmd/lore/testdata/upgrade/1.zip")
+		h.check(err)
+		defer files.Close()
+		h.check(os.CopyFS(h.dir, files))
+	}, result: func(h home) string {
+		return history(h) + h.sqlite("PRAGMA user_version; SELECT * FROM derivation; SELECT * FROM outdated; SELECT * FROM dismissal")
 	}},
 	"forget": {command: "forget --project p1 --yes", proof: "claude|s4|/w/p1", prepare: func(h home) {
 		h.addSessions(0, 9, 5)

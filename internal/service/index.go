@@ -24,6 +24,10 @@ func (c *Call) Index(ctx context.Context, options ingest.Options) (ingest.Report
 	if err != nil {
 		return report, err
 	}
+	if report.LeftToNewer > 0 {
+		c.warnf(cannotIndex, ingest.ErrBehind)
+	}
+	c.warnOfOutdatedDaemon()
 	c.followDocuments(scope.Filter{})
 	return report, nil
 }
@@ -97,10 +101,17 @@ func (c *Call) work(ctx context.Context) error {
 	return errors.Join(archiveErr, embedErr)
 }
 
+// warnOfOutdatedDaemon speaks for the daemon, which goes on answering but can index nothing.
+func (c *Call) warnOfOutdatedDaemon() {
+	if record, _ := daemon.Find(c.config.StateDir); record.IsOutdated() {
+		c.warnf("the daemon (process %d) still runs an older lore, and must be restarted: lore serve stop", record.PID)
+	}
+}
+
 // leftToDaemon asks the daemon, if one runs, to archive and embed, so that only one model is loaded.
 func (c *Call) leftToDaemon(ctx context.Context) bool {
 	record, isRunning := daemon.Find(c.config.StateDir)
-	if !isRunning {
+	if !isRunning || record.IsOutdated() {
 		return false
 	}
 	client, err := daemon.Dial(ctx, c.config.StateDir, record.URL)

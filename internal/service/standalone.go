@@ -24,6 +24,7 @@ func (standalone) catchUp(ctx context.Context, c *Call) (needsWorker bool, err e
 	if err := c.openAndMoveIn(ctx); err != nil {
 		return false, err
 	}
+	c.warnOfOutdatedDaemon()
 	indexer, done := c.indexer()
 	fresh, err := indexer.CatchUp(ctx)
 	done()

@@ -107,8 +107,8 @@ func finishReplacing(path string) error {
 	return os.Rename(path+readySuffix, path)
 }
 
-// Settle finishes a [Replace] that was killed at its very end.
-func Settle(dir string) error {
+// FinishReplace finishes a [Replace] that was killed at its very end.
+func FinishReplace(dir string) error {
 	if !exists(PathIn(dir) + readySuffix) {
 		return nil
 	}

@@ -47,27 +47,30 @@ type Store struct {
 	// opens the file for writing.
 	readers, writers pool
 	checkpoints      checkpointer
+
+	// isLongLived says that a newer lore could migrate the file while it is open.
+	isLongLived bool
 }
 
 // Open opens the database in dir, creating or migrating it as needed.
 func Open(dir string) (*Store, error) {
-	s := &Store{Path: PathIn(dir)}
+	s := &Store{Path: PathIn(dir), isLongLived: true}
 	s.readers.options = "mode=ro&_pragma=cache_size(-1000)"
 	s.writers.options = "mode=rw&_pragma=synchronous(normal)&_pragma=cache_size(-16000)&_pragma=secure_delete(on)" +
 		"&_pragma=journal_size_limit(100000000)"
 	s.checkpoints.store = s
 	s.writers.prepare = func(conn *sqlite3.Conn) { conn.WALHook(s.checkpoints.afterCommit) }
-	err := Settle(dir)
-	if err == nil {
-		err = Recognise(s.Path)
+	if err := FinishReplace(dir); err != nil {
+		return nil, err
 	}
+	err := Recognise(s.Path)
 	if errors.Is(err, os.ErrNotExist) {
 		err = create(s.Path)
 	}
-	if err == nil {
-		err = s.migrate()
-	}
 	if err != nil {
+		return nil, err
+	}
+	if err := s.migrate(); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
@@ -232,6 +235,11 @@ func (s *Store) Read(fn func(*Tx) error) error {
 		return err
 	}
 	defer tx.Rollback()
+	if s.isLongLived {
+		if _, err := tx.schemaVersion(); err != nil {
+			return err
+		}
+	}
 	return fn(tx)
 }
 

@@ -67,8 +67,8 @@ type reader struct {
 		io.ReaderAt
 		Close()
 	}
-	loan  archive.Loan
-	calls map[int64]transcript.Message
+	unpacked archive.Unpacked
+	calls    map[int64]transcript.Message
 }
 
 func newRecords(tx *store.Tx, q Query) *records {
@@ -85,7 +85,7 @@ func (r *reader) close() {
 	if r.lines != nil {
 		r.lines.Close()
 	}
-	r.loan.Return()
+	r.unpacked.Remove()
 	*r = reader{copy: r.copy}
 }
 
@@ -187,10 +187,10 @@ func (r *records) openReader(into *reader, s *source, agent transcript.Agent) (e
 		}
 		return err
 	case into.copy != nil:
-		if into.loan, err = r.archive.Lend(*into.copy); err != nil {
+		if into.unpacked, err = r.archive.Unpack(*into.copy); err != nil {
 			return err
 		}
-		path = into.loan.Path
+		path = into.unpacked.Path
 	}
 	if !readsCalls {
 		into.calls, err = callsOnFiles(agent, path)

@@ -152,7 +152,7 @@ func (a *app) serve(ctx context.Context, options daemon.Options) error {
 		_ = a.out.Flush() // nobody may be reading
 	}
 	err := daemon.Serve(ctx, options)
-	if errors.Is(err, daemon.ErrUprooted) {
+	if errors.Is(err, daemon.ErrFileReplaced) {
 		a.service.AbandonStore()
 	}
 	if err == nil {

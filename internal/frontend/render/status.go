@@ -22,7 +22,8 @@ func (w *Writer) Status(s service.State) {
 	line("Notes", terminal.Int(s.Notes))
 	line("Vectors", cmp.Or(when(s.Model != "", joined(terminal.Count(s.EmbeddedMessages, "message"), s.Model+when(s.ModelIsGone, ", whose folder is gone"),
 		when(s.Pending > 0, terminal.Count(s.Pending, "text")+" to go"))), "none; lore embed adds search by meaning"))
-	line("Files", joined(terminal.Int(s.Files), "last full scan "+present.DateTime(s.ScannedAt, time.Local)))
+	line("Files", joined(terminal.Int(s.Files), "last full scan "+present.DateTime(s.ScannedAt, time.Local),
+		when(s.OutdatedFiles > 0, terminal.Int(s.OutdatedFiles)+" being brought up to date after an upgrade")))
 	passed := PassedOver(s.SkippedLines, s.UnknownRecords, s.UnreadableFiles)
 	line("Passed over", cmp.Or(passed, "nothing")+when(passed != "" && s.Problems == nil, " ("+w.hint(service.ListProblems)+")"))
 	line("Database", joined(s.Database, terminal.Bytes(s.DatabaseBytes)))

@@ -31,8 +31,8 @@ const (
 	Folder   = "archive"
 	LockFile = "archive.lock"
 
-	// LentFolder holds the files of a copy while an agent's reader reads them.
-	LentFolder = "lent"
+	// UnpackedFolder holds the files of a copy while an agent's reader reads them.
+	UnpackedFolder = "lent"
 )
 
 // An Archive is that of one store.

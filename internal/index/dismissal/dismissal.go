@@ -32,9 +32,14 @@ func Has(tx *store.Tx, id string) (bool, error) {
 	return store.Value[bool](tx, "SELECT 1 FROM dismissal WHERE dead_end = ?", id)
 }
 
-// Add dismisses an id.
-func Add(tx *store.Tx, id string) error {
-	return tx.Exec("INSERT OR IGNORE INTO dismissal (dead_end) VALUES (?)", id)
+// Add dismisses ids.
+func Add(tx *store.Tx, ids ...string) error {
+	for _, id := range ids {
+		if err := tx.Exec("INSERT OR IGNORE INTO dismissal (dead_end) VALUES (?)", id); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Remove lets an id be heard again.

@@ -6,11 +6,11 @@ import (
 	"lore/internal/transcript"
 )
 
-// A Translator finds the dead ends behind some ids of format 1, and dismisses them under their new ids.
+// A Translator finds the dead ends behind some ids of format 1, and gives their new ids.
 // It judges nothing: it tries each edit with each later message that could be a cause.
 type Translator struct {
-	Tx        *store.Tx
 	FormerIDs map[string]bool
+	NewIDs    []string
 
 	transcript int64
 	edits      []activity.Text
@@ -20,9 +20,9 @@ type Translator struct {
 const mostEdits = 200
 
 // Add takes the messages of each transcript in order, with their text as format 1 had it.
-func (t *Translator) Add(transcriptNumber int64, m *transcript.Message) error {
+func (t *Translator) Add(transcriptNumber int64, m *transcript.Message) {
 	if len(t.FormerIDs) == 0 {
-		return nil
+		return
 	}
 	if transcriptNumber != t.transcript {
 		t.transcript, t.edits = transcriptNumber, nil
@@ -33,15 +33,11 @@ func (t *Translator) Add(transcriptNumber int64, m *transcript.Message) error {
 		t.edits = append(t.edits[max(0, len(t.edits)-mostEdits):], text)
 	case m.Call.Action == transcript.Shell || m.Type == transcript.Prompt || m.Type == transcript.Answer:
 		for _, edit := range t.edits {
-			if !t.FormerIDs[FormerID(edit, text)] {
-				continue
-			}
-			if err := Add(t.Tx, ID(edit, text)); err != nil {
-				return err
+			if t.FormerIDs[FormerID(edit, text)] {
+				t.NewIDs = append(t.NewIDs, ID(edit, text))
 			}
 		}
 	}
-	return nil
 }
 
 // formerFact says that the store's dismissals are yet to be translated.
@@ -53,11 +49,23 @@ func TranslateStored(tx *store.Tx) error {
 	if err != nil || isDue == 0 {
 		return err
 	}
-	ids, err := store.Column[string](tx, "SELECT dead_end FROM dismissal")
+	ids, err := NewIDs(tx)
 	if err != nil {
 		return err
 	}
-	translator := Translator{Tx: tx, FormerIDs: map[string]bool{}}
+	if err := Add(tx, ids...); err != nil {
+		return err
+	}
+	return tx.SetFact(formerFact, 0)
+}
+
+// NewIDs returns the new ids of a store's dismissals of format 1. With an error, it returns those found so far.
+func NewIDs(tx *store.Tx) ([]string, error) {
+	ids, err := store.Column[string](tx, "SELECT dead_end FROM dismissal")
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	translator := Translator{FormerIDs: map[string]bool{}}
 	for _, id := range ids {
 		translator.FormerIDs[id] = true
 	}
@@ -77,10 +85,8 @@ func TranslateStored(tx *store.Tx) error {
 			return err
 		}
 		m.Type = transcript.TypeNamed(typeName)
-		return translator.Add(source, &m)
+		translator.Add(source, &m)
+		return nil
 	})
-	if err != nil {
-		return err
-	}
-	return tx.SetFact(formerFact, 0)
+	return translator.NewIDs, err
 }

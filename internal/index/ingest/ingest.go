@@ -73,11 +73,11 @@ type Report struct {
 	// Remade counts the sources whose derivations were made again from their stored rows.
 	Remade int `json:"files_remade"`
 
+	// LeftToNewer counts the sources that have grown, and that only a newer lore can read on.
+	LeftToNewer int `json:"files_left_to_newer_lore,omitzero"`
+
 	// mustScrub says that forgotten history was found, and dropped.
 	mustScrub bool
-
-	// leftToNewer says that a source has grown which only a newer lore can read on.
-	leftToNewer bool
 }
 
 // Options vary a full run.
@@ -169,6 +169,9 @@ func (ix *Indexer) CatchUp(ctx context.Context) (fresh Freshness, err error) {
 		return Freshness{Stale: true, NeedsWorker: true}, nil
 	}
 	fresh.NeedsWorker = fresh.NeedsWorker || report.mustScrub || known.standing.HasWork()
-	fresh.Stale = err != nil || report.leftToNewer
+	if err == nil && report.LeftToNewer > 0 {
+		err = ErrBehind
+	}
+	fresh.Stale = err != nil
 	return fresh, err
 }

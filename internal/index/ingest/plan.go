@@ -100,7 +100,7 @@ func (w *writer) planFolder(f *folder, sources []transcript.Source, mode runMode
 		// One version of a reader cannot go on from another's checkpoint.
 		if old.readerVersion > f.agent.Version() {
 			f.unfinished++
-			w.report.leftToNewer = true
+			w.report.LeftToNewer++
 			continue
 		}
 		reread = reread || old.readerVersion < f.agent.Version()

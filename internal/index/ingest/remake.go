@@ -14,13 +14,13 @@ import (
 // again those that want it, and makes the other derivations from the stored rows. It commits as it
 // goes, so a run that is killed has lost only its last few sources.
 
-// errBehind refuses to put an older lore's work in the place of a newer one's.
-var errBehind = errors.New("a newer lore has indexed this history; use that one to rebuild the index")
+// ErrBehind refuses to put an older lore's work in the place of a newer one's.
+var ErrBehind = errors.New("a newer lore has indexed this history; upgrade this one, or restart it if it is an MCP server or daemon")
 
 // beginUpgrade tells the store of this lore's newer derivations. A rebuild makes every table again.
 func (w *writer) beginUpgrade(rebuild bool) error {
 	if rebuild && w.standing.IsBehind() {
-		return errBehind
+		return ErrBehind
 	}
 	// This comes first, since it needs the text as the last version left it.
 	if err := dismissal.TranslateStored(w.tx); err != nil {

@@ -183,12 +183,12 @@ func TestAnOlderLoreLeavesANewerOnesWorkAlone(t *testing.T) {
 	appendTo(t, first, prompt("u3", "three"))
 	settle()
 	index(t, older)
-	if fresh := catchUp(t, older); fresh != (Freshness{Stale: true}) {
-		t.Errorf("got %+v, with a transcript that only the newer can read on", fresh)
+	if fresh, err := older.CatchUp(t.Context()); fresh != (Freshness{Stale: true}) || !errors.Is(err, ErrBehind) {
+		t.Errorf("got %+v and %v, with a transcript that only the newer can read on", fresh, err)
 	}
 	expect(t, older, texts, "as the newer reads it", "two")
 	expect(t, older, "SELECT name || ' ' || derivation FROM outdated JOIN source ON id = source_id ORDER BY 1", "second.jsonl activity", "second.jsonl reader claude")
-	if _, err := older.Index(t.Context(), Options{Rebuild: true}); !errors.Is(err, errBehind) {
+	if _, err := older.Index(t.Context(), Options{Rebuild: true}); !errors.Is(err, ErrBehind) {
 		t.Errorf("a rebuild gave %v", err)
 	}
 

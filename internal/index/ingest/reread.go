@@ -25,7 +25,7 @@ type archivedSource struct {
 
 func (ix *Indexer) planRereads(w *writer, jobs []*job, rebuild bool) ([]*job, error) {
 	copies := archive.Beside(ix.Store)
-	if err := copies.RemoveLoans(); err != nil { // a kill may have left some
+	if err := copies.RemoveUnpacked(); err != nil { // a kill may have left some
 		return nil, err
 	}
 	for _, agent := range ix.Agents {
@@ -64,26 +64,26 @@ func (ix *Indexer) planRereads(w *writer, jobs []*job, rebuild bool) ([]*job, er
 	return jobs, nil
 }
 
-// borrow lays out the copy that a job is to read.
-func (ix *Indexer) borrow(j *job) (archive.Loan, error) {
+// unpack lays out the copy that a job is to read.
+func (ix *Indexer) unpack(j *job) (archive.Unpacked, error) {
 	copies := archive.Beside(ix.Store)
 	if j.archived.copy != nil {
-		return copies.Lend(*j.archived.copy)
+		return copies.Unpack(*j.archived.copy)
 	}
 	candidates, err := copies.CopiesOf(j.archived.Key, filepath.Base(j.source.Path))
 	if err != nil {
-		return archive.Loan{}, err
+		return archive.Unpacked{}, err
 	}
 	for _, candidate := range candidates {
-		loan, err := copies.Lend(candidate)
+		unpacked, err := copies.Unpack(candidate)
 		if err != nil {
 			continue
 		}
 		// Format 1 may have left a source that no reader has read, and so has no checkpoint.
-		if j.archived.covered.Offset == 0 || j.folder.agent.Holds(transcript.Source{Path: loan.Path}, j.archived.covered) {
-			return loan, nil
+		if j.archived.covered.Offset == 0 || j.folder.agent.Holds(transcript.Source{Path: unpacked.Path}, j.archived.covered) {
+			return unpacked, nil
 		}
-		loan.Return()
+		unpacked.Remove()
 	}
-	return archive.Loan{}, archive.ErrNoCopy
+	return archive.Unpacked{}, archive.ErrNoCopy
 }

@@ -197,13 +197,13 @@ func (ix *Indexer) read(ctx context.Context, j *job, q queue, ignored ignoredDir
 	position := j.from.Offset
 	agent, source := j.folder.agent, j.source
 	if j.archived != nil {
-		loan, err := ix.borrow(j)
+		unpacked, err := ix.unpack(j)
 		if err != nil {
 			q.send(delivery{job: j, err: err, done: true})
 			return
 		}
-		defer loan.Return()
-		source.Path = loan.Path
+		defer unpacked.Remove()
+		source.Path = unpacked.Path
 		ctx = context.WithoutCancel(ctx) // nothing on disk would make the next run finish it
 	}
 	for batch, err := range agent.Read(source, j.from) {

@@ -38,3 +38,18 @@ CREATE TABLE outdated (
 INSERT INTO derivation (name, version, is_pending)
 VALUES ('redaction', 1, FALSE), ('words', 1, FALSE), ('activity', 1, FALSE), ('spend', 1, FALSE), ('session', 1, FALSE);
 DELETE FROM store_fact WHERE name IN ('words_version', 'activity_version', 'settings');
+
+---------------------------------------------------- the documented interface
+
+-- As before, with machine and person.
+DROP VIEW sessions;
+CREATE VIEW sessions AS
+SELECT key AS session_id, key AS id, agent,
+       nullif(substr(project, length(rtrim(project, replace(project, '/', ''))) + 1), '') AS project_name,
+       project AS project_path, dir AS cwd, branch AS git_branch, title,
+       strftime('%Y-%m-%dT%H:%M:%fZ', nullif(started_at, 0) / 1000.0, 'unixepoch') AS start_time,
+       strftime('%Y-%m-%dT%H:%M:%fZ', nullif(ended_at, 0) / 1000.0, 'unixepoch') AS end_time,
+       messages AS message_count, gone AS gone_from_disk,
+       (SELECT machine FROM source JOIN contributor ON contributor.id = contributor_id WHERE source.id = main_source) AS machine,
+       (SELECT person FROM source JOIN contributor ON contributor.id = contributor_id WHERE source.id = main_source) AS person
+FROM session WHERE messages > 0;

@@ -22,6 +22,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"lore/internal/store"
 	"lore/internal/system/safefile"
 	"lore/internal/upkeep/keeper"
 )
@@ -61,7 +62,11 @@ type Record struct {
 	URL     string `json:"url,omitempty"`
 	PID     int    `json:"pid,omitempty"`
 	Version string `json:"version,omitempty"`
+	Schema  int    `json:"schema_version,omitempty"` // which a daemon of schema 1 does not give
 }
+
+// IsOutdated reports whether a daemon is too old to write to the store, once this lore has opened that.
+func (r Record) IsOutdated() bool { return r.PID != 0 && r.Schema < store.SchemaVersion() }
 
 // Serve runs until ctx ends or a client stops it, neither of which is an error.
 func Serve(ctx context.Context, o Options) error {
@@ -79,7 +84,7 @@ func Serve(ctx context.Context, o Options) error {
 		return err
 	}
 	defer listener.Close()
-	record, _ := json.Marshal(Record{listener.URL(), os.Getpid(), o.Version}) // it always encodes
+	record, _ := json.Marshal(Record{listener.URL(), os.Getpid(), o.Version, store.SchemaVersion()}) // it always encodes
 	recordPath := filepath.Join(o.StateDir, RecordFile)
 	if err := safefile.ReplaceAs(recordPath, append(record, '\n'), 0o600); err != nil {
 		return err
@@ -92,14 +97,14 @@ func Serve(ctx context.Context, o Options) error {
 	defer stop()
 	keeping.Go(func() { o.Keeper.Run(ctx) })
 	o.Listening(listener)
-	uprooted := make(chan error, 1)
+	replaced := make(chan error, 1)
 	go func() {
-		uprooted <- awaitUprooting(ctx, o.StateDir, token)
+		replaced <- awaitReplacement(ctx, o.StateDir, token)
 		stop()
 	}()
 	err = listener.Serve(ctx, o.routes(token, listener.Addr().String(), stop))
 	stop()
-	return cmp.Or(<-uprooted, err)
+	return cmp.Or(<-replaced, err)
 }
 
 func takeLock(ctx context.Context, stateDir string) (*flock.Flock, error) {

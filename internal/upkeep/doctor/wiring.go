@@ -107,7 +107,9 @@ func (e *exam) checkDaemon(ctx context.Context, w setup.Wiring) string {
 		e.problem(restart, "%v", err)
 		return ""
 	}
-	if record.Version != e.Version {
+	if record.IsOutdated() {
+		e.problem(restart, "it still runs an older lore, and must be restarted")
+	} else if record.Version != e.Version {
 		e.problem(restart, "it runs version %s, and this is %s", record.Version, e.Version)
 	}
 	if w.DaemonPort != 0 && record.URL != daemon.URLOf(w.DaemonPort) {

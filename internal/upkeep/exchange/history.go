@@ -5,6 +5,7 @@ import (
 
 	"lore/internal/answer/session"
 	"lore/internal/index/activity"
+	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/text/redact"
@@ -30,10 +31,10 @@ func (e *Export) loadTranscripts() (err error) {
 		return nil
 	}
 	e.transcripts, err = store.All(e.Tx, `SELECT * FROM (
-		SELECT t.id, s.id, t.agent, s.key, folder, name, read_to, proof, is_preview = 1, is_subagent, is_automatic, t.dir, t.branch, client_version,
+		SELECT t.id, s.id, t.agent, s.key, folder, name, read_to, proof, is_preview = ?1, is_subagent, is_automatic, t.dir, t.branch, client_version,
 			t.started_at, t.ended_at, inherited_until,
 			(SELECT count(*) FROM message WHERE source_id = t.id) + (SELECT count(*) FROM message_copy WHERE source_id = t.id) AS message_rows,
-			(SELECT count(*) FROM response WHERE source_id = t.id) AS response_rows, is_preview = 2, reader_version
+			(SELECT count(*) FROM response WHERE source_id = t.id) AS response_rows, is_preview = ?2, reader_version
 		FROM session s CROSS JOIN source t ON t.session_id = s.id
 		WHERE `+e.selected()+` AND NOT EXISTS (SELECT 1 FROM supersession WHERE lesser = t.id AND same_folder))
 		WHERE message_rows + response_rows > 0 ORDER BY 3, 4, 10, 6, 5, 7, 8`, func(t *transcriptRow) []any {
@@ -41,7 +42,7 @@ func (e *Export) loadTranscripts() (err error) {
 			&t.id, &t.session, &t.Agent, &t.Session, &t.Folder, &t.Name, &t.Length, &t.Proof, &t.IsPreview, &t.IsSubagent, &t.IsAutomatic, &t.Dir, &t.Branch, &t.Version,
 			&t.StartedAt, &t.EndedAt, &t.InheritedUntil, &t.Messages, &t.Responses, &t.IsPromptsOnly, &t.ReaderVersion,
 		}
-	})
+	}, ingest.Previews, ingest.PromptsOnly)
 	for i := range e.transcripts {
 		e.transcripts[i].Number = i + 1
 	}

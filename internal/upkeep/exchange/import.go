@@ -39,7 +39,7 @@ func (in *Input) Into(im *ingest.Import) error {
 	if err != nil || in.manifest.Format != formatName {
 		return err
 	}
-	i := &importer{in: in, im: im, transcripts: map[int]*incoming{}, dismissals: dismissal.Translator{Tx: im.Tx, FormerIDs: map[string]bool{}}}
+	i := &importer{in: in, im: im, transcripts: map[int]*incoming{}, dismissals: dismissal.Translator{FormerIDs: map[string]bool{}}}
 	for _, step := range []func() error{i.addRepositories, i.addDismissals, i.addWorktrees, i.addListings, i.addLifetimes, i.openTranscripts, i.addMessages, i.addResponses} {
 		if err := step(); err != nil {
 			return err
@@ -188,9 +188,13 @@ func (i *importer) addMessages() error {
 				return ingest.Touch{Path: f.Path, Action: f.Action, Change: f.Change}
 			}),
 		})
-		return i.dismissals.Add(int64(m.Transcript), &b.messages[len(b.messages)-1].Message)
+		i.dismissals.Add(int64(m.Transcript), &b.messages[len(b.messages)-1].Message)
+		return nil
 	})
 	if err != nil {
+		return err
+	}
+	if err := dismissal.Add(i.im.Tx, i.dismissals.NewIDs...); err != nil {
 		return err
 	}
 	return b.flush()

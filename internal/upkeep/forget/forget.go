@@ -55,7 +55,7 @@ func Finish(ctx context.Context, s *store.Store) error {
 			return err
 		}
 	}
-	if err := copies.RemoveLoans(); err != nil {
+	if err := copies.RemoveUnpacked(); err != nil {
 		return err
 	}
 	err = logfile.Drop(filepath.Dir(s.Path), func(e logfile.Entry) bool {

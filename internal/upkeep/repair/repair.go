@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"lore/internal/index/dismissal"
 	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -48,7 +49,7 @@ const (
 
 // Assess checks the whole store. One that is not there, or is another program's, needs nothing.
 func Assess(dir string) (Need, error) {
-	if err := store.Settle(dir); err != nil {
+	if err := store.FinishReplace(dir); err != nil {
 		return Nothing, err
 	}
 	s, err := store.Peek(dir)
@@ -129,7 +130,15 @@ func salvageHistory(ctx context.Context, ix *ingest.Indexer, path, scratch strin
 	if err == nil {
 		lost = new(0)
 	}
+	var dismissed []string
+	_ = old.Read(func(tx *store.Tx) (err error) { // a damaged store gives what it can
+		dismissed, err = dismissal.NewIDs(tx)
+		return err
+	})
 	_, err = ix.Import(ctx, func(im *ingest.Import) error {
+		if err := dismissal.Add(im.Tx, dismissed...); err != nil {
+			return err
+		}
 		for _, s := range sessions {
 			if in, err := exportOf(old, s.row, scratch); err == nil {
 				err := in.Into(im)

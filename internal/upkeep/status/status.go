@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"lore/internal/index/archive"
+	"lore/internal/index/derive"
 	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/index/vector"
@@ -30,6 +31,9 @@ type Status struct {
 	SkippedLines    int `json:"skipped_lines"`
 	UnknownRecords  int `json:"unknown_records"`
 	UnreadableFiles int `json:"unreadable_files"`
+
+	// OutdatedFiles counts the transcripts that the worker is yet to go over, after an upgrade.
+	OutdatedFiles int `json:"outdated_files"`
 
 	Database      string        `json:"database"`
 	DatabaseBytes int64         `json:"database_bytes"`
@@ -58,11 +62,12 @@ func Read(tx *store.Tx, path string, agents []transcript.Agent) (Status, error) 
 		FROM session WHERE messages > 0`, func(s *Status) []any {
 		return []any{&s.Sessions, &s.GoneSessions, &s.Projects, &s.Subagents, &s.Messages, &s.Notes, &s.Files, &s.SkippedLines, &s.UnknownRecords}
 	}, string(transcript.BadLine), string(transcript.UnknownRecord))
-	var errs [4]error
+	var errs [5]error
 	s.Size, errs[3] = archive.SizeOf(tx)
 	s.Coverage, errs[0] = vector.ReadCoverage(tx)
 	s.UnreadableFiles, errs[1] = Unreadable(tx)
 	s.ScannedAt, errs[2] = ScannedAt(tx)
+	s.OutdatedFiles, errs[4] = derive.CountOutdated(tx)
 	s.Database, s.SchemaVersion, s.Folders = path, store.SchemaVersion(), Folders(agents)
 	if found := slices.DeleteFunc(slices.Clone(s.Folders), isMissing); len(found) > 0 {
 		s.Folders = found

@@ -10,60 +10,62 @@ import (
 	"lore/internal/transcript/outline"
 )
 
-// A Loan is a copy laid out as files, for an agent's reader.
-type Loan struct {
+// Unpacked is a copy laid out as files, for an agent's reader.
+type Unpacked struct {
 	Path   string // of the transcript
 	folder string
 }
 
-// Return removes the files. The next full index removes what a failure or a kill leaves.
-func (l Loan) Return() {
-	if l.folder != "" {
-		_ = os.RemoveAll(l.folder)
+// Remove deletes the files. The next full index removes what a failure or a kill leaves.
+func (u Unpacked) Remove() {
+	if u.folder != "" {
+		_ = os.RemoveAll(u.folder)
 	}
 }
 
-// RemoveLoans removes the files of every loan.
-func (a Archive) RemoveLoans() error { return os.RemoveAll(filepath.Join(a.stateDir, LentFolder)) }
+// RemoveUnpacked removes the files of every unpacked copy.
+func (a Archive) RemoveUnpacked() error {
+	return os.RemoveAll(filepath.Join(a.stateDir, UnpackedFolder))
+}
 
-// Lend lays a copy out, with the files that lay beside it.
-func (a Archive) Lend(c Copy) (Loan, error) {
+// Unpack lays a copy out, with the files that lay beside it.
+func (a Archive) Unpack(c Copy) (Unpacked, error) {
 	p, f, err := a.find(c)
 	if err != nil {
-		return Loan{}, err
+		return Unpacked{}, err
 	}
 	defer p.Close()
-	return a.lend(p, f)
+	return a.unpack(p, f)
 }
 
-func (a Archive) lend(p *pack, lent file) (Loan, error) {
-	loans := filepath.Join(a.stateDir, LentFolder)
-	if err := os.MkdirAll(loans, 0o700); err != nil {
-		return Loan{}, err
+func (a Archive) unpack(p *pack, wanted file) (Unpacked, error) {
+	parent := filepath.Join(a.stateDir, UnpackedFolder)
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return Unpacked{}, err
 	}
-	folder, err := os.MkdirTemp(loans, "")
+	folder, err := os.MkdirTemp(parent, "")
 	if err != nil {
-		return Loan{}, err
+		return Unpacked{}, err
 	}
 	below := func(at place) string {
 		return filepath.Join(folder, filepath.Base(at.Root), filepath.FromSlash(at.Path))
 	}
-	loan := Loan{Path: below(lent[0].place), folder: folder}
-	files := []file{lent}
+	unpacked := Unpacked{Path: below(wanted[0].place), folder: folder}
+	files := []file{wanted}
 	for _, f := range p.files {
 		// A subagent's reader needs its session's other files, but no other transcript of lines.
 		isOtherLines := f[0].isOfTranscript() && strings.HasSuffix(plainName(f[0].place), ".jsonl")
-		if p.isLatest(f) && !isOtherLines && below(f[0].place) != loan.Path {
+		if p.isLatest(f) && !isOtherLines && below(f[0].place) != unpacked.Path {
 			files = append(files, f)
 		}
 	}
 	for _, f := range files {
 		if err := p.layOut(f, below(f[0].place)); err != nil {
-			loan.Return()
-			return Loan{}, err
+			unpacked.Remove()
+			return Unpacked{}, err
 		}
 	}
-	return loan, nil
+	return unpacked, nil
 }
 
 // layOut does not wait for the disk, since the file is soon removed again.
@@ -83,10 +85,10 @@ func (a Archive) outlineOf(p *pack, f file, agent transcript.Agent) (*outline.Ou
 	if f == nil {
 		return nil, ErrNoCopy
 	}
-	loan, err := a.lend(p, f)
+	unpacked, err := a.unpack(p, f)
 	if err != nil {
 		return nil, err
 	}
-	defer loan.Return()
-	return outline.Read(agent, loan.Path)
+	defer unpacked.Remove()
+	return outline.Read(agent, unpacked.Path)
 }
