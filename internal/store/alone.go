@@ -32,7 +32,8 @@ func (s *Store) readAlone(fn func(*Tx) error) error {
 		err = fn(tx)
 		tx.Rollback()
 	}
-	if _ = alone.close(); stampOf(s.Path) != before {
+	_ = alone.close() // it wrote nothing
+	if stampOf(s.Path) != before {
 		return fmt.Errorf("%s %w; try again", s.Path, errChangedMeanwhile)
 	}
 	return err

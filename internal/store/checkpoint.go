@@ -1,7 +1,7 @@
 package store
 
 import (
-	"cmp"
+	"errors"
 	"os"
 	"sync"
 
@@ -50,5 +50,5 @@ func (s *Store) Sync() error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(log.Sync(), log.Close())
+	return errors.Join(log.Sync(), log.Close())
 }

@@ -46,12 +46,12 @@ func IsDatabase(path string) bool {
 // ReadCopy checks a copy of the database at path, and runs fn on it. The copy is made in
 // scratch, a folder that is the caller's alone and is removed afterwards.
 func ReadCopy(path, scratch string, fn func(*Tx) error) (err error) {
-	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(scratch, 0o700)); err != nil {
+	if err := makeEmptyDir(scratch); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
 	copied := &Store{Path: filepath.Join(scratch, "copy.db"), readers: pool{options: "mode=rw&_pragma=synchronous(off)"}}
-	if err := errors.Join(safefile.Copy(path, copied.Path), copyCompanions(path, copied.Path)); err != nil {
+	if err := copyDatabase(path, copied.Path); err != nil {
 		return err
 	}
 	defer copied.Close()
@@ -67,6 +67,22 @@ func ReadCopy(path, scratch string, fn func(*Tx) error) (err error) {
 		return err
 	}
 	return copied.Read(fn)
+}
+
+// makeEmptyDir creates a folder, and removes whatever was there.
+func makeEmptyDir(dir string) error {
+	if err := os.RemoveAll(dir); err != nil {
+		return err
+	}
+	return os.MkdirAll(dir, 0o700)
+}
+
+// copyDatabase copies a database with its log or journal.
+func copyDatabase(from, to string) error {
+	if err := safefile.Copy(from, to); err != nil {
+		return err
+	}
+	return copyCompanions(from, to)
 }
 
 func copyCompanions(from, to string) error {

@@ -48,7 +48,7 @@ func ReadInPlace(path string, tables []string, fn func(*Tx) error) error {
 }
 
 func readTables(uri, path string, tables []string, fn func(*Tx) error) (err error) {
-	defer survive(&err)
+	defer recoverDriverPanic(&err)
 	conn, err := sqlite3.Open(uri)
 	if err != nil {
 		return wrap(path, err)

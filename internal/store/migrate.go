@@ -78,12 +78,13 @@ func (s *Store) migrate() error {
 func (s *Store) Check() (version int, err error) {
 	err = s.Read(func(tx *Tx) error {
 		verdict, err := Value[string](tx, "PRAGMA integrity_check(1)")
-		if err == nil && verdict != "ok" {
-			err = fmt.Errorf("%s %w", s.Path, ErrDamaged)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			version, err = tx.schemaVersion()
+		if verdict != "ok" {
+			return fmt.Errorf("%s %w", s.Path, ErrDamaged)
 		}
+		version, err = tx.schemaVersion()
 		return err
 	})
 	return version, err

@@ -56,7 +56,11 @@ func Replace(ctx context.Context, dir string, now time.Time, fill func(fresh *St
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(fill(fresh), fresh.Scrub(), fresh.Close()); err != nil { // which leaves nothing in its log
+	if err := fill(fresh); err != nil {
+		return errors.Join(err, fresh.Close())
+	}
+	err = fresh.Scrub() // which leaves nothing in its log
+	if err := errors.Join(err, fresh.Close()); err != nil {
 		return err
 	}
 	if err := keepDamaged(dir, now); err != nil {
@@ -124,8 +128,8 @@ func FinishReplace(dir string) error {
 // closes it, and removes the folder of the copy.
 func OpenDamaged(path, scratch string) (*Store, error) {
 	copied := &Store{Path: filepath.Join(scratch, "copy.db"), readers: pool{options: "mode=rw&_pragma=synchronous(off)&_pragma=writable_schema(on)"}}
-	if err := errors.Join(os.RemoveAll(scratch), os.MkdirAll(scratch, 0o700)); err != nil {
+	if err := makeEmptyDir(scratch); err != nil {
 		return nil, err
 	}
-	return copied, errors.Join(safefile.Copy(path, copied.Path), copyCompanions(path, copied.Path))
+	return copied, copyDatabase(path, copied.Path)
 }

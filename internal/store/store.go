@@ -120,10 +120,13 @@ func (p *pool) take(path string) (*sqlite3.Conn, error) {
 	defer p.mu.Unlock()
 	if len(p.idle) == 0 {
 		conn, err := connect(path, p.options)
-		if err == nil && p.prepare != nil {
+		if err != nil {
+			return nil, err
+		}
+		if p.prepare != nil {
 			p.prepare(conn)
 		}
-		return conn, err
+		return conn, nil
 	}
 	conn := p.idle[len(p.idle)-1]
 	p.idle = p.idle[:len(p.idle)-1]

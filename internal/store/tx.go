@@ -61,7 +61,8 @@ func wrap(path string, err error) error {
 var errNoSpace = errors.New("no space left on device. What was stored is safe; free some, and try again")
 
 func (tx *Tx) bind(query string, args []any) (stmt *sqlite3.Stmt, err error) {
-	if stmt = tx.prepared[query]; stmt == nil {
+	stmt = tx.prepared[query]
+	if stmt == nil {
 		if stmt, _, err = tx.conn.Prepare(query); err != nil {
 			return nil, wrap(tx.path, err)
 		}
@@ -105,16 +106,17 @@ func (tx *Tx) Each(query string, fn func(Row) error, args ...any) error {
 	if err != nil {
 		return err
 	}
-	for err == nil && stmt.Step() {
-		err = fn(Row{stmt})
+	for stmt.Step() {
+		if err := fn(Row{stmt}); err != nil {
+			_ = stmt.Reset() // fn's error is the one to report
+			return err
+		}
 	}
-	if err == nil {
-		err = wrap(tx.path, stmt.Err())
+	if err := stmt.Err(); err != nil {
+		_ = stmt.Reset() // which repeats err
+		return wrap(tx.path, err)
 	}
-	if resetErr := stmt.Reset(); err == nil {
-		err = wrap(tx.path, resetErr)
-	}
-	return err
+	return wrap(tx.path, stmt.Reset())
 }
 
 // All returns the rows of a query. fields lists where in a T each column goes.

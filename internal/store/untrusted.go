@@ -36,7 +36,7 @@ func onlyReading(action sqlite3.AuthorizerActionCode, name, _, _, _ string) sqli
 // Query runs one statement that a user wrote, if it only reads. head is given the names
 // of the columns, and then row each row, which it must not keep.
 func (tx *Tx) Query(query string, head func([]string) error, row func([]Cell) error) (err error) {
-	defer survive(&err)
+	defer recoverDriverPanic(&err)
 	if err := tx.conn.SetAuthorizer(onlyReading); err != nil {
 		return err
 	}
@@ -60,12 +60,18 @@ func (tx *Tx) Query(query string, head func([]string) error, row func([]Cell) er
 	for i := range names {
 		names[i] = stmt.ColumnName(i)
 	}
-	for err = head(names); err == nil && stmt.Step(); err = row(cells) {
+	if err := head(names); err != nil {
+		return err
+	}
+	for stmt.Step() {
 		for i := range cells {
 			cells[i] = cellOf(stmt, i)
 		}
+		if err := row(cells); err != nil {
+			return err
+		}
 	}
-	return errors.Join(err, stmt.Err())
+	return stmt.Err()
 }
 
 func cellOf(stmt *sqlite3.Stmt, column int) Cell {
@@ -94,8 +100,8 @@ func plainError(err error) error {
 	return errors.New(strings.TrimPrefix(err.Error(), "sqlite3: SQL logic error: "))
 }
 
-// survive makes an error of the driver's panic, which is how it says that its memory is used up.
-func survive(err *error) {
+// recoverDriverPanic turns into an error the panic by which the driver says that its memory is used up.
+func recoverDriverPanic(err *error) {
 	if cause := recover(); cause != nil {
 		if !strings.HasPrefix(fmt.Sprint(cause), "sqlite3: ") {
 			panic(cause)

@@ -59,7 +59,8 @@ func (s *Step) EditOf(file int64) diff.Fingerprint {
 
 // Touch adds a file to the step.
 func (s *Step) Touch(file int64, change diff.Fingerprint) {
-	if s.Files = append(s.Files, file); s.Changes() {
+	s.Files = append(s.Files, file)
+	if s.Changes() {
 		s.Edits = append(s.Edits, change)
 	}
 }

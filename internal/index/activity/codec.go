@@ -52,7 +52,8 @@ func encode(steps []Step) []byte {
 		for _, made := range s.Made {
 			name(string(made))
 		}
-		if previous = s; s.Type != transcript.Tool {
+		previous = s
+		if s.Type != transcript.Tool {
 			continue
 		}
 		name(s.Tool)
@@ -89,7 +90,8 @@ func (d *decoder) number() int64 {
 	var n uint64
 	for at, shift := d.at, 0; at < len(d.data); at, shift = at+1, shift+7 {
 		b := d.data[at]
-		if n |= uint64(b&0x7f) << (shift & 63); b < 0x80 {
+		n |= uint64(b&0x7f) << (shift & 63)
+		if b < 0x80 {
 			d.at = at + 1
 			return int64(n>>1) ^ -int64(n&1)
 		}
@@ -144,7 +146,8 @@ func (d *decoder) appendSteps(steps []Step, source int64, data []byte) ([]Step, 
 		for range d.count(len(data)) {
 			d.files = append(d.files, d.number())
 		}
-		if s.Files = slices.Clip(d.files[first:]); s.Changes() {
+		s.Files = slices.Clip(d.files[first:])
+		if s.Changes() {
 			for range s.Files {
 				d.edits = append(d.edits, diff.Fingerprint(d.number()))
 			}

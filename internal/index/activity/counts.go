@@ -16,7 +16,8 @@ type Uses struct {
 
 // Add counts one more. It relies on a session's steps coming together.
 func (u *Uses) Add(session int64) {
-	if u.Count++; u.lastSession != session {
+	u.Count++
+	if u.lastSession != session {
 		u.Sessions, u.lastSession = u.Sessions+1, session
 	}
 }

@@ -6,13 +6,18 @@ import (
 	"lore/internal/transcript"
 )
 
-func noteFailures(tx *store.Tx, source int64, steps []Step) (err error) {
-	for i := 0; err == nil && i < len(steps); i++ {
-		if s := &steps[i]; s.Action == transcript.Shell && s.Outcome == transcript.Failed {
-			err = tx.Exec("INSERT OR IGNORE INTO failure (source_id, signature) VALUES (?, ?)", source, s.Error)
+// noteFailures stores the signatures of the shell commands that failed.
+func noteFailures(tx *store.Tx, source int64, steps []Step) error {
+	for i := range steps {
+		s := &steps[i]
+		if s.Action != transcript.Shell || s.Outcome != transcript.Failed {
+			continue
+		}
+		if err := tx.Exec("INSERT OR IGNORE INTO failure (source_id, signature) VALUES (?, ?)", source, s.Error); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // SessionsThatFailed returns the last sessions of a scope in which a command failed with one of some

@@ -49,11 +49,16 @@ func LoadSessionLog(tx *store.Tx, session int64) (*Log, error) {
 		return &Log{}, err
 	}
 	whole, err := LoadLog(tx, parts[0], 0, math.MaxInt64)
-	whole.moved = map[int64]Ref{}
-	for i := 1; err == nil && i < len(parts); i++ {
-		err = whole.appendPart(parts[i], parts[:i])
+	if err != nil {
+		return whole, err
 	}
-	return whole, err
+	whole.moved = map[int64]Ref{}
+	for i := 1; i < len(parts); i++ {
+		if err := whole.appendPart(parts[i], parts[:i]); err != nil {
+			return whole, err
+		}
+	}
+	return whole, nil
 }
 
 // appendPart adds the steps of a source whose messages the earlier parts lack, with seqs that go on.
@@ -65,6 +70,9 @@ func (l *Log) appendPart(source int64, earlier []int64) error {
 	own, err := store.Column[int64](l.tx, `SELECT seq FROM placement WHERE source_id = ?1 AND message_id NOT IN (
 		SELECT id FROM message WHERE source_id IN (SELECT value FROM json_each(?2))
 		UNION ALL SELECT message_id FROM message_copy WHERE source_id IN (SELECT value FROM json_each(?2))) ORDER BY seq`, source, store.List(earlier))
+	if err != nil {
+		return err
+	}
 	for _, step := range part.Steps {
 		if _, isOwn := slices.BinarySearch(own, step.Seq); !isOwn {
 			continue
@@ -76,7 +84,7 @@ func (l *Log) appendPart(source int64, earlier []int64) error {
 		l.moved[step.Seq] = stored
 		l.Steps = append(l.Steps, step)
 	}
-	return err
+	return nil
 }
 
 // Text returns what a step says.
@@ -85,7 +93,8 @@ func (l *Log) Text(s *Step) Text {
 	if !isRead && l.tx != nil {
 		var err error
 		text, err = cmp.Or(l.moved[s.Seq], s.Ref()).Text(l.tx)
-		l.Texts[s.Seq], l.Err = text, cmp.Or(l.Err, err)
+		l.Texts[s.Seq] = text
+		l.Err = cmp.Or(l.Err, err)
 	}
 	return text
 }
@@ -97,7 +106,8 @@ func (l *Log) File(s *Step, number int64) LoggedFile {
 		var err error
 		file, _, err = store.First(l.tx, `SELECT path, relative_path, project = (SELECT project FROM source JOIN session ON session.id = session_id WHERE source.id = ?)
 			FROM file WHERE id = ?`, func(f *LoggedFile) []any { return []any{&f.Path, &f.Relative, &f.InProject} }, s.Source, number)
-		l.Files[number], l.Err = file, cmp.Or(l.Err, err)
+		l.Files[number] = file
+		l.Err = cmp.Or(l.Err, err)
 	}
 	return file
 }
@@ -109,7 +119,9 @@ func (l *Log) Threads() (threads [][]*Step) {
 		step := &l.Steps[i]
 		at, isKnown := byKey[step.Thread]
 		if !isKnown {
-			at, byKey[step.Thread], threads = len(threads), len(threads), append(threads, nil)
+			at = len(threads)
+			byKey[step.Thread] = at
+			threads = append(threads, nil)
 		}
 		threads[at] = append(threads[at], step)
 	}

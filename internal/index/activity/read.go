@@ -66,10 +66,11 @@ func Each(tx *store.Tx, in *scope.Scope, visit func(*Session)) error {
 		}
 		return nil
 	})
-	if err == nil {
-		flush()
+	if err != nil {
+		return err
 	}
-	return err
+	flush()
+	return nil
 }
 
 // loadCopies returns, by source and in order, the positions that hold a copy.

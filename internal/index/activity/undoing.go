@@ -20,17 +20,23 @@ func (s *Step) mayUndo() bool { return s.Changes() || s.Git&(Discards|Reverts) !
 
 // updateUndoings pairs again the steps from seq on. steps are the last of the source, not yet
 // stored, and any before them are.
-func updateUndoings(tx *store.Tx, source int64, isNew bool, seq int64, steps []Step) (err error) {
-	first := slices.IndexFunc(steps, func(s Step) bool { return s.Seq >= seq && s.mayUndo() })
+func updateUndoings(tx *store.Tx, source int64, isNew bool, seq int64, steps []Step) error {
 	if !isNew {
-		if err = tx.Exec("DELETE FROM undoing WHERE source_id = ? AND by_seq >= ?", source, seq); err == nil && first >= 0 {
-			var earlier []Step
-			earlier, err = lastSteps(tx, source)
-			steps, first = append(earlier, steps...), first+len(earlier)
+		if err := tx.Exec("DELETE FROM undoing WHERE source_id = ? AND by_seq >= ?", source, seq); err != nil {
+			return err
 		}
 	}
-	if err != nil || first < 0 {
-		return err
+	first := slices.IndexFunc(steps, func(s Step) bool { return s.Seq >= seq && s.mayUndo() })
+	if first < 0 {
+		return nil
+	}
+	if !isNew {
+		earlier, err := lastSteps(tx, source)
+		if err != nil {
+			return err
+		}
+		steps = append(earlier, steps...)
+		first += len(earlier)
 	}
 	for u := range Undoings(steps, first) {
 		err := tx.Exec("INSERT OR IGNORE INTO undoing (source_id, by_seq, edit_seq, file_id, action, fingerprint) VALUES (?, ?, ?, ?, ?, ?)",
@@ -71,24 +77,27 @@ func lastSteps(tx *store.Tx, source int64) (steps []Step, err error) {
 }
 
 func eachUndone(earlier []Step, by *Step, visit func(edit *Step, file int64)) {
-	for i := 0; by.Changes() && i < len(by.Files); i++ {
-		for _, edit := range undoneIn(earlier, by, by.Files[i], by.Edits[i]) {
-			visit(edit, by.Files[i])
+	if by.Changes() {
+		for i, file := range by.Files {
+			for _, edit := range undoneIn(earlier, by, file, by.Edits[i]) {
+				visit(edit, file)
+			}
 		}
 	}
-	// A discard reaches back to the last commit, and a revert from there to the one before.
-	wanted := -1
-	if by.Git&Reverts != 0 {
-		wanted = 1
-	} else if by.Git&Discards != 0 {
-		wanted = 0
+	if by.Git&(Discards|Reverts) == 0 {
+		return
 	}
-	for i, commits := len(earlier)-1, 0; i >= 0 && commits <= wanted; i-- {
+	// A discard reaches back to the last commit, and a revert from there to the one before.
+	commitsBack := 0
+	if by.Git&Reverts != 0 {
+		commitsBack = 1
+	}
+	for i, commits := len(earlier)-1, 0; i >= 0 && commits <= commitsBack; i-- {
 		switch s := &earlier[i]; {
 		case s.Thread != by.Thread:
 		case s.Git&Commits != 0:
 			commits++
-		case commits == wanted && s.Changes():
+		case commits == commitsBack && s.Changes():
 			for _, file := range s.Files {
 				visit(s, file)
 			}
@@ -112,7 +121,8 @@ func undoneIn(earlier []Step, by *Step, file int64, change diff.Fingerprint) (si
 		case s.Action == transcript.Write:
 			return nil
 		default:
-			if sum += s.Edits[at]; sum == 0 || s.Edits[at] == -change {
+			sum += s.Edits[at]
+			if sum == 0 || s.Edits[at] == -change {
 				return []*Step{s}
 			}
 		}

@@ -93,10 +93,13 @@ func (p *pack) damaged() error { return fmt.Errorf("the archive %s %w", p.Name()
 // scan stops at a chunk that a kill cut short.
 func (p *pack) scan() error {
 	info, err := p.Stat()
-	for err == nil && p.end+frameHead <= info.Size() {
+	if err != nil {
+		return err
+	}
+	for p.end+frameHead <= info.Size() {
 		var head [frameHead]byte
-		if _, err = p.ReadAt(head[:], p.end); err != nil {
-			break
+		if _, err := p.ReadAt(head[:], p.end); err != nil {
+			return err
 		}
 		length := int64(binary.LittleEndian.Uint32(head[4:]))
 		if binary.LittleEndian.Uint32(head[:]) != skippableMagic || length > longestHeader {
@@ -107,8 +110,8 @@ func (p *pack) scan() error {
 			break
 		}
 		header := make([]byte, length)
-		if _, err = p.ReadAt(header, p.end+frameHead); err != nil {
-			break
+		if _, err := p.ReadAt(header, p.end+frameHead); err != nil {
+			return err
 		}
 		if json.Unmarshal(header, &c) != nil || c.Packed < 0 || c.Packed > 2*chunkSize || c.Length > chunkSize || !filepath.IsLocal(c.Path) {
 			return p.damaged()
@@ -116,12 +119,15 @@ func (p *pack) scan() error {
 		if c.body+c.Packed > info.Size() {
 			break
 		}
-		err = p.note(c)
+		if err := p.register(c); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
-func (p *pack) note(c chunk) error {
+// register lists a chunk under its copy, and moves the pack's end past it.
+func (p *pack) register(c chunk) error {
 	i := slices.IndexFunc(p.files, func(f file) bool { return f[0].isOfSameCopy(c) })
 	switch {
 	case i < 0 && c.Offset == 0:
@@ -185,7 +191,7 @@ func (p *pack) add(c chunk, packed []byte) error {
 	if _, err := p.WriteAt(packed, c.body); err != nil {
 		return err
 	}
-	return p.note(c)
+	return p.register(c)
 }
 
 func (p *pack) packed(c chunk) ([]byte, error) {

@@ -64,13 +64,13 @@ func (p *pack) hasAllOf(whole, part file) bool {
 		return false
 	}
 	defer expanded.Close()
-	return beginsWith(inOrder{expanded}, part)
+	return beginsWith(sequentialReader{expanded}, part)
 }
 
-// inOrder is a stream, for a caller that reads it from start to end.
-type inOrder struct{ stream io.Reader }
+// sequentialReader is a stream, for a caller that reads it from start to end.
+type sequentialReader struct{ stream io.Reader }
 
-func (s inOrder) ReadAt(p []byte, _ int64) (int, error) { return io.ReadFull(s.stream, p) }
+func (s sequentialReader) ReadAt(p []byte, _ int64) (int, error) { return io.ReadFull(s.stream, p) }
 
 // rewriteWithout replaces a pack with one that lacks some copies, and returns its size.
 func (a Archive) rewriteWithout(old *pack, dropped []file) (int64, error) {

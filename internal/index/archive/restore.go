@@ -162,11 +162,10 @@ func (p *pack) complete(r restoration) error {
 	if err != nil {
 		return err
 	}
-	err = p.join(r.parts, &skippingWriter{to: disk, skip: r.from})
-	if err == nil {
-		err = disk.Sync()
+	if err := p.join(r.parts, &skippingWriter{to: disk, skip: r.from}); err != nil {
+		return errors.Join(err, disk.Close())
 	}
-	return errors.Join(err, disk.Close())
+	return errors.Join(disk.Sync(), disk.Close())
 }
 
 // A skippingWriter drops the first bytes that it is given.

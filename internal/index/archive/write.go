@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,7 +73,7 @@ func (w *Writer) Run(ctx context.Context) (report Copied, err error) {
 	if err != nil {
 		return report, err
 	}
-	return report, w.vouchForStamp(stampBefore, a.Stamp())
+	return report, w.advanceStamp(stampBefore, a.Stamp())
 }
 
 func (c *copier) copyAll(ctx context.Context, sessions []due) (report Copied, err error) {
@@ -89,10 +88,10 @@ func (c *copier) copyAll(ctx context.Context, sessions []due) (report Copied, er
 		if ctx.Err() != nil || i > 0 && c.MustYield != nil && c.MustYield() {
 			break
 		}
-		if err := c.copySession(&d); err != nil {
-			failure = cmp.Or(failure, fmt.Errorf("cannot archive session %s: %w", d.Session, err))
-		} else {
+		if err := c.copySession(&d); err == nil {
 			finished = append(finished, d)
+		} else if failure == nil {
+			failure = fmt.Errorf("cannot archive session %s: %w", d.Session, err)
 		}
 		if c.copied > report.Bytes {
 			report.Sessions++
@@ -112,11 +111,15 @@ func (c *copier) copyAll(ctx context.Context, sessions []due) (report Copied, er
 	if err := c.record(finished); err != nil {
 		return report, err
 	}
-	return report, cmp.Or(failure, ctx.Err())
+	if failure != nil {
+		return report, failure
+	}
+	return report, ctx.Err()
 }
 
-// vouchForStamp spares the index a look at packs that were only made from what it has.
-func (w *Writer) vouchForStamp(before, after int64) error {
+// advanceStamp stores the archive's new stamp if the store had the one before. That spares the
+// index a look at packs that were only made from what it has.
+func (w *Writer) advanceStamp(before, after int64) error {
 	if before == after {
 		return nil
 	}

@@ -49,15 +49,18 @@ func Stored(tx *store.Tx) (map[string]File, error) {
 // Remove forgets a file.
 func Remove(tx *store.Tx, text *fulltext.Writer, path string) error {
 	docs, err := store.Column[int64](tx, "SELECT doc FROM document WHERE path = ?", path)
-	for i := 0; err == nil && i < len(docs); i++ {
-		err = text.Delete(docs[i])
+	if err != nil {
+		return err
 	}
-	for _, table := range []string{"document", "document_file"} {
-		if err == nil {
-			err = tx.Exec("DELETE FROM "+table+" WHERE path = ?", path)
+	for _, doc := range docs {
+		if err := text.Delete(doc); err != nil {
+			return err
 		}
 	}
-	return err
+	if err := tx.Exec("DELETE FROM document WHERE path = ?", path); err != nil {
+		return err
+	}
+	return tx.Exec("DELETE FROM document_file WHERE path = ?", path)
 }
 
 // AddFile records a file that was read, after [Remove] and [Add] have replaced its documents.

@@ -18,7 +18,8 @@ type Posting struct {
 func appendPostings(data []byte, postings []Posting) []byte {
 	previous := uint32(0)
 	for _, p := range postings {
-		if gap := uint64(p.Doc-previous) << 1; p.Count == 1 {
+		gap := uint64(p.Doc-previous) << 1
+		if p.Count == 1 {
 			data = binary.AppendUvarint(data, gap)
 		} else {
 			data = binary.AppendUvarint(binary.AppendUvarint(data, gap|1), uint64(p.Count))

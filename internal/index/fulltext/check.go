@@ -21,18 +21,21 @@ func (r *Reader) Check() error {
 	blocks := 0
 	err := r.docs.tx.Each("SELECT data FROM text_terms", func(row store.Row) (err error) {
 		block := blockReader{rest: row.Bytes(0)} // it stays valid, since nothing else is read meanwhile
-		for blocks++; err == nil && block.next(); {
-			postings, err = r.appendLive(postings[:0], block.postings)
+		blocks++
+		for block.next() {
+			if postings, err = r.appendLive(postings[:0], block.postings); err != nil {
+				return err
+			}
 		}
-		if block.err != nil {
-			return block.err
-		}
-		return err
+		return block.err
 	})
-	if err == nil && (live != r.Docs || blocks == 0 && r.Bytes > longEnoughForAWord) {
+	if err != nil {
+		return err
+	}
+	if live != r.Docs || blocks == 0 && r.Bytes > longEnoughForAWord {
 		return ErrDamaged
 	}
-	return err
+	return nil
 }
 
 // longEnoughForAWord allows for an index of nothing but a few symbols.

@@ -12,9 +12,9 @@ const (
 	// that many times the size of the one below.
 	fanIn = 12
 
-	// settledDocs is the size from which a segment is left out of merges, which bounds
+	// maxMergeDocs is the size from which a segment is left out of merges, which bounds
 	// how long one commit can take.
-	settledDocs = 100_000
+	maxMergeDocs = 100_000
 )
 
 type segment struct{ id, firstDoc, lastDoc, docs, dead int64 }
@@ -88,12 +88,18 @@ func (w *Writer) countDeleted() error {
 
 func (w *Writer) rewriteSegments(due func(segment) bool) error {
 	segments, err := loadSegments(w.docs.tx)
+	if err != nil {
+		return err
+	}
 	for _, s := range segments {
-		if err == nil && due(s) {
-			err = w.merge([]segment{s})
+		if !due(s) {
+			continue
+		}
+		if err := w.merge([]segment{s}); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // dueForMerge returns the shortest run of the newest segments in which fanIn are of
@@ -101,7 +107,7 @@ func (w *Writer) rewriteSegments(due func(segment) bool) error {
 func dueForMerge(segments []segment) []segment {
 	largest, count := 0, 0
 	for i, s := range slices.Backward(segments) {
-		if s.docs >= settledDocs {
+		if s.docs >= maxMergeDocs {
 			break
 		}
 		if s.class() > largest {
@@ -154,7 +160,8 @@ func (w *Writer) copyTerms(cursors []*cursor, into int64) error {
 	var out blockWriter
 	var postings []Posting
 	for {
-		if cursors = slices.DeleteFunc(cursors, func(c *cursor) bool { return c.done }); len(cursors) == 0 {
+		cursors = slices.DeleteFunc(cursors, func(c *cursor) bool { return c.done })
+		if len(cursors) == 0 {
 			return out.save(w.docs.tx, into)
 		}
 		term := string(slices.MinFunc(cursors, func(a, b *cursor) int { return bytes.Compare(a.term, b.term) }).term)

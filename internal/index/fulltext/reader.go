@@ -2,7 +2,6 @@ package fulltext
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"maps"
 	"slices"
@@ -48,11 +47,15 @@ func (r *Reader) Err() error { return r.err }
 func (r *Reader) InOrder() func(id uint32) Doc {
 	block, data := -1, make([]byte, docsPerBlock*docSize)
 	return func(id uint32) Doc {
-		if n := int(id / docsPerBlock); n < len(r.docs.blocks) && r.docs.blocks[n] != nil {
+		n := int(id / docsPerBlock)
+		if n < len(r.docs.blocks) && r.docs.blocks[n] != nil {
 			return r.Doc(id)
-		} else if n != block {
-			_, err := r.docs.read(n, data)
-			block, r.err = n, cmp.Or(r.err, err)
+		}
+		if n != block {
+			if _, err := r.docs.read(n, data); r.err == nil {
+				r.err = err
+			}
+			block = n
 		}
 		return docAt(data[id%docsPerBlock*docSize:])
 	}

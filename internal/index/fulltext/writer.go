@@ -159,10 +159,11 @@ func (w *Writer) Flush() error {
 		w.handOver()
 		w.jobs <- nil
 		id, err := insertSegment(tx, w.added)
-		if blocks := <-w.built; err == nil {
-			err = blocks.save(tx, id)
-		}
+		blocks := <-w.built // also after a failure, or the next Flush would get these
 		if err != nil {
+			return err
+		}
+		if err := blocks.save(tx, id); err != nil {
 			return err
 		}
 	}

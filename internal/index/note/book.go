@@ -93,8 +93,8 @@ func (b *Book) remove(id int64) error {
 	return b.tx.Exec("DELETE FROM note WHERE id = ?", id)
 }
 
-// UseUp keeps new notes from taking any id up to last.
-func (b *Book) UseUp(last int64) error {
+// ReserveIDs keeps new notes from taking any id up to last.
+func (b *Book) ReserveIDs(last int64) error {
 	return b.tx.Exec("UPDATE sqlite_sequence SET seq = max(seq, ?) WHERE name = 'note'", min(last, math.MaxInt32))
 }
 
@@ -130,8 +130,13 @@ func (b *Book) unindex(id int64) error {
 // Reindex adds every note to a full-text index that was cleared.
 func (b *Book) Reindex() error {
 	notes, err := store.All(b.tx, "SELECT "+columns+" FROM note", (*Note).fields)
-	for i := 0; err == nil && i < len(notes); i++ {
-		err = b.index(&notes[i])
+	if err != nil {
+		return err
 	}
-	return err
+	for i := range notes {
+		if err := b.index(&notes[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }

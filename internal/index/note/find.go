@@ -25,10 +25,14 @@ func (n *Note) fields() []any {
 // Get returns a note by its id.
 func Get(tx *store.Tx, id int64) (Note, error) {
 	n, found, err := store.First(tx, "SELECT "+columns+" FROM note WHERE id = ?", (*Note).fields, id)
-	if n.clean(); err == nil && !found {
-		err = fmt.Errorf("#%d: %w", id, ErrUnknown)
+	if err != nil {
+		return Note{}, err
 	}
-	return n, err
+	if !found {
+		return Note{}, fmt.Errorf("#%d: %w", id, ErrUnknown)
+	}
+	n.clean()
+	return n, nil
 }
 
 // OfDoc returns the note that is a document of the full-text index.

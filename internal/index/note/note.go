@@ -109,7 +109,8 @@ func (n *Note) clean() {
 // prefix has no type.
 func SplitType(text string) (noteType, rest string) {
 	prefix, rest, found := strings.Cut(text, ":")
-	if prefix = strings.ToLower(strings.TrimSpace(prefix)); found && slices.Contains(Types(), prefix) && !strings.HasPrefix(rest, "/") && !strings.HasPrefix(rest, ":") {
+	prefix = strings.ToLower(strings.TrimSpace(prefix))
+	if found && slices.Contains(Types(), prefix) && !strings.HasPrefix(rest, "/") && !strings.HasPrefix(rest, ":") {
 		return prefix, strings.TrimSpace(rest)
 	}
 	return "", strings.TrimSpace(text)

@@ -12,7 +12,7 @@ import (
 
 // This file keeps the store's copy of the list.
 
-// number stands for the session in the table of records.
+// number is the session's session_hash in the forgotten_record table.
 func (s session) number() int64 { return int64(xxhash.Sum64String(s.Agent + "\x00" + s.Session)) }
 
 func (l *List) forgottenSessions() map[session]bool {

@@ -1,13 +1,11 @@
 package vector
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -41,13 +39,13 @@ func lockOf(s *store.Store, name string) *flock.Flock {
 
 // Download fetches the default model, unless the user named another or it is there and sound.
 func (e *Engine) Download(ctx context.Context, watcher hub.Watcher) (bool, error) {
-	if e.named != "" {
+	if e.namedDir != "" {
 		return false, nil
 	}
-	if e.usual == "" {
+	if e.defaultDir == "" {
 		return false, errors.New("there is nowhere to keep the embedding model: set HOME, or name a model's folder in LORE_MODEL")
 	}
-	fetched, err := hub.Default().Fetch(ctx, e.source, e.usual, watcher)
+	fetched, err := hub.Default().Fetch(ctx, e.source, e.defaultDir, watcher)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%w\nHF_ENDPOINT can name a mirror, HTTPS_PROXY a proxy, or LORE_MODEL a model's folder", err)
 	}
@@ -79,10 +77,13 @@ func (e *Engine) FillQuietly(ctx context.Context, s *store.Store, mustYield func
 	f := &filler{Engine: e, store: s, cores: max(1, runtime.GOMAXPROCS(0)/2), progress: func(int64, int64) {}}
 	f.mustYield = func() bool {
 		isFree, _ := asked.TryRLock()
-		return cmp.Or(asked.Unlock(), ctx.Err()) != nil || !isFree || mustYield()
+		if err := asked.Unlock(); err != nil {
+			return true
+		}
+		return ctx.Err() != nil || !isFree || mustYield()
 	}
 	return f.run(ctx, func(sets []set) string {
-		if dir := e.current(sets); e.named != "" || exists(dir) {
+		if dir := e.current(sets); e.namedDir != "" || exists(dir) {
 			return dir
 		}
 		return ""
@@ -109,9 +110,12 @@ func (f *filler) run(ctx context.Context, choose func([]set) string) error {
 		sets, err = loadSets(tx)
 		return err
 	})
-	dir := choose(sets)
-	if err != nil || dir == "" {
+	if err != nil {
 		return err
+	}
+	dir := choose(sets)
+	if dir == "" {
+		return nil
 	}
 	if f.model, err = f.load(dir, sets); err != nil {
 		return err
@@ -119,8 +123,8 @@ func (f *filler) run(ctx context.Context, choose func([]set) string) error {
 	if err := f.openSet(sets); err != nil {
 		return err
 	}
-	var c census
-	if err := f.store.Read(func(tx *store.Tx) (err error) { c, err = f.set.readCensus(tx); return err }); err != nil {
+	var c inventory
+	if err := f.store.Read(func(tx *store.Tx) (err error) { c, err = f.set.readInventory(tx); return err }); err != nil {
 		return err
 	}
 	var done, total int64
@@ -137,7 +141,8 @@ func (f *filler) run(ctx context.Context, choose func([]set) string) error {
 			return err
 		}
 		rest, done = rest[n:], done+int64(size)
-		if f.progress(done, total); len(rest) > 0 && f.mustYield() {
+		f.progress(done, total)
+		if len(rest) > 0 && f.mustYield() {
 			return nil
 		}
 	}
@@ -169,10 +174,11 @@ func (f *filler) openSet(sets []set) error {
 		if err != nil {
 			return err
 		}
-		if sets, err = loadSets(tx); err == nil {
-			f.set = sets[0]
+		if sets, err = loadSets(tx); err != nil {
+			return err
 		}
-		return err
+		f.set = sets[0]
+		return nil
 	})
 }
 
@@ -198,13 +204,18 @@ func (f *filler) embed(ctx context.Context, docs []pendingDoc) error {
 			hash := hashOf(content)
 			if byHash[hash] == nil {
 				t := &text{hash: hash, from: len(passages)}
-				if id, err := store.Value[int64](tx, findText, f.set.id, hash); err != nil {
+				id, err := store.Value[int64](tx, findText, f.set.id, hash)
+				if err != nil {
 					return err
-				} else if id == 0 {
-					passages, f.report.Repeated = append(passages, f.model.Passages(content)...), f.report.Repeated-1
+				}
+				if id == 0 {
+					passages = append(passages, f.model.Passages(content)...)
+					f.report.Repeated-- // below, every document is counted as repeated
 					t.isNew = true
 				}
-				t.to, byHash[hash], texts = len(passages), t, append(texts, t)
+				t.to = len(passages)
+				byHash[hash] = t
+				texts = append(texts, t)
 			}
 			byHash[hash].docs = append(byHash[hash].docs, d.id)
 		}
@@ -213,19 +224,21 @@ func (f *filler) embed(ctx context.Context, docs []pendingDoc) error {
 	if err != nil {
 		return err
 	}
-	vectors, err := f.model.Embed(ctx, passages, f.cores, f.letScansPass)
+	vectors, err := f.model.Embed(ctx, passages, f.cores, f.waitForScans)
 	if err != nil {
 		return err
 	}
 	for _, p := range passages {
 		f.report.Tokens += len(p.Tokens)
 	}
-	f.report.Documents, f.report.Repeated, f.report.Passages = f.report.Documents+len(docs), f.report.Repeated+len(docs), f.report.Passages+len(passages)
+	f.report.Documents += len(docs)
+	f.report.Repeated += len(docs)
+	f.report.Passages += len(passages)
 	return f.store.Write(func(tx *store.Tx) error { return f.save(tx, texts, passages, vectors) })
 }
 
-// letScansPass waits for the scans under way.
-func (f *filler) letScansPass() {
+// waitForScans waits for the scans under way.
+func (f *filler) waitForScans() {
 	f.scanning.Lock()
 	defer f.scanning.Unlock()
 }
@@ -238,15 +251,20 @@ func (f *filler) save(tx *store.Tx, texts []*text, passages []embed.Passage, vec
 	var b batch
 	for _, t := range texts {
 		// What was deleted meanwhile must leave no vector.
-		live := slices.DeleteFunc(t.docs, func(doc uint32) bool {
-			isLive, loadErr := index.Load(doc)
-			err = cmp.Or(err, loadErr)
-			return !isLive
-		})
+		var live []uint32
+		for _, doc := range t.docs {
+			isLive, err := index.Load(doc)
+			if err != nil {
+				return err
+			}
+			if isLive {
+				live = append(live, doc)
+			}
+		}
 		var id int64
-		if err == nil && t.isNew && len(live) > 0 {
+		if t.isNew && len(live) > 0 {
 			id, err = tx.Insert("INSERT INTO vector_text (set_id, hash) VALUES (?, ?)", f.set.id, t.hash)
-		} else if err == nil {
+		} else {
 			id, err = store.Value[int64](tx, findText, f.set.id, t.hash)
 		}
 		if err != nil {
@@ -267,7 +285,7 @@ func (f *filler) save(tx *store.Tx, texts []*text, passages []embed.Passage, vec
 }
 
 // finish lets a complete set take over from any other.
-func (f *filler) finish(c census, sets int) error {
+func (f *filler) finish(c inventory, sets int) error {
 	const deadShare = 8
 	isWasteful := c.dead*deadShare > c.embedded || c.dead > 0 && f.wasAsked
 	if f.missed || f.set.doneThrough == c.lastID && sets == 1 && !isWasteful {
@@ -275,9 +293,17 @@ func (f *filler) finish(c census, sets int) error {
 	}
 	return f.store.Write(func(tx *store.Tx) error {
 		index, err := fulltext.NewReader(tx)
-		if err == nil && isWasteful {
-			err = f.set.prune(tx, index)
+		if err != nil {
+			return err
 		}
-		return cmp.Or(err, dropSets(tx, f.set.id), tx.Exec("UPDATE vector_set SET done_through = ? WHERE id = ?", c.lastID, f.set.id))
+		if isWasteful {
+			if err := f.set.prune(tx, index); err != nil {
+				return err
+			}
+		}
+		if err := dropSets(tx, f.set.id); err != nil {
+			return err
+		}
+		return tx.Exec("UPDATE vector_set SET done_through = ? WHERE id = ?", c.lastID, f.set.id)
 	})
 }

@@ -29,8 +29,8 @@ type Engine struct {
 	// Resident keeps the vectors in memory between scans, for a process that makes many.
 	Resident bool
 
-	named, usual string // folders: the user's, if any, and the default model's
-	source       hub.Source
+	namedDir, defaultDir string // the folders of the user's model, if any, and of the default one
+	source               hub.Source
 
 	loading sync.Mutex
 	models  map[string]*model
@@ -43,15 +43,15 @@ type Engine struct {
 
 // New returns an Engine for the configured model.
 func New(cfg *config.Config) *Engine {
-	e := &Engine{named: cfg.Model, source: hub.Source{Endpoint: cfg.Hub, Token: cfg.HubToken}, models: map[string]*model{}}
+	e := &Engine{namedDir: cfg.Model, source: hub.Source{Endpoint: cfg.Hub, Token: cfg.HubToken}, models: map[string]*model{}}
 	if cfg.CacheDir != "" {
-		e.usual = filepath.Join(cfg.CacheDir, "models", hub.Default().Name())
+		e.defaultDir = filepath.Join(cfg.CacheDir, "models", hub.Default().Name())
 	}
 	return e
 }
 
 // Dir returns the folder of the named model, or else of the default one.
-func (e *Engine) Dir() string { return cmp.Or(e.named, e.usual) }
+func (e *Engine) Dir() string { return cmp.Or(e.namedDir, e.defaultDir) }
 
 type model struct {
 	*embed.Model
@@ -73,7 +73,7 @@ func (e *Engine) load(dir string, sets []set) (m *model, err error) {
 	}
 	delete(e.models, dir)
 	known := slices.IndexFunc(sets, func(s set) bool { return s.dir == dir && s.stamp == stamp })
-	if dir == e.usual && known < 0 {
+	if dir == e.defaultDir && known < 0 {
 		if err := hub.Default().Verify(dir); err != nil {
 			return nil, fmt.Errorf("%w; lore embed downloads it again", &embed.Error{Dir: dir, Err: err})
 		}
@@ -95,23 +95,24 @@ func (e *Engine) load(dir string, sets []set) (m *model, err error) {
 // that processes with different environments do not undo each other's work. It may be gone.
 func (e *Engine) current(sets []set) string {
 	switch {
-	case len(sets) > 0 && (e.named == "" || exists(sets[0].dir)):
+	case len(sets) > 0 && (e.namedDir == "" || exists(sets[0].dir)):
 		return sets[0].dir
-	case e.named != "" || exists(e.usual):
+	case e.namedDir != "" || exists(e.defaultDir):
 		return e.Dir()
 	}
 	return ""
 }
 
-// loadCurrent prefers the named model, so that what is wrong with it shows.
-func (e *Engine) loadCurrent(sets, vouching []set) (*model, error) {
-	switch dir := cmp.Or(e.named, e.current(sets)); {
+// loadCurrent prefers the named model, so that what is wrong with it shows. The model's fingerprint
+// is taken from verified, if one of those sets has it.
+func (e *Engine) loadCurrent(sets, verified []set) (*model, error) {
+	switch dir := cmp.Or(e.namedDir, e.current(sets)); {
 	case dir == "":
 		return nil, ErrNoModel
-	case e.named == "" && !exists(dir):
+	case e.namedDir == "" && !exists(dir):
 		return nil, fmt.Errorf("%w from %s; name its folder in LORE_MODEL, or run lore embed to download the default", ErrModelGone, dir)
 	default:
-		return e.load(dir, vouching)
+		return e.load(dir, verified)
 	}
 }
 
@@ -147,31 +148,29 @@ func (e *Engine) Try(tx *store.Tx) (dir string, err error) {
 	const query = "does this work"
 	var sets []set
 	if tx != nil {
-		sets, err = loadSets(tx)
+		if sets, err = loadSets(tx); err != nil {
+			return "", err
+		}
 	}
+	m, err := e.loadCurrent(sets, nil) // with no stored fingerprint, all of the model is read
 	if err != nil {
 		return "", err
 	}
-	m, err := e.loadCurrent(sets, nil) // with no sets to vouch for it, all of it is read
-	if err == nil {
-		dir = m.Dir
-		_, err = m.Query(query)
-	}
-	if err != nil || tx == nil {
-		return dir, err
+	if _, err := m.Query(query); err != nil || tx == nil {
+		return m.Dir, err
 	}
 	index, err := fulltext.NewReader(tx)
-	var scan *Scan
-	if err == nil {
-		scan, err = e.Scan(tx, index, query)
+	if err != nil {
+		return m.Dir, err
 	}
-	if err == nil {
-		err = scan.Wait()
-	}
+	scan, err := e.Scan(tx, index, query)
 	if errors.Is(err, ErrNoVectors) {
-		return dir, nil
+		return m.Dir, nil
 	}
-	return dir, err
+	if err != nil {
+		return m.Dir, err
+	}
+	return m.Dir, scan.Wait()
 }
 
 // HasSet reports whether embedding has ever begun. It touches no model.

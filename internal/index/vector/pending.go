@@ -35,19 +35,20 @@ type pendingDoc struct {
 	id uint32
 }
 
-// A census is how far a set has got.
-type census struct {
+// An inventory says which documents a set has vectors for, and which it lacks.
+type inventory struct {
 	pending        []pendingDoc // newest first
 	lastID         int64
 	embedded, dead int
 	messages       int // of those embedded
 }
 
-func (s *set) census(tx *store.Tx, index *fulltext.Reader) (c census, err error) {
+func (s *set) inventory(tx *store.Tx, index *fulltext.Reader) (c inventory, err error) {
 	texts, err := s.texts(tx, index)
-	if c.lastID = index.LastID; err != nil {
+	if err != nil {
 		return c, err
 	}
+	c.lastID = index.LastID
 	for id := uint32(1); int(id) < len(texts); id++ {
 		if _, err := index.Load(id); err != nil {
 			return c, err
@@ -69,34 +70,42 @@ func (s *set) census(tx *store.Tx, index *fulltext.Reader) (c census, err error)
 	return c, nil
 }
 
-func (s *set) readCensus(tx *store.Tx) (census, error) {
+func (s *set) readInventory(tx *store.Tx) (inventory, error) {
 	index, err := fulltext.NewReader(tx)
 	if err != nil {
-		return census{}, err
+		return inventory{}, err
 	}
-	return s.census(tx, index)
+	return s.inventory(tx, index)
 }
 
 // Relink gives documents the vectors that are stored for their texts, which takes no model.
-// A document that is read again has a new number.
+// A document that is read again has a new document id, and so has lost its link.
 func Relink(tx *store.Tx, index *fulltext.Reader) error {
 	sets, err := loadSets(tx)
-	for i := 0; err == nil && i < len(sets); i++ {
-		err = sets[i].relink(tx, index)
+	if err != nil {
+		return err
 	}
-	return err
+	for i := range sets {
+		if err := sets[i].relink(tx, index); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *set) relink(tx *store.Tx, index *fulltext.Reader) error {
-	c, err := s.census(tx, index)
+	c, err := s.inventory(tx, index)
 	if err != nil || c.dead == 0 {
 		return err
 	}
 	var b batch
 	for _, d := range c.pending {
-		text, textErr := d.text(tx)
+		text, err := d.text(tx)
+		if err != nil {
+			return err
+		}
 		id, err := store.Value[uint32](tx, findText, s.id, hashOf(text))
-		if err := cmp.Or(textErr, err); err != nil {
+		if err != nil {
 			return err
 		}
 		if id != 0 {
@@ -141,7 +150,7 @@ func ReadCoverage(tx *store.Tx) (Coverage, error) {
 	if err != nil || len(sets) == 0 {
 		return Coverage{}, err
 	}
-	c, err := sets[0].readCensus(tx)
+	c, err := sets[0].readInventory(tx)
 	return Coverage{sets[0].name, !exists(sets[0].dir), c.messages, len(c.pending)}, err
 }
 
@@ -153,5 +162,8 @@ func (e *Engine) IsBehind(tx *store.Tx) (bool, error) {
 		return false, err
 	}
 	index, err := fulltext.NewReader(tx)
-	return err == nil && (sets[0].doneThrough < index.LastID || e.current(sets) != sets[0].dir), err
+	if err != nil {
+		return false, err
+	}
+	return sets[0].doneThrough < index.LastID || e.current(sets) != sets[0].dir, nil
 }

@@ -32,9 +32,14 @@ func measureScale(m *embed.Model) (s scale, err error) {
 		passages[i] = m.Whole(pair[1])
 	}
 	vectors, err := m.Embed(context.Background(), passages, 1, nil)
-	for i := 0; err == nil && i < len(pairs); i++ {
-		var query []float32
-		query, err = m.Query(pairs[i][0])
+	if err != nil {
+		return s, err
+	}
+	for i, pair := range pairs {
+		query, err := m.Query(pair[0])
+		if err != nil {
+			return s, err
+		}
 		for j, vector := range vectors {
 			mean, among := &s.unrelated, len(pairs)*(len(pairs)-1)
 			if j == i {
@@ -45,5 +50,5 @@ func measureScale(m *embed.Model) (s scale, err error) {
 			}
 		}
 	}
-	return s, err
+	return s, nil
 }

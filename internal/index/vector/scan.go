@@ -61,12 +61,14 @@ func (e *Engine) Scan(tx *store.Tx, index *fulltext.Reader, query string) (*Scan
 		return nil, err
 	}
 	lastText, err := store.Value[int](tx, "SELECT coalesce(max(id), 0) FROM vector_text")
-	var inMemory map[int64]batch
-	if err == nil && e.Resident {
-		inMemory, err = e.resident(tx, set)
-	}
 	if err != nil {
 		return nil, err
+	}
+	var inMemory map[int64]batch
+	if e.Resident {
+		if inMemory, err = e.resident(tx, set); err != nil {
+			return nil, err
+		}
 	}
 	s := &Scan{Model: model.Model, IsWhole: set.doneThrough > 0, set: set}
 	lastDoc := index.LastID
@@ -75,13 +77,15 @@ func (e *Engine) Scan(tx *store.Tx, index *fulltext.Reader, query string) (*Scan
 		e.scanning.RLock()
 		defer e.scanning.RUnlock()
 		s.texts, s.nearest = make([]uint32, lastDoc+1), make([]Match, lastText+1)
-		err := s.setQuery(query)
+		if err := s.setQuery(query); err != nil {
+			return err
+		}
 		for _, b := range inMemory {
-			if err == nil {
-				err = s.compare(b)
+			if err := s.compare(b); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
 	s.Wait = func() error {
 		if err := background.Wait(); err != nil || e.Resident {
@@ -96,14 +100,17 @@ const queryScale = 32000
 
 func (s *Scan) setQuery(text string) error {
 	vector, err := s.Query(text)
-	s.query = make([]int16, s.set.paddedSize())
-	if err == nil && len(vector) != s.set.size {
+	if err != nil {
+		return err
+	}
+	if len(vector) != s.set.size {
 		return ErrDamaged
 	}
+	s.query = make([]int16, s.set.paddedSize())
 	for i, v := range vector {
 		s.query[i] = int16(v * queryScale)
 	}
-	return err
+	return nil
 }
 
 func (s *Scan) compare(b batch) error {

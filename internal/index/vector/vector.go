@@ -62,8 +62,10 @@ func (b *batch) addLink(doc, text uint32) {
 // eachLink yields documents and their texts.
 func eachLink(links []byte) iter.Seq2[uint32, uint32] {
 	return func(yield func(doc, text uint32) bool) {
-		for rest := links; len(rest) >= linkSize && yield(binary.LittleEndian.Uint32(rest), binary.LittleEndian.Uint32(rest[4:])); {
-			rest = rest[linkSize:]
+		for rest := links; len(rest) >= linkSize; rest = rest[linkSize:] {
+			if !yield(binary.LittleEndian.Uint32(rest), binary.LittleEndian.Uint32(rest[4:])) {
+				return
+			}
 		}
 	}
 }
@@ -132,13 +134,18 @@ func dropSets(tx *store.Tx, but int64) error {
 // Prune deletes the vectors of documents that are no longer in the index.
 func Prune(tx *store.Tx, index *fulltext.Reader) error {
 	sets, err := loadSets(tx)
-	if err == nil {
-		err = Relink(tx, index)
+	if err != nil {
+		return err
 	}
-	for i := 0; err == nil && i < len(sets); i++ {
-		err = sets[i].prune(tx, index)
+	if err := Relink(tx, index); err != nil {
+		return err
 	}
-	return err
+	for i := range sets {
+		if err := sets[i].prune(tx, index); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *set) prune(tx *store.Tx, index *fulltext.Reader) error {
@@ -155,23 +162,32 @@ func (s *set) prune(tx *store.Tx, index *fulltext.Reader) error {
 		if err != nil {
 			return err
 		}
-		if isUsed[text] = isUsed[text] || live; !live {
+		isUsed[text] = isUsed[text] || live
+		if !live {
 			dead[uint32(doc)] = true
 		}
 	}
 	for text, used := range isUsed {
-		if !used && err == nil {
-			err = tx.Exec("DELETE FROM vector_text WHERE id = ?", int64(text))
+		if used {
+			continue
+		}
+		if err := tx.Exec("DELETE FROM vector_text WHERE id = ?", int64(text)); err != nil {
+			return err
 		}
 	}
-	if err != nil || len(dead) == 0 {
-		return err
+	if len(dead) == 0 {
+		return nil
 	}
 	ids, err := s.batchIDs(tx)
-	for i := 0; err == nil && i < len(ids); i++ {
-		err = s.pruneBatch(tx, ids[i], dead, isUsed)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, id := range ids {
+		if err := s.pruneBatch(tx, id, dead, isUsed); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *set) batchIDs(tx *store.Tx) ([]int64, error) {
@@ -185,6 +201,9 @@ func loadBatch(tx *store.Tx, id int64) (batch, error) {
 
 func (s *set) pruneBatch(tx *store.Tx, id int64, dead, isUsed map[uint32]bool) error {
 	old, err := loadBatch(tx, id)
+	if err != nil {
+		return err
+	}
 	var kept batch
 	for doc, text := range eachLink(old.links) {
 		if !dead[doc] {
@@ -196,8 +215,8 @@ func (s *set) pruneBatch(tx *store.Tx, id int64, dead, isUsed map[uint32]bool) e
 			kept.passages = append(kept.passages, passage...)
 		}
 	}
-	if err != nil || len(kept.links) == len(old.links) && len(kept.passages) == len(old.passages) {
-		return err
+	if len(kept.links) == len(old.links) && len(kept.passages) == len(old.passages) {
+		return nil
 	}
 	if _, err := takeBatch(tx, id); err != nil {
 		return err

@@ -77,13 +77,16 @@ func (f *file) readLog(log io.ReaderAt) {
 		if _, err := log.ReadAt(frame[:], at); err != nil || string(frame[8:16]) != string(header[16:24]) {
 			return
 		}
-		if uncommitted[binary.BigEndian.Uint32(frame[:])] = at + frameHeader; binary.BigEndian.Uint32(frame[4:]) != 0 {
+		pageNumber, pagesAfterCommit := binary.BigEndian.Uint32(frame[:]), binary.BigEndian.Uint32(frame[4:])
+		uncommitted[pageNumber] = at + frameHeader
+		if pagesAfterCommit != 0 { // only a commit's frame has it
 			for number, offset := range uncommitted {
-				if f.inLog[number] = offset; number <= f.pages+uint32(len(uncommitted)) {
+				f.inLog[number] = offset
+				if number <= f.pages+uint32(len(uncommitted)) {
 					f.pages = max(f.pages, number)
 				}
 			}
-			f.pages = max(f.pages, min(binary.BigEndian.Uint32(frame[4:]), f.pages+uint32(len(f.inLog))))
+			f.pages = max(f.pages, min(pagesAfterCommit, f.pages+uint32(len(f.inLog))))
 			clear(uncommitted)
 		}
 	}
@@ -142,7 +145,8 @@ func (f *file) cell(data []byte, kind byte) (row Row, ok bool) {
 	}
 	local := int(size)
 	if local > mostLocal {
-		if local = leastLocal + (local-leastLocal)%(f.pageSize-4); local > mostLocal {
+		local = leastLocal + (local-leastLocal)%(f.pageSize-4)
+		if local > mostLocal {
 			local = leastLocal
 		}
 	}
@@ -185,7 +189,8 @@ func record(payload []byte) (values []Value, ok bool) {
 		case serial <= 9:
 			v.Kind, v.Integer = 'i', serial-8
 		case serial >= 12:
-			if size = (serial - 12) / 2; serial%2 == 1 {
+			size = (serial - 12) / 2
+			if serial%2 == 1 {
 				v.Kind = 't'
 			}
 		}
@@ -211,7 +216,8 @@ func varint(data []byte) (n int64, rest []byte) {
 		if i == 8 {
 			return n<<8 | int64(b), data[9:]
 		}
-		if n = n<<7 | int64(b&0x7f); b < 0x80 {
+		n = n<<7 | int64(b&0x7f)
+		if b < 0x80 {
 			return n, data[i+1:]
 		}
 	}

@@ -83,7 +83,7 @@ func addNotes(im *ingest.Import, old *store.Tx) error {
 	if err != nil || len(last) == 0 {
 		return err
 	}
-	return im.Notes.UseUp(last[0])
+	return im.Notes.ReserveIDs(last[0])
 }
 
 func addSideTables(im *ingest.Import, old *store.Tx) error {

@@ -52,14 +52,7 @@ func Assess(dir string) (Need, error) {
 	if err := store.FinishReplace(dir); err != nil {
 		return Nothing, err
 	}
-	s, err := store.Peek(dir)
-	isUnfinished := false
-	if err == nil {
-		defer s.Close()
-		if _, err = s.Check(); err == nil {
-			isUnfinished, err = IsUnfinished(s)
-		}
-	}
+	isUnfinished, err := checkStore(dir)
 	switch {
 	case errors.Is(err, store.ErrDamaged):
 		return Replacing, nil
@@ -69,6 +62,19 @@ func Assess(dir string) (Need, error) {
 		return Finishing, nil
 	}
 	return Nothing, err
+}
+
+// checkStore runs the integrity check on a folder's store, and then [IsUnfinished].
+func checkStore(dir string) (isUnfinished bool, err error) {
+	s, err := store.Peek(dir)
+	if err != nil {
+		return false, err
+	}
+	defer s.Close()
+	if _, err := s.Check(); err != nil {
+		return false, err
+	}
+	return IsUnfinished(s)
 }
 
 // IsUnfinished reports whether a repair stopped before it had recovered the history.
@@ -89,13 +95,6 @@ func Replace(ctx context.Context, dir string, now time.Time) error {
 // Finish recovers the history.
 func Finish(ctx context.Context, ix *ingest.Indexer) (r Report, err error) {
 	dir := filepath.Dir(ix.Store.Path)
-	sessions := func(condition string) (n int) {
-		err = errors.Join(err, ix.Store.Read(func(tx *store.Tx) (err error) {
-			n, err = store.Value[int](tx, "SELECT count(*) FROM session WHERE messages > 0 AND "+condition)
-			return err
-		}))
-		return n
-	}
 	if _, err = ix.Index(ctx, ingest.Options{}); err != nil {
 		return r, err
 	}
@@ -105,9 +104,7 @@ func Finish(ctx context.Context, ix *ingest.Indexer) (r Report, err error) {
 			return r, err
 		}
 	}
-	const isImported = "main_source IN (SELECT id FROM source WHERE import_key <> 0)"
-	r.FromDisk, r.FromArchive, r.FromDatabase = sessions("NOT gone"), sessions("gone AND NOT "+isImported), sessions("gone AND "+isImported)
-	if err != nil {
+	if err := ix.Store.Read(r.countSessions); err != nil {
 		return r, err
 	}
 	return r, ix.Store.Write(func(tx *store.Tx) (err error) {
@@ -116,6 +113,20 @@ func Finish(ctx context.Context, ix *ingest.Indexer) (r Report, err error) {
 		}
 		return tx.SetFact(unfinished, 0)
 	})
+}
+
+// countSessions counts the store's sessions by where they were recovered from.
+func (r *Report) countSessions(tx *store.Tx) (err error) {
+	const count = "SELECT count(*) FROM session WHERE messages > 0 AND "
+	const isImported = "main_source IN (SELECT id FROM source WHERE import_key <> 0)"
+	if r.FromDisk, err = store.Value[int](tx, count+"NOT gone"); err != nil {
+		return err
+	}
+	if r.FromArchive, err = store.Value[int](tx, count+"gone AND NOT "+isImported); err != nil {
+		return err
+	}
+	r.FromDatabase, err = store.Value[int](tx, count+"gone AND "+isImported)
+	return err
 }
 
 // salvageHistory exports each session that may have had more than the files now give, and imports those that come out whole.
@@ -140,22 +151,32 @@ func salvageHistory(ctx context.Context, ix *ingest.Indexer, path, scratch strin
 			return err
 		}
 		for _, s := range sessions {
-			if in, err := exportOf(old, s.row, scratch); err == nil {
-				err := in.Into(im)
-				if in.Close(); err != nil {
-					return err
-				}
-			} else if !errors.Is(err, errNotWhole) {
+			isLost, err := salvageSession(im, old, s, scratch)
+			if err != nil {
 				return err
-			} else if isStored, err := store.Value[bool](im.Tx, "SELECT 1 FROM session WHERE agent = ? AND key = ?", s.agent, s.key); err != nil {
-				return err
-			} else if !isStored && lost != nil {
+			}
+			if isLost && lost != nil {
 				*lost++
 			}
 		}
 		return nil
 	})
 	return lost, err
+}
+
+// salvageSession imports one session of the damaged store. It is lost if it cannot be read whole,
+// and the new store does not have it either.
+func salvageSession(im *ingest.Import, old *store.Store, s session, scratch string) (isLost bool, err error) {
+	in, err := exportOf(old, s.row, scratch)
+	if errors.Is(err, errNotWhole) {
+		isStored, err := store.Value[bool](im.Tx, "SELECT 1 FROM session WHERE agent = ? AND key = ?", s.agent, s.key)
+		return !isStored, err
+	}
+	if err != nil {
+		return false, err
+	}
+	defer in.Close()
+	return false, in.Into(im)
 }
 
 type session struct {

@@ -28,7 +28,8 @@ func salvageWritten(path string, fresh *store.Store) error {
 	var tombstones, dismissals []carve.Row
 	err := carve.Each(path, store.PageSize, func(row carve.Row) {
 		const uuidLength, deadEndLength = 36, 8
-		switch v := row.Values; row.Shape() {
+		v := row.Values
+		switch row.Shape() {
 		case noteShape:
 			if n := noteOf(row); len(n.UUID) == uuidLength && n.UpdatedAt >= notes[n.UUID].UpdatedAt {
 				notes[n.UUID] = n
