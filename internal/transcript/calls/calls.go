@@ -44,7 +44,8 @@ func flatten(out *strings.Builder, name string, s *jsonscan.Scanner) {
 			name = "" // or a long name would be repeated for each of a million items
 		}
 	case '"':
-		if value = s.Text().String(); value != "" && redact.IsSecretName(name) {
+		value = s.Text().String()
+		if value != "" && redact.IsSecretName(name) {
 			value = strconv.Quote(value) // or redaction could not tell where it ends
 		}
 	default:

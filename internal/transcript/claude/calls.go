@@ -61,7 +61,8 @@ func describeCall(m *transcript.Message, b *block) {
 // ChangeOf returns what a call would do to a file, if it would change one.
 func ChangeOf(tool string, input []byte) (transcript.FileTouch, bool) {
 	var m transcript.Message
-	if describeCall(&m, &block{name: text(tool), input: input}); len(m.Files) == 0 || len(m.Files[0].Changes) == 0 {
+	describeCall(&m, &block{name: text(tool), input: input})
+	if len(m.Files) == 0 || len(m.Files[0].Changes) == 0 {
 		return transcript.FileTouch{}, false
 	}
 	return m.Files[0], true

@@ -14,7 +14,8 @@ import (
 // This file handles the records that are neither a user's nor the assistant's turn.
 
 func (r *reader) readSystem() {
-	switch line := r.line.Data; string(r.record.subtype) {
+	line := r.line.Data
+	switch string(r.record.subtype) {
 	case "compact_boundary":
 		facts := rawField(line, "compactMetadata")
 		trigger, tokens := cmp.Or(field(facts, "trigger").String(), "auto"), count(facts, "preTokens")
@@ -66,7 +67,8 @@ func (r *reader) readProgress() {
 }
 
 func (r *reader) readBookkeeping() {
-	switch line := r.line.Data; string(r.record.kind) {
+	line := r.line.Data
+	switch string(r.record.kind) {
 	case "custom-title":
 		r.readTitle(transcript.CustomTitleSeq, field(line, "customTitle"))
 	case "ai-title":

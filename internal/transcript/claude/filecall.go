@@ -27,7 +27,8 @@ func (*Agent) ReadFileCall(uid, callID string, callLine, resultLine []byte) []tr
 		}
 	}
 	var m transcript.Message
-	if describeCall(&m, use); m.Files == nil {
+	describeCall(&m, use)
+	if m.Files == nil {
 		return nil
 	}
 	touch := &m.Files[0]
@@ -164,7 +165,8 @@ func scanFileRead(s *jsonscan.Scanner, touch *transcript.FileTouch) {
 	}) {
 		return
 	}
-	if touch.Lines = total; start <= 1 && len(lines) == total {
+	touch.Lines = total
+	if start <= 1 && len(lines) == total {
 		touch.Old = content
 		return
 	}

@@ -26,7 +26,8 @@ func (*Agent) ParsePrompt(line []byte) (session string, m transcript.Message, ok
 	}
 	m.Type, m.Text, m.Time, m.Dir = transcript.Prompt, strings.TrimSpace(entry.Display), entry.Timestamp, entry.Project
 	if name, _, hasMore := strings.Cut(m.Text, " "); strings.HasPrefix(name, "/") && strings.Count(name, "/") == 1 {
-		if m.Type = transcript.Command; !hasMore {
+		m.Type = transcript.Command
+		if !hasMore {
 			return "", m, false
 		}
 	}

@@ -71,8 +71,11 @@ func readTranscript(path string, from transcript.Checkpoint, yield func(*transcr
 				r.readLine()
 			}
 		}
-		if err := cmp.Or(file.Err(), r.err); err != nil {
+		if err := file.Err(); err != nil {
 			return err
+		}
+		if r.err != nil {
+			return r.err
 		}
 		batch, err := r.finishBatch()
 		if err != nil || !yield(batch, nil) {

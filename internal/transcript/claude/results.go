@@ -48,7 +48,8 @@ func (r *reader) toolResult(rec *record, b *block) result {
 		if rec.isDenied || IsRefusal(res.output) {
 			res.outcome = transcript.Refused
 		}
-		if res.bare = !startsWithTag(res.output, "tool_use_error"); !res.bare {
+		res.bare = !startsWithTag(res.output, "tool_use_error")
+		if !res.bare {
 			res.output = tagText(res.output, "tool_use_error")
 		}
 	}

@@ -28,8 +28,12 @@ func ReadRetention(configDir, projectDir string) Retention {
 		filepath.Join(projectDir, ".claude", "settings.local.json"), filepath.Join(projectDir, ".claude", "settings.json"), userSettings,
 	} {
 		content, err := textfile.Read(file)
+		if err != nil {
+			continue
+		}
 		s := jsonscan.New([]byte(content))
-		if s.Skip(); err != nil || s.Finish() != nil {
+		s.Skip()
+		if s.Finish() != nil {
 			continue
 		}
 		if value := rawField([]byte(content), "cleanupPeriodDays"); len(value) > 0 && '0' <= value[0] && value[0] <= '9' {

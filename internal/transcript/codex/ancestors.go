@@ -50,7 +50,8 @@ func (a *Agent) sessionAbove(header *payload, path string) string {
 		}
 		session = from.Parent
 		path = a.findParent(from, filepath.Dir(path))
-		if header = readHeaderOf(path); header == nil {
+		header = readHeaderOf(path)
+		if header == nil {
 			break
 		}
 	}

@@ -62,7 +62,8 @@ func describeCall(m *transcript.Message, item *payload) arguments {
 	case scriptTool:
 		describeScript(m, item.Input)
 	case "view_image", "read_file":
-		if call.Action, m.Text = transcript.Read, cmp.Or(args.Path, args.File); m.Text != "" {
+		call.Action, m.Text = transcript.Read, cmp.Or(args.Path, args.File)
+		if m.Text != "" {
 			m.Files = []transcript.FileTouch{{Path: m.Text, Action: transcript.Read}}
 		}
 	case "grep_files", "list_dir":
@@ -76,7 +77,8 @@ func describeCall(m *transcript.Message, item *payload) arguments {
 		}
 		call.Action, m.Text = transcript.Todo, strings.Join(steps, "\n")
 	}
-	if m.Text = cmp.Or(m.Text, item.Input); m.Text == "" {
+	m.Text = cmp.Or(m.Text, item.Input)
+	if m.Text == "" {
 		m.Text = calls.Flatten(raw)
 	}
 	return args

@@ -73,7 +73,8 @@ func (p *parser) readPrompt(text string) {
 	if hash == p.LastPrompt {
 		return
 	}
-	if p.LastPrompt = hash; p.Turn == "" {
+	p.LastPrompt = hash
+	if p.Turn == "" {
 		p.Scope = digest(p.Scope, hash)
 	}
 	p.say(p.promptType(), text)
@@ -114,7 +115,8 @@ func (p *parser) readEvent(event *payload) error {
 		p.say(transcript.Notice, event.Message.String())
 	case "thread_name_updated":
 		title := p.message(transcript.Title, event.ThreadName, "title@"+p.ID)
-		if title.Seq = transcript.CustomTitleSeq; p.Thread == "" && !p.Replaying {
+		title.Seq = transcript.CustomTitleSeq
+		if p.Thread == "" && !p.Replaying {
 			p.batch.Messages = append(p.batch.Messages, title)
 		}
 	default:

@@ -56,7 +56,8 @@ func (p *parser) Parse(line jsonl.Line, b *transcript.Batch) error {
 	}
 	p.follow(rec, p.Time-previous)
 
-	switch item := rec.Payload; rec.Type {
+	item := rec.Payload
+	switch rec.Type {
 	case "session_meta", "state", "world_state", "retained_context", "dynamic_tools_updated", "security_risk_score", "inter_agent_communication_metadata":
 	case "inter_agent_communication":
 		p.say(transcript.Task, item.Content.String())
@@ -74,7 +75,8 @@ func (p *parser) Parse(line jsonl.Line, b *transcript.Batch) error {
 	case "compacted":
 		p.add(transcript.Compaction, "Conversation compacted", p.uid("compaction", p.Total))
 		summary := p.message(transcript.Summary, item.Message.String(), p.uid("summary", item.Message))
-		if summary.Seq++; summary.Text != "" {
+		summary.Seq++
+		if summary.Text != "" {
 			b.Messages = append(b.Messages, summary)
 		}
 	default:

@@ -71,7 +71,8 @@ func (p *parser) readUsageRecord(rec *payload) {
 
 func (p *parser) count(key string, u usage) {
 	tokens := transcript.Tokens{Output: max(0, u.Output), CacheRead: max(0, u.CacheRead), CacheWrite5m: max(0, u.CacheWrite)}
-	if tokens.Input = max(0, u.Input-tokens.Prompt()); tokens == (transcript.Tokens{}) {
+	tokens.Input = max(0, u.Input-tokens.Prompt())
+	if tokens == (transcript.Tokens{}) {
 		return
 	}
 	response := transcript.Response{Position: p.position(), Key: key, Model: cmp.Or(p.Model, "unknown"), Tariff: p.Tariff, Tokens: tokens, Lines: 1, LineTokens: tokens}

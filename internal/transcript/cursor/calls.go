@@ -40,7 +40,8 @@ func toolCall(b *block) (m transcript.Message, plan string) {
 	if m.Call.Name == "CreatePlan" && in.Plan != "" {
 		return m, in.Plan
 	}
-	if describe(&m, &in); m.Text == "" && raw != nil {
+	describe(&m, &in)
+	if m.Text == "" && raw != nil {
 		m.Text = calls.Flatten(raw)
 	}
 	return m, ""
@@ -49,7 +50,8 @@ func toolCall(b *block) (m transcript.Message, plan string) {
 func describe(m *transcript.Message, in *input) {
 	call := &m.Call
 	touch := func(action transcript.Action, changes ...transcript.Change) {
-		if call.Action, m.Text = action, in.Path; in.Path != "" {
+		call.Action, m.Text = action, in.Path
+		if in.Path != "" {
 			m.Files = []transcript.FileTouch{{Path: in.Path, Action: action, Changes: changes}}
 		}
 	}
@@ -63,7 +65,8 @@ func describe(m *transcript.Message, in *input) {
 	case "StrReplace":
 		touch(transcript.Edit, transcript.Replacement(in.OldString, in.NewString, in.ReplaceAll))
 	case "Delete":
-		if touch(transcript.Edit); m.Files != nil {
+		touch(transcript.Edit)
+		if m.Files != nil {
 			m.Files[0].Removes = true
 		}
 	case "ApplyPatch":
@@ -71,7 +74,8 @@ func describe(m *transcript.Message, in *input) {
 		call.Action, m.Text = transcript.Edit, calls.Paths(m.Files)
 	case "Grep", "rg", "Glob", "LS", "SemanticSearch":
 		what, where := cmp.Or(in.Pattern, in.GlobPattern, in.Query), cmp.Or(in.Path, in.TargetDirectory)
-		if call.Action, m.Text = transcript.Find, cmp.Or(what, where); what != "" && where != "" {
+		call.Action, m.Text = transcript.Find, cmp.Or(what, where)
+		if what != "" && where != "" {
 			m.Text += " in " + where
 		}
 	case "Task", "Subagent":
@@ -99,12 +103,14 @@ func joinResults(messages []transcript.Message, r *record) {
 			continue
 		}
 		call := &messages[i].Call
-		if call.Outcome = transcript.Succeeded; b.Result != nil {
+		call.Outcome = transcript.Succeeded
+		if b.Result != nil {
 			call.Output = calls.Flatten(b.Result)
 		}
 		switch shell := shellResult().FindStringSubmatch(call.Output); {
 		case shell != nil && call.Action == transcript.Shell:
-			if call.Output = strings.TrimSpace(cmp.Or(shell[2], call.Output[len(shell[0]):])); shell[1] != "0" {
+			call.Output = strings.TrimSpace(cmp.Or(shell[2], call.Output[len(shell[0]):]))
+			if shell[1] != "0" {
 				call.Outcome, call.Output = transcript.Failed, "Exit code "+shell[1]+"\n"+call.Output
 			}
 		case strings.HasPrefix(call.Output, "Rejected:"):

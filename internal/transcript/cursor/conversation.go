@@ -69,7 +69,8 @@ func (c *conversation) read(r *record) (messages []transcript.Message, problem e
 		return nil, jsonl.Unknown(cmp.Or(r.Role, r.Type))
 	}
 	add := func(m transcript.Message) {
-		if m.Text = strings.TrimSpace(m.Text); m.Text != "" || m.Type == transcript.Tool {
+		m.Text = strings.TrimSpace(m.Text)
+		if m.Text != "" || m.Type == transcript.Tool {
 			messages = append(messages, c.place(m))
 		}
 	}
@@ -106,7 +107,8 @@ func (c *conversation) place(m transcript.Message) transcript.Message {
 	var within string
 	switch m.Type {
 	case transcript.Prompt:
-		if c.Turn, c.Replies, c.Others = c.Turn+1, 0, 0; c.thread != "" {
+		c.Turn, c.Replies, c.Others = c.Turn+1, 0, 0
+		if c.thread != "" {
 			m.Type = transcript.Task
 		}
 	case transcript.Reply:

@@ -57,7 +57,8 @@ func (p lineParser) Parse(line jsonl.Line, b *transcript.Batch) error {
 		return err
 	}
 	for i, m := range messages {
-		if m.Seq, m.Offset = line.Offset+int64(i), line.Offset; m.Time == 0 {
+		m.Seq, m.Offset = line.Offset+int64(i), line.Offset
+		if m.Time == 0 {
 			m.Time, p.FileTime = p.fileTime, p.fileTime
 		}
 		b.Messages = append(b.Messages, m)

@@ -28,7 +28,8 @@ func (r *Record) Add(m transcript.Message) transcript.Position {
 
 // Say adds a text, unless it is blank.
 func (r *Record) Say(t transcript.Type, text string) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		r.Add(transcript.Message{Type: t, Text: text})
 	}
 }

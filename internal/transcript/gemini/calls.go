@@ -117,7 +117,8 @@ func applyResult(call *transcript.Call, t *toolCall) {
 	case "cancelled":
 		call.Outcome = transcript.Refused
 	case "error":
-		if call.Outcome = transcript.Failed; strings.HasPrefix(call.Output, "Tool execution") && strings.Contains(call.Output, "denied by policy") {
+		call.Outcome = transcript.Failed
+		if strings.HasPrefix(call.Output, "Tool execution") && strings.Contains(call.Output, "denied by policy") {
 			call.Outcome = transcript.Refused
 		}
 	}
@@ -156,7 +157,8 @@ func readShellReport(call *transcript.Call) {
 		if end < 0 || !isLabelled {
 			continue
 		}
-		if output = output[:end]; label == "Exit Code: " && value != "(none)" {
+		output = output[:end]
+		if label == "Exit Code: " && value != "(none)" {
 			code = value
 		} else if label == "Signal: " && value != "(none)" && value != "0" {
 			call.Outcome = transcript.Failed

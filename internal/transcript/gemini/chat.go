@@ -112,7 +112,8 @@ func (c *chat) readMetadata(m *metadata, offset int64, b *transcript.Batch) {
 
 // readList takes what is new from a list that replaces the client's own. That list is what the
 // model is sent, so it lacks whatever was compacted or masked, and those messages stay here.
-func (c *chat) readList(list []json.RawMessage, offset int64, b *transcript.Batch) (err error) {
+// A message that cannot be read does not stop the others, and the first such error is returned.
+func (c *chat) readList(list []json.RawMessage, offset int64, b *transcript.Batch) (firstErr error) {
 	messages := make([]message, len(list))
 	for i, raw := range list {
 		messages[i] = loose.Decode[message](raw)
@@ -127,10 +128,12 @@ func (c *chat) readList(list []json.RawMessage, offset int64, b *transcript.Batc
 			c.slotOf(m.ID) // what a compaction keeps is repeated under new ids
 		default:
 			isCompacted = m.isCompaction()
-			err = cmp.Or(err, c.put(m, offset, b))
+			if err := c.put(m, offset, b); err != nil && firstErr == nil {
+				firstErr = err
+			}
 		}
 	}
-	return err
+	return firstErr
 }
 
 func (c *chat) readMessage(raw []byte, offset int64, b *transcript.Batch) error {

@@ -43,11 +43,11 @@ func openSnapshot(path string) (snapshot, error) {
 	if err != nil {
 		return snapshot{}, err
 	}
-	s, sum := snapshot{File: file, size: info.Size()}, crc32.NewIEEE()
-	if err = errTooLarge; s.size <= maxSnapshot {
-		_, err = io.Copy(sum, s.from(0))
+	if info.Size() > maxSnapshot {
+		return snapshot{}, errors.Join(errTooLarge, file.Close())
 	}
-	if err != nil {
+	s, sum := snapshot{File: file, size: info.Size()}, crc32.NewIEEE()
+	if _, err := io.Copy(sum, s.from(0)); err != nil {
 		return snapshot{}, errors.Join(err, file.Close())
 	}
 	s.proof = binary.LittleEndian.AppendUint32(nil, sum.Sum32())
@@ -83,26 +83,40 @@ func (s snapshot) walk(visit func(raw []byte, offset int64) bool) (m metadata, e
 		return m, errNotChat
 	}
 	fields := map[string]*string{"sessionid": &m.SessionID, "projecthash": &m.ProjectHash, "kind": &m.Kind, "summary": &m.Summary}
-	isWhole, hasList := true, false
-	for isWhole && decoder.More() {
+	hasList := false
+	for decoder.More() {
 		key, _ := decoder.Token() // a fault shows in the value too
 		name, _ := key.(string)
-		switch name = strings.ToLower(name); {
+		name = strings.ToLower(name)
+		switch {
 		case fields[name] != nil:
-			isWhole = decoder.Decode(fields[name]) == nil
+			if decoder.Decode(fields[name]) != nil {
+				return m, errNotChat
+			}
 		case name != "messages":
-			isWhole = key != nil && decoder.Decode(new(json.RawMessage)) == nil
+			if key == nil || decoder.Decode(new(json.RawMessage)) != nil {
+				return m, errNotChat
+			}
 		default:
-			for isWhole, hasList = next('['), true; isWhole && decoder.More(); {
+			hasList = true
+			if !next('[') {
+				return m, errNotChat
+			}
+			for decoder.More() {
 				var raw json.RawMessage
-				if isWhole = decoder.Decode(&raw) == nil; isWhole && !visit(raw, start+decoder.InputOffset()-int64(len(raw))) {
+				if decoder.Decode(&raw) != nil {
+					return m, errNotChat
+				}
+				if !visit(raw, start+decoder.InputOffset()-int64(len(raw))) {
 					return m, errStopped
 				}
 			}
-			isWhole = isWhole && next(']')
+			if !next(']') {
+				return m, errNotChat
+			}
 		}
 	}
-	if !isWhole || !hasList || !next('}') {
+	if !hasList || !next('}') {
 		return m, errNotChat
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {

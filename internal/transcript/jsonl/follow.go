@@ -54,11 +54,17 @@ func Follow[State any](path string, from transcript.Checkpoint, newParser func(*
 				var line Line
 				if line, more = file.Next(); more {
 					hasLines = true
-					parse(parser, line, b)
+					if err := parse(parser, line, b); err != nil {
+						b.Problems = append(b.Problems, ProblemOf(line.Number, err))
+					}
 				}
 			}
+			if err := file.Err(); err != nil {
+				yield(nil, err)
+				return
+			}
 			saved, err := json.Marshal(state)
-			if err := cmp.Or(file.Err(), err); err != nil {
+			if err != nil {
 				yield(nil, err)
 				return
 			}
@@ -73,20 +79,18 @@ func Follow[State any](path string, from transcript.Checkpoint, newParser func(*
 	}
 }
 
-func parse(parser Parser, line Line, b *transcript.Batch) {
-	err := ErrTooLong
-	if !line.TooLong {
-		err = checkObject(line.Data)
+// parse gives a line to the parser, if it is a whole object within the limits.
+func parse(parser Parser, line Line, b *transcript.Batch) error {
+	if line.TooLong {
+		return ErrTooLong
 	}
-	if err == nil {
-		err = CheckBlocks(line.Data)
+	if err := checkObject(line.Data); err != nil {
+		return err
 	}
-	if err == nil {
-		err = parser.Parse(line, b)
+	if err := CheckBlocks(line.Data); err != nil {
+		return err
 	}
-	if err != nil {
-		b.Problems = append(b.Problems, ProblemOf(line.Number, err))
-	}
+	return parser.Parse(line, b)
 }
 
 // ProblemOf words the error of a record that is passed over.

@@ -67,11 +67,11 @@ func OpenRegular(path string) (*os.File, os.FileInfo, error) {
 		return nil, nil, err
 	}
 	info, err := file.Stat()
-	if err == nil && !info.Mode().IsRegular() {
-		err = ErrNotRegular
-	}
 	if err != nil {
 		return nil, nil, errors.Join(err, file.Close())
+	}
+	if !info.Mode().IsRegular() {
+		return nil, nil, errors.Join(ErrNotRegular, file.Close())
 	}
 	return file, info, nil
 }

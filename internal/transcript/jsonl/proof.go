@@ -33,7 +33,8 @@ func (p *proof) add(raw []byte) {
 		return
 	}
 	p.Sum = extend(p.Sum, raw)
-	if p.OpenLine = raw[len(raw)-1] != '\n'; !p.OpenLine {
+	p.OpenLine = raw[len(raw)-1] != '\n'
+	if !p.OpenLine {
 		p.Lines++
 	}
 }

@@ -30,7 +30,8 @@ func toolCall(p *part) (m transcript.Message, answer string) {
 	var in input
 	_ = snapshot.Decode(p.State.Input, &in) // it is no object while it streams
 	m = transcript.Message{Type: transcript.Tool, Call: transcript.Call{ID: cmp.Or(p.CallID, p.ID), Name: cmp.Or(p.Tool, p.Name)}}
-	if describe(&m, &in); m.Text == "" && len(p.State.Input) > 0 {
+	describe(&m, &in)
+	if m.Text == "" && len(p.State.Input) > 0 {
 		m.Text = calls.Flatten(p.State.Input)
 	}
 	call, state := &m.Call, &p.State
@@ -44,7 +45,8 @@ func toolCall(p *part) (m transcript.Message, answer string) {
 		if call.Action == transcript.Shell {
 			noteExit(call, cmp.Or(state.Metadata.Exit, state.Structured.Exit))
 		}
-		if whole := state.Metadata.FileDiff; call.Name == "edit" && m.Files != nil {
+		if call.Name == "edit" && m.Files != nil {
+			whole := state.Metadata.FileDiff
 			m.Files[0].Old, m.Files[0].New = transcript.CopyOf(whole.Before), transcript.CopyOf(whole.After)
 		}
 		if call.Name == "question" {
@@ -65,7 +67,8 @@ func toolCall(p *part) (m transcript.Message, answer string) {
 func describe(m *transcript.Message, in *input) {
 	call := &m.Call
 	touch := func(action transcript.Action, changes ...transcript.Change) {
-		if call.Action, m.Text = action, cmp.Or(in.FilePath, in.Path); m.Text != "" {
+		call.Action, m.Text = action, cmp.Or(in.FilePath, in.Path)
+		if m.Text != "" {
 			m.Files = []transcript.FileTouch{{Path: m.Text, Action: action, Changes: changes}}
 		}
 	}
@@ -129,7 +132,8 @@ func answers(in *input, given [][]string) string {
 // userShell is a command that the user ran with "!".
 func userShell(m *message) transcript.Message {
 	call := transcript.Call{Name: "UserShell", Action: transcript.Shell, Outcome: transcript.Succeeded, Output: string(m.Output)}
-	if noteExit(&call, m.Exit); m.Status == "running" {
+	noteExit(&call, m.Exit)
+	if m.Status == "running" {
 		call.Outcome = transcript.Pending
 	}
 	return transcript.Message{Type: transcript.Tool, Text: m.Command, Call: call}

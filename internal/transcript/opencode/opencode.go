@@ -84,7 +84,8 @@ func (a *Agent) isDatabase(name string) bool {
 // Sources implements [transcript.Agent].
 func (a *Agent) Sources(folder string, files []transcript.File) (sources []transcript.Source, err error) {
 	for _, f := range files {
-		switch path := filepath.Join(folder, f.Name); {
+		path := filepath.Join(folder, f.Name)
+		switch {
 		case a.isDatabase(f.Name):
 			sessions, err := sessionsIn(path)
 			if err != nil {

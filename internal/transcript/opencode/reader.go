@@ -93,7 +93,8 @@ func (r *reader) isInherited(m *message) bool {
 }
 
 func (r *reader) begin(m *message) {
-	if r.sameAt++; m.Time.Created != r.at.Time {
+	r.sameAt++
+	if m.Time.Created != r.at.Time {
 		r.sameAt = 0
 	}
 	r.at.Time, r.at.Dir, r.emitted = m.Time.Created, cmp.Or(m.Path.Cwd, r.at.Dir), 0
@@ -119,7 +120,8 @@ func (r *reader) emit(m transcript.Message) {
 }
 
 func (r *reader) say(t transcript.Type, text string) {
-	if text = strings.TrimSpace(text); text != "" {
+	text = strings.TrimSpace(text)
+	if text != "" {
 		r.emit(transcript.Message{Type: t, Text: text})
 	}
 }

@@ -135,12 +135,14 @@ func walkFiles(sessionFile string, sink *snapshot.Sink) error {
 			return err
 		}
 		paths, err := recordFiles(sessionFile, "part", file.id)
-		parts := make([][]byte, len(paths))
-		for i := 0; err == nil && i < len(paths); i++ {
-			parts[i], err = readFile(paths[i])
-		}
 		if err != nil {
 			return err
+		}
+		parts := make([][]byte, len(paths))
+		for i, path := range paths {
+			if parts[i], err = readFile(path); err != nil {
+				return err
+			}
 		}
 		r.read(message{}, data, parts)
 	}

@@ -70,7 +70,8 @@ func (c *content) UnmarshalJSON(data []byte) error {
 func (c content) text() string {
 	texts := make([]string, len(c))
 	for i, b := range c {
-		if texts[i] = b.Text; b.Type == "image" {
+		texts[i] = b.Text
+		if b.Type == "image" {
 			texts[i] = "[image]"
 		}
 	}

@@ -58,7 +58,8 @@ func (s *Sink) Message(m transcript.Message) {
 
 // Response adds the usage of a response.
 func (s *Sink) Response(r transcript.Response) {
-	if r.Seq = s.Seq(); s.count(item{content: xxhash.Sum64(fmt.Append(nil, r))}) {
+	r.Seq = s.Seq()
+	if s.count(item{content: xxhash.Sum64(fmt.Append(nil, r))}) {
 		s.batch.Responses = append(s.batch.Responses, r)
 	}
 }
@@ -73,7 +74,8 @@ func (s *Sink) ClientCost(c transcript.ClientCost) {
 
 // Problem notes a record that is passed over.
 func (s *Sink) Problem(err error) {
-	if p := jsonl.ProblemOf(s.Seq()+1, err); s.count(item{content: xxhash.Sum64String(p.Detail)}) {
+	p := jsonl.ProblemOf(s.Seq()+1, err)
+	if s.count(item{content: xxhash.Sum64String(p.Detail)}) {
 		s.batch.Problems = append(s.batch.Problems, p)
 	}
 }
@@ -104,7 +106,8 @@ func (s *Sink) count(i item) bool {
 		s.hadSum = i.addTo(s.hadSum, wasOpen)
 	}
 	isOpen := i.isOpen && len(s.now.Open) < mostOpen
-	if s.now.Sum = i.addTo(s.now.Sum, isOpen); isOpen {
+	s.now.Sum = i.addTo(s.now.Sum, isOpen)
+	if isOpen {
 		s.now.Open = append(s.now.Open, seq)
 	}
 	if seq == 0 {
@@ -127,8 +130,10 @@ func (s *Sink) flush() {
 func check(walk Walk, covered transcript.Checkpoint) (s *Sink, holds bool, err error) {
 	s = new(Sink)
 	isKnown := json.Unmarshal(covered.State, &s.had) == nil
-	err = walk(s)
-	return s, err == nil && isKnown && s.now.Count >= s.had.Count && s.hadSum == s.had.Sum, err
+	if err := walk(s); err != nil {
+		return s, false, err
+	}
+	return s, isKnown && s.now.Count >= s.had.Count && s.hadSum == s.had.Sum, nil
 }
 
 // Holds is [transcript.Agent.Holds] for a source that can be walked.
@@ -167,7 +172,8 @@ func read(walk Walk, from transcript.Checkpoint, send func(*transcript.Batch)) e
 		s.had, s.batchAt = checked.had, from.Offset
 	}
 	s.send = func(b *transcript.Batch) {
-		if whole := &checked.Whole; s.bytes > 0 {
+		if s.bytes > 0 {
+			whole := &checked.Whole
 			b.Session, b.Dir, b.ClientVersion, b.Subagent = whole.Session, whole.Dir, whole.ClientVersion, whole.Subagent
 			b.InheritedUntil, b.Threads, b.Links = whole.InheritedUntil, slices.Clone(whole.Threads), whole.Links
 			if title := checked.Title; title.Text != "" {
