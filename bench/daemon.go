@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -28,29 +27,44 @@ func (b *bench) timeDaemon() (err error) {
 	cmd := exec.Command(b.lore, "serve", "--port", "0")
 	cmd.Dir, cmd.Env, cmd.Stderr = b.home, b.environment(), os.Stderr
 	out, err := cmd.StdoutPipe()
-	if err := cmp.Or(err, cmd.Start()); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
 		return err
 	}
 	defer func() {
 		_, stopErr := b.output(b.lore, "serve", "stop")
-		if err = cmp.Or(err, stopErr, cmd.Wait()); err == nil {
+		if err = errors.Join(err, stopErr, cmd.Wait()); err == nil {
 			b.job(daemonSearch).peakBytes = peakMemory(cmd.ProcessState)
 		}
 	}()
-	line, readErr := bufio.NewReader(out).ReadString('\n')
+	line, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		return err
+	}
 	token, err := b.output(b.lore, "serve", "token")
-	if err := cmp.Or(readErr, err); err != nil {
+	if err != nil {
 		return err
 	}
 	d := daemon{strings.TrimSpace(strings.TrimPrefix(line, "listening on ")), strings.TrimSpace(token)}
-	if err := cmp.Or(b.timeDaemonAppends(d), b.timeDaemonSearches(d)); err != nil {
+	if err := b.timeDaemonAppends(d); err != nil {
 		return err
 	}
-	before, beforeErr := cpuSeconds(cmd.Process.Pid)
+	if err := b.timeDaemonSearches(d); err != nil {
+		return err
+	}
+	before, err := cpuSeconds(cmd.Process.Pid)
+	if err != nil {
+		return err
+	}
 	time.Sleep(idleFor)
 	after, err := cpuSeconds(cmd.Process.Pid)
+	if err != nil {
+		return err
+	}
 	b.idleShare = (after - before) / idleFor.Seconds()
-	return cmp.Or(beforeErr, err)
+	return nil
 }
 
 func (d daemon) search(query string) (string, error) {
@@ -66,10 +80,14 @@ func (d daemon) search(query string) (string, error) {
 	}
 	defer response.Body.Close()
 	reply, err := io.ReadAll(response.Body)
-	if text := string(reply); !strings.Contains(text, `"result"`) || strings.Contains(text, `"isError"`) || strings.Contains(text, "keyword only") {
-		return "", cmp.Or(err, errors.New("the daemon answered "+text))
+	if err != nil {
+		return "", err
 	}
-	return string(reply), err
+	text := string(reply)
+	if !strings.Contains(text, `"result"`) || strings.Contains(text, `"isError"`) || strings.Contains(text, "keyword only") {
+		return "", errors.New("the daemon answered " + text)
+	}
+	return text, nil
 }
 
 func (b *bench) timeDaemonSearches(d daemon) error {
@@ -89,15 +107,21 @@ func (b *bench) timeDaemonSearches(d daemon) error {
 func (b *bench) timeDaemonAppends(d daemon) error {
 	j := b.job(daemonAppend)
 	for _, word := range []string{"walrusfiddle", "ottertrumpet", "heronbanjo", "badgerflute", "voleharp"} {
-		start, err := time.Now(), b.appendPrompt(word)
-		for reply := ""; err == nil && !strings.Contains(reply, "message_id="+word); reply, err = d.search(word) {
-			if time.Sleep(20 * time.Millisecond); time.Since(start) > time.Minute {
-				return errors.New("the daemon did not find the line just appended")
-			}
-		}
-		if j.wall = append(j.wall, time.Since(start)); err != nil {
+		start := time.Now()
+		if err := b.appendPrompt(word); err != nil {
 			return err
 		}
+		for reply := ""; !strings.Contains(reply, "message_id="+word); {
+			time.Sleep(20 * time.Millisecond)
+			if time.Since(start) > time.Minute {
+				return errors.New("the daemon did not find the line just appended")
+			}
+			var err error
+			if reply, err = d.search(word); err != nil {
+				return err
+			}
+		}
+		j.wall = append(j.wall, time.Since(start))
 		time.Sleep(time.Second) // for it to be embedded
 	}
 	return nil
@@ -111,7 +135,10 @@ func cpuSeconds(pid int) (float64, error) {
 	}
 	const user, system = 11, 12 // after the program's name
 	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-	inUser, userErr := strconv.ParseFloat(fields[user], 64)
+	inUser, err := strconv.ParseFloat(fields[user], 64)
+	if err != nil {
+		return 0, err
+	}
 	inSystem, err := strconv.ParseFloat(fields[system], 64)
-	return (inUser + inSystem) / 100, cmp.Or(userErr, err)
+	return (inUser + inSystem) / 100, err
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
@@ -38,12 +37,23 @@ type edit struct {
 
 const mostChangedFile = "SELECT input_summary FROM tool_calls WHERE tool_name = 'Edit' GROUP BY 1 ORDER BY count(*) DESC LIMIT 1"
 
+// query returns the rows of a query on the bench's store, after one that names the columns.
+func (b *bench) query(query string) ([][]string, error) {
+	out, err := b.output(b.lore, "sql", "--format", "csv", query)
+	if err != nil {
+		return nil, err
+	}
+	return csv.NewReader(strings.NewReader(out)).ReadAll()
+}
+
 // firstRow returns that of a query on the bench's store.
 func (b *bench) firstRow(query string) ([]string, error) {
-	out, err := b.output(b.lore, "sql", "--format", "csv", query)
-	rows, csvErr := csv.NewReader(strings.NewReader(out)).ReadAll()
-	if err != nil || csvErr != nil || len(rows) < 2 {
-		return nil, cmp.Or(err, csvErr, errors.New("the history has nothing for: "+query))
+	rows, err := b.query(query)
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) < 2 {
+		return nil, errors.New("the history has nothing for: " + query)
 	}
 	return rows[1], nil
 }
@@ -54,10 +64,10 @@ func (b *bench) repeatedEdit() (*edit, error) {
 		DeadEnds []deadend.DeadEnd `json:"dead_ends"`
 	}
 	out, err := b.output(b.lore, "dead-ends", "--json", "--limit", "1")
-	if err == nil {
-		err = json.Unmarshal([]byte(out), &found)
+	if err != nil {
+		return nil, err
 	}
-	if err != nil || len(found.DeadEnds) == 0 {
+	if err := json.Unmarshal([]byte(out), &found); err != nil || len(found.DeadEnds) == 0 {
 		return nil, err
 	}
 	d := found.DeadEnds[0]
@@ -67,11 +77,20 @@ func (b *bench) repeatedEdit() (*edit, error) {
 
 // timeHooks runs them in the project with the most sessions.
 func (b *bench) timeHooks() error {
-	dir, dirErr := b.firstRow("SELECT project_path FROM sessions GROUP BY 1 ORDER BY count(*) DESC LIMIT 1")
-	file, fileErr := b.firstRow(mostChangedFile)
-	long, longErr := b.firstRow("SELECT text FROM messages WHERE type = 'prompt' AND length(text) BETWEEN 400 AND 4000 AND text GLOB '[A-Z]*' ORDER BY text LIMIT 1")
-	repeated, repeatedErr := b.repeatedEdit()
-	if err := cmp.Or(dirErr, fileErr, longErr, repeatedErr); err != nil {
+	dir, err := b.firstRow("SELECT project_path FROM sessions GROUP BY 1 ORDER BY count(*) DESC LIMIT 1")
+	if err != nil {
+		return err
+	}
+	file, err := b.firstRow(mostChangedFile)
+	if err != nil {
+		return err
+	}
+	long, err := b.firstRow("SELECT text FROM messages WHERE type = 'prompt' AND length(text) BETWEEN 400 AND 4000 AND text GLOB '[A-Z]*' ORDER BY text LIMIT 1")
+	if err != nil {
+		return err
+	}
+	repeated, err := b.repeatedEdit()
+	if err != nil {
 		return err
 	}
 	type hook struct {
@@ -95,8 +114,12 @@ func (b *bench) timeHooks() error {
 			if err != nil {
 				return err
 			}
-			if out, err := b.timeWithInput(j.name, string(input), b.lore, "hook"); err != nil || !strings.Contains(out, j.wanted) {
-				return cmp.Or(err, fmt.Errorf("%s did not say %q", j.name, j.wanted))
+			out, err := b.timeWithInput(j.name, string(input), b.lore, "hook")
+			if err != nil {
+				return err
+			}
+			if !strings.Contains(out, j.wanted) {
+				return fmt.Errorf("%s did not say %q", j.name, j.wanted)
 			}
 			if i+n == 0 {
 				time.Sleep(time.Second) // the first starts a worker, which must not share the cores with the rest

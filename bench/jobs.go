@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -94,10 +93,13 @@ func (b *bench) timeCcusage() error {
 		return err
 	}
 	out, err := b.time(ccusageCost, b.ccusage, "claude", "daily", "--offline", "--json")
-	if err == nil && !strings.Contains(out, `"date"`) {
+	if err != nil {
+		return err
+	}
+	if !strings.Contains(out, `"date"`) {
 		return errors.New("ccusage found no usage in the history, so its time would mean nothing")
 	}
-	return err
+	return nil
 }
 
 func (b *bench) timeIndex() (err error) {
@@ -118,17 +120,25 @@ func (b *bench) timeArchive() (err error) {
 	if _, err := b.time(loreArchive, b.lore, "index", "--archive"); err != nil {
 		return err
 	}
-	b.job(loreArchive).indexBytes, _, err = measureFolder(filepath.Join(b.loreHome(), "archive"))
-	return cmp.Or(err, b.configure(false), os.RemoveAll(filepath.Join(b.loreHome(), "archive")))
+	archive := filepath.Join(b.loreHome(), "archive")
+	if b.job(loreArchive).indexBytes, _, err = measureFolder(archive); err != nil {
+		return err
+	}
+	if err := b.configure(false); err != nil {
+		return err
+	}
+	return os.RemoveAll(archive)
 }
 
 func (b *bench) timeSearches(withPeer bool) error {
 	for _, word := range []string{"websocket", "timeout", "migration", "docker", "refactor", "permission", "tokenizer"} {
-		_, err := b.time(loreSearch, b.lore, "search", word)
-		if err == nil && withPeer {
-			_, err = b.time(rgScan, b.rg, "--no-ignore", "-lF", word, b.projects)
+		if _, err := b.time(loreSearch, b.lore, "search", word); err != nil {
+			return err
 		}
-		if err != nil {
+		if !withPeer {
+			continue
+		}
+		if _, err := b.time(rgScan, b.rg, "--no-ignore", "-lF", word, b.projects); err != nil {
 			return err
 		}
 	}
@@ -165,11 +175,17 @@ func (b *bench) timeAppends() error {
 
 func (b *bench) timeReports() error {
 	// The newest session gives names that any history has.
-	newest, newestErr := b.firstRow(`SELECT session_id, project_name, input_summary FROM tool_calls JOIN sessions USING (session_id)
+	newest, err := b.firstRow(`SELECT session_id, project_name, input_summary FROM tool_calls JOIN sessions USING (session_id)
 		WHERE tool_name = 'Edit' AND outcome = 'ok' ORDER BY timestamp DESC LIMIT 1`)
-	longest, longestErr := b.firstRow("SELECT session_id FROM sessions ORDER BY message_count DESC LIMIT 1")
-	changed, changedErr := b.firstRow(mostChangedFile)
-	if err := cmp.Or(newestErr, longestErr, changedErr); err != nil {
+	if err != nil {
+		return err
+	}
+	longest, err := b.firstRow("SELECT session_id FROM sessions ORDER BY message_count DESC LIMIT 1")
+	if err != nil {
+		return err
+	}
+	changed, err := b.firstRow(mostChangedFile)
+	if err != nil {
 		return err
 	}
 	session, project, file := newest[0], newest[1], path.Base(newest[2])

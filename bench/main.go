@@ -27,7 +27,8 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./bench -peers FOLDER [flags] HISTORY\n\nHISTORY is a folder of Claude Code projects, or one that holds it as projects or .claude/projects.")
 		flag.PrintDefaults()
 	}
-	if flag.Parse(); flag.NArg() != 1 || *peers == "" || *rounds < 1 {
+	flag.Parse()
+	if flag.NArg() != 1 || *peers == "" || *rounds < 1 {
 		flag.Usage()
 		os.Exit(2)
 	}

@@ -2,9 +2,7 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"encoding/csv"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,10 +36,12 @@ func questions() []string {
 // timeEncoders gives both the same texts and cores. Loading the model is left out, and
 // tokenizing is not.
 func (b *bench) timeEncoders() error {
-	out, err := b.output(b.lore, "sql", "--format", "csv", `SELECT DISTINCT substr(text, 1, 600) FROM messages WHERE type IN ('prompt', 'reply') LIMIT 1000`)
-	rows, csvErr := csv.NewReader(strings.NewReader(out)).ReadAll()
-	model, modelErr := embed.Open(b.model)
-	if err := cmp.Or(err, csvErr, modelErr); err != nil {
+	rows, err := b.query(`SELECT DISTINCT substr(text, 1, 600) FROM messages WHERE type IN ('prompt', 'reply') LIMIT 1000`)
+	if err != nil {
+		return err
+	}
+	model, err := embed.Open(b.model)
+	if err != nil {
 		return err
 	}
 	var texts []string
@@ -55,17 +55,20 @@ func (b *bench) timeEncoders() error {
 	for i, text := range texts {
 		passages[i] = model.Whole(text)
 	}
-	_, err = model.Embed(context.Background(), passages, runtime.NumCPU(), nil)
-	b.job(loreEncoder).wall, b.tokens = append(b.job(loreEncoder).wall, time.Since(start)), 0
+	if _, err := model.Embed(context.Background(), passages, runtime.NumCPU(), nil); err != nil {
+		return err
+	}
+	b.job(loreEncoder).wall = append(b.job(loreEncoder).wall, time.Since(start))
+	b.tokens = 0
 	for _, p := range passages {
 		b.tokens += len(p.Tokens)
 	}
 	for _, batch := range onnxBatches() {
-		if err == nil {
-			err = b.timeONNX(texts, batch)
+		if err := b.timeONNX(texts, batch); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (b *bench) timeONNX(texts []string, batch string) error {
@@ -76,8 +79,11 @@ func (b *bench) timeONNX(texts []string, batch string) error {
 	cmd := exec.Command(filepath.Join(b.onnx, "venv", "bin", "python"), filepath.Join(b.onnx, "onnx_peer.py"), b.onnx, strconv.Itoa(runtime.NumCPU()), batch)
 	cmd.Env, cmd.Stdin, cmd.Stderr = b.environment(), bytes.NewReader(input), os.Stderr
 	out, err := cmd.Output()
+	if err != nil {
+		return fmt.Errorf("running ONNX Runtime: %w", err)
+	}
 	var result struct{ Seconds float64 }
-	if err := cmp.Or(err, json.Unmarshal(out, &result)); err != nil {
+	if err := json.Unmarshal(out, &result); err != nil {
 		return fmt.Errorf("running ONNX Runtime: %w", err)
 	}
 	j := b.job(onnxEncoder + batch)
@@ -96,8 +102,12 @@ func (b *bench) timeMeaning() (err error) {
 	}
 	for range 3 {
 		for _, question := range questions() {
-			if out, err := b.time(loreHybrid, b.lore, "search", "--json", question); err != nil || !strings.Contains(out, `"mode": "hybrid"`) {
-				return cmp.Or(err, errors.New("the search was not hybrid"))
+			out, err := b.time(loreHybrid, b.lore, "search", "--json", question)
+			if err != nil {
+				return err
+			}
+			if !strings.Contains(out, `"mode": "hybrid"`) {
+				return errors.New("the search was not hybrid")
 			}
 		}
 	}

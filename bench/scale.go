@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -35,7 +34,8 @@ func scale(scratch, history, larger, peers, lore string, out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		if lore, runs = b.lore, append(runs, b); i == 2 {
+		lore, runs = b.lore, append(runs, b)
+		if i == 2 {
 			b.grows = single
 		}
 		fmt.Fprintln(os.Stderr, "indexing", dir)
@@ -48,7 +48,13 @@ func scale(scratch, history, larger, peers, lore string, out io.Writer) error {
 	}
 	for range 3 {
 		for _, b := range runs {
-			if err := cmp.Or(b.timeSearches(false), b.timeAppends(), b.timeHooks()); err != nil {
+			if err := b.timeSearches(false); err != nil {
+				return err
+			}
+			if err := b.timeAppends(); err != nil {
+				return err
+			}
+			if err := b.timeHooks(); err != nil {
 				return err
 			}
 		}
@@ -81,7 +87,10 @@ func joinTranscripts(projects, path string) error {
 		_, err = w.Write(append(bytes.TrimRight(data, "\n"), '\n'))
 		return err
 	})
-	return errors.Join(err, w.Flush(), file.Close())
+	if err != nil {
+		return errors.Join(err, file.Close())
+	}
+	return errors.Join(w.Flush(), file.Close())
 }
 
 func reportScale(w io.Writer, runs []*bench) error {
@@ -110,9 +119,11 @@ func reportScale(w io.Writer, runs []*bench) error {
 		if worst > mostTimes {
 			verdict, missed = verdict+" MISSED", errMissed
 		}
-		if row(j.name, func(b *bench) string { return duration(median(b.job(j.name).wall)) }, verdict); j.name == loreIndex {
+		row(j.name, func(b *bench) string { return duration(median(b.job(j.name).wall)) }, verdict)
+		if j.name == loreIndex {
 			const mostMemory = 300e6
-			if verdict = ""; max(runs[1].job(loreIndex).peakBytes, runs[2].job(loreIndex).peakBytes) > mostMemory {
+			verdict = ""
+			if max(runs[1].job(loreIndex).peakBytes, runs[2].job(loreIndex).peakBytes) > mostMemory {
 				verdict, missed = "MISSED", errMissed
 			}
 			row("its CPU time", func(b *bench) string { return duration(median(b.job(loreIndex).cpu)) }, "")

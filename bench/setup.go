@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -26,13 +27,19 @@ type bench struct {
 
 func newBench(scratch, history, peers, lore string) (_ *bench, err error) {
 	b := &bench{home: scratch}
-	var errs [5]error
-	b.onnx, errs[4] = findPeer(peers, "onnx")
-	b.projects, errs[0] = findProjects(history)
-	b.rg, errs[1] = exec.LookPath("rg")
-	b.ccusage, errs[2] = findPeer(peers, "node_modules/@ccusage/ccusage-*/bin/ccusage")
-	b.agentsview, errs[3] = findPeer(peers, "venv/lib/python*/site-packages/agentsview/bin/agentsview")
-	if err := cmp.Or(errs[:]...); err != nil {
+	if b.projects, err = findProjects(history); err != nil {
+		return nil, err
+	}
+	if b.rg, err = exec.LookPath("rg"); err != nil {
+		return nil, err
+	}
+	if b.ccusage, err = findPeer(peers, "node_modules/@ccusage/ccusage-*/bin/ccusage"); err != nil {
+		return nil, err
+	}
+	if b.agentsview, err = findPeer(peers, "venv/lib/python*/site-packages/agentsview/bin/agentsview"); err != nil {
+		return nil, err
+	}
+	if b.onnx, err = findPeer(peers, "onnx"); err != nil {
 		return nil, err
 	}
 	if lore == "" {
@@ -79,10 +86,12 @@ func measureFolder(dir string) (bytes, files int64, err error) {
 			return err
 		}
 		info, err := entry.Info()
-		if err == nil {
-			bytes, files = bytes+info.Size(), files+1
+		if err != nil {
+			return err
 		}
-		return err
+		bytes += info.Size()
+		files++
+		return nil
 	})
 	return bytes, files, err
 }
@@ -92,8 +101,12 @@ func (b *bench) agentsviewHome() string { return filepath.Join(b.home, "agentsvi
 func (b *bench) liveFolder() string     { return filepath.Join(b.home, "live") }
 
 func (b *bench) environment() []string {
+	model := ""
+	if b.usesModel {
+		model = b.model
+	}
 	return []string{
-		"LORE_MODEL=" + map[bool]string{true: b.model}[b.usesModel],
+		"LORE_MODEL=" + model,
 		"HOME=" + b.home, "TZ=UTC", "CLAUDE_PROJECTS_DIR=" + b.projects, "AGENTSVIEW_DATA_DIR=" + b.agentsviewHome(),
 		"AGENTSVIEW_NO_DAEMON=1", "AGENTSVIEW_TELEMETRY_ENABLED=0", "AGENTSVIEW_DISABLE_UPDATE_CHECK=1",
 	}
@@ -101,8 +114,17 @@ func (b *bench) environment() []string {
 
 // resetLore leaves lore no store, and a second transcript folder that the bench may write to.
 func (b *bench) resetLore() error {
-	return cmp.Or(os.RemoveAll(b.loreHome()), os.RemoveAll(b.liveFolder()),
-		os.MkdirAll(b.loreHome(), 0o700), os.MkdirAll(filepath.Join(b.liveFolder(), "-bench"), 0o700), b.configure(false))
+	for _, dir := range []string{b.loreHome(), b.liveFolder()} {
+		if err := os.RemoveAll(dir); err != nil {
+			return err
+		}
+	}
+	for _, dir := range []string{b.loreHome(), filepath.Join(b.liveFolder(), "-bench")} {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
+	}
+	return b.configure(false)
 }
 
 // configure leaves the archive off but for its own job, since a hook's worker would write it during the others.
@@ -111,7 +133,10 @@ func (b *bench) configure(archives bool) error {
 		Dirs    []string `json:"transcript_dirs"`
 		Archive bool     `json:"archive"`
 	}{[]string{b.liveFolder()}, archives})
-	return cmp.Or(err, os.WriteFile(filepath.Join(b.loreHome(), "config.json"), config, 0o600))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(b.loreHome(), "config.json"), config, 0o600)
 }
 
 // appendPrompt grows a session, as a running agent does.
@@ -122,5 +147,5 @@ func (b *bench) appendPrompt(word string) error {
 	}
 	_, err = fmt.Fprintf(file, `{"type":"user","uuid":%q,"cwd":"/bench","message":{"content":"please look at %s"}}`+"\n"+
 		`{"type":"assistant","uuid":"r%[2]s","timestamp":"2026-06-01T12:00:00Z","message":{"id":"%[2]s","model":"claude-sonnet-4-6","content":[],"usage":{"output_tokens":9}}}`+"\n", word, word)
-	return cmp.Or(err, file.Close())
+	return errors.Join(err, file.Close())
 }

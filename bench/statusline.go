@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 )
@@ -16,8 +15,12 @@ func (b *bench) timeStatusLine() error {
 	}
 	input := fmt.Sprintf(`{"session_id": %q, "transcript_path": %q, "cost": {"total_cost_usd": 1.25}, "context_window": {"used_percentage": 40}}`, row[0], row[1])
 	for range 9 {
-		if out, err := b.timeWithInput(loreStatusLine, input, b.lore, "statusline"); err != nil || !strings.Contains(out, "today") {
-			return cmp.Or(err, fmt.Errorf("the status line is %q", out))
+		out, err := b.timeWithInput(loreStatusLine, input, b.lore, "statusline")
+		if err != nil {
+			return err
+		}
+		if !strings.Contains(out, "today") {
+			return fmt.Errorf("the status line is %q", out)
 		}
 	}
 	return nil

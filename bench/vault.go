@@ -42,7 +42,10 @@ func writeVault(root string) error {
 		kind := kinds[i%len(kinds)]
 		dir := filepath.Join(root, kind[0], fmt.Sprintf("2026-%02d", 1+i%12))
 		text := fmt.Sprintf("---\ntype: %s\nproject: shop\n"+dialects[i%2]+"\n---\n%s", kind[1], kind[2], body)
-		if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, fmt.Sprintf("note-%d.md", i)), []byte(text), 0o600)); err != nil {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, fmt.Sprintf("note-%d.md", i)), []byte(text), 0o600); err != nil {
 			return err
 		}
 	}

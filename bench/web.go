@@ -2,7 +2,7 @@ package main
 
 import (
 	"bufio"
-	"cmp"
+	"errors"
 	"fmt"
 	"html"
 	"io"
@@ -34,16 +34,25 @@ func (b *bench) timePages() (err error) {
 	cmd := exec.Command(b.lore, "web", "--no-open")
 	cmd.Dir, cmd.Env, cmd.Stderr = b.home, b.environment(), os.Stderr
 	out, err := cmd.StdoutPipe()
-	if err := cmp.Or(err, cmd.Start()); err != nil {
+	if err != nil {
 		return err
 	}
-	defer func() { err = cmp.Or(err, cmd.Process.Signal(os.Interrupt), cmd.Wait(), os.Remove(path)) }()
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, cmd.Process.Signal(os.Interrupt), cmd.Wait(), os.Remove(path)) }()
 	link, err := bufio.NewReader(out).ReadString('\n')
-	jar, jarErr := cookiejar.New(nil)
+	if err != nil {
+		return err
+	}
+	jar, err := cookiejar.New(nil)
+	if err != nil {
+		return err
+	}
 	client := &http.Client{Jar: jar}
 	site, _, _ := strings.Cut(link, "/?")
-	last, getErr := fetch(client, strings.TrimSpace(link))
-	if err := cmp.Or(err, jarErr, getErr); err != nil {
+	last, err := fetch(client, strings.TrimSpace(link))
+	if err != nil {
 		return err
 	}
 	for _, page := range []struct{ name, path, orLink string }{
