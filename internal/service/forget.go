@@ -33,7 +33,7 @@ func (c *Call) chooseForgotten(tx *store.Tx, filter scope.Filter, withForks bool
 	if err != nil {
 		return forget.Plan{}, err
 	}
-	if len(in.Projects) > 1 && !in.HasOneProject() {
+	if len(in.Projects) > 1 {
 		return forget.Plan{}, fmt.Errorf("%q names several projects; give one by its path: %s", filter.Project, strings.Join(in.Projects, ", "))
 	}
 	plan, err := forget.Choose(tx, in, withForks)

@@ -113,9 +113,12 @@ func (c *Call) tomeFolders(filter scope.Filter) ([]string, error) {
 		return dirs, nil
 	}
 	err := c.store.Read(func(tx *store.Tx) error {
-		paths, err := c.withProjectPath(filter).FindProjects(tx)
-		dirs = append(dirs, paths...)
-		return err
+		in, err := c.withProjectPath(scope.Filter{Project: filter.Project}).Resolve(tx)
+		if err != nil {
+			return err
+		}
+		dirs = append(dirs, in.Aliases.Clones...)
+		return nil
 	})
 	return dirs, err
 }

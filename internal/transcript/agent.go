@@ -136,16 +136,17 @@ type Batch struct {
 	// copies from another session.
 	InheritedUntil int64
 
-	Messages    []Message
-	Retracted   []int64 // the Seqs of messages to withdraw, after Messages are applied
-	Responses   []Response
-	Threads     []Thread
-	Links       []Link
-	Captions    []Caption
-	Worktrees   []Worktree
-	ClientCosts []ClientCost
-	RateLimits  []RateLimit // a later one of the same name and length replaces an earlier
-	Problems    []Problem
+	Messages     []Message
+	Retracted    []int64 // the Seqs of messages to withdraw, after Messages are applied
+	Responses    []Response
+	Threads      []Thread
+	Links        []Link
+	Captions     []Caption
+	Worktrees    []Worktree
+	Repositories []Repository
+	ClientCosts  []ClientCost
+	RateLimits   []RateLimit // a later one of the same name and length replaces an earlier
+	Problems     []Problem
 
 	// These come from side files, and outlive them.
 	Listings []Listing
@@ -157,6 +158,21 @@ type Caption struct{ UID, Text string }
 
 // A Worktree is a checkout that was made from the folder Origin.
 type Worktree struct{ Path, Origin string }
+
+// A Repository is what the client found out from git in a working directory. Any field may be empty.
+type Repository struct {
+	Dir        string
+	URL        string // of its remote, which may hold a password
+	RootCommit string
+	HeadCommit string
+}
+
+// An ExactShell is an [Agent] whose shell calls start in their message's Dir. The others can run a
+// command in another folder, and their readers do not say which.
+type ExactShell interface{ RunsShellInDir() }
+
+// A DirGuesser is an [Agent] that may make a Dir of a name that has a dash for any punctuation.
+type DirGuesser interface{ GuessesDirs() }
 
 // A Problem is a record that was passed over.
 type Problem struct {

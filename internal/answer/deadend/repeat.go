@@ -37,11 +37,15 @@ func Repeated(tx *store.Tx, p Proposal, userHome string, unwanted func(*DeadEnd)
 		change         diff.Fingerprint
 	}
 	home, _ := project.FromGit(path.Dir(p.Touch.Path), userHome)
+	owner, err := scope.ProjectOf(tx, home.Project)
+	if err != nil {
+		return nil, Change{}, err
+	}
 	edits, err := store.All(tx, `SELECT source_id, edit_seq, by_seq, file_id, action, fingerprint FROM undoing WHERE file_id IN
 		(SELECT id FROM file WHERE project = ?2 AND relative_path = ?3 OR (project, relative_path) = (SELECT project, relative_path FROM file WHERE path = ?1))
 		ORDER BY source_id DESC, edit_seq DESC LIMIT ?4`,
 		func(e *edit) []any { return []any{&e.Source, &e.Seq, &e.undoneAt, &e.file, &e.action, &e.change} },
-		p.Touch.Path, home.Project, strings.TrimPrefix(p.Touch.Path, home.Checkout+"/"), mostEdits)
+		p.Touch.Path, owner, strings.TrimPrefix(p.Touch.Path, home.Checkout+"/"), mostEdits)
 	if err != nil || len(edits) == 0 {
 		return nil, Change{}, err
 	}

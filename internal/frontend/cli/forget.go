@@ -22,7 +22,8 @@ func (a *app) forgetCommand() *cobra.Command {
 		Short: "Remove sessions from lore for good",
 		Long: `Remove whole sessions from the index, the vectors, the archive and the log, so that their text is in no
 file of lore's, and keep them from being indexed or imported again. --until takes the sessions that had
-ended by then. The agents' own files, and your notes, are not touched.`,
+ended by then, and --project those of all its clones and worktrees.
+The agents' own files, and your notes, are not touched.`,
 		Example: "  lore forget --project client-site --dry-run\n  lore forget --session 72f4ae02 --yes\n  lore forget --session 72f4ae02 --undo",
 		Args:    noArguments,
 	}
@@ -59,7 +60,7 @@ func (a *app) forget(ctx context.Context, filter scope.Filter, withForks, dryRun
 		return err
 	}
 	if !dryRun && !plan.IsEmpty() {
-		count := terminal.Count(len(plan.Sessions)+plan.Unindexed, "session")
+		count := terminal.Count(len(plan.Sessions)+plan.Unindexed, "session") + inFolders(plan, filter)
 		question := "Forget " + count + "? What the agent has deleted cannot be brought back."
 		if err := a.confirm(question, "that would forget "+count+" for good; --dry-run lists them, and --yes goes ahead"); err != nil {
 			return err
@@ -69,18 +70,26 @@ func (a *app) forget(ctx context.Context, filter scope.Filter, withForks, dryRun
 		}
 	}
 	result := forgotten{plan, dryRun}
-	return emitBare(a, result, func() { a.renderForgotten(result, filter.Zone) })
+	return emitBare(a, result, func() { a.renderForgotten(result, inFolders(plan, filter), filter.Zone) })
 }
 
-func (a *app) renderForgotten(r forgotten, zone *time.Location) {
+// inFolders names the folders of a project that has several, since the user may have only one in mind.
+func inFolders(plan forget.Plan, filter scope.Filter) string {
+	if filter.Project == "" || len(plan.Folders) < 2 {
+		return ""
+	}
+	return " in " + terminal.Count(len(plan.Folders), "folder") + " of that project (" + strings.Join(plan.Folders, ", ") + ")"
+}
+
+func (a *app) renderForgotten(r forgotten, where string, zone *time.Location) {
 	switch count := terminal.Count(len(r.Sessions)+r.Unindexed, "session"); {
 	case r.IsEmpty():
 		a.say("Nothing to forget%s.", when(len(r.Visitors) > 0, ": no session began in that project"))
 	case r.DryRun:
 		a.writer().SessionTable(session.Listing{Sessions: r.Sessions}, zone)
-		a.say("\nWould forget %s. Nothing was changed.", count)
+		a.say("\nWould forget %s%s. Nothing was changed.", count, where)
 	default:
-		a.say("Forgot %s. The agents' own files are as they were.", count)
+		a.say("Forgot %s%s. The agents' own files are as they were.", count, where)
 	}
 	stays := func(condition bool, text string) {
 		if condition {

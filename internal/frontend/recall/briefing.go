@@ -48,7 +48,7 @@ func Briefing(r Request) Told {
 	dir := project.Clean(r.Session.Dir)
 	home, _ := project.FromGit(dir, r.Config.Home)
 	home.Project = cmp.Or(home.Project, dir)
-	b := &briefing{Request: r, project: home.Project, head: []string{"# lore: " + clip(project.Name(home.Project), 60)}}
+	b := &briefing{Request: r, project: home.Project, head: []string{heading(home.Project)}}
 	if r.Store != nil && !r.Config.IgnoresDir(dir) {
 		if err := r.Store.Read(b.addHistory); err != nil {
 			r.Warn(err)
@@ -70,6 +70,8 @@ func Briefing(r Request) Told {
 	return Told{text, b.dueIDs[:b.due.shown]}
 }
 
+func heading(projectPath string) string { return "# lore: " + clip(project.Name(projectPath), 60) }
+
 type briefing struct {
 	Request
 	project              string
@@ -86,6 +88,10 @@ func (b *briefing) addHistory(tx *store.Tx) error {
 	in, err := inProject(tx, b.project)
 	if err != nil {
 		return err
+	}
+	b.Session.Names, b.Session.Remotes = in.Aliases.Names, in.Aliases.Remotes
+	if len(in.Projects) == 1 {
+		b.head[0] = heading(in.Projects[0])
 	}
 	return cmp.Or(b.addNotes(tx, in), b.addSessions(tx, in))
 }

@@ -27,7 +27,7 @@ func OnPrompt(tx *store.Tx, prompt, dir, current string, wasSaid func(id string)
 		return "", nil, err
 	}
 	hits, err := search.Recognise(tx, search.Recognition{
-		Prompt: prompt, Here: here, Session: current, TomeProjects: here.Projects, Limit: most, WasSaid: func(h search.Hit) bool { return wasSaid(idOf(h)) },
+		Prompt: prompt, Here: here, Session: current, TomeProjects: here.Aliases.Clones, Limit: most, WasSaid: func(h search.Hit) bool { return wasSaid(idOf(h)) },
 	})
 	var lines []string
 	for i := 0; err == nil && i < len(hits); i++ {

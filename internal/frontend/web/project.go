@@ -50,7 +50,7 @@ type projectPage struct {
 
 func (v *visit) project() (err error) {
 	const filesInRing, newest = 26, 8
-	if !v.in.HasOneProject() || len(v.in.Notes) > 0 {
+	if len(v.in.Projects) != 1 || len(v.in.Notes) > 0 {
 		v.in.Notes = nil
 		return notFound(fmt.Errorf("no one project in the history is named %q", v.filter.Project))
 	}

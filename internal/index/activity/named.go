@@ -15,7 +15,7 @@ import (
 // in another worktree counts, since it has the same project and relative path.
 func FilesAt(tx *store.Tx, paths *samepath.Comparer, typed string) ([]int64, error) {
 	type root struct{ project, folder string }
-	roots, err := store.All(tx, "SELECT project, checkout FROM workdir UNION SELECT project, project FROM workdir",
+	roots, err := store.All(tx, "SELECT project, path FROM project_folder UNION SELECT project, project FROM project_folder",
 		func(r *root) []any { return []any{&r.project, &r.folder} })
 	if err != nil {
 		return nil, err

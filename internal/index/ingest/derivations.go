@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"lore/internal/index/activity"
+	"lore/internal/index/atlas"
 	"lore/internal/index/derive"
 	"lore/internal/index/spend"
 	"lore/internal/text/redact"
@@ -47,6 +48,7 @@ func derivations(agents []transcript.Agent) []derivation {
 		derivation{name: "words", version: words.Version, remake: (*writer).reindexSource, finish: (*writer).reindexWritten},
 		derivation{name: "activity", version: activity.Version, tables: []string{"activity", "undoing", "failure"}, remake: (*writer).remakeActivity, readsText: true},
 		derivation{name: "spend", version: spend.Version, tables: []string{"spend"}, remake: (*writer).remakeSpend},
+		derivation{name: "project", version: atlas.CluesVersion, tables: []string{"project_clue", "source_project"}, remake: (*writer).remakeClues, readsText: true},
 		derivation{name: "session", version: sessionVersion, remake: (*writer).remakeSession, readsText: true},
 	)
 }

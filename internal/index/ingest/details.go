@@ -46,7 +46,10 @@ func (w *writer) applyDetails(row *sourceRow, b *transcript.Batch) (err error) {
 			err = w.addWorktree(tree)
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return w.addRepositories(row, b.Repositories)
 }
 
 // applySideFiles stores the rows that outlive their files. Where two lists name one

@@ -5,8 +5,11 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"lore/internal/index/atlas"
 	"lore/internal/store"
 	"lore/internal/system/config"
+	"lore/internal/system/project"
+	"lore/internal/transcript"
 )
 
 // A pattern may match a folder only through a link or a worktree, which can be removed. So the store
@@ -31,6 +34,9 @@ func loadIgnored(tx *store.Tx, cfg *config.Config) (ignoredDirs, error) {
 	if len(cfg.Ignore) == 0 {
 		return d, nil
 	}
+	if err := d.addAliases(tx); err != nil {
+		return d, err
+	}
 	return d, tx.Each("SELECT pattern, path_hash FROM ignore_match", func(row store.Row) error {
 		var m ignoreMatch
 		err := row.Scan(&m.pattern, &m.path)
@@ -53,10 +59,50 @@ func (d ignoredDirs) patternsFor(dir string) []string {
 	}
 	patterns, isKnown := d.patterns[dir]
 	if !isKnown {
-		patterns = slices.Concat(d.config.PatternsFor(dir), d.earlier[pathHash(dir)])
+		patterns = slices.Concat(d.config.PatternsFor(dir), d.earlier[pathHash(dir)], d.earlier[pathHash(project.Clean(dir))])
 		d.patterns[dir] = patterns
 	}
 	return patterns
+}
+
+// learn ignores the directories in which a client found the remote of an ignored repository.
+func (d ignoredDirs) learn(repositories []transcript.Repository) {
+	for _, r := range repositories {
+		remote := project.NormalRemote(r.URL)
+		patterns := slices.Concat(d.config.Ignore.MatchingRemote(remote), d.earlier[pathHash(remote)])
+		if remote != "" && r.Dir != "" && len(patterns) > 0 {
+			d.patterns[r.Dir] = slices.Concat(d.patternsFor(r.Dir), patterns)
+		}
+	}
+}
+
+// addAliases has a pattern that names one of a stored project's clones cover its other folders and its remotes.
+func (d ignoredDirs) addAliases(tx *store.Tx) error {
+	folders, err := atlas.Folders(tx)
+	if err != nil {
+		return err
+	}
+	identities, err := atlas.Identities(tx)
+	if err != nil {
+		return err
+	}
+	patterns := map[string][]string{} // by project
+	for _, f := range folders {
+		if f.Role != atlas.RoleWorktree {
+			patterns[f.Project] = append(patterns[f.Project], d.config.Ignore.Naming(f.Path)...)
+		}
+	}
+	for _, i := range identities {
+		patterns[i.Project] = append(patterns[i.Project], d.config.Ignore.MatchingRemote(i.Identity)...)
+	}
+	return tx.Each("SELECT path, project FROM workdir UNION SELECT path, project FROM project_folder UNION SELECT identity, project FROM project_identity", func(row store.Row) error {
+		var alias, owner string
+		err := row.Scan(&alias, &owner)
+		if lines := patterns[owner]; len(lines) > 0 {
+			d.earlier[pathHash(alias)] = append(d.earlier[pathHash(alias)], lines...)
+		}
+		return err
+	})
 }
 
 // patternsForName takes the name that an agent gives a project's folder of transcripts.

@@ -8,7 +8,6 @@ import (
 
 	"lore/internal/index/note"
 	"lore/internal/store"
-	"lore/internal/system/project"
 	"lore/internal/transcript"
 	"lore/internal/transcript/outline"
 )
@@ -179,33 +178,4 @@ func (im *Import) AddLifetime(agent string, life transcript.Lifetime) error {
 		return err
 	}
 	return im.w.applySideFiles(agent, "", &transcript.Batch{Lifetime: &life})
-}
-
-// AddWorkdir adds what another machine knew of a directory's repository, unless git has
-// said so here.
-func (im *Import) AddWorkdir(dir string, home project.Home) error {
-	if im.w.ignored.has(dir) {
-		return nil
-	}
-	old, isKnown, err := store.First(im.Tx, "SELECT path, checkout, project, from_git, is_start FROM workdir WHERE path = ?", (*workdirRow).fields, dir)
-	if err != nil || old.fromGit {
-		return err
-	}
-	if isKnown {
-		err = im.w.moveWorkdir(old, home)
-	}
-	if err != nil {
-		return err
-	}
-	im.w.dirty.worktrees.add(home.Checkout)
-	im.w.dirty.worktrees.add(home.Project)
-	return im.Tx.Exec("INSERT OR REPLACE INTO workdir VALUES (?, ?, ?, TRUE, ?)", dir, home.Checkout, home.Project, old.isStart)
-}
-
-// AddWorktree adds a worktree that a transcript recorded.
-func (im *Import) AddWorktree(tree transcript.Worktree) error {
-	if im.w.ignored.has(tree.Path) {
-		return nil
-	}
-	return im.w.addWorktree(tree)
 }

@@ -150,6 +150,7 @@ func (ix *Indexer) CatchUp(ctx context.Context) (fresh Freshness, err error) {
 		found.changed = append(found.changed, found.unchanged...)
 	}
 	isBehindFiles := hasNewSettings || len(found.changed) > 0 || mode.adopts || known.tombstones != tombstonesStamp(ix.Store)
+	isBehindFiles = isBehindFiles || known.projects != choicesStamp(ix.Store)
 	if !isBehindFiles && !known.standing.HasWork() {
 		return fresh, nil
 	}

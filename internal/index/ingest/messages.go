@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"lore/internal/index/atlas"
 	"lore/internal/index/fulltext"
 	"lore/internal/store"
 	"lore/internal/system/project"
@@ -107,6 +108,9 @@ func (s *sourceRow) advancePast(m *transcript.Message) {
 func (w *writer) addMessage(row *sourceRow, m *preparedMessage, p placement) error {
 	if p.counts() {
 		row.messages++
+	}
+	if err := w.addClues(row, m.Message); err != nil {
+		return err
 	}
 	if err := w.matchFormer(m); err != nil {
 		return err
@@ -222,6 +226,9 @@ func (w *writer) removeMessage(row *sourceRow, seq int64) (placement, error) {
 	}
 	if p.counts() {
 		row.messages--
+	}
+	if err := atlas.RemoveClues(w.tx, row.id, seq); err != nil {
+		return p, err
 	}
 	all, err := w.placementsOf(p.messageID)
 	if err != nil {

@@ -36,7 +36,7 @@ func (w *writer) dropLeftovers() error {
 	if err := w.tx.Exec("DELETE FROM place WHERE id NOT IN (SELECT place_id FROM source_place)"); err != nil {
 		return err
 	}
-	return inOrder(w.dropUnusedDirs, func() error { return vector.Prune(w.tx, w.text.Reader) }, w.text.Purge)
+	return inOrder(w.dropUnusedDirs, w.dropUnusedClones, func() error { return vector.Prune(w.tx, w.text.Reader) }, w.text.Purge)
 }
 
 func (w *writer) dropUnusedDirs() error {

@@ -79,6 +79,11 @@ func (ix *Indexer) run(ctx context.Context, folders []*folder, mode runMode) (Re
 	if err := w.applySettings(ix.settingsHash(), mode.rebuild); err != nil {
 		return w.report, err
 	}
+	if mode.full {
+		if err := w.disk.ReadAll(w.tx); err != nil {
+			return w.report, err
+		}
+	}
 	finished, err := ix.readSources(ctx, w, folders, mode)
 	if err != nil {
 		return w.report, err
@@ -217,6 +222,7 @@ func (ix *Indexer) read(ctx context.Context, j *job, q queue, ignored ignoredDir
 		if err != nil || forgotten.has(agent.Name(), batch.Session) {
 			break
 		}
+		ignored.learn(batch.Repositories)
 		if patterns := ignored.patternsForSource(j.source.Path, batch.Dir); len(patterns) > 0 {
 			last.ignoredBy, last.ignoredDir = patterns, batch.Dir
 			break

@@ -136,9 +136,10 @@ func (w *writer) settleSession(id int64) error {
 	if err != nil {
 		return err
 	}
-	return w.tx.Exec(`UPDATE OR FAIL session SET project = coalesce((SELECT project FROM workdir WHERE path = ?), ''), started_at = ?, ended_at = ?,
+	return w.tx.Exec(`UPDATE OR FAIL session SET project = coalesce((SELECT project FROM source_project WHERE source_id = ?), (SELECT project FROM workdir WHERE path = ?), ''),
+		started_at = ?, ended_at = ?,
 		messages = ?, prose_bytes = ?, gone = ?, main_source = ?, dir = ?, branch = ?, title = ? WHERE id = ?`,
-		project.Clean(whole.dir), whole.startedAt, whole.endedAt, main.messages, whole.proseBytes, whole.gone, main.id, whole.dir, main.branch, title, id)
+		main.id, project.Clean(whole.dir), whole.startedAt, whole.endedAt, main.messages, whole.proseBytes, whole.gone, main.id, whole.dir, main.branch, title, id)
 }
 
 var errEnough = errors.New("no more rows are needed")

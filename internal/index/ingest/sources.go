@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"lore/internal/index/atlas"
 	"lore/internal/index/derive"
 	"lore/internal/store"
 	"lore/internal/transcript"
@@ -112,7 +113,7 @@ func (w *writer) openSource(j *job, b *transcript.Batch) error {
 
 // detailTables hold, by source_id, the facts of a source other than its messages and responses.
 func detailTables() []string {
-	return []string{"problem", "source_place", "thread", "link", "caption", "client_cost", "rate_limit"}
+	return []string{"problem", "source_place", "thread", "link", "caption", "client_cost", "rate_limit", "source_repository"}
 }
 
 // clearSource removes all that was observed in a source.
@@ -132,7 +133,7 @@ func (w *writer) clearSource(row *sourceRow) error {
 	w.dirty.captions = true
 	w.dirty.sessions.add(row.sessionID)
 	row.sourceContent = sourceContent{}
-	return nil
+	return atlas.MarkStale(w.tx)
 }
 
 func (w *writer) dropSource(row *sourceRow) error {

@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"lore/internal/index/archive"
+	"lore/internal/index/atlas"
 	"lore/internal/index/derive"
 	"lore/internal/store"
 	"lore/internal/transcript"
@@ -39,6 +40,7 @@ type known struct {
 	hasSources bool
 	scannedAt  int64
 	settings   int64
+	projects   int64 // the value of [atlas.DrawnFact]
 	tombstones int64 // the stamps of the file and of the archive that it is in line with
 	archive    int64
 	standing   derive.Standing
@@ -53,7 +55,7 @@ func (ix *Indexer) loadKnown() (k known, err error) {
 		if err != nil {
 			return err
 		}
-		for name, value := range map[string]*int64{ScannedAt: &k.scannedAt, settingsFact: &k.settings, tombstonesFact: &k.tombstones, archive.StampFact: &k.archive} {
+		for name, value := range map[string]*int64{ScannedAt: &k.scannedAt, settingsFact: &k.settings, tombstonesFact: &k.tombstones, atlas.DrawnFact: &k.projects, archive.StampFact: &k.archive} {
 			if *value, err = tx.Fact(name); err != nil {
 				return err
 			}

@@ -56,6 +56,7 @@ func (w *writer) withhold(row *sourceRow, session string, b *preparedBatch) erro
 	if len(w.config.Ignore) == 0 && len(w.forgotten.sessions) == 0 {
 		return nil
 	}
+	w.ignored.learn(b.Repositories)
 	b.Listings = slices.DeleteFunc(b.Listings, func(l transcript.Listing) bool {
 		return w.ignored.has(l.Project) || w.forgotten.has(row.agent, l.Session)
 	})

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 
 	"lore/internal/index/activity"
+	"lore/internal/index/atlas"
 	"lore/internal/index/derive"
 	"lore/internal/index/fulltext"
 	"lore/internal/store"
@@ -45,6 +46,7 @@ type writer struct {
 	forgotten  forgotten
 	ignored    ignoredDirs
 	newMatches set[ignoreMatch]
+	disk       *atlas.Disk
 
 	hasGenerations bool       // some source is set aside
 	justSetAside   set[int64] // generations, for the report
@@ -74,7 +76,6 @@ type unsettled struct {
 	sessions  set[int64]
 	dirs      set[string]
 	starts    set[string]
-	worktrees set[string]
 	files     map[int64]string
 }
 
@@ -83,7 +84,7 @@ type unsettled struct {
 func (ix *Indexer) newWriter() (*writer, error) {
 	w := &writer{
 		store: ix.Store, config: ix.Config, agents: ix.Agents, text: fulltext.NewWriter(), derivations: derivations(ix.Agents),
-		newMatches: set[ignoreMatch]{}, justSetAside: set[int64]{},
+		newMatches: set[ignoreMatch]{}, justSetAside: set[int64]{}, disk: atlas.NewDisk(ix.Config.Home),
 		planned: set[int64]{}, halfRead: set[*job]{}, places: map[place]int64{}, files: map[string]int64{},
 	}
 	if err := inOrder(w.begin, w.loadStanding, w.followTombstones, w.loadState); err != nil {
@@ -118,7 +119,7 @@ func (w *writer) loadState() (err error) {
 func (w *writer) forgetChanges() {
 	w.dirty = unsettled{
 		created: set[int64]{}, sources: set[int64]{}, reranked: set[int64]{}, messages: set[int64]{}, responses: set[int64]{},
-		parts: set[sourcePart]{}, sessions: set[int64]{}, dirs: set[string]{}, worktrees: set[string]{}, files: map[int64]string{},
+		parts: set[sourcePart]{}, sessions: set[int64]{}, dirs: set[string]{}, files: map[int64]string{},
 		starts: set[string]{}, rates: set[modelTariff]{},
 	}
 }

@@ -2,6 +2,7 @@ package note
 
 import (
 	"os"
+	"slices"
 
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -36,10 +37,18 @@ func (b *Book) Link(n *Note, to Links) error {
 		return nil
 	}
 	filter := scope.Filter{Project: to.Project, ProjectPath: to.AbsPath(to.Project)}
-	paths, err := filter.FindProjects(b.tx)
-	n.ProjectName = Optional(to.Project)
-	if filter.Comparer().AreOne(paths) {
-		n.ProjectName, n.ProjectPath = Optional(project.Name(paths[0])), Optional(paths[0])
+	in, err := filter.Resolve(b.tx)
+	if err != nil {
+		return err
 	}
-	return err
+	n.ProjectName = Optional(to.Project)
+	if len(in.Projects) != 1 {
+		return nil
+	}
+	n.ProjectName, n.ProjectPath = Optional(project.Name(in.Projects[0])), Optional(in.Projects[0])
+	// It stays with the clone that it was written in, should that be split off.
+	if clone := filter.Repository(); filter.IsPath() && slices.Contains(in.Aliases.Clones, clone) {
+		n.ProjectPath = Optional(clone)
+	}
+	return nil
 }

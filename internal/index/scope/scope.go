@@ -16,7 +16,7 @@ import (
 
 // A Filter is a part of history, as the user named it. Empty fields cover everything.
 type Filter struct {
-	Project     string // a base name or a path
+	Project     string // a name, a path or a remote
 	ProjectPath string // Project read as a path on this machine
 	OnlyStored  bool   // ProjectPath is matched against the store, and never looked at on disk
 	Agent       string
@@ -30,6 +30,7 @@ type Filter struct {
 type Scope struct {
 	Filter   Filter
 	Projects []string       // the paths that Filter.Project may mean
+	Aliases  Aliases        // of those projects
 	Sessions map[int64]bool // nil for all
 	Places   map[int64]bool // nil for all
 	From, To int64          // Unix milliseconds; To is excluded
@@ -41,7 +42,7 @@ type Scope struct {
 	// Notes say which filters match nothing at all, which is usually a typing mistake.
 	Notes []string
 
-	notedPaths map[string]bool // the spellings of Projects in notes
+	notedPaths map[string]bool // the spellings of their folders in notes
 }
 
 // Resolve looks the filter's names up.

@@ -55,6 +55,8 @@ func Dump(t T, s *store.Store, terms []string) string {
 		{"undoing JOIN file ON file.id = file_id", source + ", by_seq, edit_seq, path"},
 		{"response", source + ", " + payer + ", " + placeName + ", at, key_hash, seq, thread, is_echo, model, tariff, input, output, cache_read, lines, line_output"},
 		{"spend", source + ", " + payer + ", " + placeName + ", " + sessionName + ", day, model, first_at, last_at, responses, input, output, max_prompt, hex(packed)"},
+		{"project_clue", source + ", seq, kind, value, dir"},
+		{"source_repository", source + ", dir, remote, root_commit, head_commit"},
 		{"source_place", source + ", " + placeName},
 		{"problem", source + ", line, kind, detail"},
 		{"thread", source + ", key, agent_type, description, call_id"},

@@ -25,6 +25,9 @@ type Pattern struct {
 	parts       []string // its spellings, any of which may be anywhere in a path
 	starts      []string // where its links lead, which must be the start of a path
 	ignoresCase bool
+
+	folder string // the one folder that it names, by its key, or ""
+	remote string // the repository that it names, by a clone or a URL, or ""
 }
 
 // parseIgnore reads one pattern a line, skipping blank lines and # comments.
@@ -60,10 +63,17 @@ func (c *Config) newPattern(line string, paths *samepath.Comparer) Pattern {
 		if strings.HasSuffix(expanded, "/") || strings.HasSuffix(expanded, `\`) {
 			end = "/"
 		}
+		if !strings.Contains(expanded, "*") {
+			folder := paths.Resolve(expanded)
+			clone, _ := project.ReadClone(folder)
+			p.folder, p.remote = samepath.Key(folder), clone.Remote
+		}
 		p.starts = append(linkTargets(expanded, paths), dashed(samepath.Key(paths.Resolve(expanded))+endOf(expanded, end)))
 		if p.ignoresCase { // Cursor's folder names have one dash after the drive
 			p.starts = append(p.starts, dashed(strings.Replace(samepath.Key(expanded), ":", "", 1)+end))
 		}
+	} else {
+		p.remote = project.TypedRemote(expanded)
 	}
 	return p
 }
@@ -125,6 +135,27 @@ func (ignore Ignore) Matching(names ...string) (lines []string) {
 	return lines
 }
 
+// MatchingRemote returns the lines that name a repository: by its remote, or by the folder of one of its
+// clones. A line that covers more, such as /tmp, says nothing of the other clones of what lies there.
+func (ignore Ignore) MatchingRemote(remote string) (lines []string) {
+	for _, p := range ignore {
+		if remote != "" && (p.remote == remote || samepath.SameName(p.Line, project.Name(remote))) {
+			lines = append(lines, p.Line)
+		}
+	}
+	return lines
+}
+
+// Naming returns the lines that name just this folder, by its path or its name.
+func (ignore Ignore) Naming(folder string) (lines []string) {
+	for _, p := range ignore {
+		if p.folder == samepath.Key(folder) || p.Line == project.Name(folder) {
+			lines = append(lines, p.Line)
+		}
+	}
+	return lines
+}
+
 // dashed leaves letters outside ASCII as they are. As dashes they would make a pattern
 // in another script match every path; as it is, it matches the session's real folder.
 func dashed(s string) string {
@@ -137,18 +168,20 @@ func dashed(s string) string {
 }
 
 // PatternsFor returns the lines of .loreignore that cover a working directory, under any spelling.
-// They cover the worktrees of an ignored repository too, wherever those lie.
+// They cover the worktrees and the other clones of an ignored repository too, wherever those lie.
 func (c *Config) PatternsFor(dir string) []string {
 	if len(c.Ignore) == 0 || dir == "" {
 		return nil
 	}
 	var paths samepath.Comparer
 	home, _ := project.FromGit(paths.Resolve(dir), c.Home)
+	layout, _ := project.ByLayout(project.Clean(dir))
 	var spellings []string
-	for _, path := range []string{dir, home.Project} {
+	for _, path := range []string{dir, home.Project, layout.Origin} {
 		spellings = append(spellings, path, samepath.Key(path), samepath.Key(paths.Resolve(path)))
 	}
-	return c.Ignore.Matching(spellings...)
+	clone, _ := project.ReadClone(home.Project)
+	return append(c.Ignore.Matching(spellings...), c.Ignore.MatchingRemote(clone.Remote)...)
 }
 
 // IgnoresDir reports whether .loreignore covers a working directory.

@@ -1,11 +1,12 @@
-// Package project decides which project a working directory or a file belongs to.
+// Package project reads what a folder says of its repository: the top of its working tree, its
+// remote, and whether it lies where worktrees do. internal/index/atlas makes projects of that.
 //
-// A project is a git repository, with its worktrees and subfolders; outside git it is
-// the folder. Paths come from transcripts, which may have been written on another
-// system, so they are handled as slash-separated text and need not exist.
+// Paths come from transcripts, which may have been written on another system, so they are
+// handled as slash-separated text and need not exist.
 package project
 
 import (
+	"iter"
 	"os"
 	"path"
 	"path/filepath"
@@ -54,8 +55,8 @@ func Name(project string) string {
 	return path.Base(project)
 }
 
-// ancestors yields p and each folder above it, short of the root.
-func ancestors(p string) func(func(string) bool) {
+// Ancestors yields p and each folder above it, short of the root.
+func Ancestors(p string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for p != "" && yield(p) {
 			p = p[:max(0, strings.LastIndexByte(p, '/'))]
@@ -63,18 +64,21 @@ func ancestors(p string) func(func(string) bool) {
 	}
 }
 
+// isLocal reports whether a path could be on this machine.
+func isLocal(p string) bool { return filepath.IsAbs(filepath.FromSlash(p)) }
+
 // FromGit finds the repository that holds dir by reading .git. A folder that no longer
 // exists is given the repository above it, unless that is the user's home: keeping
 // dotfiles in git does not make every deleted project a part of them.
 func FromGit(dir, userHome string) (Home, bool) {
-	if !filepath.IsAbs(filepath.FromSlash(dir)) {
+	if !isLocal(dir) {
 		return Home{}, false
 	}
 	_, missing := os.Stat(dir)
-	if _, isClaudeWorktree := claudeWorktree(dir); missing != nil && isClaudeWorktree {
+	if layout, ok := ByLayout(dir); missing != nil && ok && layout.Kind == InRepository {
 		return Home{}, false
 	}
-	for top := range ancestors(dir) {
+	for top := range Ancestors(dir) {
 		info, err := os.Stat(top + "/.git")
 		switch {
 		case err != nil:
@@ -113,22 +117,14 @@ func mainWorktree(top string) string {
 
 func firstLine(file string) string {
 	const longest = 8 << 10
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > longest {
-		return ""
-	}
-	data, _ := os.ReadFile(file) // unreadable is as good as absent
-	line, _, _ := strings.Cut(string(data), "\n")
+	line, _, _ := strings.Cut(string(readSmall(file, longest)), "\n")
 	return strings.TrimSpace(line)
 }
 
-// claudeWorktree recognises <repository>/.claude/worktrees/<name>, where Claude Code
-// makes its worktrees.
-func claudeWorktree(p string) (Home, bool) {
-	const marker = "/.claude/worktrees/"
-	first, last := strings.Index(p, marker), strings.LastIndex(p, marker)
-	if first <= 0 {
-		return Home{}, false
+func readSmall(file string, largest int64) []byte {
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+		return nil
 	}
-	name, _, _ := strings.Cut(p[last+len(marker):], "/")
-	return Home{Checkout: p[:last+len(marker)] + name, Project: p[:first]}, true
+	data, _ := os.ReadFile(file) // unreadable is as good as absent
+	return data
 }

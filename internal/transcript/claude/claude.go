@@ -54,6 +54,9 @@ func (*Agent) Name() string { return "claude" }
 // Version implements [transcript.Agent].
 func (*Agent) Version() int { return 2 }
 
+// RunsShellInDir implements [transcript.ExactShell].
+func (*Agent) RunsShellInDir() {}
+
 // ResumeCommand implements [transcript.Agent].
 func (*Agent) ResumeCommand(session string) []string {
 	if strings.HasPrefix(session, "-") {

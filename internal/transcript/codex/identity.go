@@ -97,6 +97,9 @@ func (p *parser) readOwnHeader(h *payload) {
 	p.ID, p.Version, p.Branch = cmp.Or(h.ID, idInName(filepath.Base(p.path))), h.Version, h.Git.Branch
 	p.Session, p.Origin, p.Replaying = p.ID, cmp.Or(h.ForkedFrom, p.ID), h.ForkedFrom != ""
 	p.enterDir(h.Dir)
+	if h.Git.URL != "" || h.Git.Commit != "" {
+		p.batch.Repositories = append(p.batch.Repositories, transcript.Repository{Dir: h.Dir, URL: h.Git.URL, HeadCommit: h.Git.Commit})
+	}
 	if h.Source.Subagent != nil {
 		p.readSubagent(h)
 	}

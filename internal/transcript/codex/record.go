@@ -30,6 +30,8 @@ type payload struct {
 	Model      string `json:"model"`
 	Git        struct {
 		Branch string `json:"branch"`
+		URL    string `json:"repository_url"`
+		Commit string `json:"commit_hash"`
 	} `json:"git"`
 	Source struct {
 		Subagent json.RawMessage `json:"subagent"`

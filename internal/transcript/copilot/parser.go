@@ -21,8 +21,8 @@ type event struct {
 // data has the fields of every type of event that is read.
 type data struct {
 	CopilotVersion string
-	Context        workplace
-	workplace
+	Context        surroundings
+	surroundings
 
 	Content, ReasoningText, Source, Model string
 	Message, Reason, Title                string
@@ -44,6 +44,12 @@ type data struct {
 }
 
 type workplace struct{ Cwd, Branch string }
+
+type surroundings struct {
+	workplace
+	GitRoot, HeadCommit                  string
+	Repository, RepositoryHost, HostType string // as "acme/shop", "github.com" and "github"
+}
 
 type state struct {
 	Version  string           `json:"version,omitempty"`
@@ -83,9 +89,9 @@ func (p *parser) Parse(line jsonl.Line, b *transcript.Batch) error {
 	case "session.start", "session.resume":
 		p.Version = cmp.Or(d.CopilotVersion, p.Version)
 		p.Sitting = sitting{} // the one before may have been killed
-		p.moveTo(d.Context)
+		p.moveTo(d.Context, b)
 	case "session.context_changed":
-		p.moveTo(d.workplace)
+		p.moveTo(d.surroundings, b)
 	case "session.title_changed":
 		r.Title(transcript.GeneratedTitleSeq, p.session, d.Title)
 	case "user.message":
@@ -140,9 +146,21 @@ func isBookkeeping(eventType string) bool {
 	return false
 }
 
-func (p *parser) moveTo(place workplace) {
-	if place.Cwd != "" {
-		p.FirstDir, p.Place = cmp.Or(p.FirstDir, place.Cwd), place
+func (p *parser) moveTo(to surroundings, b *transcript.Batch) {
+	if to.Cwd == "" {
+		return
+	}
+	p.FirstDir, p.Place = cmp.Or(p.FirstDir, to.Cwd), to.workplace
+	found := transcript.Repository{Dir: cmp.Or(to.GitRoot, to.Cwd), HeadCommit: to.HeadCommit}
+	host := to.RepositoryHost
+	if host == "" && to.HostType == "github" {
+		host = "github.com"
+	}
+	if host != "" && to.Repository != "" {
+		found.URL = "https://" + host + "/" + to.Repository
+	}
+	if found.URL != "" || found.HeadCommit != "" {
+		b.Repositories = append(b.Repositories, found)
 	}
 }
 

@@ -39,6 +39,9 @@ func (*Agent) Name() string { return "cursor" }
 // Version implements [transcript.Agent].
 func (*Agent) Version() int { return 2 }
 
+// GuessesDirs implements [transcript.DirGuesser].
+func (*Agent) GuessesDirs() {}
+
 // ResumeCommand implements [transcript.Agent].
 func (*Agent) ResumeCommand(session string) []string {
 	return []string{"cursor-agent", "--resume=" + session}

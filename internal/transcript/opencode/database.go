@@ -100,9 +100,21 @@ func (db database) session(id string) (s session, found bool, err error) {
 				func(s *session) []any {
 					return []any{&s.ID, &s.ParentID, &s.Directory, &s.Title, &s.Version, &s.Time.Created, &s.forkOf}
 				}, id)
+			if found && err == nil {
+				s.ProjectID, err = db.projectID(t.name, id)
+			}
 		}
 	}
 	return s, found, err
+}
+
+// projectID returns "" where the table has no such column, since a session is whole without it.
+func (db database) projectID(table, session string) (string, error) {
+	hasColumn, err := store.Value[bool](db.tx, "SELECT instr(sql, 'project_id') > 0 FROM sqlite_master WHERE name = ?", table)
+	if err != nil || !hasColumn {
+		return "", err
+	}
+	return store.Value[string](db.tx, "SELECT project_id FROM "+table+" WHERE id = ?", session)
 }
 
 // usesVersion2 chooses between two copies of a session: the one that went on longer is read.

@@ -32,6 +32,9 @@ func newReader(s session, top string, sink *snapshot.Sink) *reader {
 	r := &reader{session: s, sink: sink, at: transcript.Position{Dir: s.Directory}, dollars: map[string]float64{}}
 	whole := &sink.Whole
 	whole.Session, whole.Dir, whole.ClientVersion = top, s.Directory, s.Version
+	if s.ProjectID != "" && s.ProjectID != "global" {
+		whole.Repositories = []transcript.Repository{{Dir: s.Directory, RootCommit: s.ProjectID}}
+	}
 	switch {
 	case top != s.ID:
 		r.at.Thread, r.opening, whole.Subagent = s.ID, s.ID, true

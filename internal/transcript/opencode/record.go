@@ -12,6 +12,7 @@ type times struct{ Created int64 }
 
 type session struct {
 	ID, ParentID              string
+	ProjectID                 string // the repository's root commit, or "global"
 	Directory, Title, Version string
 	Time                      times
 	forkOf                    string

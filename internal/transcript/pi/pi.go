@@ -54,6 +54,9 @@ func (*Agent) Name() string { return "pi" }
 // Version implements [transcript.Agent].
 func (*Agent) Version() int { return 2 }
 
+// RunsShellInDir implements [transcript.ExactShell].
+func (*Agent) RunsShellInDir() {}
+
 // Roots implements [transcript.Agent]. The usual folder counts even where another is set, since
 // earlier sessions stay in it.
 func (a *Agent) Roots() (roots []transcript.Root) {

@@ -176,6 +176,7 @@ func read(walk Walk, from transcript.Checkpoint, send func(*transcript.Batch)) e
 			whole := &checked.Whole
 			b.Session, b.Dir, b.ClientVersion, b.Subagent = whole.Session, whole.Dir, whole.ClientVersion, whole.Subagent
 			b.InheritedUntil, b.Threads, b.Links = whole.InheritedUntil, slices.Clone(whole.Threads), whole.Links
+			b.Repositories = whole.Repositories
 			if title := checked.Title; title.Text != "" {
 				title.Type, title.Seq, title.UID = transcript.Title, transcript.GeneratedTitleSeq, whole.Session+"/title"
 				b.Messages = append(b.Messages, title)

@@ -120,6 +120,7 @@ func (e *Export) pairsSection() section {
 func (e *Export) withHistory(others ...section) []section {
 	return append(append([]section{{"sessions", e.writeSessions}, {"notes", e.writeNotes}, {"deleted_notes", e.writeDeletedNotes}}, others...),
 		section{"repositories", e.writeRepositories}, section{"worktrees", e.writeWorktrees},
+		section{"clones", e.writeClones}, section{"project_choices", e.writeChoices},
 		section{"session_index", e.writeListings}, section{"stats", e.writeLifetimes}, section{"dismissed_dead_ends", e.writeDismissals},
 		section{"transcripts", e.perTranscript(e.writeTranscript)},
 		section{"messages", e.perTranscript(e.writeMessages)}, section{"responses", e.perTranscript(e.writeResponses)})

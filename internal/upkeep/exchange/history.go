@@ -102,6 +102,9 @@ func (e *Export) writeTranscript(out *array, t transcriptRow) (err error) {
 	if err := e.nameContributor(&t); err != nil {
 		return err
 	}
+	if t.Repositories, err = e.recordedIn(t.id); err != nil {
+		return err
+	}
 	for i := range t.Threads {
 		t.Threads[i].Description = redact.Text(t.Threads[i].Description)
 	}
@@ -187,20 +190,6 @@ func (e *Export) orAll(condition string) string {
 		return "TRUE"
 	}
 	return condition
-}
-
-func (e *Export) ofSelectedProjects() string {
-	return "project IN (SELECT project FROM session s WHERE " + e.selected() + ")"
-}
-
-func (e *Export) writeRepositories(out *array) error {
-	return copyRows(e.Tx, out, "SELECT path, checkout, project FROM workdir WHERE from_git AND "+e.orAll(e.ofSelectedProjects())+" ORDER BY path",
-		func(r *repositoryRow) []any { return []any{&r.Dir, &r.Checkout, &r.Project} }, nil)
-}
-
-func (e *Export) writeWorktrees(out *array) error {
-	return copyRows(e.Tx, out, "SELECT path, origin FROM worktree WHERE "+e.orAll("path IN (SELECT checkout FROM workdir WHERE "+e.ofSelectedProjects()+")")+" ORDER BY path",
-		func(r *worktreeRow) []any { return []any{&r.Path, &r.Origin} }, nil)
 }
 
 func (e *Export) writeListings(out *array) error {

@@ -9,7 +9,6 @@ import (
 	"lore/internal/index/dismissal"
 	"lore/internal/index/ingest"
 	"lore/internal/store"
-	"lore/internal/system/project"
 	"lore/internal/transcript"
 )
 
@@ -25,6 +24,8 @@ type importer struct {
 	im          *ingest.Import
 	transcripts map[int]*incoming
 	dismissals  dismissal.Translator // has ids only if the export is of format 1
+
+	otherRemotes map[string]string // by working directory, where this machine has another repository at that path
 }
 
 type incoming struct {
@@ -40,7 +41,7 @@ func (in *Input) Into(im *ingest.Import) error {
 		return err
 	}
 	i := &importer{in: in, im: im, transcripts: map[int]*incoming{}, dismissals: dismissal.Translator{FormerIDs: map[string]bool{}}}
-	for _, step := range []func() error{i.addRepositories, i.addDismissals, i.addWorktrees, i.addListings, i.addLifetimes, i.openTranscripts, i.addMessages, i.addResponses} {
+	for _, step := range []func() error{i.addProjects, i.addDismissals, i.addListings, i.addLifetimes, i.openTranscripts, i.addMessages, i.addResponses} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -54,12 +55,6 @@ func (in *Input) Into(im *ingest.Import) error {
 	return nil
 }
 
-func (i *importer) addRepositories() error {
-	return each(i.in, "repositories", func(r *repositoryRow) error {
-		return i.im.AddWorkdir(r.Dir, project.Home{Checkout: r.Checkout, Project: r.Project})
-	})
-}
-
 func (i *importer) addDismissals() error {
 	return each(i.in, "dismissed_dead_ends", func(d *dismissalRow) error {
 		if i.in.manifest.Version == 1 {
@@ -67,10 +62,6 @@ func (i *importer) addDismissals() error {
 		}
 		return dismissal.Add(i.im.Tx, d.ID)
 	})
-}
-
-func (i *importer) addWorktrees() error {
-	return each(i.in, "worktrees", func(w *worktreeRow) error { return i.im.AddWorktree(transcript.Worktree(*w)) })
 }
 
 func (i *importer) addListings() error {
@@ -119,6 +110,8 @@ func (i *importer) openTranscripts() error {
 		} else if t.IsPreview {
 			origin.Wholeness = ingest.Previews
 		}
+		repositories := i.repositoriesOf(t)
+		i.im.NoteRepositories(repositories)
 		target, err := i.im.Open(origin)
 		if err != nil {
 			return err
@@ -129,11 +122,12 @@ func (i *importer) openTranscripts() error {
 			return i.im.Recaption(origin, captions)
 		}
 		return target.AddKept(nil, nil, transcript.Batch{
-			Threads:     convert(t.Threads, func(r threadRow) transcript.Thread { return transcript.Thread(r) }),
-			Links:       convert(t.Links, func(r linkRow) transcript.Link { return transcript.Link(r) }),
-			Captions:    captions,
-			ClientCosts: convert(t.ClientCosts, func(r clientCostRow) transcript.ClientCost { return transcript.ClientCost(r) }),
-			RateLimits:  convert(t.RateLimits, func(r rateLimitRow) transcript.RateLimit { return transcript.RateLimit(r) }),
+			Threads:      convert(t.Threads, func(r threadRow) transcript.Thread { return transcript.Thread(r) }),
+			Links:        convert(t.Links, func(r linkRow) transcript.Link { return transcript.Link(r) }),
+			Captions:     captions,
+			Repositories: repositories,
+			ClientCosts:  convert(t.ClientCosts, func(r clientCostRow) transcript.ClientCost { return transcript.ClientCost(r) }),
+			RateLimits:   convert(t.RateLimits, func(r rateLimitRow) transcript.RateLimit { return transcript.RateLimit(r) }),
 		})
 	})
 }

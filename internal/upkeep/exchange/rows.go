@@ -61,6 +61,8 @@ type transcriptRow struct {
 	ClientCosts []clientCostRow `json:"client_costs,omitempty"`
 	RateLimits  []rateLimitRow  `json:"rate_limits,omitempty"`
 
+	Repositories []recordedRow `json:"repositories,omitempty"`
+
 	id, session int64
 }
 
@@ -167,12 +169,6 @@ type responseRow struct {
 	IsEcho      bool      `json:"is_echo"`
 	Lines       int64     `json:"lines"`
 	LineTokens  tokensRow `json:"line_sums"`
-}
-
-type repositoryRow struct {
-	Dir      string `json:"cwd"`
-	Checkout string `json:"checkout"`
-	Project  string `json:"project_path"`
 }
 
 type listingRow struct {

@@ -22,6 +22,9 @@ import (
 type Plan struct {
 	Sessions []session.Summary `json:"sessions"`
 
+	// Folders are where they began. A project's may be several clones and worktrees.
+	Folders []string `json:"folders"`
+
 	// Forks hold copies of some of their messages, which would stay.
 	Forks []session.Summary `json:"forks"`
 
@@ -72,6 +75,9 @@ func Choose(tx *store.Tx, in *scope.Scope, withForks bool) (p Plan, err error) {
 		}
 	}
 	if p.Sessions, err = summaries(tx, chosen); err != nil {
+		return p, err
+	}
+	if p.Folders, err = foldersOf(tx, chosen); err != nil {
 		return p, err
 	}
 	if p.Forks, err = summaries(tx, forks); err != nil {

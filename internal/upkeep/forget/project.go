@@ -1,12 +1,15 @@
 package forget
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"lore/internal/index/archive"
+	"lore/internal/index/atlas"
 	"lore/internal/index/scope"
 	"lore/internal/store"
+	"lore/internal/system/project"
 	"lore/internal/system/samepath"
 )
 
@@ -28,8 +31,10 @@ func areaOf(tx *store.Tx, in *scope.Scope) (area, error) {
 			return a, err
 		}
 	}
-	type workdir struct{ checkout, project string }
-	dirs, err := store.All(tx, "SELECT DISTINCT checkout, project FROM workdir WHERE checkout <> project", func(d *workdir) []any { return []any{&d.checkout, &d.project} })
+	folders, err := atlas.Folders(tx)
+	if err != nil {
+		return a, err
+	}
 	paths := in.Filter.Comparer()
 	a.has = func(path string) bool {
 		return slices.ContainsFunc(a.folders, func(folder string) bool {
@@ -37,12 +42,30 @@ func areaOf(tx *store.Tx, in *scope.Scope) (area, error) {
 			return isWithin
 		})
 	}
-	for _, d := range dirs {
-		if a.has(d.project) {
-			a.folders = append(a.folders, d.checkout) // a worktree, which may lie anywhere
+	for _, f := range folders {
+		if f.Path != f.Project && a.has(f.Project) {
+			a.folders = append(a.folders, f.Path) // a clone or a worktree, which may lie anywhere
 		}
 	}
-	return a, err
+	return a, nil
+}
+
+// foldersOf returns the clones and worktrees in which sessions began.
+func foldersOf(tx *store.Tx, sessions []int64) ([]string, error) {
+	dirs, err := store.Column[string](tx, "SELECT DISTINCT dir FROM session WHERE dir <> '' AND id IN (SELECT value FROM json_each(?))", store.List(sessions))
+	if err != nil {
+		return nil, err
+	}
+	folders := []string{}
+	for _, dir := range dirs {
+		checkout, err := store.Value[string](tx, "SELECT checkout FROM workdir WHERE path = ?", project.Clean(dir))
+		if err != nil {
+			return nil, err
+		}
+		folders = append(folders, cmp.Or(checkout, dir))
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders), nil
 }
 
 // rowsWithin returns the ids of a query's rows whose path is in the area.
@@ -94,7 +117,7 @@ func unindexed(tx *store.Tx, in *scope.Scope) (keys []archive.Key, err error) {
 		if len(in.Projects) == 0 {
 			return samepath.EndsWith(dir, f.Project)
 		}
-		return slices.ContainsFunc(in.Projects, func(project string) bool { return paths.Same(dir, project) })
+		return slices.ContainsFunc(in.Aliases.Folders, func(folder string) bool { return paths.Same(dir, folder) })
 	}
 	err = tx.Each(`SELECT * FROM (SELECT agent, session_key, project FROM listing UNION SELECT agent, session_key, ignored_dir FROM archived WHERE ignored_dir <> '') other
 		WHERE ?1 IN ('', agent) AND substr(session_key, 1, length(?2)) = ?2

@@ -20,25 +20,24 @@ type Tombstone struct {
 	Session     string        `json:"session_id"`
 	ProjectPath string        `json:"project_path"`
 	EndedAt     scope.Instant `json:"ended_at"`
+
+	dir string
 }
 
 func (t Tombstone) key() archive.Key { return archive.Key{Agent: t.Agent, Session: t.Session} }
 
 func tombstones(tx *store.Tx) ([]Tombstone, error) {
-	return store.All(tx, "SELECT agent, session_key, project, ended_at FROM tombstone ORDER BY ended_at DESC, session_key",
-		func(t *Tombstone) []any { return []any{&t.Agent, &t.Session, &t.ProjectPath, &t.EndedAt} })
+	return store.All(tx, "SELECT agent, session_key, project, ended_at, dir FROM tombstone ORDER BY ended_at DESC, session_key",
+		func(t *Tombstone) []any { return []any{&t.Agent, &t.Session, &t.ProjectPath, &t.EndedAt, &t.dir} })
 }
 
 // Named returns the tombstones that a filter names, as it would have named their sessions.
 func Named(tx *store.Tx, f scope.Filter) ([]Tombstone, error) {
 	all, err := tombstones(tx)
-	period, paths, path := scope.Scope{}.During(f.Period), f.Comparer(), f.ProjectPath
-	if f.IsPath() {
-		path = f.Repository()
-	}
+	period, isNamed := scope.Scope{}.During(f.Period), projectsNamed(all, f)
 	isExact := slices.ContainsFunc(all, func(t Tombstone) bool { return t.Session == f.Session })
 	named := slices.DeleteFunc(all, func(t Tombstone) bool {
-		inProject := f.Project == "" || paths.Same(t.ProjectPath, path) || !samepath.IsAbs(f.Project) && samepath.EndsWith(t.ProjectPath, f.Project)
+		inProject := f.Project == "" || isNamed[t.ProjectPath]
 		return !inProject || cmp.Or(f.Agent, t.Agent) != t.Agent || !period.HasTime(int64(t.EndedAt)) ||
 			!strings.HasPrefix(t.Session, f.Session) || isExact && t.Session != f.Session
 	})
@@ -46,6 +45,29 @@ func Named(tx *store.Tx, f scope.Filter) ([]Tombstone, error) {
 		return nil, fmt.Errorf("the session id %q is ambiguous; give more of it", f.Session)
 	}
 	return named, err
+}
+
+// projectsNamed finds forgotten projects by their own path or name, else by a folder in which one of their sessions began.
+func projectsNamed(all []Tombstone, f scope.Filter) map[string]bool {
+	paths, path := f.Comparer(), f.ProjectPath
+	if f.IsPath() {
+		path = f.Repository()
+	}
+	matches := func(folder string) bool {
+		return paths.Same(folder, path) || !samepath.IsAbs(f.Project) && samepath.EndsWith(folder, f.Project)
+	}
+	byProject, byFolder := map[string]bool{}, map[string]bool{}
+	for _, t := range all {
+		if matches(t.ProjectPath) {
+			byProject[t.ProjectPath] = true
+		} else if matches(t.dir) {
+			byFolder[t.ProjectPath] = true
+		}
+	}
+	if len(byProject) > 0 {
+		return byProject
+	}
+	return byFolder
 }
 
 // Undo lifts tombstones, and indexes. It returns how many of their sessions came back.

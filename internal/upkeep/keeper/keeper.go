@@ -251,7 +251,7 @@ func (k *Keeper) refresh(ctx context.Context, touched []string) (report ingest.R
 func (k *Keeper) followDocuments(ix *ingest.Indexer, touched []string) ([]ingest.Watch, error) {
 	var projects []string
 	err := ix.Store.Read(func(tx *store.Tx) (err error) {
-		projects, err = scope.AllProjects(tx)
+		projects, err = scope.AllClones(tx)
 		return err
 	})
 	if err != nil {

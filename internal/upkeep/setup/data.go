@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"lore/internal/index/archive"
+	"lore/internal/index/atlas"
 	"lore/internal/index/ingest"
 	"lore/internal/index/tombstone"
 	"lore/internal/index/vector"
@@ -32,7 +33,7 @@ func Data(cfg *config.Config) []string {
 	return existing(cfg.StateDir, append(damaged,
 		"lore.db-wal", "lore.db-shm", "lore.db", "create.lock", "write.lock", "index.lock", vector.FillLock, vector.AskedLock, "hinted-embed",
 		"lore.log", "lore.log.old", "worker", "marks", "spoken", store.RepairFolder, archive.Folder, archive.LockFile, archive.UnpackedFolder, daemon.TokenFile, daemon.LockFile, daemon.RecordFile,
-		vault.QueueFolder, filepath.Base(cfg.PricesFile()), filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()), tombstone.FileName,
+		vault.QueueFolder, filepath.Base(cfg.PricesFile()), filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()), tombstone.FileName, atlas.ChoicesFile,
 	))
 }
 
@@ -45,7 +46,7 @@ type Deletion struct {
 // PlanDeletion keeps the user's choices, unless it is to purge. Without those, the next command
 // would index all that they had ignored or forgotten.
 func PlanDeletion(cfg *config.Config, purge bool) Deletion {
-	choices := []string{cfg.File(), cfg.IgnoreFile(), tombstone.FileIn(cfg.StateDir)}
+	choices := []string{cfg.File(), cfg.IgnoreFile(), tombstone.FileIn(cfg.StateDir), filepath.Join(cfg.StateDir, atlas.ChoicesFile)}
 	plan := Deletion{Deleted: []string{}, Kept: []string{}}
 	for _, path := range Data(cfg) {
 		if !purge && slices.Contains(choices, path) {

@@ -127,6 +127,7 @@ func (v *Vault) Create(d Draft, s Session) (c Created, err error) {
 	if err := v.addConditions(p, &d, s); err != nil {
 		return c, err
 	}
+	v.setRepository(p, s)
 	v.repairGuard(false)
 	err = v.locked(func() error {
 		n, err := v.place(&d, p)

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"lore/internal/system/project"
 	"lore/internal/written/trigger"
 )
 
@@ -107,12 +106,8 @@ func (w *watch) projectOf(n *Note) string {
 	return names[0]
 }
 
-// isHere reports whether a name is that of the session's repository, or of its origin.
-func (w *watch) isHere(name string) bool {
-	dir := project.Clean(w.session.Dir)
-	home, _ := project.FromGit(dir, "")
-	return name != "" && dir != "" && (strings.EqualFold(name, project.Name(cmp.Or(home.Project, dir))) || strings.EqualFold(name, w.project(w.session)))
-}
+// isHere reports whether a name is one of the session's project.
+func (w *watch) isHere(name string) bool { return w.isNamed(w.session, name) }
 
 // baseline returns the recorded one, unless somebody has since given a profile a later date by hand.
 func (n *Note) baseline() trigger.Baseline {

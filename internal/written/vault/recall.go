@@ -2,7 +2,6 @@ package vault
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -56,9 +55,8 @@ func (v *Vault) Recall(s Session) Recalled {
 		})
 	})
 	slices.SortFunc(notes, newestFirst)
-	projects := []string{"", strings.ToLower(v.project(s)), strings.ToLower(filepath.Base(s.Dir))}
 	for _, n := range notes {
-		switch isOurs := slices.Contains(projects, n.Word("project")); {
+		switch isOurs := v.isOfProject(s, n); {
 		case n.folder() == "dead-ends" && n.isActive():
 			r.DeadEnds = append(r.DeadEnds, n)
 		case n.folder() == "lessons" && n.isActive():

@@ -63,7 +63,7 @@ func (n *Note) SearchText() string {
 			}
 		}
 	}
-	return strings.Join(append(texts, n.Values("type", "status", "project", "title", "worktree", "branch", "phase", "session_id", "harvest-hash", "slug", "name",
+	return strings.Join(append(texts, n.Values("type", "status", "project", repositoryKey, "title", "worktree", "branch", "phase", "session_id", "harvest-hash", "slug", "name",
 		"severity", "source", "check", "date", "raised", "tried", "added", "created", "updated", "started", "ended", "last-touched", "last-checked", afterKey, baselineKey)...), "\n")
 }
 

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"lore/internal/system/git"
 	"lore/internal/system/project"
 	"lore/internal/system/textfile"
 	"lore/internal/written/page"
@@ -25,6 +24,9 @@ type Session struct {
 	ID        string
 	Worktrees []string // the names that its worktree goes by, the best first
 	Dir       string
+
+	// Names and Remotes are the others that its project goes by, if the index was asked.
+	Names, Remotes []string
 }
 
 // SessionHere fills in what the flags left empty, from the environment and the folder.
@@ -43,27 +45,6 @@ func SessionHere(id, worktree, dir string, getenv func(string) string) Session {
 	}
 	s.Worktrees = append(s.Worktrees, filepath.Base(dir))
 	return s
-}
-
-// Project returns the name of the session's origin, else of its repository or folder.
-func (s Session) Project() string { return new(Vault).project(s) }
-
-func (v *Vault) project(s Session) string {
-	home, _ := project.FromGit(project.Clean(s.Dir), "")
-	return cmp.Or(project.Name(v.origin(s)), project.Name(home.Project), filepath.Base(s.Dir))
-}
-
-// origin returns the owner/name of the session's remote, which is the same over ssh and https,
-// and holds no password.
-func (v *Vault) origin(s Session) string {
-	if known, ok := v.origins.Load(s.Dir); ok {
-		return known.(string)
-	}
-	url := strings.TrimSuffix(strings.TrimRight(git.Repo{Dir: s.Dir}.Value("config", "--get", "remote.origin.url"), "/ "), ".git")
-	parts := strings.FieldsFunc(url, func(r rune) bool { return strings.ContainsRune(`/:\@`, r) })
-	origin := strings.Join(parts[max(0, len(parts)-2):], "/")
-	v.origins.Store(s.Dir, origin)
-	return origin
 }
 
 // ErrNoSessionNote is returned when a session has no note.

@@ -38,7 +38,7 @@ type Vault struct {
 	// Confirm is set if a person is there to ask. It returns an error for no.
 	Confirm func(question string) error
 
-	origins sync.Map // by folder, so that a hook asks git once
+	repositories sync.Map // by folder, so that a hook reads each once
 }
 
 // Exists reports whether a folder is a vault. Any folder that the user named is one, but
