@@ -99,7 +99,8 @@ func (m *Model) Embed(ctx context.Context, passages []Passage, cores int, pause 
 	const batchTokens = 256
 	bounds, tokens := []int{0}, 0
 	for i, p := range passages {
-		if tokens += len(p.Tokens); tokens >= batchTokens || i == len(passages)-1 {
+		tokens += len(p.Tokens)
+		if tokens >= batchTokens || i == len(passages)-1 {
 			bounds, tokens = append(bounds, i+1), 0
 		}
 	}
@@ -131,7 +132,8 @@ func (m *Model) encode(n *network, passages []Passage, vectors [][]float32) erro
 	defer m.workspaces.Put(w)
 	w.run(n, passages)
 	for i := range passages {
-		if vectors[i] = w.pool(i, m.pooling); vectors[i] == nil {
+		vectors[i] = w.pool(i, m.pooling)
+		if vectors[i] == nil {
 			return &Error{m.Dir, errors.New(weightsFile + " is damaged: it gives vectors that are not numbers")}
 		}
 	}

@@ -27,7 +27,8 @@ func (m *Model) passage(prefix, text []wordpiece.Token) Passage {
 			p.Tokens = append(p.Tokens, token.ID)
 		}
 	}
-	if p.Tokens = append(p.Tokens, m.tokenizer.End); len(text) > 0 {
+	p.Tokens = append(p.Tokens, m.tokenizer.End)
+	if len(text) > 0 {
 		p.Start = int(text[0].Word)
 	}
 	return p

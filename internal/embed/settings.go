@@ -109,7 +109,8 @@ func readSettings(dir string) (s settings, err error) {
 	}
 	s.queryPrefix, s.passagePrefix = prompts.Prompts.Query, cmp.Or(prompts.Prompts.Document, prompts.Prompts.Passage)
 	const fewest = 32
-	if s.maxTokens = s.shape.positions - s.shape.family.firstPosition; length.Most > 0 {
+	s.maxTokens = s.shape.positions - s.shape.family.firstPosition
+	if length.Most > 0 {
 		s.maxTokens = min(s.maxTokens, length.Most)
 	}
 	if s.maxTokens < fewest {
@@ -175,7 +176,8 @@ func (s *settings) readPooling(dir string) error {
 			return fmt.Errorf("%s lists a %s layer, which lore does not run", modulesFile, kind)
 		}
 	}
-	switch s.pooling = p.Mode; {
+	s.pooling = p.Mode
+	switch {
 	case p.First:
 		s.pooling = poolFirst
 	case p.Max:

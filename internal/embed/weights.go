@@ -68,7 +68,8 @@ type weightReader struct {
 
 func (r *weightReader) floats(name string, shape ...int) []float32 {
 	older := strings.NewReplacer("LayerNorm.weight", "LayerNorm.gamma", "LayerNorm.bias", "LayerNorm.beta")
-	if name = r.prefix + name; !r.Has(name) && r.Has(older.Replace(name)) {
+	name = r.prefix + name
+	if !r.Has(name) && r.Has(older.Replace(name)) {
 		name = older.Replace(name)
 	}
 	floats, err := r.Floats(name, shape...)

@@ -53,7 +53,8 @@ func FindAnomaly(tx *store.Tx, prices *price.Table, agent transcript.Agent, path
 		if usual == 0 {
 			continue
 		}
-		if a.Ratio, a.InProject = float64(a.Tokens)/usual, filter.Project != ""; a.Ratio > anomalyRatio {
+		a.Ratio, a.InProject = float64(a.Tokens)/usual, filter.Project != ""
+		if a.Ratio > anomalyRatio {
 			return a, nil
 		}
 		break

@@ -182,7 +182,8 @@ func (r *Report) label(tx *store.Tx) (err error) {
 		case Branch:
 			row.Key, row.Branch, row.Project, row.ProjectPath = key.branch, key.branch, project.Name(key.name), key.name
 		case Block:
-			if row.Key, row.Agent = "undated", key.name; key.start != 0 {
+			row.Key, row.Agent = "undated", key.name
+			if key.start != 0 {
 				row.Key, row.StartedAt, row.ResetsAt = time.UnixMilli(key.start).UTC().Format(time.RFC3339), scope.Instant(key.start), scope.Instant(key.start+blockMillis)
 			}
 		default:

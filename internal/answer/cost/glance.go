@@ -37,7 +37,8 @@ func (g Glance) Recent(tx *store.Tx) (today Sum, block *ActiveBlock, err error) 
 	}
 	from, to := day.From.UnixMilli(), day.To.UnixMilli()
 	err = eachRecent(tx, g.Prices, g.Agent, min(from, now-blockMillis), g.Unstored, func(u *usage, quote price.Quote) {
-		if m.add(u, quote); from <= u.firstAt && u.firstAt < to {
+		m.add(u, quote)
+		if from <= u.firstAt && u.firstAt < to {
 			today.add(u, quote)
 		}
 	})

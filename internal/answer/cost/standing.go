@@ -168,7 +168,8 @@ func (m *meter) read(agent string, now time.Time) ActiveBlock {
 	b.Merge(m.sum)
 	tokens, growth := float64(b.All()), 1+left.Seconds()/elapsed.Seconds()
 	b.TokensPerMinute, b.ProjectedTokens = int64(tokens/elapsed.Minutes()), int64(tokens*growth)
-	if b.Cost = m.sum.Priced(); b.Cost != nil {
+	b.Cost = m.sum.Priced()
+	if b.Cost != nil {
 		b.USDPerHour, b.ProjectedUSD = new(b.USD/elapsed.Hours()), new(b.USD*growth)
 	}
 	return b

@@ -71,7 +71,8 @@ func (t *tracer) trace(tx *store.Tx) error {
 		return err
 	}
 	whole := t.in.During(scope.Period{})
-	if whole.Places = nil; !t.in.IsEverything() {
+	whole.Places = nil
+	if !t.in.IsEverything() {
 		whole.Sessions = map[int64]bool{}
 		for session := range sums {
 			whole.Sessions[session] = true
@@ -141,7 +142,8 @@ func (t *tracer) traceSession(sums []*packedSum, steps []activity.Step) error {
 }
 
 func (th *thread) follow(r *response) {
-	switch th.last = r; {
+	th.last = r
+	switch {
 	case r.Tokens.CacheWrite1h > 0:
 		th.cacheLife = time.Hour
 	case r.Tokens.CacheWrite5m > 0, th.cacheLife == 0:
@@ -181,7 +183,8 @@ func (t *tracer) promptOf(r *response, turns []turn) *Prompt {
 	u := &turns[i]
 	if u.prompt == nil {
 		u.prompt = &Prompt{Spot: Spot{Timestamp: scope.Instant(u.at), session: r.of.session, ref: u.ref}}
-		if t.prompts = append(t.prompts, u.prompt); i == 0 {
+		t.prompts = append(t.prompts, u.prompt)
+		if i == 0 {
 			u.prompt.Timestamp = scope.Instant(r.Time)
 		}
 	}
@@ -205,7 +208,8 @@ func (t *tracer) settle() {
 	run, prompt := sumOf(&t.owed, *t.open.quote), t.open.prompt
 	t.total.Merge(run)
 	prompt.Sum.Merge(run)
-	if t.owed = (usage{}); t.open.subagent != nil {
+	t.owed = (usage{})
+	if t.open.subagent != nil {
 		t.open.subagent.Sum.Merge(run)
 		prompt.SubagentUSD = float64(nanos(prompt.SubagentUSD)+run.nano.all) / 1e9
 	}
@@ -214,7 +218,8 @@ func (t *tracer) settle() {
 func (t *tracer) charge(r *response, th *thread, turns []turn) {
 	start := r
 	if r.Thread != "" {
-		if start = th.first; th.subagent == nil { // one that runs in the background outlasts the turn that started it
+		start = th.first
+		if th.subagent == nil { // one that runs in the background outlasts the turn that started it
 			th.subagent = &Subagent{Spot: start.spot()}
 			t.subagents = append(t.subagents, th.subagent)
 		}
@@ -242,7 +247,8 @@ func (t *tracer) chargeGrowth(r *response, th *thread) {
 	}
 	g := th.growth
 	if reread := r.Tokens.CacheRead - first; reread > 0 {
-		if g.USD += float64(reread) * r.quote.Rates.CacheRead / 1e6; !th.hasReread {
+		g.USD += float64(reread) * r.quote.Rates.CacheRead / 1e6
+		if !th.hasReread {
 			th.hasReread, t.growths = true, append(t.growths, g)
 		}
 	}

@@ -79,7 +79,8 @@ func eachUsage(tx *store.Tx, in *scope.Scope, uniform func(*usage) bool, visit f
 			return nil
 		}
 		return spend.Unpack(packed, func(r spend.Response) {
-			if u.narrowTo(&r); in.HasTime(r.Time) {
+			u.narrowTo(&r)
+			if in.HasTime(r.Time) {
 				visit(u)
 			}
 		})

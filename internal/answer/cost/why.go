@@ -135,7 +135,8 @@ func causeOf[T instance](items []T, total float64, limit top.Limit) (c Cause[T])
 		usd, tokens := item.weight()
 		all[i], nano = weighed{item, usd, tokens}, nano+nanos(usd)
 	}
-	if c.USD = float64(nano) / 1e9; total > 0 {
+	c.USD = float64(nano) / 1e9
+	if total > 0 {
 		c.Share = c.USD / total
 	}
 	costliest := top.Of(all, limit, func(a, b weighed) int {

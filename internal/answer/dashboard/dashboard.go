@@ -138,7 +138,8 @@ func (b builder) focus(asked scope.Period, now time.Time) (scope.Period, error) 
 
 func (b builder) period(span scope.Period) (p Period, err error) {
 	in := b.in.During(span)
-	if p.To = span.To.Add(-time.Millisecond).Format(time.DateOnly); !span.From.IsZero() {
+	p.To = span.To.Add(-time.Millisecond).Format(time.DateOnly)
+	if !span.From.IsZero() {
 		p.From = span.From.Format(time.DateOnly)
 	}
 	if p.Sessions, err = store.Value[int](b.tx, "SELECT count(*) FROM session s WHERE "+session.ActiveIn(in)); err != nil {
@@ -175,7 +176,8 @@ func (b builder) activity(span scope.Period) ([]DayCount, error) {
 	days := make([]DayCount, chartDays)
 	for i := range days {
 		day := span.From.Add(12*time.Hour).AddDate(0, 0, i).Format(time.DateOnly)
-		if days[i].Day = day; counted.ByDay[day] != nil {
+		days[i].Day = day
+		if counted.ByDay[day] != nil {
 			days[i].Messages = counted.ByDay[day].Count
 		}
 	}

@@ -30,7 +30,8 @@ func (d *DeadEnd) Draft(title string, zone *time.Location) vault.Draft {
 		fmt.Fprintf(&body, "A change to %s, later undone:\n", markdown.Code(c.Path))
 		quote("@@\n" + c.Diff)
 	}
-	if body.WriteString("## Why it failed\n"); d.Cause == Failure {
+	body.WriteString("## Why it failed\n")
+	if d.Cause == Failure {
 		body.WriteString("This failed:\n")
 		quote("$ " + d.Command + "\n" + d.Error)
 	} else {

@@ -95,7 +95,8 @@ func (a attempt) cause() int {
 	for i := a.by - 1; i > a.edit && turns < mostTurns; i-- {
 		switch step := a.steps[i]; {
 		case step.Type == transcript.Prompt || step.Type == transcript.Answer:
-			if turns++; intent.Objects(a.text(i).Text) {
+			turns++
+			if intent.Objects(a.text(i).Text) {
 				return i
 			}
 		// Once the user has spoken, what follows answers them and not the failure.
@@ -178,7 +179,8 @@ func (a attempt) wasMeantToGo(cause int) bool {
 func onlyDebugs(h diff.Hunk) bool {
 	statements := func(lines []string) (prints, others int) {
 		for _, line := range lines {
-			switch line = strings.ToLower(strings.TrimSpace(line)); {
+			line = strings.ToLower(strings.TrimSpace(line))
+			switch {
 			case isPrint(line):
 				prints++
 			// Imports, and the further lines of a call.

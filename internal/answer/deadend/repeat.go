@@ -96,7 +96,8 @@ func workedLater(tx *store.Tx, file int64, change diff.Fingerprint, after scope.
 	const mostRead = 20
 	for i, read := 0, 0; err == nil && i < len(log.Steps) && read < mostRead; i++ {
 		if step := &log.Steps[i]; step.Seq > again.Seq && step.Action == transcript.Shell && step.Outcome == transcript.Succeeded {
-			if read++; shell.IsCheck(log.Text(step).Text) && !log.Text(step).Failed(step.Outcome) {
+			read++
+			if shell.IsCheck(log.Text(step).Text) && !log.Text(step).Failed(step.Outcome) {
 				return true, log.Err
 			}
 		}

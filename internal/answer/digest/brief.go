@@ -57,7 +57,8 @@ func (b *Brief) addEnds(log *activity.Log) {
 			if b.Goal.Text == "" && len(strings.Fields(log.Text(step).Text)) >= leastWords && (step.Type != transcript.Prompt || !intent.IsMachineMade(log.Text(step).Text)) {
 				b.Goal = itemOf(step)
 			}
-			if opening = cmp.Or(opening, step); step.Type == transcript.Prompt {
+			opening = cmp.Or(opening, step)
+			if step.Type == transcript.Prompt {
 				prompt, reply, call = step, nil, nil
 			}
 		case step.Type == transcript.Reply || step.Type == transcript.Plan:

@@ -91,13 +91,15 @@ func (r repositories) resolutions(s *activity.Session) (fixes []*Fix) {
 				tried = &attempts{map[int64]bool{}, map[uint64]*Fix{}}
 				failing[key] = tried
 			}
-			if tried.seqs[step.Seq] = true; tried.byError[step.Error] == nil {
+			tried.seqs[step.Seq] = true
+			if tried.byError[step.Error] == nil {
 				tried.byError[step.Error] = &Fix{Subagent: step.Thread, FailedAt: scope.Instant(step.Time), session: s.Row, failed: step.Ref(), attempts: tried}
 			}
 			tried.byError[step.Error].Failures++
 		case step.Outcome == transcript.Succeeded && tried != nil:
 			for _, fix := range tried.byError {
-				if fix.PassedAt, fix.passed = scope.Instant(step.Time), step.Ref(); step.Counts {
+				fix.PassedAt, fix.passed = scope.Instant(step.Time), step.Ref()
+				if step.Counts {
 					fixes = append(fixes, fix)
 				}
 			}

@@ -89,7 +89,8 @@ func Summarise(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Summary, error)
 		}
 		g.Subagents += len(threads) - 1
 		for step := range s.Calls() {
-			if tools[step.Tool] = true; projects[s.Project] != nil {
+			tools[step.Tool] = true
+			if projects[s.Project] != nil {
 				projects[s.Project].Tools[step.Tool]++
 			}
 		}

@@ -63,7 +63,8 @@ func newQuestion(text string) (*question, error) {
 		return nil, ErrNoWords
 	}
 	const mostWords = 100 // of a pasted log, beside its headline
-	if all = all[:min(len(all), mostWords)]; len(headline) == 0 {
+	all = all[:min(len(all), mostWords)]
+	if len(headline) == 0 {
 		headline = all
 	}
 	return &question{slices.Compact(slices.Sorted(slices.Values(slices.Concat(headline, all)))), headline, map[string]float64{}}, nil
@@ -73,7 +74,8 @@ func newQuestion(text string) (*question, error) {
 func (q *question) share(wanted []string, has func(word string) bool) float64 {
 	var found, whole float64
 	for _, word := range wanted {
-		if whole += q.rarity[word]; has(word) {
+		whole += q.rarity[word]
+		if has(word) {
 			found += q.rarity[word]
 		}
 	}

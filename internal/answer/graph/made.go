@@ -84,7 +84,8 @@ type Wanted struct {
 // WantCommit reads a hash, or its start.
 func WantCommit(hash string) (Wanted, error) {
 	const shortest = 4
-	if hash = strings.ToLower(hash); len(hash) < shortest || strings.Trim(hash, "0123456789abcdef") != "" {
+	hash = strings.ToLower(hash)
+	if len(hash) < shortest || strings.Trim(hash, "0123456789abcdef") != "" {
 		return Wanted{}, fmt.Errorf("%q is no commit's hash; give at least its first 4 characters", hash)
 	}
 	return Wanted{hash: hash}, nil
@@ -155,7 +156,8 @@ func madeWithSubjectOf(tx *store.Tx, in *scope.Scope, hash, dir string) (made []
 	const before, after = 15 * 60 * 1000, 60 * 1000 // a command may run tests before it commits
 	date, subject, _ := strings.Cut(git.Repo{Dir: dir}.Value("show", "--no-patch", "--no-show-signature", "--format=%at %s", hash+"^{commit}", "--"), " ")
 	seconds, _ := strconv.ParseInt(date, 10, 64)
-	if subject = redact.Text(subject); subject == "" {
+	subject = redact.Text(subject)
+	if subject == "" {
 		return nil, nil
 	}
 	then := *in
@@ -170,7 +172,8 @@ func madeWithSubjectOf(tx *store.Tx, in *scope.Scope, hash, dir string) (made []
 	})
 	for i := 0; err == nil && i < len(commits); i++ {
 		var text activity.Text
-		if text, err = commits[i].ref.Text(tx); strings.Contains(text.Text, subject) || strings.Contains(text.Output, "] "+subject) {
+		text, err = commits[i].ref.Text(tx)
+		if strings.Contains(text.Text, subject) || strings.Contains(text.Output, "] "+subject) {
 			made, commits[i].Subject = append(made, commits[i]), subject
 		}
 	}

@@ -63,7 +63,8 @@ func (t *touches) add(s *activity.Session) {
 			t.slots[file] = slot
 		}
 		u := &uses[slot]
-		if u.last = max(u.last, step.Time); step.Changes() {
+		u.last = max(u.last, step.Time)
+		if step.Changes() {
 			u.edits++
 		} else {
 			u.reads++

@@ -99,7 +99,8 @@ func Find(tx *store.Tx, in *scope.Scope, query string, limit top.Limit) (*Comman
 			return nil, err
 		}
 		if runsIt, isHidden := runs(c.Command, wanted); runsIt {
-			if found = append(found, c); isHidden {
+			found = append(found, c)
+			if isHidden {
 				c.Unknown, c.Passes, c.Failures, c.LastSuccess, c.last.outcome = c.Unknown+c.Passes+c.Failures, 0, 0, 0, transcript.Pending
 			}
 		}
@@ -172,7 +173,8 @@ func (c *Command) add(r run, isUsers bool) {
 	case r.outcome != transcript.Succeeded || isUsers:
 		c.Unknown++
 	default:
-		if c.Passes++; r.at >= c.passed.at {
+		c.Passes++
+		if r.at >= c.passed.at {
 			c.passed, c.LastSuccess = r, scope.Instant(r.at)
 		}
 	}

@@ -46,7 +46,8 @@ type toolCounts map[string]*Tool
 func (counts toolCounts) add(s *activity.Session) {
 	for step := range s.Calls() {
 		t := entry(counts, step.Tool)
-		if t.Add(s.Row); step.Outcome == transcript.Failed {
+		t.Add(s.Row)
+		if step.Outcome == transcript.Failed {
 			t.Failed++
 		}
 	}
@@ -176,7 +177,8 @@ func ByProject(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Lim
 		var ended scope.Instant
 		var isActive bool
 		err := row.Scan(&id, &path, &ended, &isActive)
-		if pathOf[id] = path; isActive {
+		pathOf[id] = path
+		if isActive {
 			p := named(path)
 			p.Sessions, p.LastActive = p.Sessions+1, max(p.LastActive, ended)
 		}

@@ -80,10 +80,12 @@ func Compare(tx *store.Tx, a, b *scope.Scope, prices *price.Table) (*Comparison,
 	}
 	for i := range sides[0] {
 		row := &sides[0][i]
-		if row.B = sides[1][i].A; row.A == nil || row.B == nil {
+		row.B = sides[1][i].A
+		if row.A == nil || row.B == nil {
 			continue
 		}
-		if row.Difference = new(*row.B - *row.A); *row.A != 0 && row.Unit != Rate {
+		row.Difference = new(*row.B - *row.A)
+		if *row.A != 0 && row.Unit != Rate {
 			row.Percent = new(100 * *row.Difference / *row.A)
 		}
 	}

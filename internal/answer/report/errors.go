@@ -40,7 +40,8 @@ func (counts errorCounts) add(s *activity.Session) {
 			continue
 		}
 		e := entry(counts, errorKey{s.Project, step.Tool, step.Error})
-		if e.Add(s.Row); scope.Instant(step.Time) >= e.LastSeen {
+		e.Add(s.Row)
+		if scope.Instant(step.Time) >= e.LastSeen {
 			e.LastSeen, e.latest = scope.Instant(step.Time), step.Ref()
 		}
 	}
@@ -49,7 +50,8 @@ func (counts errorCounts) add(s *activity.Session) {
 func (counts errorCounts) list(tx *store.Tx, least int, limit top.Limit) (top.List[*Error], error) {
 	var all []*Error
 	for key, e := range counts {
-		if e.Project, e.ProjectPath, e.Tool, e.signature = project.Name(key.project), key.project, key.tool, key.signature; e.Count >= least {
+		e.Project, e.ProjectPath, e.Tool, e.signature = project.Name(key.project), key.project, key.tool, key.signature
+		if e.Count >= least {
 			all = append(all, e)
 		}
 	}

@@ -173,7 +173,8 @@ func listMonths(usage map[monthModel]*cost.Sum, limit top.Limit) top.List[*Month
 	for key, sum := range usage {
 		m := entry(months, key.month)
 		m.Month = key.month
-		if m.Merge(*sum); m.TopModel == "" || cmp.Or(cmp.Compare(sum.Output, m.topOutput), strings.Compare(m.TopModel, key.model)) > 0 {
+		m.Merge(*sum)
+		if m.TopModel == "" || cmp.Or(cmp.Compare(sum.Output, m.topOutput), strings.Compare(m.TopModel, key.model)) > 0 {
 			m.TopModel, m.topOutput = key.model, sum.Output
 		}
 	}

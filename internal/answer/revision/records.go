@@ -128,7 +128,8 @@ func (r *records) readAt(s *step, at placement) (touches []transcript.FileTouch,
 		return touches, ""
 	}
 	err = cmp.Or(from.archiveErr, err)
-	if lost = "its transcript has changed or cannot be read"; from.gone {
+	lost = "its transcript has changed or cannot be read"
+	if from.gone {
 		lost = "its transcript is gone"
 	}
 	if errors.Is(err, archive.ErrDamaged) {
@@ -210,7 +211,8 @@ func callsOnFiles(agent transcript.Agent, path string) (map[int64]transcript.Mes
 			return nil, err
 		}
 		for _, m := range batch.Messages {
-			if m.Call.Output = ""; len(m.Files) > 0 {
+			m.Call.Output = ""
+			if len(m.Files) > 0 {
 				calls[m.Seq] = m
 			}
 		}

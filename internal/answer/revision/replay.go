@@ -85,10 +85,12 @@ func (h *history) rebuild(last int) (found, left state) {
 			left.isCopy = false
 			left = left.doubted(otherWorktree)
 		}
-		if found, left = h.replay(i, left); !s.changes() {
+		found, left = h.replay(i, left)
+		if !s.changes() {
 			continue
 		}
-		if s.left = left.outline(); i != first || i == last || h.standsAlone(i) {
+		s.left = left.outline()
+		if i != first || i == last || h.standsAlone(i) {
 			s.found = found.outline()
 		}
 	}
@@ -120,7 +122,8 @@ func (h *history) replay(i int, now state) (found, left state) {
 	}
 	for n := range r.touches {
 		t := &r.touches[n]
-		if now = h.observe(i, t, now); n == 0 {
+		now = h.observe(i, t, now)
+		if n == 0 {
 			found = now
 		}
 		if s.changes() {
@@ -148,7 +151,8 @@ func (h *history) observe(i int, t *transcript.FileTouch, now state) state {
 		text, isExact, ok := undo(withLF(writtenBy(t)), t.Hunks)
 		if ok && (!now.isFile || now.doubt != "" || !sameButForTabs(withLF(now.text), text)) {
 			now = h.copied(i, t, text)
-			if now.isCopy = true; !isExact {
+			now.isCopy = true
+			if !isExact {
 				now.doubt = tabsUnknown
 			}
 		}
@@ -165,7 +169,8 @@ func (h *history) copied(i int, t *transcript.FileTouch, text string) state {
 		return s
 	}
 	last := h.steps[i].lastWrite
-	if s.endsUnknown = last < 0 || h.recordOf(last).lost != ""; s.endsUnknown {
+	s.endsUnknown = last < 0 || h.recordOf(last).lost != ""
+	if s.endsUnknown {
 		return s
 	}
 	written := writtenBy(&h.recordOf(last).touches[0])
@@ -207,7 +212,8 @@ func (h *history) change(i int, t *transcript.FileTouch, now state) state {
 	if !ok {
 		return now.doubted(editMissing)
 	}
-	if now.text = text; !shows(t.Hunks, newSide, text) {
+	now.text = text
+	if !shows(t.Hunks, newSide, text) {
 		return now.doubted(otherResult)
 	}
 	return now

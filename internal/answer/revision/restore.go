@@ -71,7 +71,8 @@ func (c *Content) Restore(to Destination) (*Restored, error) {
 		text = withCRLF(text)
 		r.KeptCRLF, r.Bytes = text != c.Text, len(text)
 	}
-	if r.Outcome = Unchanged; string(present) == text {
+	r.Outcome = Unchanged
+	if string(present) == text {
 		return r, nil
 	}
 	if r.Outcome, err = Replaced, to.Confirm(r.To); err != nil {

@@ -77,7 +77,8 @@ func (h *history) sort() {
 	slices.SortFunc(h.steps, func(a, b step) int { return cmp.Or(cmp.Compare(a.source, b.source), cmp.Compare(a.seq, b.seq)) })
 	for i := range h.steps {
 		s := &h.steps[i]
-		if s.order = s.at; i > 0 && h.steps[i-1].source == s.source {
+		s.order = s.at
+		if i > 0 && h.steps[i-1].source == s.source {
 			s.order = max(s.at, h.steps[i-1].order)
 		}
 	}

@@ -46,7 +46,8 @@ func (c *candidates) keep(test func(*candidate) bool) {
 	kept := c.messages[:0]
 	for i := range c.messages {
 		m := c.messages[i]
-		if c.slots[m.id] = rejected; test(&m) {
+		c.slots[m.id] = rejected
+		if test(&m) {
 			kept = append(kept, m)
 			c.slots[m.id] = int32(len(kept))
 		}
@@ -114,7 +115,8 @@ func (s *search) collect() *candidates {
 		if worth == 0 {
 			continue
 		}
-		if found.slots[id] = rejected; worth < least {
+		found.slots[id] = rejected
+		if worth < least {
 			found.slots[id], s.atLeast = 0, true // it may yet be found by its meaning
 		} else if doc, ok := s.admitDoc(uint32(id), docOf(uint32(id))); ok {
 			found.messages = append(found.messages, candidate{Doc: doc, id: uint32(id)})
@@ -297,7 +299,8 @@ func (c *candidates) top(n int, compare func(a, b *candidate) int) []*candidate 
 	var worst *candidate
 	for i := range c.messages {
 		if m := &c.messages[i]; worst == nil || compare(m, worst) < 0 {
-			if best = append(best, m); len(best)/2 >= n {
+			best = append(best, m)
+			if len(best)/2 >= n {
 				trim()
 				worst = best[n-1]
 			}

@@ -49,13 +49,15 @@ func namedDates(text string, zone *time.Location) (spans []dateSpan) {
 			continue
 		}
 		next := i + 1
-		if span.day = numberIn(at(next), 1, 31); span.day != 0 {
+		span.day = numberIn(at(next), 1, 31)
+		if span.day != 0 {
 			next++
 		} else if span.day = numberIn(at(i-1), 1, 31); at(i-1) == "of" {
 			span.day = numberIn(at(i-2), 1, 31)
 		}
 		// Alone, "may" and "march" are more likely verbs.
-		if span.year = numberIn(at(next), 1990, 2200); span.day != 0 || span.year != 0 || at(i-1) == "in" || at(i-1) == "during" {
+		span.year = numberIn(at(next), 1990, 2200)
+		if span.day != 0 || span.year != 0 || at(i-1) == "in" || at(i-1) == "during" {
 			spans = append(spans, span)
 		}
 	}

@@ -85,7 +85,8 @@ func (m *marker) marks(text string) (marks []mark) {
 	const enough = 2000
 	for word := range words.Split(text) {
 		if thing := m.thingOf(word); thing >= 0 {
-			if marks = append(marks, mark{Span{word.Start, word.End}, thing}); len(marks) == enough {
+			marks = append(marks, mark{Span{word.Start, word.End}, thing})
+			if len(marks) == enough {
 				break
 			}
 		}
@@ -99,7 +100,8 @@ func (m *marker) marks(text string) (marks []mark) {
 					break
 				}
 				start := from + i
-				if from = start + len(literal); utf8.ValidString(text[start:from]) {
+				from = start + len(literal)
+				if utf8.ValidString(text[start:from]) {
 					marks = append(marks, mark{Span{start, from}, thing})
 				}
 			}

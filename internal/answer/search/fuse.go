@@ -56,7 +56,8 @@ func (s *search) fuse(sessions [][]ranked) {
 		s.addMeaning(list)
 		for i := range list {
 			r := &list[i]
-			if mostWords, mostMeaning = max(mostWords, r.byWords()), max(mostMeaning, r.Meaning); r.clauses != 0 && r.Similarity != nil {
+			mostWords, mostMeaning = max(mostWords, r.byWords()), max(mostMeaning, r.Meaning)
+			if r.clauses != 0 && r.Similarity != nil {
 				matches = append(matches, r)
 			}
 		}

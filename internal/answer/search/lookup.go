@@ -67,7 +67,8 @@ func (s *search) match(c *clause) error {
 		if i > 0 {
 			postings = fulltext.Intersect(c.postings, postings)
 		}
-		if c.postings = postings; len(postings) == 0 {
+		c.postings = postings
+		if len(postings) == 0 {
 			break
 		}
 	}

@@ -31,7 +31,8 @@ func Modes() []Mode { return []Mode{Keyword, Semantic, Hybrid} }
 
 // startScan settles the mode, and sets the vectors going beside the keywords.
 func (s *search) startScan() error {
-	if s.askedMode, s.Mode = s.Mode, cmp.Or(s.Mode, Hybrid); s.Mode == Keyword {
+	s.askedMode, s.Mode = s.Mode, cmp.Or(s.Mode, Hybrid)
+	if s.Mode == Keyword {
 		return nil
 	}
 	hasSet, err := vector.HasSet(s.tx)

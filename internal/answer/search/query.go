@@ -181,7 +181,8 @@ func (q *query) addUnspaced(typed string, pairs []words.Word) {
 	whole := &clause{typed: typed, weight: 1}
 	for _, pair := range pairs {
 		p := part{terms: []string{pair.Text}}
-		if whole.parts = append(whole.parts, p); utf8.RuneCountInString(typed) > longestWord {
+		whole.parts = append(whole.parts, p)
+		if utf8.RuneCountInString(typed) > longestWord {
 			q.add(&clause{typed: pair.Text, parts: []part{p}, weight: 1})
 		}
 	}
@@ -203,7 +204,8 @@ func (q *query) add(c *clause) {
 
 func (q *query) addLiteral(text string) {
 	const most = 16
-	if text = strings.ToLower(strings.TrimSpace(text)); len(q.literals) < most && !slices.Contains(q.literals, text) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if len(q.literals) < most && !slices.Contains(q.literals, text) {
 		q.literals = append(q.literals, text)
 	}
 }

@@ -165,12 +165,14 @@ func (s *search) leading(found *candidates) map[uint32]*sessionMatch {
 	for i := range found.messages {
 		m := &found.messages[i]
 		if r == nil || r.best.Session != m.Session {
-			if r = bySession[m.Session]; r == nil {
+			r = bySession[m.Session]
+			if r == nil {
 				r = &rough{best: m}
 				bySession[m.Session] = r
 			}
 		}
-		if r.clauses |= m.clauses; bestFirst(m, r.best) < 0 {
+		r.clauses |= m.clauses
+		if bestFirst(m, r.best) < 0 {
 			r.best = m
 		}
 		if s.scan != nil {
@@ -200,7 +202,8 @@ func (s *search) leading(found *candidates) map[uint32]*sessionMatch {
 			leading[r.best.Session] = &sessionMatch{scores: map[uint32][]float32{}, counts: make([]float32, len(s.query.clauses))}
 		}
 	}
-	if take(func(r *rough) float32 { return r.score }); s.scan != nil {
+	take(func(r *rough) float32 { return r.score })
+	if s.scan != nil {
 		take(func(r *rough) float32 { return r.meaning })
 	}
 	s.gather(found, leading)

@@ -77,7 +77,8 @@ func Recognise(tx *store.Tx, r Recognition) (hits []Hit, err error) {
 		if seen[found[i].Session] {
 			continue
 		}
-		if hit, isStrong, err = s.judge(found[i], marker); isStrong {
+		hit, isStrong, err = s.judge(found[i], marker)
+		if isStrong {
 			hits, seen[found[i].Session] = append(hits, hit), true
 			if hit.Type == transcript.Prompt && hit.Excerpt == marker.excerpt(r.Prompt).text {
 				repeats++
@@ -126,7 +127,8 @@ func (s *recognition) lookUpSubject(prompt string) error {
 				has |= 1 << i
 			}
 		}
-		if sentence = strings.TrimSpace(sentence); has.count() >= leastWordsOfSentence && strings.TrimRight(sentence, ".?!") != sentence { // and no pasted line
+		sentence = strings.TrimSpace(sentence)
+		if has.count() >= leastWordsOfSentence && strings.TrimRight(sentence, ".?!") != sentence { // and no pasted line
 			s.sentences = append(s.sentences, has)
 		}
 	}

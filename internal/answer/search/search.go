@@ -163,7 +163,8 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 	if err := cmp.Or(index.Err(), err); err != nil {
 		return nil, err
 	}
-	if results.Mode = s.Mode; s.scan == nil {
+	results.Mode = s.Mode
+	if s.scan == nil {
 		results.Mode = Keyword
 	}
 	results.KeywordOnly, results.HalfEmbedded = s.keywordOnly, s.scan != nil && !s.scan.IsWhole
@@ -171,7 +172,8 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	if results.Total = len(found.sessions); req.ByMessage {
+	results.Total = len(found.sessions)
+	if req.ByMessage {
 		results.Total = len(found.messages)
 	}
 	for i := range found.messages {
@@ -229,7 +231,8 @@ func (s *search) addExcerpt(hit *Hit, r ranked, m session.Message, of session.Su
 	case m.Tool != nil:
 		hit.Tool = m.Tool.Name
 		if output := marker.excerpt(m.Tool.Output); output.weight > best.weight || m.Text == "" {
-			if best = output; m.Tool.ResultID != "" {
+			best = output
+			if m.Tool.ResultID != "" {
 				hit.MessageID = m.Tool.ResultID
 			}
 		}

@@ -165,7 +165,8 @@ func (e *editDistance) between(a []rune, b string, limit int) int {
 				e.current[i] = min(e.current[i], e.twoBack[i-2]+1)
 			}
 		}
-		if last = r; slices.Min(e.current[:len(a)+1]) > limit {
+		last = r
+		if slices.Min(e.current[:len(a)+1]) > limit {
 			return limit + 1
 		}
 	}

@@ -43,7 +43,8 @@ func LoadMessage(tx *store.Tx, row int64) (Message, error) {
 		return m, err
 	}
 	m.Type, m.Text, call.Output = transcript.TypeNamed(typeName), redact.Text(m.Text), redact.Text(call.Output)
-	if m.Role = m.Type.Role(); m.Type == transcript.Tool {
+	m.Role = m.Type.Role()
+	if m.Type == transcript.Tool {
 		m.Tool = &call
 	}
 	m.Files, err = store.Column[string](tx, "SELECT path FROM file_touch JOIN file ON file.id = file_id WHERE message_id = ? ORDER BY path", row)

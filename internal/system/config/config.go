@@ -203,7 +203,8 @@ func (c *Config) apply(path, text string) error {
 }
 
 func (c *Config) addTranscriptDir(configPath, dir string) error {
-	if dir = expandHome(dir, c.Home); !filepath.IsAbs(dir) {
+	dir = expandHome(dir, c.Home)
+	if !filepath.IsAbs(dir) {
 		return fmt.Errorf(`%q in "transcript_dirs" must be an absolute path, or start with ~/`, dir)
 	}
 	if projects := filepath.Join(dir, "projects"); isDir(projects) {

@@ -68,7 +68,8 @@ func (c *Config) applySwitch(path, key string, value json.RawMessage) bool {
 }
 
 func (c *Config) applyBriefingSize(path string, characters int) {
-	if c.BriefingChars = max(leastBriefing, min(characters, MostContext)); c.BriefingChars != characters {
+	c.BriefingChars = max(leastBriefing, min(characters, MostContext))
+	if c.BriefingChars != characters {
 		c.warn(`%s: "briefing_chars" is taken as %d, since it goes from %d to %d`, path, c.BriefingChars, leastBriefing, MostContext)
 	}
 }

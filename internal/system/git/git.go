@@ -73,7 +73,8 @@ func (r Repo) Feed(input string, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Dir, r.environment(), strings.NewReader(input), &stdout, &stderr
-	if cmd.WaitDelay = time.Second; !r.Attended { // ssh may leave a process that holds the pipes
+	cmd.WaitDelay = time.Second
+	if !r.Attended { // ssh may leave a process that holds the pipes
 		detach(cmd)
 	}
 	err := cmd.Run()
@@ -100,7 +101,8 @@ func (r Repo) environment() []string {
 				"GIT_CONFIG", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_IMPLICIT_WORK_TREE", "GIT_GRAFT_FILE", "GIT_SHALLOW_FILE"}, name)
 		})
 	}
-	if env = append(env, "GIT_EDITOR=true", CheckedVariable+"=1"); !r.Attended {
+	env = append(env, "GIT_EDITOR=true", CheckedVariable+"=1")
+	if !r.Attended {
 		env = append(env, "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never")
 	}
 	return env

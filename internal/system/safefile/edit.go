@@ -25,7 +25,8 @@ func Replace(path string, data []byte) error { return ReplaceWith(path, writing(
 func ReplaceWith(path string, write func(io.Writer) error) error {
 	mode := os.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
-		if mode = info.Mode().Perm(); mode&0o200 == 0 {
+		mode = info.Mode().Perm()
+		if mode&0o200 == 0 {
 			return fmt.Errorf("%s is read-only", path)
 		}
 	}

@@ -47,7 +47,8 @@ func Call(stateDir string, rest time.Duration) error {
 	}
 	isOurs := false
 	err = safefile.Locked(dir, func() error {
-		if isOurs = !isYounger(filepath.Join(dir, called), rest) && !isYounger(filepath.Join(dir, pending), startsWithin); !isOurs {
+		isOurs = !isYounger(filepath.Join(dir, called), rest) && !isYounger(filepath.Join(dir, pending), startsWithin)
+		if !isOurs {
 			return nil
 		}
 		return cmp.Or(os.WriteFile(filepath.Join(dir, called), []byte("\n"), 0o600), os.WriteFile(filepath.Join(dir, pending), []byte("\n"), 0o600))

@@ -17,7 +17,8 @@ func Headline(output string) string {
 	const longest = 300
 	best, bestRank := "", -1
 	for line := range strings.Lines(output) {
-		if line = strings.TrimSpace(line); line == "" {
+		line = strings.TrimSpace(line)
+		if line == "" {
 			continue
 		}
 		if r := rank(strings.ToLower(line[:min(len(line), longest)])); r > bestRank {
@@ -99,7 +100,8 @@ func Words(text string) (words []string) {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(chunk, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-			if word = steadyPart(word); word != "" {
+			word = steadyPart(word)
+			if word != "" {
 				words = append(words, strings.ToLower(word))
 			}
 		}

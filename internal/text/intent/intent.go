@@ -47,7 +47,8 @@ func Sentences(text string) (sentences []string) {
 			isCode = !isCode
 		} else if !isCode && !isPasted && !strings.HasPrefix(line, "  ") && !strings.ContainsAny(line[:1], "\t>|+") {
 			for sentence := range strings.Lines(sentenceBreaks.Replace(line)) {
-				if sentence = strings.TrimSpace(strings.ToValidUTF8(sentence, "")); sentence != "" {
+				sentence = strings.TrimSpace(strings.ToValidUTF8(sentence, ""))
+				if sentence != "" {
 					sentences = append(sentences, sentence)
 				}
 			}

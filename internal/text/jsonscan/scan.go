@@ -46,7 +46,8 @@ func New(data []byte) *Scanner { return &Scanner{data: data} }
 
 // Finish reports the first error, or anything but space after the value.
 func (s *Scanner) Finish() error {
-	if s.Peek(); s.pos < len(s.data) {
+	s.Peek()
+	if s.pos < len(s.data) {
 		s.unexpected()
 	}
 	return s.err

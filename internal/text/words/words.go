@@ -45,19 +45,22 @@ func Split(text string) iter.Seq[Word] {
 			} else if c >= utf8.RuneSelf {
 				r, size := utf8.DecodeRuneInString(text[i:])
 				if isUnspaced(r) {
-					if i = unspacedEnd(text, i); !yieldUnspaced(text, start, i, yield) {
+					i = unspacedEnd(text, i)
+					if !yieldUnspaced(text, start, i, yield) {
 						return
 					}
 					continue
 				}
 				if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-					if i += size; isEmoji(r) && !yield(Word{Text: text[start:i], Start: start, End: i}) {
+					i += size
+					if isEmoji(r) && !yield(Word{Text: text[start:i], Start: start, End: i}) {
 						return
 					}
 					continue
 				}
 			}
-			if i = wordEnd(text, i); !yield(Word{Text: text[start:i], Start: start, End: i}) {
+			i = wordEnd(text, i)
+			if !yield(Word{Text: text[start:i], Start: start, End: i}) {
 				return
 			}
 		}

@@ -41,7 +41,8 @@ func (g *Gate) redeem(given string) (ok bool) {
 	defer g.mu.Unlock()
 	for code, issued := range g.codes {
 		isGiven, isOld := hmac.Equal([]byte(code), []byte(given)), time.Since(issued) > invitationLife
-		if ok = ok || isGiven && !isOld; isGiven || isOld {
+		ok = ok || isGiven && !isOld
+		if isGiven || isOld {
 			delete(g.codes, code)
 		}
 	}

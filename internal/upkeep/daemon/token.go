@@ -26,7 +26,8 @@ func Token(stateDir string) (token string, err error) {
 		secret := make([]byte, 32)
 		_, _ = rand.Read(secret) // it cannot fail
 		err = safefile.CreateAs(path, []byte(hex.EncodeToString(secret)+"\n"), 0o600)
-		if token, _ = ReadToken(stateDir); token != "" { // perhaps a quicker process's
+		token, _ = ReadToken(stateDir)
+		if token != "" { // perhaps a quicker process's
 			return token, nil
 		}
 	}

@@ -153,7 +153,8 @@ func (k *Keeper) Run(ctx context.Context) {
 			k.sleep(ctx, nil, retry)
 			continue
 		}
-		if retry = 0; report != (ingest.Report{}) {
+		retry = 0
+		if report != (ingest.Report{}) {
 			lastNews = time.Now()
 		} else if touched == nil {
 			cost = time.Since(start)
@@ -168,7 +169,8 @@ func (k *Keeper) Run(ctx context.Context) {
 		if w.isPolling() {
 			wait = pollInterval(cost, time.Since(lastNews))
 		}
-		if touched = nil; k.sleep(ctx, w.news, wait) {
+		touched = nil
+		if k.sleep(ctx, w.news, wait) {
 			touched = k.settle(ctx, w)
 		}
 	}

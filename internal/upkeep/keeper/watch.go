@@ -104,7 +104,8 @@ func (w *watcher) take() []string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	touched, isLost := slices.Collect(maps.Keys(w.touched)), w.isLost
-	if w.touched, w.isLost = map[string]bool{}, false; isLost {
+	w.touched, w.isLost = map[string]bool{}, false
+	if isLost {
 		return nil
 	}
 	return touched

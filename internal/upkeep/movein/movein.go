@@ -101,7 +101,8 @@ func Run(ctx context.Context, ix *ingest.Indexer, retryDamaged bool) (moves []Mo
 		move := Move{Path: path}
 		if due {
 			move.Imported, err = ix.Import(ctx, func(im *ingest.Import) (err error) {
-				if due, err = isDue(im.Tx); !due { // another process did it meanwhile
+				due, err = isDue(im.Tx)
+				if !due { // another process did it meanwhile
 					return err
 				}
 				if err := Import(im, path, ix.Config); err != nil {

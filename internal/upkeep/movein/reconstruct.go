@@ -113,7 +113,8 @@ func (s *oldSession) reconstruct(im *ingest.Import, thread string) ([]byte, erro
 // attachErrors gives each logged failure to the last such call before it, or a call of its own.
 func (s *oldSession) attachErrors() {
 	for _, e := range s.errors {
-		if e.failure = cmp.Or(e.failure, "Error"); e.isInterrupt {
+		e.failure = cmp.Or(e.failure, "Error")
+		if e.isInterrupt {
 			e.failure = "[Request interrupted by user] " + e.failure
 		}
 		var failed *oldCall
@@ -187,7 +188,8 @@ func (w *writer) writeAssistant(m *oldMessage, key string) {
 		content = append(content, call.block())
 	}
 	said := message{ID: key, Model: cmp.Or(m.model, w.model), Content: content}
-	if w.hasUsage = w.hasUsage || !m.usage.isNone(); !w.counted[key] && !m.usage.isNone() {
+	w.hasUsage = w.hasUsage || !m.usage.isNone()
+	if !w.counted[key] && !m.usage.isNone() {
 		said.Usage = m.usage
 	}
 	w.write(line{Type: "assistant", UUID: m.uuid, Timestamp: m.time, Message: said})
@@ -216,7 +218,8 @@ func (w *writer) writeUser(m *oldMessage) {
 	l := line{Type: "user", UUID: m.uuid, Timestamp: m.time, Message: message{Content: []block{{Type: "text", Text: m.text}}}}
 	l.IsMeta = hasAnyPrefix(m.text, "Caveat: The messages below", "Base directory for this skill") ||
 		strings.HasPrefix(m.text, "<system-reminder>") && !strings.Contains(m.text, "</system-reminder>")
-	if l.IsCompactSummary = strings.HasPrefix(m.text, "This session is being continued from a previous conversation"); l.IsCompactSummary && w.compactions > 0 {
+	l.IsCompactSummary = strings.HasPrefix(m.text, "This session is being continued from a previous conversation")
+	if l.IsCompactSummary && w.compactions > 0 {
 		w.writeCompaction(m.time, "compaction@"+m.uuid)
 	}
 	w.write(l)

@@ -73,7 +73,8 @@ func (c openCall) fit(m *oldMessage, parentsTell bool) (score int) {
 	answered, _ := time.Parse(time.RFC3339, m.time)
 	switch w, known := wordingOf(m.text); {
 	case known && isOneOf(c.tool, w.tools):
-		if score = 4; c.input != "" && strings.Contains(m.text, c.input) {
+		score = 4
+		if c.input != "" && strings.Contains(m.text, c.input) {
 			score++
 		}
 	case readsAsError(c.tool, m.text):
@@ -105,7 +106,8 @@ func (s *oldSession) pairResults() {
 	for i := range s.messages {
 		m := &s.messages[i]
 		if at, found := callers[m.parent]; found && m.kind != "assistant" {
-			if parentsTell = parentsTell || at != i-1; at > i && len(s.messages[at].calls) == 1 {
+			parentsTell = parentsTell || at != i-1
+			if at > i && len(s.messages[at].calls) == 1 {
 				m.answers = s.messages[at].calls[0] // written before its call
 				m.answers.hasResult = true
 			}

@@ -94,7 +94,8 @@ func mergeLines(own, older string) (string, error) {
 	has := strings.Split(own, "\n")
 	for line := range strings.SplitSeq(older, "\n") {
 		if strings.TrimSpace(line) != "" && !slices.Contains(has, line) {
-			if has = append(has, line); own != "" && !strings.HasSuffix(own, "\n") {
+			has = append(has, line)
+			if own != "" && !strings.HasSuffix(own, "\n") {
 				own += "\n"
 			}
 			own += line + "\n"

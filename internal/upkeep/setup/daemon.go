@@ -114,7 +114,8 @@ func (j *job) installDaemon(ctx context.Context, binary string, port int) error 
 		return err
 	}
 	s := ownService(j.cfg)
-	if j.record.Daemon = cmp.Or(j.record.Daemon, &daemonRecord{}); entry != "" && !isDaemons(entry) {
+	j.record.Daemon = cmp.Or(j.record.Daemon, &daemonRecord{})
+	if entry != "" && !isDaemons(entry) {
 		j.record.Daemon.Replaced = entry
 	}
 	j.record.Daemon.Port, j.record.Daemon.Service = port, s.path

@@ -51,7 +51,8 @@ func Inspect(ctx context.Context, cfg *config.Config, binary string) (w Wiring, 
 		w.Binary = strings.TrimSpace(string(recorded))
 	}
 	w.OwnHooks, w.Predecessors, w.Shadow = ownHooks(s), predecessors(s), shadow(ctx, binary)
-	if w.HasOwnServer = entry != ""; j.record.Daemon != nil {
+	w.HasOwnServer = entry != ""
+	if j.record.Daemon != nil {
 		w.DaemonPort, w.HasOwnServer = j.record.Daemon.Port, false
 		w.DaemonIsUnknown = !UsesDaemon(cfg)
 	}

@@ -125,7 +125,8 @@ func (j *job) putServer(p peer, r *registration, l launch) error {
 		return err
 	}
 	verb := "Added lore's MCP server to"
-	if r.Launches = []launch{l}; f.hasServer {
+	r.Launches = []launch{l}
+	if f.hasServer {
 		verb, r.Launches = "Updated lore's MCP server for", append(r.Launches, f.launch)
 	} else {
 		r.NewFile, r.NewSection = !exists(f.path), !f.hasSection

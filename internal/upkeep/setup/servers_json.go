@@ -45,11 +45,13 @@ func (j jsonList) parse(text string) (t jsonTree, err error) {
 	if t.root, err = hujson.Parse([]byte(text + "\n")); err != nil {
 		return t, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
-	if t.top, _ = t.root.Value.(*hujson.Object); t.top == nil {
+	t.top, _ = t.root.Value.(*hujson.Object)
+	if t.top == nil {
 		return t, errors.New("the file must be a JSON object")
 	}
 	if i := memberIndex(t.top, j.key); i >= 0 {
-		if t.section, _ = t.top.Members[i].Value.Value.(*hujson.Object); t.section == nil {
+		t.section, _ = t.top.Members[i].Value.Value.(*hujson.Object)
+		if t.section == nil {
 			return t, fmt.Errorf("%q must be a JSON object", j.key)
 		}
 	}

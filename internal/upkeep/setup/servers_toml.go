@@ -113,7 +113,8 @@ func statements(text string) (all []statement) {
 		if keys := meta.Keys(); len(keys) > 0 {
 			// An inline table's own key is the shortest.
 			key := slices.MinFunc(keys, func(a, b toml.Key) int { return len(a) - len(b) })
-			if s.isHeader = strings.HasPrefix(strings.TrimSpace(s.text), "["); s.isHeader {
+			s.isHeader = strings.HasPrefix(strings.TrimSpace(s.text), "[")
+			if s.isHeader {
 				table, key = key, nil
 			}
 			s.key = slices.Concat(table, []string(key))

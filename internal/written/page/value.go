@@ -94,7 +94,8 @@ func readBelow(lines []string) (value, error) {
 		if err != nil {
 			item.text = strings.TrimSpace(strings.TrimSpace(line)[1:])
 		}
-		if v.items = append(v.items, item.items...); item.text != "" {
+		v.items = append(v.items, item.items...)
+		if item.text != "" {
 			v.items = append(v.items, item.text)
 		}
 	}
@@ -146,7 +147,8 @@ func unwrap(text string) string {
 // splitItems returns the parts of a value between its commas.
 func splitItems(text string) (items []string) {
 	for item := range strings.SplitSeq(text, ",") {
-		if item = unwrap(strings.TrimSpace(item)); item != "" {
+		item = unwrap(strings.TrimSpace(item))
+		if item != "" {
 			items = append(items, item)
 		}
 	}
@@ -196,7 +198,8 @@ func quote(text string) string {
 func bracketed(items []string) string {
 	written := make([]string, len(items))
 	for i, item := range items {
-		if written[i] = scalar(item); strings.ContainsAny(written[i], "[]{},:?") && !strings.ContainsAny(written[i][:1], `"'`) {
+		written[i] = scalar(item)
+		if strings.ContainsAny(written[i], "[]{},:?") && !strings.ContainsAny(written[i][:1], `"'`) {
 			written[i] = quote(written[i])
 		}
 	}

@@ -126,7 +126,8 @@ func (s Shelf) Create(name string) (string, error) {
 func (s Shelf) Write(name string, e *Entry) error {
 	const maxBytes = 1 << 20
 	size := len(e.Content) + len(strings.Join(e.Tags, ","))
-	switch e.Type = cmp.Or(strings.ToLower(e.Type), Types()[0]); {
+	e.Type = cmp.Or(strings.ToLower(e.Type), Types()[0])
+	switch {
 	case !slices.Contains(Types(), e.Type):
 		return fmt.Errorf("%q is not a type of entry; choose from %s", e.Type, strings.Join(Types(), ", "))
 	case strings.TrimSpace(e.Content) == "":

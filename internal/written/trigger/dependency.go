@@ -33,7 +33,8 @@ func ParseWanted(condition string) (w Wanted, err error) {
 	if w.version, ok = parseVersion(w.text); !ok || w.name == "" || strings.ContainsAny(w.operator, "<!") {
 		return w, fmt.Errorf("%q is not a dependency and the version that it must reach, such as \"react >= 19.1\"", condition)
 	}
-	if w.operator = strings.Trim(w.operator, " @"); w.operator != ">" {
+	w.operator = strings.Trim(w.operator, " @")
+	if w.operator != ">" {
 		w.operator = ">="
 	}
 	return w, nil

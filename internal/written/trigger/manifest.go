@@ -105,7 +105,8 @@ func readGo(text string) (all []declaration, err error) {
 			if r.Old.Path != d.name || r.Old.Version != "" && r.Old.Version != required.Mod.Version {
 				continue
 			}
-			if d.spec = r.New.Version; r.New.Path != d.name { // a fork's numbers are its own
+			d.spec = r.New.Version
+			if r.New.Path != d.name { // a fork's numbers are its own
 				d.spec = "(replaced by " + r.New.Path + ")"
 			}
 		}

@@ -75,7 +75,8 @@ func parseVersion(text string) (v version, ok bool) {
 func parseSuffix(text string) (tags []tag, ok bool) {
 	for {
 		var run string
-		if text = strings.TrimLeft(text, ".-_"); text == "" {
+		text = strings.TrimLeft(text, ".-_")
+		if text == "" {
 			break
 		} else if run, text = cutRun(text, digits); run != "" {
 			number, _ := strconv.ParseUint(run, 10, 64) // too many digits give the greatest
