@@ -130,7 +130,8 @@ func (w *workspace) pool(passage int, how pooling) []float32 {
 	for token := start; token < w.starts[passage+1] && (token == start || how != poolFirst); token++ {
 		column := w.column(token)
 		for feature := range vector {
-			if v := column[feature*lanes]; how == poolMax && token > start {
+			v := column[feature*lanes]
+			if how == poolMax && token > start {
 				vector[feature] = max(vector[feature], v)
 			} else {
 				vector[feature] += v

@@ -104,7 +104,16 @@ func readSettings(dir string) (s settings, err error) {
 	var prompts struct {
 		Prompts struct{ Query, Passage, Document string }
 	}
-	if err := cmp.Or(s.readShape(dir), s.readPooling(dir), readJSON(dir, lengthFile, &length), readJSON(dir, promptsFile, &prompts)); err != nil {
+	if err := s.readShape(dir); err != nil {
+		return s, err
+	}
+	if err := s.readPooling(dir); err != nil {
+		return s, err
+	}
+	if err := readJSON(dir, lengthFile, &length); err != nil {
+		return s, err
+	}
+	if err := readJSON(dir, promptsFile, &prompts); err != nil {
 		return s, err
 	}
 	s.queryPrefix, s.passagePrefix = prompts.Prompts.Query, cmp.Or(prompts.Prompts.Document, prompts.Prompts.Passage)
@@ -168,7 +177,10 @@ func (s *settings) readPooling(dir string) error {
 		Max   bool    `json:"pooling_mode_max_tokens"`
 		Last  bool    `json:"pooling_mode_lasttoken"`
 	}
-	if err := cmp.Or(readJSON(dir, modulesFile, &modules), readJSON(dir, poolingFile, &p)); err != nil {
+	if err := readJSON(dir, modulesFile, &modules); err != nil {
+		return err
+	}
+	if err := readJSON(dir, poolingFile, &p); err != nil {
 		return err
 	}
 	for _, module := range modules {
@@ -230,7 +242,10 @@ func (s *settings) readTokenizer(dir string) (*wordpiece.Tokenizer, error) {
 		Mask         tokenName `json:"mask_token"`
 	}{true, nil, true, "[UNK]", s.shape.family.start, s.shape.family.end, "[PAD]", "[MASK]"}
 	vocabulary, err := readVocabulary(dir, s.shape.words)
-	if err := cmp.Or(err, readJSON(dir, optionsFile, &o)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := readJSON(dir, optionsFile, &o); err != nil {
 		return nil, err
 	}
 	options := wordpiece.Options{
@@ -243,8 +258,13 @@ func (s *settings) readTokenizer(dir string) (*wordpiece.Tokenizer, error) {
 
 func readVocabulary(dir string, size int) (vocabulary []string, err error) {
 	text, err := readText(dir, vocabularyFile)
-	if vocabulary = strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n"); err == nil && text == "" {
+	if err != nil {
+		return nil, err
+	}
+	if text == "" {
 		vocabulary, err = readJSONVocabulary(dir)
+	} else {
+		vocabulary = strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
 	}
 	// A model may have spare rows, to round its size up, but not many.
 	if err == nil && (len(vocabulary) > size || len(vocabulary) < size-size/100-8) {

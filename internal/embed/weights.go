@@ -107,7 +107,8 @@ func readNetwork(file *safetensors.File, s shape) (*network, error) {
 		})
 	}
 	if f.hasDistances {
-		if buckets := r.floats("encoder.relative_attention_bias.weight", distanceBuckets, s.heads); r.err == nil {
+		buckets := r.floats("encoder.relative_attention_bias.weight", distanceBuckets, s.heads)
+		if r.err == nil {
 			n.distances = spreadBuckets(buckets, s)
 		}
 	}

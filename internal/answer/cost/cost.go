@@ -111,7 +111,8 @@ func Calculate(tx *store.Tx, in *scope.Scope, prices *price.Table, by Dimension)
 		return nil, err
 	}
 	for agent, sessions := range report.UnknownUsage {
-		if key := (rowKey{name: agent}); by == Agent {
+		if by == Agent {
+			key := rowKey{name: agent}
 			rows[key] = cmp.Or(rows[key], &Row{key: key})
 			rows[key].UnknownUsage = sessions
 		}
@@ -176,7 +177,8 @@ func (r *Report) label(tx *store.Tx) (err error) {
 		if row.Responses > 0 {
 			row.Cost = row.Priced()
 		}
-		switch key := row.key; r.By {
+		key := row.key
+		switch r.By {
 		case Project:
 			row.Key, row.Project, row.ProjectPath = project.Name(key.name), project.Name(key.name), key.name
 		case Branch:

@@ -78,14 +78,25 @@ func (t *tracer) trace(tx *store.Tx) error {
 			whole.Sessions[session] = true
 		}
 	}
-	readErr := activity.Each(tx, whole, func(s *activity.Session) {
-		err = cmp.Or(err, t.traceSession(sums[s.Row], s.Steps))
+	var traceErr error
+	err = activity.Each(tx, whole, func(s *activity.Session) {
+		if traceErr == nil {
+			traceErr = t.traceSession(sums[s.Row], s.Steps)
+		}
 		delete(sums, s.Row)
 	})
-	for _, withoutSteps := range sums {
-		err = cmp.Or(err, t.traceSession(withoutSteps, nil))
+	if err != nil {
+		return err
 	}
-	return cmp.Or(readErr, err)
+	if traceErr != nil {
+		return traceErr
+	}
+	for _, withoutSteps := range sums {
+		if err := t.traceSession(withoutSteps, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // unpack puts a session's responses in order.

@@ -106,7 +106,16 @@ func Why(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Limit) (*
 		}
 		c.Unpriced = unpriced
 	}
-	return c, cmp.Or(describe(tx, c.Prompts), describe(tx, c.Subagents.List), describe(tx, c.ContextGrowth.List), describe(tx, c.CacheRewrites.List))
+	if err := describe(tx, c.Prompts); err != nil {
+		return nil, err
+	}
+	if err := describe(tx, c.Subagents.List); err != nil {
+		return nil, err
+	}
+	if err := describe(tx, c.ContextGrowth.List); err != nil {
+		return nil, err
+	}
+	return c, describe(tx, c.CacheRewrites.List)
 }
 
 // An instance is an item of one of the lists.
@@ -195,7 +204,12 @@ func (s *Subagent) describe(tx *store.Tx) error {
 	s.Cost = s.Priced()
 	description, _, err := store.First(tx, `SELECT max(description), max(agent_type) FROM source CROSS JOIN thread ON source_id = source.id
 		WHERE session_id = ? AND key = ?`, func(text *string) []any { return []any{text, &s.Type} }, s.session, s.SubagentID)
-	err = cmp.Or(err, s.Spot.describe(tx))
+	if err != nil {
+		return err
+	}
+	if err := s.Spot.describe(tx); err != nil {
+		return err
+	}
 	s.Text, s.Type = cmp.Or(redact.Text(description), s.Text), redact.Text(s.Type)
-	return err
+	return nil
 }

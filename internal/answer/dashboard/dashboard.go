@@ -2,7 +2,6 @@
 package dashboard
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"time"
@@ -91,14 +90,28 @@ func Build(tx *store.Tx, in *scope.Scope, asked scope.Period, prices *price.Tabl
 	if err != nil {
 		return nil, err
 	}
-	var errs [6]error
-	d.Today, errs[0] = b.period(scope.Days(now, 1))
-	d.Week, errs[1] = b.period(scope.Days(now, 7))
-	d.Focus, errs[2] = b.period(focus)
-	d.TopTools, errs[3] = b.topTools(in.During(focus))
-	d.TopProjects, errs[4] = b.topProjects(in.During(focus))
-	d.Activity, errs[5] = b.activity(scope.Days(focus.To.Add(-time.Millisecond), chartDays))
-	return d, cmp.Or(errs[:]...)
+	d.Today, err = b.period(scope.Days(now, 1))
+	if err != nil {
+		return nil, err
+	}
+	d.Week, err = b.period(scope.Days(now, 7))
+	if err != nil {
+		return nil, err
+	}
+	d.Focus, err = b.period(focus)
+	if err != nil {
+		return nil, err
+	}
+	d.TopTools, err = b.topTools(in.During(focus))
+	if err != nil {
+		return nil, err
+	}
+	d.TopProjects, err = b.topProjects(in.During(focus))
+	if err != nil {
+		return nil, err
+	}
+	d.Activity, err = b.activity(scope.Days(focus.To.Add(-time.Millisecond), chartDays))
+	return d, err
 }
 
 // Held returns the lifetime and coverage of a scope alone.

@@ -76,7 +76,8 @@ func (b builder) activeDays(in *scope.Scope) (int, error) {
 		" UNION ALL SELECT first_at"+spend+" UNION ALL SELECT last_at"+spend)
 	days := map[[2]int]bool{}
 	for _, at := range times {
-		if t := time.UnixMilli(at).In(in.Zone); at != 0 {
+		if at != 0 {
+			t := time.UnixMilli(at).In(in.Zone)
 			days[[2]int{t.Year(), t.YearDay()}] = true
 		}
 	}

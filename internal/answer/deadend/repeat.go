@@ -1,7 +1,6 @@
 package deadend
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -93,8 +92,11 @@ func workedLater(tx *store.Tx, file int64, change diff.Fingerprint, after scope.
 		return false, err
 	}
 	log, err := activity.LoadLog(tx, again.Source, again.Seq, again.Seq)
+	if err != nil {
+		return false, err
+	}
 	const mostRead = 20
-	for i, read := 0, 0; err == nil && i < len(log.Steps) && read < mostRead; i++ {
+	for i, read := 0, 0; i < len(log.Steps) && read < mostRead; i++ {
 		if step := &log.Steps[i]; step.Seq > again.Seq && step.Action == transcript.Shell && step.Outcome == transcript.Succeeded {
 			read++
 			if shell.IsCheck(log.Text(step).Text) && !log.Text(step).Failed(step.Outcome) {
@@ -102,7 +104,7 @@ func workedLater(tx *store.Tx, file int64, change diff.Fingerprint, after scope.
 			}
 		}
 	}
-	return false, cmp.Or(err, log.Err)
+	return false, log.Err
 }
 
 // proposed is a proposal in the terms that the store has of an edit.

@@ -40,9 +40,11 @@ func BriefOf(tx *store.Tx, prefix string) (*Brief, error) {
 	}
 	b := &Brief{Session: of, Digest: Of(log), Todos: openTodos(log)}
 	b.addEnds(log)
-	err = b.addSubagentsFiles(tx)
+	if err := b.addSubagentsFiles(tx); err != nil {
+		return nil, err
+	}
 	b.shorten()
-	return b, cmp.Or(err, log.Err)
+	return b, log.Err
 }
 
 func (b *Brief) addEnds(log *activity.Log) {
@@ -82,15 +84,22 @@ func (b *Brief) addEnds(log *activity.Log) {
 
 func (b *Brief) addSubagentsFiles(tx *store.Tx) error {
 	sources, err := store.Column[int64](tx, "SELECT id FROM source WHERE session_id = ? AND id <> ? AND NOT is_automatic ORDER BY started_at DESC, name", b.Session.Row, b.Session.MainSource)
-	for i := 0; err == nil && i < len(sources); i++ {
-		var log *activity.Log
-		log, err = activity.LoadLog(tx, sources[i], 0, math.MaxInt64)
-		for j := range slices.Backward(log.Steps) {
-			addFiles(&b.Files, log, &log.Steps[j])
-		}
-		err = cmp.Or(err, log.Err)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, source := range sources {
+		log, err := activity.LoadLog(tx, source, 0, math.MaxInt64)
+		if err != nil {
+			return err
+		}
+		for i := range slices.Backward(log.Steps) {
+			addFiles(&b.Files, log, &log.Steps[i])
+		}
+		if log.Err != nil {
+			return log.Err
+		}
+	}
+	return nil
 }
 
 // shorten redacts before it cuts, so that a cut cannot part a secret from what gives it away.

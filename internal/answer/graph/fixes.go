@@ -127,8 +127,14 @@ func describeFixes(tx *store.Tx, fixes []*Fix) error {
 
 func (f *Fix) describe(tx *store.Tx, of session.Summary) error {
 	f.SessionID, f.ShortID, f.Project, f.ProjectPath = of.ID, of.ShortID, of.Project, of.ProjectPath
-	failed, failedErr := f.failed.Text(tx)
-	passed, passedErr := f.passed.Text(tx)
+	failed, err := f.failed.Text(tx)
+	if err != nil {
+		return err
+	}
+	passed, err := f.passed.Text(tx)
+	if err != nil {
+		return err
+	}
 	f.Command, f.Error, f.FailedID, f.PassedID = failed.Text, failure.Headline(failed.Output), failed.ID, passed.ID
 	type between struct {
 		FixStep
@@ -138,12 +144,18 @@ func (f *Fix) describe(tx *store.Tx, of session.Summary) error {
 		CROSS JOIN message m ON m.id = p.message_id
 		WHERE p.thread = ? AND (action IN ('edit', 'write') AND outcome = 'ok' OR action = 'shell' AND outcome <> 'refused') ORDER BY p.seq`,
 		func(b *between) []any { return []any{&b.seq, &b.Action, &b.Outcome} }, f.failed.Source, f.failed.Seq, f.passed.Seq, f.Subagent)
+	if err != nil {
+		return err
+	}
 	steps = slices.DeleteFunc(steps, func(b between) bool { return f.attempts.seqs[b.seq] })
 	f.Steps, f.EarlierSteps = []FixStep{}, max(0, len(steps)-maxFixSteps)
 	for _, step := range steps[f.EarlierSteps:] {
-		text, textErr := activity.Ref{Source: f.failed.Source, Seq: step.seq}.Text(tx)
-		step.MessageID, step.Text, err = text.ID, text.Text, cmp.Or(err, textErr)
+		text, err := activity.Ref{Source: f.failed.Source, Seq: step.seq}.Text(tx)
+		if err != nil {
+			return err
+		}
+		step.MessageID, step.Text = text.ID, text.Text
 		f.Steps = append(f.Steps, step.FixStep)
 	}
-	return cmp.Or(failedErr, passedErr, err)
+	return nil
 }

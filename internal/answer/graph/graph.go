@@ -109,9 +109,10 @@ func Summarise(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Summary, error)
 		return cmp.Or(cmp.Compare(b.Sessions, a.Sessions), strings.Compare(a.ProjectPath, b.ProjectPath))
 	})
 	notes, err := note.List(tx, in, note.Query{})
-	if g.Notes = len(notes); err != nil {
+	if err != nil {
 		return nil, err
 	}
+	g.Notes = len(notes)
 	g.Lineage, err = countLineage(tx, in)
 	return g, err
 }

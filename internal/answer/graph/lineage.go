@@ -59,7 +59,10 @@ func FindLineage(tx *store.Tx, id string, limit top.Limit) (*Lineage, error) {
 		return nil, err
 	}
 	l.Edges = slices.Concat(ancestry, descent, shared)
-	if err := cmp.Or(l.addRelatives(tx), l.addSubagents(tx)); err != nil {
+	if err := l.addRelatives(tx); err != nil {
+		return nil, err
+	}
+	if err := l.addSubagents(tx); err != nil {
 		return nil, err
 	}
 	l.Edges = append([]Edge{}, l.Edges...)
@@ -72,11 +75,18 @@ func FindLineage(tx *store.Tx, id string, limit top.Limit) (*Lineage, error) {
 		return nil, err
 	}
 	var fixes []*Fix
-	if err := activity.Each(tx, everything.Only([]int64{of.Row}), func(s *activity.Session) { fixes, l.Made = repos.resolutions(s), append(l.Made, madeIn(s)...) }); err != nil {
+	err = activity.Each(tx, everything.Only([]int64{of.Row}), func(s *activity.Session) {
+		fixes = repos.resolutions(s)
+		l.Made = append(l.Made, madeIn(s)...)
+	})
+	if err != nil {
 		return nil, err
 	}
 	l.Fixes = top.Of(fixes, limit.Or(10), func(a, b *Fix) int { return -newestFix(a, b) })
-	return l, cmp.Or(describeFixes(tx, l.Fixes.Items), describeMade(tx, l.Made))
+	if err := describeFixes(tx, l.Fixes.Items); err != nil {
+		return nil, err
+	}
+	return l, describeMade(tx, l.Made)
 }
 
 func findSessionOrParent(tx *store.Tx, id string) (session.Summary, error) {

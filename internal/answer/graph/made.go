@@ -142,13 +142,19 @@ func FindMakers(tx *store.Tx, in *scope.Scope, w Wanted, dir string, limit top.L
 	err = activity.Each(tx, in.Only(sessions), func(s *activity.Session) {
 		made = append(made, slices.DeleteFunc(madeIn(s), func(m *Made) bool { return !w.is(m) })...)
 	})
-	bySubject := err == nil && len(made) == 0 && w.hash != "" && dir != ""
+	if err != nil {
+		return nil, err
+	}
+	bySubject := len(made) == 0 && w.hash != "" && dir != ""
 	if bySubject {
 		made, err = madeWithSubjectOf(tx, in, w.hash, dir)
+		if err != nil {
+			return nil, err
+		}
 	}
 	slices.SortStableFunc(made, func(a, b *Made) int { return cmp.Compare(a.Timestamp, b.Timestamp) })
 	list := top.First(made, limit.Or(10))
-	return &Makers{in.Describe(), list.Items, list.LeftOut, bySubject && len(made) > 0}, cmp.Or(err, describeMade(tx, list.Items))
+	return &Makers{in.Describe(), list.Items, list.LeftOut, bySubject && len(made) > 0}, describeMade(tx, list.Items)
 }
 
 // madeWithSubjectOf goes by the subject and the author's date, which rebasing and amending keep.

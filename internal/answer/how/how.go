@@ -216,20 +216,36 @@ func describe(tx *store.Tx, commands []*Command) error {
 		rows[i] = c.shown().session
 	}
 	sessions, err := session.ByRow(tx, rows)
-	for i := 0; err == nil && i < len(commands); i++ {
-		c, of := commands[i], sessions[rows[i]]
-		var shown, last activity.Text
-		var errs [3]error
-		shown, errs[0] = c.shown().Text(tx)
-		c.Dir, errs[1] = store.Value[string](tx, "SELECT dir FROM place WHERE id = ?", c.shown().place)
-		if c.last.outcome == transcript.Failed {
-			last, errs[2] = c.last.Text(tx)
-			c.LastError = failure.Headline(last.Output)
-		}
-		c.Command, c.MessageID, c.SessionID, c.ShortID, c.Project, c.ProjectPath = shown.Text, shown.ID, of.ID, of.ShortID, of.Project, of.ProjectPath
-		err = cmp.Or(errs[:]...)
+	if err != nil {
+		return err
 	}
-	return err
+	for i, c := range commands {
+		if err := c.describe(tx, sessions[rows[i]]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Command) describe(tx *store.Tx, of session.Summary) error {
+	c.SessionID, c.ShortID, c.Project, c.ProjectPath = of.ID, of.ShortID, of.Project, of.ProjectPath
+	shown, err := c.shown().Text(tx)
+	if err != nil {
+		return err
+	}
+	c.Command, c.MessageID = shown.Text, shown.ID
+	c.Dir, err = store.Value[string](tx, "SELECT dir FROM place WHERE id = ?", c.shown().place)
+	if err != nil {
+		return err
+	}
+	if c.last.outcome == transcript.Failed {
+		last, err := c.last.Text(tx)
+		if err != nil {
+			return err
+		}
+		c.LastError = failure.Headline(last.Output)
+	}
+	return nil
 }
 
 // names reports whether text has word other than as a file's extension or the start of a longer

@@ -137,10 +137,11 @@ func CheckHealth(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.L
 		return nil, err
 	}
 	for _, row := range h.Outcomes {
-		if n := max(1, row.Sessions); row.Usage.Priced() != nil {
-			row.MeanUSD = new(row.Usage.USD / float64(n))
+		sessions := max(1, row.Sessions)
+		if row.Usage.Priced() != nil {
+			row.MeanUSD = new(row.Usage.USD / float64(sessions))
 		}
-		row.ActiveSeconds = int(row.active.Seconds()) / max(1, row.Sessions)
+		row.ActiveSeconds = int(row.active.Seconds()) / sessions
 	}
 	costlier := func(a, b *SessionRow) int {
 		return cmp.Or(cmp.Compare(b.Usage.USD, a.Usage.USD), b.Calls-a.Calls, cmp.Compare(b.last, a.last), cmp.Compare(a.row, b.row))
@@ -152,7 +153,13 @@ func CheckHealth(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.L
 		return cmp.Or(b.Edits-a.Edits, a.File.Compare(b.File), cmp.Compare(a.row, b.row))
 	})
 	h.Errors, err = c.failures.list(tx, leastRecurrences, limit.Or(10))
-	return h, cmp.Or(err, nameSessions(tx, slices.Concat(h.Burned.Items, h.ErrorProne.Items)), nameSessions(tx, h.Reworked.Items))
+	if err != nil {
+		return nil, err
+	}
+	if err := nameSessions(tx, slices.Concat(h.Burned.Items, h.ErrorProne.Items)); err != nil {
+		return nil, err
+	}
+	return h, nameSessions(tx, h.Reworked.Items)
 }
 
 func (c *healthCheck) add(s *activity.Session) {

@@ -24,7 +24,8 @@ const (
 // over something.
 func findFile(tx *store.Tx, q Query) (file *activity.File, isNamed bool, err error) {
 	files, err := changedFilesAt(tx, q.PathHere)
-	if isNamed = len(files) > 0; err == nil && !isNamed {
+	isNamed = len(files) > 0
+	if err == nil && !isNamed {
 		inScope := q.Scope.SessionsIn("session_id") + " AND " + q.Scope.PlacesIn("place_id") + " AND " + q.Scope.Covers("m.at")
 		files, err = changedFiles(tx, endsLikeIt, "/"+project.Clean(q.Name), inScope)
 	}

@@ -147,7 +147,8 @@ func (r *records) source(id int64) *source {
 				return []any{&s.Agent, &s.Session, &s.folder, &s.name, &generation, &s.gone, &s.isImported}
 			}, id)
 		s.name = ingest.FileName(s.name, generation)
-		r.sources[id], r.err = &s, cmp.Or(r.err, err)
+		r.sources[id] = &s
+		r.err = cmp.Or(r.err, err)
 	}
 	return r.sources[id]
 }
@@ -246,7 +247,8 @@ func (r *records) onlyOf(path string, place int64, touches []transcript.FileTouc
 	if !isKnown {
 		var err error
 		dir, err = store.Value[string](r.tx, "SELECT dir FROM place WHERE id = ?", place)
-		r.dirs[place], r.err = dir, cmp.Or(r.err, err)
+		r.dirs[place] = dir
+		r.err = cmp.Or(r.err, err)
 	}
 	return slices.DeleteFunc(slices.Clone(touches), func(t transcript.FileTouch) bool {
 		return project.Join(project.Clean(dir), redact.Text(t.Path)) != path

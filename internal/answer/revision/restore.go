@@ -54,9 +54,10 @@ func (c *Content) Restore(to Destination) (*Restored, error) {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		if r.Outcome, err = Created, os.MkdirAll(filepath.Dir(r.To), 0o755); err != nil {
+		if err := os.MkdirAll(filepath.Dir(r.To), 0o755); err != nil {
 			return nil, err
 		}
+		r.Outcome = Created
 		return r, safefile.CreateAs(r.To, []byte(text), 0o644)
 	case err != nil:
 		return nil, err
@@ -75,8 +76,9 @@ func (c *Content) Restore(to Destination) (*Restored, error) {
 	if string(present) == text {
 		return r, nil
 	}
-	if r.Outcome, err = Replaced, to.Confirm(r.To); err != nil {
+	if err := to.Confirm(r.To); err != nil {
 		return nil, err
 	}
+	r.Outcome = Replaced
 	return r, safefile.Replace(r.To, []byte(text))
 }

@@ -92,7 +92,10 @@ func List(tx *store.Tx, q Query, limit top.Limit) (*Listing, error) {
 	if most > 0 && len(l.Versions) > most {
 		l.Versions, l.LeftOut = l.Versions[:most], l.LeftOut+1
 	}
-	return l, cmp.Or(h.records.err, nameSessions(tx, l.Versions...))
+	if h.records.err != nil {
+		return nil, h.records.err
+	}
+	return l, nameSessions(tx, l.Versions...)
 }
 
 // A Content is a version with its text.
@@ -129,7 +132,10 @@ func Get(tx *store.Tx, q Query, id string) (*Content, error) {
 		left = found
 	}
 	c.Text, c.endsUnknown = left.text, left.endsUnknown
-	return c, cmp.Or(h.records.err, nameSessions(tx, c.Version))
+	if h.records.err != nil {
+		return nil, h.records.err
+	}
+	return c, nameSessions(tx, c.Version)
 }
 
 func (h *history) newest() (newest *Version, passedOver int, err error) {
@@ -172,7 +178,8 @@ func (h *history) versionsOf(i int) (versions []*Version) {
 	if s.found == nil {
 		h.rebuild(i)
 	}
-	if kind := Edited; s.left.exists {
+	if s.left.exists {
+		kind := Edited
 		if h.overwrites(i) {
 			kind = Written
 		}

@@ -52,8 +52,10 @@ func namedDates(text string, zone *time.Location) (spans []dateSpan) {
 		span.day = numberIn(at(next), 1, 31)
 		if span.day != 0 {
 			next++
-		} else if span.day = numberIn(at(i-1), 1, 31); at(i-1) == "of" {
+		} else if at(i-1) == "of" {
 			span.day = numberIn(at(i-2), 1, 31)
+		} else {
+			span.day = numberIn(at(i-1), 1, 31)
 		}
 		// Alone, "may" and "march" are more likely verbs.
 		span.year = numberIn(at(next), 1990, 2200)

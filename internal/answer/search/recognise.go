@@ -235,9 +235,10 @@ func (s *recognition) judge(m *candidate, marker *marker) (hit Hit, isStrong boo
 		text = s.writtenOf(m.id).text
 	} else {
 		message, err := session.LoadMessage(s.tx, int64(m.id))
-		if text = message.Text; err != nil {
+		if err != nil {
 			return hit, false, err
 		}
+		text = message.Text
 	}
 	share := s.strongestPassage(marker, text, &m.Doc)
 	if share == 0 {

@@ -1,8 +1,6 @@
 package session
 
 import (
-	"cmp"
-
 	"lore/internal/index/activity"
 	"lore/internal/store"
 	"lore/internal/text/redact"
@@ -21,9 +19,12 @@ func LastWords(tx *store.Tx, s Summary) (prompt, reply string, err error) {
 		text, err := store.Value[string](tx, "SELECT text FROM message WHERE source_id = ("+lastSource+") AND type = ?2 AND thread = '' ORDER BY seq DESC LIMIT 1", s.Row, t.String())
 		return redact.Text(text), err
 	}
-	prompt, promptErr := last(transcript.Prompt)
-	reply, replyErr := last(transcript.Reply)
-	return prompt, reply, cmp.Or(promptErr, replyErr)
+	prompt, err = last(transcript.Prompt)
+	if err != nil {
+		return "", "", err
+	}
+	reply, err = last(transcript.Reply)
+	return prompt, reply, err
 }
 
 // AnswerTo returns the last reply in the turn that a message, given by its row, began.

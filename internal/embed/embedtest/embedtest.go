@@ -101,10 +101,20 @@ func (m Model) Save(dir string) error {
 		data, _ = binary.Append(data, binary.LittleEndian, t.Data) // floats always encode
 	}
 	header, err := json.Marshal(entries)
+	if err != nil {
+		return err
+	}
 	config := fmt.Appendf(nil, `{"model_type": "bert", "hidden_size": %d, "intermediate_size": %d, "num_attention_heads": %d, "num_hidden_layers": %d,
 		"max_position_embeddings": %d, "vocab_size": %d, "layer_norm_eps": %d}`, Width, Inner, Heads, Layers, Positions, len(m.Vocabulary), Epsilon)
-	return cmp.Or(err, os.MkdirAll(dir, 0o700),
-		os.WriteFile(filepath.Join(dir, "config.json"), config, 0o600),
-		os.WriteFile(filepath.Join(dir, "vocab.txt"), []byte(strings.Join(m.Vocabulary, "\n")+"\n"), 0o600),
-		os.WriteFile(filepath.Join(dir, "model.safetensors"), slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header, data), 0o600))
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(dir, "config.json"), config, 0o600); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(dir, "vocab.txt"), []byte(strings.Join(m.Vocabulary, "\n")+"\n"), 0o600); err != nil {
+		return err
+	}
+	weights := slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header, data)
+	return os.WriteFile(filepath.Join(dir, "model.safetensors"), weights, 0o600)
 }

@@ -172,7 +172,10 @@ func (c *Config) cacheDir(getenv func(string) string) string {
 func (c *Config) apply(path, text string) error {
 	var f file
 	var keys map[string]json.RawMessage
-	if err := cmp.Or(textfile.DecodeJSON(text, &f), textfile.DecodeJSON(text, &keys)); err != nil {
+	if err := textfile.DecodeJSON(text, &f); err != nil {
+		return err
+	}
+	if err := textfile.DecodeJSON(text, &keys); err != nil {
 		return err
 	}
 	c.machine, c.person = strings.TrimSpace(f.Machine), strings.TrimSpace(f.Person)

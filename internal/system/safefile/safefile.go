@@ -4,7 +4,6 @@ package safefile
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -60,8 +59,14 @@ func NewDraft(path string, write func(io.Writer) error) (Draft, error) {
 	if err = write(buffered); err == nil {
 		err = buffered.Flush()
 	}
+	if err == nil {
+		err = file.Sync()
+	}
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
 	draft := Draft{path, file.Name(), release}
-	if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
+	if err != nil {
 		draft.Discard()
 	}
 	return draft, Blame(path, err)

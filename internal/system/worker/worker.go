@@ -4,7 +4,6 @@
 package worker
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"os/exec"
@@ -51,7 +50,10 @@ func Call(stateDir string, rest time.Duration) error {
 		if !isOurs {
 			return nil
 		}
-		return cmp.Or(os.WriteFile(filepath.Join(dir, called), []byte("\n"), 0o600), os.WriteFile(filepath.Join(dir, pending), []byte("\n"), 0o600))
+		if err := os.WriteFile(filepath.Join(dir, called), []byte("\n"), 0o600); err != nil {
+			return err
+		}
+		return os.WriteFile(filepath.Join(dir, pending), []byte("\n"), 0o600)
 	})
 	if err != nil || !isOurs {
 		return err
@@ -90,7 +92,10 @@ func Work(stateDir string, fn func() error) error {
 	if isNext, err := next.TryLock(); err != nil || !isNext {
 		return err
 	}
-	if err := cmp.Or(turn.Lock(), next.Unlock()); err != nil {
+	if err := turn.Lock(); err != nil {
+		return err
+	}
+	if err := next.Unlock(); err != nil {
 		return err
 	}
 	if err := os.Remove(filepath.Join(dir, pending)); err != nil && !errors.Is(err, os.ErrNotExist) {

@@ -27,13 +27,22 @@ func Create(now time.Time) (home string, err error) {
 	if home, err = os.MkdirTemp("", "lore-demo-"); err != nil {
 		return "", err
 	}
-	err = Write(filepath.Join(home, ".claude", "projects"), history, now)
-	for _, file := range txtar.Parse([]byte(strings.ReplaceAll(written, "DATE", now.Format(time.DateOnly)))).Files {
-		path := filepath.Join(home, filepath.FromSlash(file.Name))
-		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, file.Data, 0o600))
-	}
-	if err != nil {
+	if err := fill(home, now); err != nil {
 		return "", errors.Join(err, os.RemoveAll(home))
 	}
 	return home, nil
+}
+
+func fill(home string, now time.Time) error {
+	files := txtar.Parse([]byte(strings.ReplaceAll(written, "DATE", now.Format(time.DateOnly)))).Files
+	for _, file := range files {
+		path := filepath.Join(home, filepath.FromSlash(file.Name))
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, file.Data, 0o600); err != nil {
+			return err
+		}
+	}
+	return Write(filepath.Join(home, ".claude", "projects"), history, now)
 }

@@ -117,7 +117,8 @@ func (s *scriptedSession) start(fields []string, now time.Time) (err error) {
 }
 
 func (s *scriptedSession) add(verb, text string) error {
-	switch first, rest, _ := strings.Cut(text, "\n"); verb {
+	first, rest, _ := strings.Cut(text, "\n")
+	switch verb {
 	case "title":
 		return s.write(record{Type: "ai-title", Title: text})
 	case "user":
@@ -159,7 +160,8 @@ func (s *scriptedSession) turn(role string, content block, text string) error {
 	s.at = s.at.Add(20 * time.Second)
 	id := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, s.id, s.records)))
 	m := &message{Role: role, Content: []block{content}}
-	if tokens := 300 + 3*len(text); role == "assistant" {
+	tokens := 300 + 3*len(text)
+	if role == "assistant" {
 		m.ID, m.Model, m.Usage = "msg_"+id[:24], s.model, &usage{Input: 6, Output: tokens, CacheWrite: s.uncached, CacheRead: s.cached}
 		s.cached, s.uncached = s.cached+s.uncached, tokens
 	} else {

@@ -147,7 +147,8 @@ func (k *Keeper) Run(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		if k.record(&k.indexErr, err); err != nil {
+		k.record(&k.indexErr, err)
+		if err != nil {
 			k.update(func(s *State) { s.Phase = Failed })
 			retry, touched = min(max(firstRetry, 2*retry), lastRetry), nil
 			k.sleep(ctx, nil, retry)
@@ -223,7 +224,8 @@ func (k *Keeper) refresh(ctx context.Context, touched []string) (report ingest.R
 	start := time.Now()
 	k.update(func(s *State) { s.Phase, s.StartedAt, s.Queued = Indexing, start, false })
 	defer k.update(func(s *State) {
-		if s.CompletedAt, s.Took = time.Now(), time.Since(start); err == nil {
+		s.CompletedAt, s.Took = time.Now(), time.Since(start)
+		if err == nil {
 			s.SucceededAt = s.CompletedAt
 		}
 		if report != (ingest.Report{}) { // a look that finds nothing would hide the one before
@@ -239,8 +241,10 @@ func (k *Keeper) refresh(ctx context.Context, touched []string) (report ingest.R
 		return report, nil, err
 	}
 	if k.State().SucceededAt.IsZero() {
-		_, err := movein.Run(ctx, ix, false)
-		if err := cmp.Or(err, forget.Finish(ctx, ix.Store)); err != nil {
+		// What the user asked to forget must go even if moving in fails.
+		_, moveErr := movein.Run(ctx, ix, false)
+		forgetErr := forget.Finish(ctx, ix.Store)
+		if err := cmp.Or(moveErr, forgetErr); err != nil {
 			return report, nil, err
 		}
 	}
@@ -280,7 +284,8 @@ func (k *Keeper) followUp(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
-		if k.record(&k.vectorsErr, err); err != nil {
+		k.record(&k.vectorsErr, err)
+		if err != nil {
 			select {
 			case <-ctx.Done():
 			case <-time.After(lastRetry):
@@ -311,10 +316,16 @@ func (k *Keeper) embed(ctx context.Context) (err error) {
 	}
 	hasWork := false
 	err = ix.Store.Read(func(tx *store.Tx) error {
-		hasSet, setErr := vector.HasSet(tx)
+		hasSet, err := vector.HasSet(tx)
+		if err != nil {
+			return err
+		}
 		isBehind, err := k.vectors.IsBehind(tx)
+		if err != nil {
+			return err
+		}
 		hasWork = isBehind || !hasSet && k.vectors.HasModel()
-		return cmp.Or(setErr, err)
+		return nil
 	})
 	if err != nil || !hasWork {
 		return err

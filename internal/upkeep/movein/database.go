@@ -1,7 +1,6 @@
 package movein
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -52,7 +51,10 @@ func Import(im *ingest.Import, path string, cfg *config.Config) error {
 		if err := checkIsPlugins(old); err != nil {
 			return fmt.Errorf("%s %w", path, err)
 		}
-		if err := cmp.Or(addNotes(im, old), addSideTables(im, old)); err != nil {
+		if err := addNotes(im, old); err != nil {
+			return err
+		}
+		if err := addSideTables(im, old); err != nil {
 			return err
 		}
 		return addSessions(im, old, scratch)

@@ -178,8 +178,12 @@ func (s *oldSession) responseKeys() []string {
 func (w *writer) write(l line) {
 	w.lines++
 	l.UUID = cmp.Or(l.UUID, fmt.Sprintf("L%d@%s", w.lines, w.id))
-	l.Timestamp, l.Dir, l.Branch, l.AgentID, l.IsSidechain = cmp.Or(l.Timestamp, w.from), w.dir, w.branch, w.thread, w.thread != ""
-	w.err = cmp.Or(w.err, json.NewEncoder(&w.out).Encode(l))
+	l.Timestamp = cmp.Or(l.Timestamp, w.from)
+	l.Dir, l.Branch = w.dir, w.branch
+	l.AgentID, l.IsSidechain = w.thread, w.thread != ""
+	if w.err == nil {
+		w.err = json.NewEncoder(&w.out).Encode(l)
+	}
 }
 
 func (w *writer) writeAssistant(m *oldMessage, key string) {

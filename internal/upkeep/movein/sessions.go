@@ -111,25 +111,34 @@ func loadSessions(old *store.Tx) ([]oldSession, error) {
 
 func (s *oldSession) loadRows(old *store.Tx) error {
 	const own = "WHERE session_id = ? ORDER BY rowid"
-	var errs [3]error
-	s.messages, errs[0] = rows(old, "messages", `uuid parent_uuid type model content_preview request_id timestamp has_tool_use
+	var err error
+	s.messages, err = rows(old, "messages", `uuid parent_uuid type model content_preview request_id timestamp has_tool_use
 		input_tokens output_tokens cache_creation_tokens cache_read_tokens service_tier inference_geo`, own, func(m *oldMessage) []any {
 		u := &m.usage
 		return []any{&m.uuid, &m.parent, &m.kind, &m.model, &m.text, &m.request, &m.time, &m.hasCall, &u.Input, &u.Output, &u.CacheWrite, &u.CacheRead, &u.Tier, &u.Region}
 	}, s.id)
-	var calls []oldCall
-	calls, errs[1] = rows(old, "tool_calls", "tool_use_id tool_name input_summary timestamp", own,
+	if err != nil {
+		return err
+	}
+	calls, err := rows(old, "tool_calls", "tool_use_id tool_name input_summary timestamp", own,
 		func(c *oldCall) []any { return []any{&c.id, &c.tool, &c.input, &c.time} }, s.id)
-	s.errors, errs[2] = rows(old, "errors", "tool_name input_summary error_message is_interrupt timestamp", own,
+	if err != nil {
+		return err
+	}
+	s.errors, err = rows(old, "errors", "tool_name input_summary error_message is_interrupt timestamp", own,
 		func(e *oldError) []any { return []any{&e.tool, &e.input, &e.failure, &e.isInterrupt, &e.time} }, s.id)
+	if err != nil {
+		return err
+	}
 	// A hook and the ingester may both have logged a call.
 	seen := map[string]bool{}
 	for i, call := range calls {
 		if call.id == "" || !seen[call.id] {
-			seen[call.id], s.calls = true, append(s.calls, &calls[i])
+			seen[call.id] = true
+			s.calls = append(s.calls, &calls[i])
 		}
 	}
-	return cmp.Or(errs[:]...)
+	return nil
 }
 
 func (s *oldSession) rowCount() int { return len(s.messages) + len(s.calls) + len(s.errors) }
@@ -174,8 +183,11 @@ func (s *oldSession) origin(key, thread string) ingest.Origin {
 // read that, so that they are classified, joined and counted as any other.
 func (s *oldSession) addTo(target *ingest.Target, im *ingest.Import, thread, scratch string) error {
 	lines, err := s.reconstruct(im, thread)
+	if err != nil {
+		return err
+	}
 	file := filepath.Join(scratch, "session.jsonl")
-	if err := cmp.Or(err, os.WriteFile(file, lines, 0o600)); err != nil {
+	if err := os.WriteFile(file, lines, 0o600); err != nil {
 		return err
 	}
 	for batch, err := range claude.New(scratch, nil).Read(transcript.Source{Path: file}, transcript.Checkpoint{}) {

@@ -1,7 +1,6 @@
 package movein
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -74,7 +73,10 @@ func save(path, text string) error {
 // mergeConfig takes only the plugin's switches.
 func mergeConfig(own, older string) (string, error) {
 	settings, old := map[string]json.RawMessage{}, map[string]json.RawMessage{}
-	if err := cmp.Or(textfile.DecodeJSON(own, &settings), textfile.DecodeJSON(older, &old)); err != nil || settings == nil {
+	if err := textfile.DecodeJSON(own, &settings); err != nil {
+		return own, err
+	}
+	if err := textfile.DecodeJSON(older, &old); err != nil || settings == nil {
 		return own, err
 	}
 	had := len(settings)

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -60,10 +59,13 @@ func (c client) server() (string, error) {
 	if errors.Is(err, os.ErrNotExist) {
 		return "", nil
 	}
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", c.state, err)
+	}
 	var state struct {
 		Servers map[string]json.RawMessage `json:"mcpServers"`
 	}
-	if err := cmp.Or(err, textfile.DecodeJSON(string(data), &state)); err != nil {
+	if err := textfile.DecodeJSON(string(data), &state); err != nil {
 		return "", fmt.Errorf("%s: %w", c.state, err)
 	}
 	return string(state.Servers[serverName]), nil

@@ -103,14 +103,17 @@ func (j *job) installDaemon(ctx context.Context, binary string, port int) error 
 		if err != nil {
 			return err
 		}
-		port, _ = probe.Port(), probe.Close() // nothing was sent on it
+		port = probe.Port()
+		_ = probe.Close() // nothing was sent on it
 	}
 	if _, err := daemon.Stop(ctx, j.cfg.StateDir); err != nil {
 		return err
 	}
-	entry, entryErr := j.client.server()
-	_, tokenErr := daemon.Token(j.cfg.StateDir)
-	if err := cmp.Or(entryErr, tokenErr); err != nil {
+	entry, err := j.client.server()
+	if err != nil {
+		return err
+	}
+	if _, err := daemon.Token(j.cfg.StateDir); err != nil {
 		return err
 	}
 	s := ownService(j.cfg)
@@ -185,7 +188,9 @@ func (j *job) removeDaemon(ctx context.Context) error {
 				j.did("Took the daemon out of Claude Code's MCP servers.")
 			}
 		}
-		if err := cmp.Or(err, j.removeService(ctx, r.Service)); err != nil {
+		// The service goes even if Claude Code's settings could not be changed.
+		serviceErr := j.removeService(ctx, r.Service)
+		if err := cmp.Or(err, serviceErr); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"io/fs"
@@ -39,10 +38,17 @@ func Inspect(ctx context.Context, cfg *config.Config, binary string) (w Wiring, 
 	if err != nil {
 		return w, err
 	}
-	s, settingsErr := j.settings()
-	entry, serverErr := j.client.server()
-	if w.Installed, err = j.client.hasPlugin(); cmp.Or(err, settingsErr, serverErr) != nil {
-		return w, cmp.Or(err, settingsErr, serverErr)
+	w.Installed, err = j.client.hasPlugin()
+	if err != nil {
+		return w, err
+	}
+	s, err := j.settings()
+	if err != nil {
+		return w, err
+	}
+	entry, err := j.client.server()
+	if err != nil {
+		return w, err
 	}
 	w.Enabled, w.HooksAreOff = s.get(place{pluginsKey, pluginID}) == "true", s.get(place{Key: "disableAllHooks"}) == "true"
 	w.OldClient = j.client.oldVersion(ctx)

@@ -146,7 +146,8 @@ func (j *job) putSkill(p peer, r *registration) error {
 	if err != nil || slices.Equal(old, skill) || readErr == nil && !r.ownsSkill() {
 		return err
 	}
-	if r.Skills = []string{digest(skill)}; readErr == nil {
+	r.Skills = []string{digest(skill)}
+	if readErr == nil {
 		r.Skills = append(r.Skills, digest(old))
 	}
 	if err := j.recordPeer(r, r.skillFile()); err != nil {
@@ -175,7 +176,8 @@ func (j *job) recordPeer(r *registration, file string) error {
 func (j *job) unregisterPeers() (err error) {
 	var dirs []string
 	for _, r := range j.record.Peers {
-		err, dirs = errors.Join(err, j.removeServer(r), j.removeSkill(r)), append(dirs, r.NewDirs...)
+		err = errors.Join(err, j.removeServer(r), j.removeSkill(r)) // what can be removed is, whatever fails
+		dirs = append(dirs, r.NewDirs...)
 	}
 	slices.Sort(dirs)
 	for _, dir := range slices.Backward(dirs) {

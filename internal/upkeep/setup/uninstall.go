@@ -34,9 +34,12 @@ func Uninstall(ctx context.Context, cfg *config.Config) (Outcome, error) {
 }
 
 func (j *job) removePlugin(ctx context.Context) error {
-	known, knownErr := j.client.marketplace()
-	installed, installedErr := j.client.hasPlugin()
-	if err := cmp.Or(knownErr, installedErr); err != nil {
+	known, err := j.client.marketplace()
+	if err != nil {
+		return err
+	}
+	installed, err := j.client.hasPlugin()
+	if err != nil {
 		return err
 	}
 	isOwn := sameFile(known, j.inState(marketplaceDir))

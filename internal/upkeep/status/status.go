@@ -2,7 +2,6 @@
 package status
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -62,12 +61,29 @@ func Read(tx *store.Tx, path string, agents []transcript.Agent) (Status, error) 
 		FROM session WHERE messages > 0`, func(s *Status) []any {
 		return []any{&s.Sessions, &s.GoneSessions, &s.Projects, &s.Subagents, &s.Messages, &s.Notes, &s.Files, &s.SkippedLines, &s.UnknownRecords}
 	}, string(transcript.BadLine), string(transcript.UnknownRecord))
-	var errs [5]error
-	s.Size, errs[3] = archive.SizeOf(tx)
-	s.Coverage, errs[0] = vector.ReadCoverage(tx)
-	s.UnreadableFiles, errs[1] = Unreadable(tx)
-	s.ScannedAt, errs[2] = ScannedAt(tx)
-	s.OutdatedFiles, errs[4] = derive.CountOutdated(tx)
+	if err != nil {
+		return s, err
+	}
+	s.Size, err = archive.SizeOf(tx)
+	if err != nil {
+		return s, err
+	}
+	s.Coverage, err = vector.ReadCoverage(tx)
+	if err != nil {
+		return s, err
+	}
+	s.UnreadableFiles, err = Unreadable(tx)
+	if err != nil {
+		return s, err
+	}
+	s.ScannedAt, err = ScannedAt(tx)
+	if err != nil {
+		return s, err
+	}
+	s.OutdatedFiles, err = derive.CountOutdated(tx)
+	if err != nil {
+		return s, err
+	}
 	s.Database, s.SchemaVersion, s.Folders = path, store.SchemaVersion(), Folders(agents)
 	if found := slices.DeleteFunc(slices.Clone(s.Folders), isMissing); len(found) > 0 {
 		s.Folders = found
@@ -77,7 +93,7 @@ func Read(tx *store.Tx, path string, agents []transcript.Agent) (Status, error) 
 			s.DatabaseBytes += info.Size()
 		}
 	}
-	return s, cmp.Or(err, cmp.Or(errs[:]...))
+	return s, nil
 }
 
 // Unreadable counts the files and folders that could not be read.

@@ -105,8 +105,8 @@ func readBelow(lines []string) (value, error) {
 // readBrackets tells a link, [[a]], from a list, which may be of links.
 func readBrackets(text string) value {
 	if strings.HasPrefix(text, "[[") && !strings.HasPrefix(text, "[[[") {
-		if items := splitItems(text); strings.Count(text, "[[") > 1 {
-			return value{items: items, isList: true}
+		if strings.Count(text, "[[") > 1 {
+			return value{items: splitItems(text), isList: true}
 		}
 		return value{text: unwrap(text)}
 	}

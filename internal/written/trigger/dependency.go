@@ -61,8 +61,11 @@ func (c *Checkout) Nearest(w Wanted) Wanted {
 // and of several declarations the lowest counts.
 func (c *Checkout) Reached(w Wanted) (evidence string, err error) {
 	found, err := c.declarations(w.name, w.folder)
+	if found == nil && err != nil {
+		return "", err
+	}
 	if found == nil {
-		return "", cmp.Or(err, fmt.Errorf("no go.mod, package.json, Cargo.toml or pyproject.toml in %s has %s", path.Join(path.Base(c.root), w.folder), w.name))
+		return "", fmt.Errorf("no go.mod, package.json, Cargo.toml or pyproject.toml in %s has %s", path.Join(path.Base(c.root), w.folder), w.name)
 	}
 	var lowest *declaration
 	var least version

@@ -78,14 +78,18 @@ func parseSuffix(text string) (tags []tag, ok bool) {
 		text = strings.TrimLeft(text, ".-_")
 		if text == "" {
 			break
-		} else if run, text = cutRun(text, digits); run != "" {
+		}
+		run, text = cutRun(text, digits)
+		if run != "" {
 			number, _ := strconv.ParseUint(run, 10, 64) // too many digits give the greatest
 			tags = append(tags, tag{rank: numeric, number: number})
-		} else if run, text = cutRun(text, letters); run != "" {
-			tags = append(tags, tagNamed(run))
-		} else {
+			continue
+		}
+		run, text = cutRun(text, letters)
+		if run == "" {
 			return nil, false
 		}
+		tags = append(tags, tagNamed(run))
 	}
 	if tags == nil {
 		return []tag{{rank: final}}, true
