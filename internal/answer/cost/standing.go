@@ -86,15 +86,18 @@ func (r *Report) AddStanding(tx *store.Tx, in *scope.Scope, prices *price.Table,
 func (s *Standing) addPeaks(tx *store.Tx, prices *price.Table, allBlocks *Report) (err error) {
 	if len(s.ActiveBlocks) > 0 && allBlocks == nil {
 		allBlocks, err = Calculate(tx, everything(), prices, Block)
+		if err != nil {
+			return err
+		}
 	}
-	for i := 0; err == nil && i < len(s.ActiveBlocks); i++ {
+	for i := range s.ActiveBlocks {
 		for _, row := range allBlocks.Rows {
 			if b := &s.ActiveBlocks[i]; row.Agent == b.Agent && row.StartedAt != 0 && row.StartedAt < b.StartedAt {
 				b.PeakUSD = max(b.PeakUSD, row.USD)
 			}
 		}
 	}
-	return err
+	return nil
 }
 
 func everything() *scope.Scope { return (&scope.Scope{}).During(scope.Period{}) }

@@ -169,12 +169,18 @@ func describe[T instance](tx *store.Tx, list top.List[T]) error {
 		rows[i] = item.spot().session
 	}
 	sessions, err := session.ByRow(tx, rows)
-	for i := 0; err == nil && i < len(rows); i++ {
-		at, s := list.Items[i].spot(), sessions[rows[i]]
-		at.SessionID, at.ShortID, at.Project, at.ProjectPath, at.Title = s.ID, s.ShortID, s.Project, s.ProjectPath, s.Title
-		err = list.Items[i].describe(tx)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, item := range list.Items {
+		at := item.spot()
+		s := sessions[at.session]
+		at.SessionID, at.ShortID, at.Project, at.ProjectPath, at.Title = s.ID, s.ShortID, s.Project, s.ProjectPath, s.Title
+		if err := item.describe(tx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // describe finds the last thing that the model was given before a response.

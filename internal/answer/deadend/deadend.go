@@ -87,10 +87,15 @@ func List(tx *store.Tx, in *scope.Scope, withDismissed bool, limit top.Limit) (*
 func inScope(tx *store.Tx, in *scope.Scope) (all []*DeadEnd, err error) {
 	sources, err := store.Column[int64](tx, `SELECT id FROM source WHERE id IN (SELECT source_id FROM undoing) AND `+
 		in.SessionsIn("session_id")+" AND "+in.Overlaps("started_at", "ended_at")+" ORDER BY started_at, name")
+	if err != nil {
+		return nil, err
+	}
 	seen := map[string]bool{} // two forks may each undo the edits
-	for i := 0; err == nil && i < len(sources); i++ {
-		var found []*DeadEnd
-		found, err = ofSource(tx, sources[i], 0, math.MaxInt64)
+	for _, source := range sources {
+		found, err := ofSource(tx, source, 0, math.MaxInt64)
+		if err != nil {
+			return nil, err
+		}
 		for _, d := range found {
 			if !seen[d.ID] && in.HasTime(int64(d.Timestamp)) && in.HasPlace(d.place) {
 				all, seen[d.ID] = append(all, d), true
@@ -98,7 +103,7 @@ func inScope(tx *store.Tx, in *scope.Scope) (all []*DeadEnd, err error) {
 		}
 	}
 	slices.SortFunc(all, func(a, b *DeadEnd) int { return cmp.Or(cmp.Compare(b.Timestamp, a.Timestamp), cmp.Compare(a.ID, b.ID)) })
-	return all, err
+	return all, nil
 }
 
 func nameSessions(tx *store.Tx, list ...*DeadEnd) error {

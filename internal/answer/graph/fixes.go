@@ -119,10 +119,15 @@ func describeFixes(tx *store.Tx, fixes []*Fix) error {
 		rows[i] = fix.session
 	}
 	sessions, err := session.ByRow(tx, rows)
-	for i := 0; err == nil && i < len(fixes); i++ {
-		err = fixes[i].describe(tx, sessions[rows[i]])
+	if err != nil {
+		return err
 	}
-	return err
+	for _, fix := range fixes {
+		if err := fix.describe(tx, sessions[fix.session]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (f *Fix) describe(tx *store.Tx, of session.Summary) error {

@@ -62,10 +62,14 @@ func describeMade(tx *store.Tx, made []*Made) error {
 		rows[i] = m.Session.Row
 	}
 	sessions, err := session.ByRow(tx, rows)
-	for i := 0; err == nil && i < len(made); i++ {
-		m := made[i]
-		var text activity.Text
-		text, err = m.ref.Text(tx)
+	if err != nil {
+		return err
+	}
+	for _, m := range made {
+		text, err := m.ref.Text(tx)
+		if err != nil {
+			return err
+		}
 		m.Session, m.MessageID = sessions[m.Session.Row], text.ID
 		for line := range strings.Lines(text.Output) {
 			if name, subject := activity.ParseMade(line); name == m.name && subject != "" {
@@ -73,7 +77,7 @@ func describeMade(tx *store.Tx, made []*Made) error {
 			}
 		}
 	}
-	return err
+	return nil
 }
 
 // A Wanted is a commit or a pull request that is asked about.
@@ -176,14 +180,20 @@ func madeWithSubjectOf(tx *store.Tx, in *scope.Scope, hash, dir string) (made []
 			}
 		}
 	})
-	for i := 0; err == nil && i < len(commits); i++ {
-		var text activity.Text
-		text, err = commits[i].ref.Text(tx)
+	if err != nil {
+		return nil, err
+	}
+	for _, commit := range commits {
+		text, err := commit.ref.Text(tx)
+		if err != nil {
+			return nil, err
+		}
 		if strings.Contains(text.Text, subject) || strings.Contains(text.Output, "] "+subject) {
-			made, commits[i].Subject = append(made, commits[i]), subject
+			commit.Subject = subject
+			made = append(made, commit)
 		}
 	}
-	return made, err
+	return made, nil
 }
 
 // NarrowTo keeps, of a scope's sessions, those that made something. They need not have done so in its period.

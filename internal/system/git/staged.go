@@ -39,12 +39,15 @@ func (r Repo) Staged(maxBytes int, paths ...string) ([]File, error) {
 		}
 	}
 	contents, err := r.Feed(wanted.String(), "cat-file", "--batch")
-	for i := 0; err == nil && i < len(files); i++ {
+	if err != nil {
+		return nil, err
+	}
+	for i := range files {
 		_, contents, _ = bytes.Cut(contents, []byte("\n"))
 		if len(contents) <= len(files[i].Data) {
 			return nil, errors.New("git cat-file gave less than it announced")
 		}
 		contents = contents[copy(files[i].Data, contents)+1:]
 	}
-	return files, err
+	return files, nil
 }

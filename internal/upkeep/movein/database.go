@@ -98,19 +98,26 @@ func addSideTables(im *ingest.Import, old *store.Tx) error {
 		func(l *listing) []any {
 			return []any{&l.Session, &l.Path, &l.FileTime, &l.FirstPrompt, &l.Messages, &l.Created, &l.Modified, &l.Branch, &l.Project, &l.Sidechain, &l.listedIn}
 		})
-	for i := 0; err == nil && i < len(listings); i++ {
-		err = im.AddListing(agent, listings[i].listedIn, listings[i].Listing)
-	}
 	if err != nil {
 		return err
+	}
+	for _, l := range listings {
+		if err := im.AddListing(agent, l.listedIn, l.Listing); err != nil {
+			return err
+		}
 	}
 	tallies, err := rows(old, "anthropic_stats",
 		"last_computed_date first_session_date total_sessions total_messages total_tool_calls active_days_count favorite_model", "",
 		func(l *transcript.Lifetime) []any {
 			return []any{&l.AsOf, &l.FirstSession, &l.Sessions, &l.Messages, &l.ToolCalls, &l.ActiveDays, &l.FavouriteModel}
 		})
-	for i := 0; err == nil && i < len(tallies); i++ {
-		err = im.AddLifetime(agent, tallies[i])
+	if err != nil {
+		return err
 	}
-	return err
+	for _, tally := range tallies {
+		if err := im.AddLifetime(agent, tally); err != nil {
+			return err
+		}
+	}
+	return nil
 }

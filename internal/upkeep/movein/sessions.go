@@ -52,18 +52,29 @@ type oldError struct {
 
 func addSessions(im *ingest.Import, old *store.Tx, scratch string) error {
 	sessions, err := loadSessions(old)
-	for i := 0; err == nil && i < len(sessions); i++ {
-		s := sessions[i] // a copy, so that its rows are not kept
-		if err = s.loadRows(old); err != nil || !s.hasContent() {
+	if err != nil {
+		return err
+	}
+	for _, s := range sessions { // a copy, so that its rows are not kept
+		if err := s.loadRows(old); err != nil {
+			return err
+		}
+		if !s.hasContent() {
 			continue
 		}
 		key, thread := s.identity()
-		var target *ingest.Target
-		if target, err = im.Open(s.origin(key, thread)); target != nil && err == nil {
-			err = s.addTo(target, im, thread, scratch)
+		target, err := im.Open(s.origin(key, thread))
+		if err != nil {
+			return err
+		}
+		if target == nil {
+			continue
+		}
+		if err := s.addTo(target, im, thread, scratch); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // loadSessions includes those that only the plugin's hooks saw, which have no row.
