@@ -101,7 +101,8 @@ func (m *Model) Embed(ctx context.Context, passages []Passage, cores int, pause 
 	for i, p := range passages {
 		tokens += len(p.Tokens)
 		if tokens >= batchTokens || i == len(passages)-1 {
-			bounds, tokens = append(bounds, i+1), 0
+			bounds = append(bounds, i+1)
+			tokens = 0
 		}
 	}
 	vectors := make([][]float32, len(passages))

@@ -78,7 +78,8 @@ func (b busyHours) blocks(known, wanted int64) (blocks blockStarts, areCertain b
 		previous, end, hasRested := known, int64(0), false
 		for _, hour := range slices.Sorted(maps.Keys(hours)) {
 			if hour >= end {
-				blocks[agent], end = append(blocks[agent], hour), hour+blockMillis
+				blocks[agent] = append(blocks[agent], hour)
+				end = hour + blockMillis
 			}
 			hasRested = hasRested || previous < wanted && hour-previous >= blockMillis
 			previous = max(previous, hour)

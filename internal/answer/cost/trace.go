@@ -260,7 +260,8 @@ func (t *tracer) chargeGrowth(r *response, th *thread) {
 	if reread := r.Tokens.CacheRead - first; reread > 0 {
 		g.USD += float64(reread) * r.quote.Rates.CacheRead / 1e6
 		if !th.hasReread {
-			th.hasReread, t.growths = true, append(t.growths, g)
+			th.hasReread = true
+			t.growths = append(t.growths, g)
 		}
 	}
 	g.PeakTokens = max(g.PeakTokens, size)

@@ -98,7 +98,8 @@ func inScope(tx *store.Tx, in *scope.Scope) (all []*DeadEnd, err error) {
 		}
 		for _, d := range found {
 			if !seen[d.ID] && in.HasTime(int64(d.Timestamp)) && in.HasPlace(d.place) {
-				all, seen[d.ID] = append(all, d), true
+				all = append(all, d)
+				seen[d.ID] = true
 			}
 		}
 	}

@@ -79,7 +79,8 @@ func (t *thread) deadEnds(undoings []activity.Undoing) (found []*DeadEnd) {
 		if key := (fileEdit{edit, u.File}); isHere && !isUndone[key] {
 			by, _ := t.index(u.By)
 			if a := (attempt{t, edit, by, u.File, t.log.File(u.Edit, u.File)}); a.wasUndone() {
-				undone, isUndone[key] = append(undone, a), true
+				undone = append(undone, a)
+				isUndone[key] = true
 			}
 		}
 	}

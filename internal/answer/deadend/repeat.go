@@ -121,8 +121,10 @@ func (p Proposal) describe() (d proposed) {
 			d.content, before = diff.OfContent(after), redact.Text(p.Current())
 		}
 		h := diff.Between(before, after)
-		all.Removed, all.Added = append(all.Removed, h.Removed...), append(all.Added, h.Added...)
-		d.change, d.hunks = d.change+diff.OfEdit(before, after), append(d.hunks, h)
+		all.Removed = append(all.Removed, h.Removed...)
+		all.Added = append(all.Added, h.Added...)
+		d.change = d.change + diff.OfEdit(before, after)
+		d.hunks = append(d.hunks, h)
 	}
 	if len(d.hunks) > 1 {
 		d.hunks = append(d.hunks, all)

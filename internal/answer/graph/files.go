@@ -107,7 +107,8 @@ func (f *FileSession) follow(s *activity.Session, files *activity.Files, matched
 			return
 		}
 		if !seen[file] {
-			seen[file], f.Files = true, append(f.Files, file)
+			seen[file] = true
+			f.Files = append(f.Files, file)
 		}
 		at := scope.Instant(step.Time)
 		f.FirstTouched, f.LastTouched = min(cmp.Or(f.FirstTouched, at), at), max(f.LastTouched, at)

@@ -129,7 +129,8 @@ func follow(edges []Edge, start string, near, far func(Edge) string) (found []Ed
 	}
 	for queue := []string{start}; len(queue) > 0; queue = queue[1:] {
 		for _, e := range leaving[queue[0]] {
-			found, queue = append(found, e), append(queue, far(e))
+			found = append(found, e)
+			queue = append(queue, far(e))
 		}
 		delete(leaving, queue[0])
 	}

@@ -59,7 +59,8 @@ func (t *touches) add(s *activity.Session) {
 	t.files.EachTouch(s, func(file *activity.File, step *activity.Step) {
 		slot, seen := t.slots[file]
 		if !seen {
-			slot, uses = len(uses), append(uses, use{file: file})
+			slot = len(uses)
+			uses = append(uses, use{file: file})
 			t.slots[file] = slot
 		}
 		u := &uses[slot]

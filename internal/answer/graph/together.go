@@ -40,7 +40,8 @@ func FindTogether(tx *store.Tx, in *scope.Scope, limit top.Limit) (g Together, e
 			}
 		}
 		if len(sessions) > 0 {
-			changers[file], g.Files = sessions, append(g.Files, Changed{file, len(sessions)})
+			changers[file] = sessions
+			g.Files = append(g.Files, Changed{file, len(sessions)})
 		}
 	}
 	g.Files = top.Of(g.Files, limit, func(a, b Changed) int {

@@ -181,7 +181,8 @@ func (c *healthCheck) add(s *activity.Session) {
 	if tokens := usage.Input + usage.Output; tokens > 0 {
 		session.ErrorRate = 1000 * float64(t.Failures) / float64(tokens)
 	}
-	c.Sessions, c.sessions = c.Sessions+1, append(c.sessions, session)
+	c.Sessions = c.Sessions + 1
+	c.sessions = append(c.sessions, session)
 
 	outcome := c.Outcomes[slices.IndexFunc(c.Outcomes, func(r *OutcomeRow) bool { return r.Outcome == session.Outcome })]
 	outcome.Sessions, outcome.active = outcome.Sessions+1, outcome.active+t.Active

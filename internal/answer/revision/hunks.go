@@ -68,11 +68,13 @@ func undo(text string, hunks []transcript.Hunk) (old string, isExact, ok bool) {
 		if start < at || start > len(lines) {
 			return "", false, false
 		}
-		kept, at = append(kept, lines[at:start]...), start
+		kept = append(kept, lines[at:start]...)
+		at = start
 		for i, line := range h.Lines {
 			switch {
 			case line[0] == byte(oldSide):
-				kept, isExact = append(kept, line[1:]+"\n"), isExact && !strings.HasPrefix(line[1:], "  ")
+				kept = append(kept, line[1:]+"\n")
+				isExact = isExact && !strings.HasPrefix(line[1:], "  ")
 			case line[0] == '\\':
 				if i > 0 && h.Lines[i-1][0] == byte(oldSide) {
 					kept[len(kept)-1] = h.Lines[i-1][1:]
@@ -80,7 +82,8 @@ func undo(text string, hunks []transcript.Hunk) (old string, isExact, ok bool) {
 			case at >= len(lines):
 				return "", false, false
 			case line[0] == ' ':
-				kept, at = append(kept, lines[at]), at+1
+				kept = append(kept, lines[at])
+				at = at + 1
 			default:
 				at++
 			}

@@ -237,7 +237,8 @@ func (s *search) narrowToFile() error {
 			var session int64
 			var path string
 			err := row.Scan(&session, &path)
-			sessions, s.touched[session] = append(sessions, session), append(s.touched[session], path)
+			sessions = append(sessions, session)
+			s.touched[session] = append(s.touched[session], path)
 			return err
 		}, store.List(atPath), norm.NFC.String(ending), norm.NFD.String(ending))
 	s.in.KeepSessions(sessions, "no session touched a file named %q", s.File)

@@ -99,11 +99,15 @@ func union(a, b []fulltext.Posting) []fulltext.Posting {
 	for len(a) > 0 && len(b) > 0 {
 		switch x, y := a[0], b[0]; {
 		case x.Doc < y.Doc:
-			both, a = append(both, x), a[1:]
+			both = append(both, x)
+			a = a[1:]
 		case x.Doc > y.Doc:
-			both, b = append(both, y), b[1:]
+			both = append(both, y)
+			b = b[1:]
 		default:
-			both, a, b = append(both, fulltext.Posting{Doc: x.Doc, Count: x.Count + y.Count}), a[1:], b[1:]
+			both = append(both, fulltext.Posting{Doc: x.Doc, Count: x.Count + y.Count})
+			a = a[1:]
+			b = b[1:]
 		}
 	}
 	return append(append(both, a...), b...)

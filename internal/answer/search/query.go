@@ -86,7 +86,8 @@ func (q *query) addPhrase(text string) bool {
 	if len(c.parts) == 0 {
 		return false
 	}
-	q.clauses, q.phrases = append(q.clauses, c), append(q.phrases, phraseForm(text))
+	q.clauses = append(q.clauses, c)
+	q.phrases = append(q.phrases, phraseForm(text))
 	q.addLiteral(text)
 	return true
 }

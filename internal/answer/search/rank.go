@@ -145,7 +145,8 @@ func (s *search) newest(found *candidates) (best []ranked) {
 			if s.scan != nil {
 				s.addMeaning(r)
 			}
-			best, seen[m.Session] = append(best, r...), true
+			best = append(best, r...)
+			seen[m.Session] = true
 		}
 	}
 	return best
@@ -227,7 +228,8 @@ func (s *search) gather(found *candidates, leading map[uint32]*sessionMatch) {
 				continue
 			}
 			if match.scores[m.id] == nil {
-				match.scores[m.id], match.messages = make([]float32, len(s.query.clauses)), append(match.messages, m)
+				match.scores[m.id] = make([]float32, len(s.query.clauses))
+				match.messages = append(match.messages, m)
 			}
 			match.scores[m.id][i] = scorer.score(m, p.Count)
 			if m.kind() == transcript.Tool {
@@ -240,7 +242,8 @@ func (s *search) gather(found *candidates, leading map[uint32]*sessionMatch) {
 	for i := range found.messages {
 		if m := &found.messages[i]; m.clauses == 0 && leading[m.Session] != nil {
 			match := leading[m.Session]
-			match.scores[m.id], match.messages = make([]float32, len(s.query.clauses)), append(match.messages, m)
+			match.scores[m.id] = make([]float32, len(s.query.clauses))
+			match.messages = append(match.messages, m)
 		}
 	}
 }

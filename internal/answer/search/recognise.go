@@ -79,7 +79,8 @@ func Recognise(tx *store.Tx, r Recognition) (hits []Hit, err error) {
 		}
 		hit, isStrong, err = s.judge(found[i], marker)
 		if isStrong {
-			hits, seen[found[i].Session] = append(hits, hit), true
+			hits = append(hits, hit)
+			seen[found[i].Session] = true
 			if hit.Type == transcript.Prompt && hit.Excerpt == marker.excerpt(r.Prompt).text {
 				repeats++
 			}
@@ -120,7 +121,8 @@ func (s *recognition) lookUpSubject(prompt string) error {
 				if err := s.match(c); err != nil {
 					return err
 				}
-				clauseOf[term], s.query.clauses = len(s.query.clauses), append(s.query.clauses, c)
+				clauseOf[term] = len(s.query.clauses)
+				s.query.clauses = append(s.query.clauses, c)
 				s.worths = append(s.worths, s.worth(c))
 			}
 			if i, isKnown := clauseOf[term]; isKnown {

@@ -181,7 +181,8 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 			results.Notes++
 		}
 	}
-	results.AtLeast, results.Corrections = s.atLeast, append(results.Corrections, s.corrections...)
+	results.AtLeast = s.atLeast
+	results.Corrections = append(results.Corrections, s.corrections...)
 	results.Hits, err = s.describe(best)
 	return results, cmp.Or(err, s.writtenErr, index.Err())
 }

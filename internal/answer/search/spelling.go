@@ -106,7 +106,9 @@ func (s *search) commonest(terms []string) (kept, spellings []string, err error)
 			return nil, nil, err
 		}
 		if s.anyInScope(postings) {
-			kept, docs[term], example[term] = append(kept, term), len(postings), postings[0].Doc
+			kept = append(kept, term)
+			docs[term] = len(postings)
+			example[term] = postings[0].Doc
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b string) int { return cmp.Compare(docs[b], docs[a]) })

@@ -52,7 +52,8 @@ func New(seed uint64, noise float64, groups ...[]string) Model {
 	m := Model{Tensors: map[string]Tensor{}}
 	var words []float32
 	addWords := func(spread float64, group ...string) {
-		m.Vocabulary, words = append(m.Vocabulary, group...), append(words, slices.Repeat(random(Width, 0, spread), len(group))...)
+		m.Vocabulary = append(m.Vocabulary, group...)
+		words = append(words, slices.Repeat(random(Width, 0, spread), len(group))...)
 	}
 	addWords(noise, "[UNK]", "[CLS]", "[SEP]")
 	for letter := 'a'; letter <= 'z'; letter++ {

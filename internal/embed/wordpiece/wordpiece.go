@@ -50,7 +50,8 @@ func New(vocabulary []string, options Options) (*Tokenizer, error) {
 	t.options.Special = nil
 	for i, token := range append(needed, options.Special...) {
 		if _, ok := t.ids[token]; ok && token != "" {
-			t.options.Special, t.initials[token[0]] = append(t.options.Special, token), true
+			t.options.Special = append(t.options.Special, token)
+			t.initials[token[0]] = true
 		} else if i < len(needed) {
 			return nil, fmt.Errorf("the vocabulary has no %q", token)
 		}
@@ -65,7 +66,8 @@ func (t *Tokenizer) Split(text string) []Token {
 	for at := 0; at < len(text); {
 		if special := t.specialAt(text[at:]); special != "" {
 			s.endWord()
-			s.tokens, at = append(s.tokens, Token{t.ids[special], int32(at)}), at+len(special)
+			s.tokens = append(s.tokens, Token{t.ids[special], int32(at)})
+			at = at + len(special)
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text[at:])
@@ -152,10 +154,13 @@ func (s *splitter) endWord() {
 	s.word = s.word[:0]
 	isSpelt := utf8.RuneCount(word) <= longestWord
 	for prefix := ""; len(word) > 0 && isSpelt; prefix = continuation {
-		s.key, isSpelt = append(append(s.key[:0], prefix...), word...), false
+		s.key = append(append(s.key[:0], prefix...), word...)
+		isSpelt = false
 		for size := len(word); size > 0 && !isSpelt; size-- {
 			if id, ok := s.ids[string(s.key[:len(prefix)+size])]; ok {
-				s.tokens, word, isSpelt = append(s.tokens, Token{id, int32(s.start)}), word[size:], true
+				s.tokens = append(s.tokens, Token{id, int32(s.start)})
+				word = word[size:]
+				isSpelt = true
 			}
 		}
 	}

@@ -23,7 +23,8 @@ func (r Repo) Staged(maxBytes int, paths ...string) ([]File, error) {
 	var names, blobs []string
 	for parts := strings.Split(raw, "\x00"); len(parts) >= 2; parts = parts[2:] {
 		if facts := strings.Fields(parts[0]); len(facts) == 5 && strings.HasPrefix(facts[1], "100") {
-			names, blobs = append(names, parts[1]), append(blobs, facts[3]+"\n")
+			names = append(names, parts[1])
+			blobs = append(blobs, facts[3]+"\n")
 		}
 	}
 	sizes, err := r.Feed(strings.Join(blobs, ""), "cat-file", "--batch-check=%(objectsize)")

@@ -79,9 +79,11 @@ func Parse(shown string) (h Hunk) {
 	for line := range strings.SplitSeq(shown, "\n") {
 		switch {
 		case strings.HasPrefix(line, "-"):
-			h.Removed, h.Below = append(h.Removed, line[1:]), nil
+			h.Removed = append(h.Removed, line[1:])
+			h.Below = nil
 		case strings.HasPrefix(line, "+"):
-			h.Added, h.Below = append(h.Added, line[1:]), nil
+			h.Added = append(h.Added, line[1:])
+			h.Below = nil
 		case !strings.HasPrefix(line, " "):
 		case h.Removed == nil && h.Added == nil:
 			h.Above = []string{line[1:]}

@@ -93,7 +93,8 @@ func appendHumps(found []string, name string) []string {
 			rest := name[i+utf8.RuneLen(r):]
 			next, _ := utf8.DecodeRuneInString(rest)
 			if !unicode.IsUpper(previous) || unicode.IsLower(next) && rest != "s" {
-				found, start = append(found, name[start:i]), i
+				found = append(found, name[start:i])
+				start = i
 			}
 		}
 		previous = r

@@ -148,7 +148,8 @@ func (s *oldSession) attachCalls() (loose []*oldCall) {
 		if m := last[call.time]; m == nil {
 			loose = append(loose, call)
 		} else { // the preview was cut before their marks
-			m.calls, byTime[call.time] = append(m.calls, byTime[call.time]...), nil
+			m.calls = append(m.calls, byTime[call.time]...)
+			byTime[call.time] = nil
 		}
 	}
 	slices.SortStableFunc(loose, func(a, b *oldCall) int { return strings.Compare(a.time, b.time) })

@@ -105,7 +105,8 @@ func loadSessions(old *store.Tx) ([]oldSession, error) {
 		}
 		for _, id := range ids {
 			if !known[id] {
-				known[id], sessions = true, append(sessions, oldSession{id: id})
+				known[id] = true
+				sessions = append(sessions, oldSession{id: id})
 			}
 		}
 	}

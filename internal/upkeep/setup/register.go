@@ -127,7 +127,8 @@ func (j *job) putServer(p peer, r *registration, l launch) error {
 	verb := "Added lore's MCP server to"
 	r.Launches = []launch{l}
 	if f.hasServer {
-		verb, r.Launches = "Updated lore's MCP server for", append(r.Launches, f.launch)
+		verb = "Updated lore's MCP server for"
+		r.Launches = append(r.Launches, f.launch)
 	} else {
 		r.NewFile, r.NewSection = !exists(f.path), !f.hasSection
 	}

@@ -119,7 +119,8 @@ func statements(text string) (all []statement) {
 			}
 			s.key = slices.Concat(table, []string(key))
 		}
-		all, s = append(all, s), statement{}
+		all = append(all, s)
+		s = statement{}
 	}
 	if s.text != "" {
 		all = append(all, s)

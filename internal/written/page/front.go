@@ -70,7 +70,8 @@ func (p *Page) readFrontmatter() *FrontmatterError {
 		if err != nil {
 			return &FrontmatterError{Line: at + 1, Reason: err.Error()}
 		}
-		p.fields, at = append(p.fields, f), f.to
+		p.fields = append(p.fields, f)
+		at = f.to
 	}
 	p.body = end + 1
 	return nil

@@ -109,7 +109,8 @@ func splitLines(text string) []string {
 		if i := strings.IndexAny(text, "\r\n"); i >= 0 {
 			end = i + len(textfile.LineEnd(text[i:]))
 		}
-		lines, text = append(lines, text[:end]), text[end:]
+		lines = append(lines, text[:end])
+		text = text[end:]
 	}
 	return lines
 }

@@ -89,7 +89,8 @@ func (p *Page) Parts() []Part {
 	for _, h := range append(p.headings(), heading{line: len(p.lines), level: 2}) {
 		if h.level == 2 {
 			parts[len(parts)-1].Text = strings.Join(p.between(from, h.line), "\n")
-			parts, from = append(parts, Part{Name: h.name}), h.line+1
+			parts = append(parts, Part{Name: h.name})
+			from = h.line + 1
 		}
 	}
 	return parts[:len(parts)-1]

@@ -77,7 +77,8 @@ func mergeItems(base, ours, theirs []item) (merged []item, conflicts []string) {
 		case !has || other == own || other == inBase[own.key]:
 			merged = append(merged, own)
 		default:
-			merged, conflicts = append(merged, own, other), append(conflicts, own.key)
+			merged = append(merged, own, other)
+			conflicts = append(conflicts, own.key)
 		}
 	}
 	for _, other := range theirs {
