@@ -79,7 +79,7 @@ func (c *Call) open() error {
 	if err := c.LoadSettings(); err != nil {
 		return err
 	}
-	settingsChanged, err := movein.MakeWay(c.config, c.Warn)
+	settingsChanged, err := movein.Prepare(c.config, c.Warn)
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,7 @@ type tracer struct {
 
 	responses []response // of the session at hand
 	open      account
-	owed      usage // by the open account
+	pending   usage // by the open account
 }
 
 type packedSum struct {
@@ -148,7 +148,7 @@ func (t *tracer) traceSession(sums []*packedSum, steps []activity.Step) error {
 		}
 		th.follow(r)
 	}
-	t.settle()
+	t.priceRun()
 	return nil
 }
 
@@ -211,15 +211,16 @@ type account struct {
 	quote    *price.Quote
 }
 
-func (t *tracer) settle() {
-	if t.owed.responses == 0 {
+// priceRun prices the responses since the last run, and adds them to the open account.
+func (t *tracer) priceRun() {
+	if t.pending.responses == 0 {
 		return
 	}
-	t.owed.tariff = t.open.of.tariff
-	run, prompt := sumOf(&t.owed, *t.open.quote), t.open.prompt
+	t.pending.tariff = t.open.of.tariff
+	run, prompt := sumOf(&t.pending, *t.open.quote), t.open.prompt
 	t.total.Merge(run)
 	prompt.Sum.Merge(run)
-	t.owed = (usage{})
+	t.pending = usage{}
 	if t.open.subagent != nil {
 		t.open.subagent.Sum.Merge(run)
 		prompt.SubagentUSD = float64(nanos(prompt.SubagentUSD)+run.nano.all) / 1e9
@@ -236,10 +237,12 @@ func (t *tracer) charge(r *response, th *thread, turns []turn) {
 		}
 	}
 	if next := (account{t.promptOf(start, turns), th.subagent, r.of, r.quote}); next != t.open {
-		t.settle()
+		t.priceRun()
 		t.open = next
 	}
-	t.owed.responses, t.owed.tokens, t.owed.webSearches = t.owed.responses+1, t.owed.tokens.Plus(r.Tokens), t.owed.webSearches+r.WebSearches
+	t.pending.responses++
+	t.pending.tokens = t.pending.tokens.Plus(r.Tokens)
+	t.pending.webSearches += r.WebSearches
 	if th.last == nil || r.of.tariff&transcript.Approximate != 0 { // such counts are not of one prompt
 		return
 	}

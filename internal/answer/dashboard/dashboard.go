@@ -114,8 +114,8 @@ func Build(tx *store.Tx, in *scope.Scope, asked scope.Period, prices *price.Tabl
 	return d, err
 }
 
-// Held returns the lifetime and coverage of a scope alone.
-func Held(tx *store.Tx, in *scope.Scope, prices *price.Table) (*Dashboard, error) {
+// BuildLifetime returns the lifetime and coverage of a scope alone.
+func BuildLifetime(tx *store.Tx, in *scope.Scope, prices *price.Table) (*Dashboard, error) {
 	d := &Dashboard{}
 	return d, builder{tx, in, prices}.lifetime(d)
 }

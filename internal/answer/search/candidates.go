@@ -141,9 +141,9 @@ func (s *search) collect() *candidates {
 	return found
 }
 
-// plenty is how many candidates a search of everything needs. In a large history a sentence of
+// enoughCandidates is how many candidates a search of everything needs. In a large history a sentence of
 // common words has many times more, and those with the least of it are never among the best.
-const plenty = 50_000
+const enoughCandidates = 50_000
 
 // markWorth gives each document a number that rises with how much of the query it has. It returns
 // the least that is worth ranking, and how many have that.
@@ -163,12 +163,12 @@ func (s *search) markWorth(worths []int32) (least int32, count int) {
 	}
 	// Filters come before any cut, or the few that pass them might all be cut.
 	isFiltered := !s.in.IsEverything() || s.Role != "" || s.Kind != "" || s.touching != nil || s.Without != nil || s.query.phrases != nil || s.query.dates != nil
-	for least = most + 1; least > 1 && (isFiltered || count < plenty); {
+	for least = most + 1; least > 1 && (isFiltered || count < enoughCandidates); {
 		least--
 		count += having[least]
 	}
 	if isFiltered {
-		count = min(count, plenty)
+		count = min(count, enoughCandidates)
 	}
 	return least, count
 }

@@ -27,32 +27,32 @@ type excerpt struct {
 	weight float32
 }
 
-// A mark is a match in a text. Marks of one thing share a number.
+// A mark is a match in a text. Marks of one pattern share a number.
 type mark struct {
 	Span
-	thing int
+	pattern int
 }
 
 // A marker finds a query's matches in text.
 type marker struct {
-	things   map[string]int // by term
+	patterns map[string]int // by term
 	initials [256]bool      // of those terms
 	literals []string
-	weights  []float32      // by thing
-	clauses  map[int]int    // by thing, unless it is a literal
-	seen     map[string]int // by word as written: its thing, or -1
+	weights  []float32      // by pattern
+	clauses  map[int]int    // by pattern, unless it is a literal
+	seen     map[string]int // by word as written: its pattern, or -1
 }
 
 func newMarker(q *query) *marker {
-	m := &marker{things: map[string]int{}, literals: q.literals, seen: map[string]int{}, clauses: map[int]int{}}
+	m := &marker{patterns: map[string]int{}, literals: q.literals, seen: map[string]int{}, clauses: map[int]int{}}
 	for range q.literals {
 		m.weights = append(m.weights, 2)
 	}
 	for i, c := range q.clauses {
 		for _, p := range append(slices.Clip(c.parts), part{terms: []string{c.joined}}) {
 			for _, term := range p.terms {
-				if _, known := m.things[term]; !known && term != "" {
-					m.things[term], m.initials[term[0]] = len(m.weights), true
+				if _, known := m.patterns[term]; !known && term != "" {
+					m.patterns[term], m.initials[term[0]] = len(m.weights), true
 				}
 			}
 			m.clauses[len(m.weights)] = i
@@ -62,30 +62,30 @@ func newMarker(q *query) *marker {
 	return m
 }
 
-func (m *marker) thingOf(word words.Word) int {
+func (m *marker) patternOf(word words.Word) int {
 	// Most words are plain, and start with the wrong letter: those need no stemming.
 	if !m.initials[word.Text[0]] && !strings.ContainsFunc(word.Text, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return -1
 	}
-	thing, known := m.seen[word.Text]
+	pattern, known := m.seen[word.Text]
 	if !known {
-		thing = -1
+		pattern = -1
 		for _, term := range word.Terms(nil) {
-			if found, ok := m.things[term]; ok {
-				thing = found
+			if found, ok := m.patterns[term]; ok {
+				pattern = found
 				break
 			}
 		}
-		m.seen[word.Text] = thing
+		m.seen[word.Text] = pattern
 	}
-	return thing
+	return pattern
 }
 
 func (m *marker) marks(text string) (marks []mark) {
 	const enough = 2000
 	for word := range words.Split(text) {
-		if thing := m.thingOf(word); thing >= 0 {
-			marks = append(marks, mark{Span{word.Start, word.End}, thing})
+		if pattern := m.patternOf(word); pattern >= 0 {
+			marks = append(marks, mark{Span{word.Start, word.End}, pattern})
 			if len(marks) == enough {
 				break
 			}
@@ -93,7 +93,7 @@ func (m *marker) marks(text string) (marks []mark) {
 	}
 	// Where lower-casing changes lengths its offsets would be wrong; the words will do.
 	if lower := strings.ToLower(text); len(lower) == len(text) {
-		for thing, literal := range m.literals {
+		for pattern, literal := range m.literals {
 			for from, n := 0, 0; n < enough; n++ {
 				i := strings.Index(lower[from:], literal)
 				if i < 0 {
@@ -102,7 +102,7 @@ func (m *marker) marks(text string) (marks []mark) {
 				start := from + i
 				from = start + len(literal)
 				if utf8.ValidString(text[start:from]) {
-					marks = append(marks, mark{Span{start, from}, thing})
+					marks = append(marks, mark{Span{start, from}, pattern})
 				}
 			}
 		}
@@ -140,8 +140,8 @@ func (m *marker) excerptWithin(text string, within Span) excerpt {
 			if next.Start > first.Start+excerptLength-lead {
 				break
 			}
-			if counted[next.thing] != i+1 {
-				counted[next.thing], weight = i+1, weight+m.weights[next.thing]
+			if counted[next.pattern] != i+1 {
+				counted[next.pattern], weight = i+1, weight+m.weights[next.pattern]
 			}
 		}
 		if weight > best.weight {

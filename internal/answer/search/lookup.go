@@ -22,7 +22,7 @@ func (s *search) lookUp() error {
 	for _, c := range q.clauses {
 		s.queryWorth += s.scorerOf(c).rarity
 	}
-	if s.scan != nil && !s.makesSense() {
+	if s.scan != nil && !s.isMostlyKnown() {
 		s.scan = nil
 	}
 	const maxCorrections = 8

@@ -63,9 +63,9 @@ func IsUnavailable(why error) bool {
 	return errors.Is(why, vector.ErrNoModel) || errors.Is(why, vector.ErrNoVectors)
 }
 
-// makesSense reports whether half of the query's words are known, to the model or the history.
+// isMostlyKnown reports whether half of the query's words are known, to the model or the history.
 // A model puts gibberish near hashes and other gibberish.
-func (s *search) makesSense() bool {
+func (s *search) isMostlyKnown() bool {
 	balance := 0
 	for _, c := range s.query.clauses {
 		switch {

@@ -123,7 +123,7 @@ func (s *search) rank(found *candidates) ([]ranked, error) {
 	var all []ranked
 	for _, list := range sessions {
 		if !s.ByMessage {
-			list = []ranked{standIn(list)}
+			list = []ranked{representative(list)}
 		}
 		all = append(all, list...)
 	}
@@ -281,8 +281,8 @@ func (s *search) rankSession(match *sessionMatch) []ranked {
 	return list
 }
 
-// standIn returns a session's best score, with its best message other than its title.
-func standIn(list []ranked) ranked {
+// representative returns a session's best score, with its best message other than its title.
+func representative(list []ranked) ranked {
 	byScore := func(a, b ranked) int { return cmp.Compare(a.total(), b.total()) }
 	best := slices.MaxFunc(list, byScore)
 	if others := slices.DeleteFunc(list, func(r ranked) bool { return r.kind() == transcript.Title }); len(others) > 0 {

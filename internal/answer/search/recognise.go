@@ -28,8 +28,8 @@ const (
 	passageBytes    = 400
 )
 
-// commonplace are words that say what to do, and not to what. A young store cannot tell by counting.
-const commonplace = `please thanks thank hey hi ok okay yes yeah sure now let lets us just also still again really maybe think know want need like would way thing something
+// fillerWords are words that say what to do, and not to what. A young store cannot tell by counting.
+const fillerWords = `please thanks thank hey hi ok okay yes yeah sure now let lets us just also still again really maybe think know want need like would way thing something
 	help look take see check show tell give say reply answer ask write read make made do done use try run go get keep put set work start continue next step
 	fix add update change create remove implement review test commit push code file line word issue problem error new good right exactly one two first all current repo project
 	tool command shell idea open pull request pr branch merge last time earlier remember investigate seems appears probably guess`
@@ -111,7 +111,7 @@ func isMessage(h Hit) int {
 // lookUpSubject makes a clause of each word that tells what a prompt is about.
 func (s *recognition) lookUpSubject(prompt string) error {
 	const start = 2000
-	ordinary, clauseOf := words.Telling(commonplace), map[string]int{}
+	ordinary, clauseOf := words.Telling(fillerWords), map[string]int{}
 	for sentence := range strings.Lines(strings.NewReplacer(". ", ".\n", "? ", "?\n", "! ", "!\n").Replace(prompt[:min(len(prompt), start)])) {
 		var has clauseSet
 		for word := range words.Split(withoutAddresses(sentence)) {
@@ -262,7 +262,7 @@ func (s *recognition) strongestPassage(marker *marker, text string, doc *fulltex
 	}
 	lastAt := make([]int, len(s.worths))
 	for _, found := range marker.marks(text[:min(len(text), mostBytes)]) {
-		lastAt[marker.clauses[found.thing]] = found.End
+		lastAt[marker.clauses[found.pattern]] = found.End
 		var has clauseSet
 		for i, at := range lastAt {
 			if at > 0 && found.End-at <= reach {

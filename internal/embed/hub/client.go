@@ -51,7 +51,7 @@ func (r refusal) Unwrap() error {
 	return &backoff.RetryAfterError{Duration: r.retryAfter}
 }
 
-func (r refusal) isPassing() bool {
+func (r refusal) isTemporary() bool {
 	return r.code == http.StatusTooManyRequests || r.code == http.StatusRequestTimeout || r.code >= http.StatusInternalServerError
 }
 

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// patience is how long a request may go without a byte.
-	patience = time.Minute
+	// stallTimeout is how long a request may go without a byte.
+	stallTimeout = time.Minute
 
 	// A download ends after so many tries in a row, or so long, without getting any further.
 	mostTries   = 5
@@ -89,7 +89,7 @@ func (d *download) classify(err error) error {
 	_, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	network, isOfNetwork := errors.AsType[*net.OpError](err)
 	isOffline := isOfNetwork && (network.Op == "dial" || network.Op == "proxyconnect") && !d.wasAnswered
-	if isRefusal && !refused.isPassing() || isOfDisk || isUntrusted || isOffline {
+	if isRefusal && !refused.isTemporary() || isOfDisk || isUntrusted || isOffline {
 		return backoff.Permanent(err)
 	}
 	return err
@@ -99,7 +99,7 @@ func (d *download) classify(err error) error {
 func (d *download) extend(ctx context.Context, f File, path string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	stalled := time.AfterFunc(patience, func() { cancel(errors.New("the server sent nothing for a minute")) })
+	stalled := time.AfterFunc(stallTimeout, func() { cancel(errors.New("the server sent nothing for a minute")) })
 	defer stalled.Stop()
 	size, mode := sizeOf(path), os.O_APPEND
 	response, err := d.get(ctx, f.Name, size)
@@ -122,7 +122,7 @@ func (d *download) extend(ctx context.Context, f File, path string) error {
 	rest := io.LimitReader(response.Body, f.Size+1-size)
 	count := counter(func(n int) {
 		size += int64(n)
-		stalled.Reset(patience)
+		stalled.Reset(stallTimeout)
 		d.Progress(d.done+min(size, f.Size), d.total)
 	})
 	if _, err := io.Copy(io.MultiWriter(file, count), rest); err != nil {

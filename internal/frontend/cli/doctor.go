@@ -82,7 +82,7 @@ func (a *app) examine(ctx context.Context, version string) (doctor.Report, error
 		return doctor.Report{}, err
 	}
 	dir, _ := a.call.WorkDir() // without one, the user's own settings still count
-	return doctor.Examine(ctx, doctor.Patient{Getenv: a.service.Getenv, Vectors: a.service.Vectors(), Binary: binary, Version: version, WorkDir: dir}), nil
+	return doctor.Examine(ctx, doctor.Installation{Getenv: a.service.Getenv, Vectors: a.service.Vectors(), Binary: binary, Version: version, WorkDir: dir}), nil
 }
 
 func (a *app) renderFindings(report doctor.Report) {

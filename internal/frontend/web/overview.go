@@ -78,7 +78,7 @@ func (v *visit) overview() (err error) {
 	if err != nil {
 		return err
 	}
-	p.Held, err = dashboard.Held(v.tx, in, v.prices)
+	p.Held, err = dashboard.BuildLifetime(v.tx, in, v.prices)
 	if err != nil {
 		return err
 	}

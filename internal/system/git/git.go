@@ -16,8 +16,8 @@ import (
 	"lore/internal/text/redact"
 )
 
-// patience is how long git may take when nobody is there to stop it.
-const patience = 60 * time.Second
+// unattendedTimeout is how long git may take when nobody is there to stop it.
+const unattendedTimeout = 60 * time.Second
 
 // A Repo is a folder to run git in.
 type Repo struct {
@@ -67,7 +67,7 @@ func (r Repo) Feed(input string, args ...string) ([]byte, error) {
 	ctx := context.Background()
 	if !r.Attended {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, patience)
+		ctx, cancel = context.WithTimeout(ctx, unattendedTimeout)
 		defer cancel()
 	}
 	var stdout, stderr bytes.Buffer
@@ -85,7 +85,7 @@ func (r Repo) Feed(input string, args ...string) ([]byte, error) {
 	case errors.Is(err, exec.ErrNotFound):
 		return nil, ErrMissing
 	case ctx.Err() != nil:
-		return nil, &Error{args[0], -1, fmt.Sprintf("no answer in %s", patience)}
+		return nil, &Error{args[0], -1, fmt.Sprintf("no answer in %s", unattendedTimeout)}
 	case exited:
 		return stdout.Bytes(), &Error{args[0], exit.ExitCode(), redact.Text(cmp.Or(strings.TrimSpace(stderr.String()+"\n"+stdout.String()), exit.String()))}
 	}

@@ -35,15 +35,15 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 }
 
-// A Patient is the installation to check.
-type Patient struct {
+// An Installation is what to check.
+type Installation struct {
 	Getenv                   func(string) string
 	Vectors                  *vector.Engine
 	Binary, Version, WorkDir string
 }
 
 type exam struct {
-	Patient
+	Installation
 	config   *config.Config
 	findings []Finding
 	check    string
@@ -66,8 +66,8 @@ func (e *exam) run(name string, check func() (allIsWell string)) {
 }
 
 // Examine makes every check that applies.
-func Examine(ctx context.Context, p Patient) Report {
-	e := &exam{Patient: p}
+func Examine(ctx context.Context, p Installation) Report {
+	e := &exam{Installation: p}
 	e.run("config", e.checkConfig)
 	e.run("permissions", e.checkModes)
 	e.checkStore()

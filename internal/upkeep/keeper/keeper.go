@@ -172,7 +172,7 @@ func (k *Keeper) Run(ctx context.Context) {
 		}
 		touched = nil
 		if k.sleep(ctx, w.news, wait) {
-			touched = k.settle(ctx, w)
+			touched = k.debounce(ctx, w)
 		}
 	}
 }
@@ -198,8 +198,8 @@ func (k *Keeper) sleep(ctx context.Context, news <-chan struct{}, length time.Du
 	return false
 }
 
-// settle waits for a burst of changes to end, and returns their folders.
-func (k *Keeper) settle(ctx context.Context, w *watcher) []string {
+// debounce waits for a burst of changes to end, and returns their folders.
+func (k *Keeper) debounce(ctx context.Context, w *watcher) []string {
 	k.update(func(s *State) { s.Phase = Debouncing })
 	for deadline := time.Now().Add(longestWait); time.Now().Before(deadline); {
 		select {
@@ -213,8 +213,8 @@ func (k *Keeper) settle(ctx context.Context, w *watcher) []string {
 	return w.take()
 }
 
-// surviving makes a panic an error, so that one bad file does not end the service.
-func surviving(err *error) {
+// recoverAsError makes a panic an error, so that one bad file does not end the service.
+func recoverAsError(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("lore has a bug: %v", cause)
 	}
@@ -232,7 +232,7 @@ func (k *Keeper) refresh(ctx context.Context, touched []string) (report ingest.R
 			s.Report = report
 		}
 	})
-	defer surviving(&err)
+	defer recoverAsError(&err)
 	ix, err := k.open()
 	if err != nil {
 		return report, nil, err
@@ -297,7 +297,7 @@ func (k *Keeper) followUp(ctx context.Context) {
 
 // archive rests between runs unless it was asked, since many small appends compress badly.
 func (k *Keeper) archive(ctx context.Context) (err error) {
-	defer surviving(&err)
+	defer recoverAsError(&err)
 	const rest = time.Minute
 	ix, err := k.open()
 	if err != nil || !k.archiveNow.Swap(false) && time.Since(k.archivedAt) < rest {
@@ -309,7 +309,7 @@ func (k *Keeper) archive(ctx context.Context) (err error) {
 }
 
 func (k *Keeper) embed(ctx context.Context) (err error) {
-	defer surviving(&err)
+	defer recoverAsError(&err)
 	ix, err := k.open()
 	if err != nil || !ix.Config.IsOn(config.Embedding) {
 		return err

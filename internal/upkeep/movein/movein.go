@@ -1,6 +1,6 @@
 // Package movein brings in what the graph plugin, under any of its three names, left behind.
 //
-// Before the store is opened, [MakeWay] takes over the plugin's settings and renames its
+// Before the store is opened, [Prepare] takes over the plugin's settings and renames its
 // database if that lies where lore's belongs. Then [Run] imports each old database that
 // the store has no record of, in one transaction with that record. Nothing old is changed
 // or deleted, so a kill at any point leaves the next run to finish.
@@ -28,8 +28,9 @@ func backupName(n int) string {
 	return fmt.Sprintf("%s-%d%s", backupPrefix, n, backupSuffix)
 }
 
-// MakeWay does nothing once lore has a store. It reports whether it changed the settings.
-func MakeWay(cfg *config.Config, tell func(string)) (changed bool, err error) {
+// Prepare clears the way for a new store. It does nothing once lore has one, and reports
+// whether it changed the settings.
+func Prepare(cfg *config.Config, tell func(string)) (changed bool, err error) {
 	path := store.PathIn(cfg.StateDir)
 	found := store.Recognise(path)
 	if errors.Is(found, store.ErrForeign) {

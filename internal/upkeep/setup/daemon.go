@@ -70,8 +70,8 @@ func serverAt(cfg *config.Config, binary string, port int) httpServer {
 	return httpServer{"http", daemon.URLOf(port) + "/mcp", command + helperArguments + strconv.Itoa(port)}
 }
 
-// isDaemons reports whether an entry is one that setup makes.
-func isDaemons(entry string) bool {
+// isDaemonEntry reports whether an entry is one that setup makes.
+func isDaemonEntry(entry string) bool {
 	return strings.Contains(parseServer(entry).Helper, helperArguments)
 }
 
@@ -118,7 +118,7 @@ func (j *job) installDaemon(ctx context.Context, binary string, port int) error 
 	}
 	s := ownService(j.cfg)
 	j.record.Daemon = cmp.Or(j.record.Daemon, &daemonRecord{})
-	if entry != "" && !isDaemons(entry) {
+	if entry != "" && !isDaemonEntry(entry) {
 		j.record.Daemon.Replaced = entry
 	}
 	j.record.Daemon.Port, j.record.Daemon.Service = port, s.path
@@ -179,11 +179,11 @@ func (j *job) removeDaemon(ctx context.Context) error {
 	r := j.record.Daemon
 	// The record may have been deleted with lore's folder. Another store's daemon names its own.
 	helper := parseServer(entry).Helper
-	if r == nil && isDaemons(entry) && (!strings.Contains(helper, "LORE_HOME=") || strings.Contains(helper, "LORE_HOME="+shell.Quote(j.cfg.StateDir)+" ")) {
+	if r == nil && isDaemonEntry(entry) && (!strings.Contains(helper, "LORE_HOME=") || strings.Contains(helper, "LORE_HOME="+shell.Quote(j.cfg.StateDir)+" ")) {
 		r = &daemonRecord{Service: ownService(j.cfg).path}
 	}
 	if r != nil {
-		if err == nil && (isDaemons(entry) || entry == "" && r.Replaced != "") {
+		if err == nil && (isDaemonEntry(entry) || entry == "" && r.Replaced != "") {
 			if err = j.setServer(ctx, entry, r.Replaced); err == nil {
 				j.did("Took the daemon out of Claude Code's MCP servers.")
 			}

@@ -56,9 +56,9 @@ func (tomlList) put(text string, l launch) (string, error) {
 		switch {
 		case !s.isHeader && slices.Equal(s.key, []string{tomlSection}):
 			return "", errors.New(tomlSection + " is an inline table, which cannot be added to; write each server as [" + tomlSection + ".NAME]")
-		case s.isLores() && len(s.key) == 2:
+		case s.belongsToLore() && len(s.key) == 2:
 			edited, isPlaced = edited+table, true
-		case !s.isLores() || !slices.Contains([]string{"command", "args", "env"}, s.key[2]):
+		case !s.belongsToLore() || !slices.Contains([]string{"command", "args", "env"}, s.key[2]):
 			edited += s.text
 		}
 	}
@@ -75,12 +75,12 @@ func (tomlList) remove(text string, _ bool) (string, error) {
 	edited, end := "", textfile.LineEnd(text)
 	all := statements(text)
 	for i, s := range all {
-		if !s.isLores() {
+		if !s.belongsToLore() {
 			edited += s.text
 			continue
 		}
 		// The line end that put added goes too, unless a later line needs it.
-		isLast := !slices.ContainsFunc(all[i:], func(later statement) bool { return !later.isLores() })
+		isLast := !slices.ContainsFunc(all[i:], func(later statement) bool { return !later.belongsToLore() })
 		if s.isHeader && (strings.HasSuffix(edited, end+end) || isLast && len(s.key) == 2) {
 			edited = strings.TrimSuffix(edited, end)
 		}
@@ -95,7 +95,7 @@ type statement struct {
 	isHeader bool
 }
 
-func (s statement) isLores() bool {
+func (s statement) belongsToLore() bool {
 	return len(s.key) >= 2 && s.key[0] == tomlSection && s.key[1] == serverName
 }
 

@@ -21,7 +21,7 @@ const URL = "https://raw.githubusercontent.com/BerriAI/litellm/main/model_prices
 
 const (
 	maxMebibytes = 32 // about six times the table's size
-	patience     = 2 * time.Minute
+	timeout      = 2 * time.Minute
 )
 
 // A Result says what an update did.
@@ -110,7 +110,7 @@ func download(ctx context.Context, address string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	response, err := (&http.Client{Timeout: patience}).Do(request)
+	response, err := (&http.Client{Timeout: timeout}).Do(request)
 	if err != nil {
 		return nil, err
 	}
