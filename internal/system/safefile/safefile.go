@@ -62,7 +62,8 @@ func NewDraft(path string, write func(io.Writer) error) (Draft, error) {
 	if err == nil {
 		err = file.Sync()
 	}
-	if closeErr := file.Close(); err == nil {
+	closeErr := file.Close()
+	if err == nil {
 		err = closeErr
 	}
 	draft := Draft{path, file.Name(), release}
