@@ -40,8 +40,8 @@ const (
 )
 
 // CluesIn returns what a message shows. It takes the message as it is stored, redacted and cut.
-// isDirExact says that a shell call of this agent starts in the message's Dir.
-func CluesIn(m *transcript.Message, isDirExact bool) []Clue {
+// The agent is nil if this lore does not know it.
+func CluesIn(agent transcript.Agent, m *transcript.Message) []Clue {
 	switch {
 	case m.Type == transcript.Notice:
 		return cluesInLink(m)
@@ -54,6 +54,7 @@ func CluesIn(m *transcript.Message, isDirExact bool) []Clue {
 	if out.isEmpty() {
 		return nil
 	}
+	_, isDirExact := agent.(transcript.ExactShell)
 	return cluesInCall(m, isDirExact, out)
 }
 

@@ -6,6 +6,8 @@ import (
 
 	"lore/internal/text/diff"
 	"lore/internal/transcript"
+	"lore/internal/transcript/claude"
+	"lore/internal/transcript/codex"
 )
 
 const (
@@ -76,7 +78,7 @@ func TestCluesInCalls(t *testing.T) {
 		{"git status; ls ../till/.git/worktrees/*", "/w/till/.git/worktrees/other/index", ""},
 		{"git push", "To git@h.example:o/sh" + diff.CutMark + "done", ""},
 	} {
-		if got := describeClues(CluesIn(shellCall(c.command, c.output), true)); got != c.want {
+		if got := describeClues(CluesIn(&claude.Agent{}, shellCall(c.command, c.output))); got != c.want {
 			t.Errorf("%s\n got %q\nwant %q", c.command, got, c.want)
 		}
 	}
@@ -84,7 +86,7 @@ func TestCluesInCalls(t *testing.T) {
 
 func TestACallThatMayHaveRunAnywhereCountsOnlyIfItSaysWhere(t *testing.T) {
 	for command, want := range map[string]string{"git push": "", "cd lib && git push": "", "git -C /w/till push": "default o/shop /w/till"} {
-		if got := describeClues(CluesIn(shellCall(command, pushed), false)); got != want {
+		if got := describeClues(CluesIn(&codex.Agent{}, shellCall(command, pushed))); got != want {
 			t.Errorf("%s: got %q, want %q", command, got, want)
 		}
 	}
@@ -94,7 +96,7 @@ func FuzzCluesIn(f *testing.F) {
 	f.Add("cd a && git push; git remote -v; gh pr create", pushed+"\n"+listed+"\n"+opened)
 	f.Add("git worktree add; git -C; cd", "[\n/ (bare)\n/.git/worktrees/\nPreparing worktree"+diff.CutMark)
 	f.Fuzz(func(t *testing.T, command, output string) {
-		for _, clue := range CluesIn(shellCall(command, output), true) {
+		for _, clue := range CluesIn(&claude.Agent{}, shellCall(command, output)) {
 			if clue.Value == "" {
 				t.Errorf("a clue of kind %s is empty", clue.Kind)
 			}

@@ -25,15 +25,14 @@ func markStaleIf(tx *store.Tx, changed bool, err error) error {
 	return MarkStale(tx)
 }
 
-// AddClues stores the clues in a source's message. The agent is nil if this lore does not know it.
-func AddClues(tx *store.Tx, agent transcript.Agent, source int64, m *transcript.Message) error {
-	_, isDirExact := agent.(transcript.ExactShell)
-	for _, clue := range CluesIn(m, isDirExact) {
+// AddClues stores the clues of a source's message.
+func AddClues(tx *store.Tx, source, seq int64, clues []Clue) error {
+	for _, clue := range clues {
 		isNews, err := clue.isNews(tx, source)
 		if err != nil {
 			return err
 		}
-		err = tx.Exec("INSERT OR IGNORE INTO project_clue (source_id, seq, kind, value, dir) VALUES (?, ?, ?, ?, ?)", source, m.Seq, clue.Kind, clue.Value, clue.Dir)
+		err = tx.Exec("INSERT OR IGNORE INTO project_clue (source_id, seq, kind, value, dir) VALUES (?, ?, ?, ?, ?)", source, seq, clue.Kind, clue.Value, clue.Dir)
 		if err := markStaleIf(tx, isNews, err); err != nil {
 			return err
 		}
@@ -77,7 +76,7 @@ func DeriveClues(tx *store.Tx, agent transcript.Agent, source int64) error {
 			return err
 		}
 		m.Type = transcript.TypeNamed(typeName)
-		return AddClues(tx, agent, source, &m)
+		return AddClues(tx, source, m.Seq, CluesIn(agent, &m))
 	}, source)
 }
 
@@ -173,9 +172,11 @@ func guessedDirs(tx *store.Tx, agents []transcript.Agent) (set, error) {
 
 // loadClues leaves out the commits that were seen only once, which are most.
 func loadClues(tx *store.Tx) ([]SourceClue, error) {
-	return store.All(tx, `WITH shared AS (SELECT value FROM project_clue WHERE kind = ?1 GROUP BY value HAVING min(source_id) <> max(source_id) OR min(dir) <> max(dir)),
+	return store.All(tx, `WITH shared AS MATERIALIZED (
+			SELECT kind, value FROM project_clue WHERE kind = ?1 GROUP BY value HAVING min(source_id) <> max(source_id) OR min(dir) <> max(dir)),
 		clue AS (
-			SELECT source_id, kind, value, dir FROM project_clue WHERE kind <> ?1 OR value IN shared
+			SELECT source_id, kind, value, dir FROM project_clue WHERE kind <> ?1
+			UNION SELECT source_id, kind, value, dir FROM shared CROSS JOIN project_clue USING (kind, value)
 			UNION SELECT source_id, ?2, remote, dir FROM source_repository WHERE remote <> ''
 			UNION SELECT source_id, ?3, root_commit, dir FROM source_repository WHERE root_commit <> ''
 			UNION SELECT source_id, ?4, head_commit, dir FROM source_repository WHERE head_commit <> '')

@@ -109,7 +109,7 @@ func (w *writer) addMessage(row *sourceRow, m *preparedMessage, p placement) err
 	if p.counts() {
 		row.messages++
 	}
-	if err := w.addClues(row, m.Message); err != nil {
+	if err := w.addClues(row, m); err != nil {
 		return err
 	}
 	if err := w.matchFormer(m); err != nil {

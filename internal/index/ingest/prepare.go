@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"lore/internal/index/activity"
+	"lore/internal/index/atlas"
 	"lore/internal/system/project"
 	"lore/internal/text/diff"
 	"lore/internal/text/redact"
@@ -29,6 +30,7 @@ type preparedMessage struct {
 	isFromTranscript     bool // so its text is as this lore keeps it, and not as another store did
 	touches              []Touch
 	step                 activity.Step
+	clues                []atlas.Clue
 }
 
 // A Touch is a file that a message named. Change covers all of an edit, though its diff be cut.

@@ -39,13 +39,20 @@ func (w *writer) addWorktree(tree transcript.Worktree) error {
 	return atlas.MarkStale(w.tx)
 }
 
-func (w *writer) addClues(row *sourceRow, m *transcript.Message) error {
+// findClues runs on the readers' goroutines, since it parses commands and the writer sets the pace.
+func (b *preparedBatch) findClues(agent transcript.Agent) {
+	for i := range b.messages {
+		b.messages[i].clues = atlas.CluesIn(agent, b.messages[i].Message)
+	}
+}
+
+func (w *writer) addClues(row *sourceRow, m *preparedMessage) error {
 	if row.messages == 1 { // so the source has just gained its time
 		if err := atlas.NoteStart(w.tx, row.id, row.startedAt); err != nil {
 			return err
 		}
 	}
-	return atlas.AddClues(w.tx, transcript.AgentNamed(w.agents, row.agent), row.id, m)
+	return atlas.AddClues(w.tx, row.id, m.Seq, m.clues)
 }
 
 func (w *writer) remakeClues(source int64) error {

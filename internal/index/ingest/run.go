@@ -234,6 +234,7 @@ func (ix *Indexer) read(ctx context.Context, j *job, q queue, ignored ignoredDir
 			position = 0
 		}
 		last.batch = prepare(agent.Name(), batch)
+		last.batch.findClues(agent)
 		last.batch.bytes, position = batch.Next.Offset-position, batch.Next.Offset
 	}
 	last.done = true

@@ -122,6 +122,7 @@ func (t *Target) save() error {
 
 func (t *Target) apply(b *preparedBatch) error {
 	w := t.im.w
+	b.findClues(transcript.AgentNamed(w.agents, t.Agent))
 	t.links = append(t.links, b.Links...)
 	b.Links = t.links // they come first, and tell which of the later rows are forgotten
 	err := inOrder(
