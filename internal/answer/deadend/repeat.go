@@ -123,7 +123,7 @@ func (p Proposal) describe() (d proposed) {
 		h := diff.Between(before, after)
 		all.Removed = append(all.Removed, h.Removed...)
 		all.Added = append(all.Added, h.Added...)
-		d.change = d.change + diff.OfEdit(before, after)
+		d.change += diff.OfEdit(before, after)
 		d.hunks = append(d.hunks, h)
 	}
 	if len(d.hunks) > 1 {

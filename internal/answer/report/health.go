@@ -181,7 +181,7 @@ func (c *healthCheck) add(s *activity.Session) {
 	if tokens := usage.Input + usage.Output; tokens > 0 {
 		session.ErrorRate = 1000 * float64(t.Failures) / float64(tokens)
 	}
-	c.Sessions = c.Sessions + 1
+	c.Sessions++
 	c.sessions = append(c.sessions, session)
 
 	outcome := c.Outcomes[slices.IndexFunc(c.Outcomes, func(r *OutcomeRow) bool { return r.Outcome == session.Outcome })]

@@ -83,7 +83,7 @@ func undo(text string, hunks []transcript.Hunk) (old string, isExact, ok bool) {
 				return "", false, false
 			case line[0] == ' ':
 				kept = append(kept, lines[at])
-				at = at + 1
+				at++
 			default:
 				at++
 			}

@@ -50,11 +50,12 @@ func namedDates(text string, zone *time.Location) (spans []dateSpan) {
 		}
 		next := i + 1
 		span.day = numberIn(at(next), 1, 31)
-		if span.day != 0 {
+		switch {
+		case span.day != 0:
 			next++
-		} else if at(i-1) == "of" {
+		case at(i-1) == "of":
 			span.day = numberIn(at(i-2), 1, 31)
-		} else {
+		default:
 			span.day = numberIn(at(i-1), 1, 31)
 		}
 		// Alone, "may" and "march" are more likely verbs.

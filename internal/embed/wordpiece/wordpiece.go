@@ -67,7 +67,7 @@ func (t *Tokenizer) Split(text string) []Token {
 		if special := t.specialAt(text[at:]); special != "" {
 			s.endWord()
 			s.tokens = append(s.tokens, Token{t.ids[special], int32(at)})
-			at = at + len(special)
+			at += len(special)
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text[at:])
