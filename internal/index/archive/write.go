@@ -134,7 +134,7 @@ func (w *Writer) advanceStamp(before, after int64) error {
 
 func (w *Writer) findDue(a Archive) (sessions []due, err error) {
 	if _, err := os.Stat(a.Dir()); errors.Is(err, os.ErrNotExist) { // the user may have deleted it
-		if err := w.Store.Write(Forget); err != nil {
+		if err := w.Store.Write(ClearRecords); err != nil {
 			return nil, err
 		}
 	}
@@ -145,8 +145,8 @@ func (w *Writer) findDue(a Archive) (sessions []due, err error) {
 	return slices.DeleteFunc(sessions, func(d due) bool { return w.Config.IgnoresDir(d.dir) }), err
 }
 
-// Forget has the store take it that nothing is archived.
-func Forget(tx *store.Tx) error { return tx.Exec("DELETE FROM archived") }
+// ClearRecords empties the archived table, so that every session is due to be copied again.
+func ClearRecords(tx *store.Tx) error { return tx.Exec("DELETE FROM archived") }
 
 // record notes what was written. A pack that was not as the store knew it may hold more than the
 // store does, and so is left for the index to look at.

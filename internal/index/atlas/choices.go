@@ -78,13 +78,16 @@ func ReadChoices(stateDir string) ([]Choice, error) {
 	if file.Version > choicesVersion {
 		return nil, fmt.Errorf("%s %w", path, store.ErrNewer)
 	}
-	for _, choice := range file.Choices {
-		if err == nil {
-			err = choice.check()
-		}
+	damaged := func(cause error) error {
+		return fmt.Errorf("%s, the list of merged and split projects, is damaged (%w); delete it, and lore writes it again from lore.db", path, cause)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s, the list of merged and split projects, is damaged (%w); delete it, and lore writes it again from lore.db", path, err)
+		return nil, damaged(err)
+	}
+	for _, choice := range file.Choices {
+		if err := choice.check(); err != nil {
+			return nil, damaged(err)
+		}
 	}
 	return file.Choices, nil
 }

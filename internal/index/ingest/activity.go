@@ -21,12 +21,14 @@ func (w *writer) noteStep(seq, placeID int64, m *preparedMessage) error {
 	if m != nil {
 		step = m.step
 		step.Place = placeID
-		for i := 0; i < len(m.touches) && touchesCount(m.Message); i++ {
-			id, err := w.fileID(m.touches[i].Path)
-			if err != nil {
-				return err
+		if touchesCount(m.Message) {
+			for _, t := range m.touches {
+				id, err := w.fileID(t.Path)
+				if err != nil {
+					return err
+				}
+				step.Touch(id, t.Change)
 			}
-			step.Touch(id, m.touches[i].Change)
 		}
 	}
 	w.steps = append(w.steps, step)

@@ -73,7 +73,8 @@ func stripColours(text string) string {
 		if !found {
 			return plain.String()
 		}
-		if text = strings.TrimLeft(rest, "0123456789;:?"); text != "" && '@' <= text[0] && text[0] <= '~' {
+		text = strings.TrimLeft(rest, "0123456789;:?")
+		if text != "" && '@' <= text[0] && text[0] <= '~' {
 			text = text[1:]
 		}
 	}

@@ -19,7 +19,7 @@ type derivation struct {
 	// tables hold its rows by source_id. A source's rows go with the source, and before remake.
 	tables []string
 
-	// remake makes it for one source, from what is stored. It may leave work for [writer.settle].
+	// remake makes it for one source, from what is stored. It may leave work for [writer.updateDerived].
 	remake func(w *writer, source int64) error
 
 	// finish, if set, follows the last source.

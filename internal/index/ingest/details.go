@@ -6,34 +6,48 @@ import (
 )
 
 // applyDetails stores the small things that a source says beside its messages.
-func (w *writer) applyDetails(row *sourceRow, b *transcript.Batch) (err error) {
-	exec := func(query string, args ...any) {
-		if err == nil {
-			err = w.tx.Exec(query, args...)
-		}
-	}
+func (w *writer) applyDetails(row *sourceRow, b *transcript.Batch) error {
 	for _, t := range b.Threads {
-		exec(`INSERT OR FAIL INTO thread (source_id, key, agent_type, description, call_id) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+		err := w.tx.Exec(`INSERT OR FAIL INTO thread (source_id, key, agent_type, description, call_id) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
 			agent_type = coalesce(nullif(excluded.agent_type, ''), agent_type),
 			description = coalesce(nullif(excluded.description, ''), description),
 			call_id = coalesce(nullif(call_id, ''), excluded.call_id)`, row.id, t.Key, t.AgentType, t.Description, t.CallID)
+		if err != nil {
+			return err
+		}
 	}
 	for _, l := range b.Links {
-		exec("INSERT OR REPLACE INTO link (source_id, other_session, signal, relation, seq, inherits_cost) VALUES (?, ?, ?, ?, ?, ?)", row.id, l.Session, l.Signal, string(l.Relation), l.Seq, l.InheritsCost)
+		err := w.tx.Exec("INSERT OR REPLACE INTO link (source_id, other_session, signal, relation, seq, inherits_cost) VALUES (?, ?, ?, ?, ?, ?)",
+			row.id, l.Session, l.Signal, string(l.Relation), l.Seq, l.InheritsCost)
+		if err != nil {
+			return err
+		}
 	}
 	for _, c := range b.Captions {
 		w.dirty.captions = true
-		exec("INSERT OR REPLACE INTO caption (source_id, uid_hash, text) VALUES (?, ?, ?)", row.id, scopedHash(row.agent, c.UID), c.Text)
+		err := w.tx.Exec("INSERT OR REPLACE INTO caption (source_id, uid_hash, text) VALUES (?, ?, ?)", row.id, scopedHash(row.agent, c.UID), c.Text)
+		if err != nil {
+			return err
+		}
 	}
 	for _, c := range b.ClientCosts {
-		exec("INSERT OR REPLACE INTO client_cost (source_id, model, seq, at, usd) VALUES (?, ?, ?, ?, ?)", row.id, c.Model, c.Seq, c.Time, c.USD)
+		err := w.tx.Exec("INSERT OR REPLACE INTO client_cost (source_id, model, seq, at, usd) VALUES (?, ?, ?, ?, ?)", row.id, c.Model, c.Seq, c.Time, c.USD)
+		if err != nil {
+			return err
+		}
 	}
 	for _, l := range b.RateLimits {
-		exec("INSERT OR REPLACE INTO rate_limit (source_id, name, window_minutes, plan, at, used_percent, resets_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+		err := w.tx.Exec("INSERT OR REPLACE INTO rate_limit (source_id, name, window_minutes, plan, at, used_percent, resets_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
 			row.id, clean(l.Name), l.Minutes, clean(l.Plan), l.Time, l.UsedPercent, l.ResetsAt)
+		if err != nil {
+			return err
+		}
 	}
 	for _, p := range b.Problems {
-		exec("INSERT OR REPLACE INTO problem (source_id, line, kind, detail) VALUES (?, ?, ?, ?)", row.id, p.Line, string(p.Kind), p.Detail)
+		err := w.tx.Exec("INSERT OR REPLACE INTO problem (source_id, line, kind, detail) VALUES (?, ?, ?, ?)", row.id, p.Line, string(p.Kind), p.Detail)
+		if err != nil {
+			return err
+		}
 		w.dirty.bytes += len(p.Detail)
 		if p.Kind == transcript.BadLine {
 			w.report.SkippedLines++
@@ -42,12 +56,9 @@ func (w *writer) applyDetails(row *sourceRow, b *transcript.Batch) (err error) {
 		}
 	}
 	for _, tree := range b.Worktrees {
-		if err == nil {
-			err = w.addWorktree(tree)
+		if err := w.addWorktree(tree); err != nil {
+			return err
 		}
-	}
-	if err != nil {
-		return err
 	}
 	return w.addRepositories(row, b.Repositories)
 }

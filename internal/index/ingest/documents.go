@@ -34,7 +34,8 @@ func (ix *Indexer) FollowDocuments(dirs ...string) (tomeProjects, problems []str
 	warn := func(problem string) { problems = append(problems, problem) }
 	files := ix.vaultFiles(warn)
 	for _, shelf := range ix.shelves(dirs) {
-		tomeProjects, files = append(tomeProjects, shelf.Project), append(files, tomeFiles(shelf, warn)...)
+		tomeProjects = append(tomeProjects, shelf.Project)
+		files = append(files, tomeFiles(shelf, warn)...)
 	}
 	stored, err := storedDocuments(ix.Store)
 	if err != nil {

@@ -82,7 +82,8 @@ func (f *folder) list() {
 	f.listing = listing{digest: 1}
 	if f.skipIfStamp != 0 {
 		self, err := statAt(nil, f.path)
-		if f.skipped = err == nil && int64(self.stamp(time.Now())) == f.skipIfStamp; f.skipped {
+		f.skipped = err == nil && int64(self.stamp(time.Now())) == f.skipIfStamp
+		if f.skipped {
 			return
 		}
 	}
@@ -113,7 +114,8 @@ func (f *folder) readEntries() error {
 	f.files = make([]transcript.File, 0, len(entries))
 	for _, entry := range entries {
 		if file, ok := f.readEntry(dir, entry, now); ok {
-			f.files, f.digest = append(f.files, file), f.digest+int64(mix(xxhash.Sum64String(file.Name)+file.Stamp))
+			f.files = append(f.files, file)
+			f.digest += int64(mix(xxhash.Sum64String(file.Name) + file.Stamp))
 		}
 	}
 	return nil

@@ -27,7 +27,13 @@ func (w *writer) dropForgotten(wasBehind bool) (err error) {
 		return nil
 	}
 	w.report.mustScrub = true
-	return inOrder(w.settle, w.dropLeftovers, func() error { return w.tx.SetFact(Unscrubbed, 1) })
+	if err := w.updateDerived(); err != nil {
+		return err
+	}
+	if err := w.dropLeftovers(); err != nil {
+		return err
+	}
+	return w.tx.SetFact(Unscrubbed, 1)
 }
 
 func (w *writer) dropForgottenSideRows() (hadAny bool, err error) {

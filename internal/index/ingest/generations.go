@@ -126,15 +126,15 @@ func (w *writer) compare(earlier, later *sourceRow) error {
 		w.report.Replaced++
 	}
 	if comparison.Shared > 0 && outline.Compare(ofLater, ofEarlier).Relation == outline.Contains {
-		return w.giveWay(later)
+		return w.emptyCutShort(later)
 	}
 	// Both stay, but where the file has been edited too, search follows it.
 	return w.removeMessages(earlier, comparison.Changed)
 }
 
-// giveWay empties a source that has only the start of an earlier one, so that a call whose result
+// emptyCutShort empties a source that has only the start of an earlier one, so that a call whose result
 // was cut off is not there twice.
-func (w *writer) giveWay(row *sourceRow) error {
+func (w *writer) emptyCutShort(row *sourceRow) error {
 	if row.gone {
 		return w.dropSource(row)
 	}

@@ -165,12 +165,15 @@ func visibleParts(text string) []string {
 
 func hasPartsInOrder(text string, parts []string) bool {
 	rest, ok := strings.CutPrefix(text, parts[0])
+	if !ok {
+		return false
+	}
 	for _, part := range parts[1 : len(parts)-1] {
-		if ok {
-			_, rest, ok = strings.Cut(rest, part)
+		if _, rest, ok = strings.Cut(rest, part); !ok {
+			return false
 		}
 	}
-	return ok && strings.HasSuffix(rest, parts[len(parts)-1])
+	return strings.HasSuffix(rest, parts[len(parts)-1])
 }
 
 // recordHashes name a message wherever it is copied to, so that it stays forgotten. The first holds

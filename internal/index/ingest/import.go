@@ -111,7 +111,10 @@ func (ix *Indexer) importLocked(fill func(*Import) error) (Imported, error) {
 	}
 	defer w.close()
 	im := &Import{Notes: note.NewBook(w.tx, w.text), Tx: w.tx, w: w, offered: map[[2]string]*offer{}}
-	err = inOrder(func() error { return fill(im) }, im.finish)
+	if err := fill(im); err != nil {
+		return im.result, err
+	}
+	err = im.finish()
 	return im.result, err
 }
 
@@ -119,7 +122,7 @@ func (im *Import) finish() error {
 	for _, o := range im.offered {
 		im.w.dirty.sessions.add(o.sessionID)
 	}
-	if err := inOrder(im.dropWithheld, im.w.dropSuperseded, im.w.settle); err != nil {
+	if err := inOrder(im.dropWithheld, im.w.dropSuperseded, im.w.updateDerived); err != nil {
 		return err
 	}
 	for _, o := range im.offered {

@@ -2,7 +2,7 @@
 //
 // A run surveys the folders (survey.go), turns the changed ones into jobs (plan.go),
 // and reads those on every core, redacting and cutting as it goes (prepare.go). One
-// writer applies the batches (writer.go). Before each commit it settles everything
+// writer applies the batches (writer.go). Before each commit it updates everything
 // that is derived from them: who owns copied history (ownership.go), projects
 // (projects.go) and sessions (sessions.go). Each commit is therefore a consistent
 // store, and a run that is killed or out of time leaves work for the next, not damage.
@@ -98,28 +98,32 @@ func (ix *Indexer) Index(ctx context.Context, opts Options) (report Report, err 
 		return report, err
 	}
 	found := ix.survey(known, 0)
-	if report, err = ix.run(ctx, append(found.changed, found.unchanged...), runMode{full: true, adopts: true, rebuild: opts.Rebuild}); err == nil {
-		err = ctx.Err()
+	report, err = ix.run(ctx, append(found.changed, found.unchanged...), runMode{full: true, adopts: true, rebuild: opts.Rebuild})
+	if err != nil {
+		return report, err
 	}
-	if err == nil {
-		err = ix.readPromptLogs()
+	if err := ctx.Err(); err != nil {
+		return report, err
 	}
-	return report, err
+	return report, ix.readPromptLogs()
 }
 
 func (ix *Indexer) waitForLock(ctx context.Context) (store.IndexLock, error) {
 	lock := ix.Store.IndexLock()
 	locked, err := lock.TryLock()
-	if err == nil && !locked {
-		if ix.Waiting != nil {
-			ix.Waiting()
-		}
-		err = lock.Wait(ctx)
-	}
 	if err != nil {
-		err = fmt.Errorf("taking the index lock: %w", err)
+		return lock, fmt.Errorf("taking the index lock: %w", err)
 	}
-	return lock, err
+	if locked {
+		return lock, nil
+	}
+	if ix.Waiting != nil {
+		ix.Waiting()
+	}
+	if err := lock.Wait(ctx); err != nil {
+		return lock, fmt.Errorf("taking the index lock: %w", err)
+	}
+	return lock, nil
 }
 
 // Freshness is the outcome of a catch-up.

@@ -20,8 +20,11 @@ func ReadLog(agent transcript.Agent, path, checkout string) (*activity.Log, erro
 			return nil, err
 		}
 		for _, m := range prepare(agent.Name(), batch).messages {
-			for i := 0; i < len(m.touches) && touchesCount(m.Message); i++ {
-				t := m.touches[i]
+			touches := m.touches
+			if !touchesCount(m.Message) {
+				touches = nil
+			}
+			for _, t := range touches {
 				if numbers[t.Path] == 0 {
 					relative, isInside := strings.CutPrefix(t.Path, checkout+"/")
 					numbers[t.Path] = int64(len(numbers) + 1)

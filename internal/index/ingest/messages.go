@@ -238,11 +238,13 @@ func (w *writer) removeMessage(row *sourceRow, seq int64) (placement, error) {
 		if seq >= 0 {
 			w.report.Messages--
 		}
-		return p, inOrder(
-			func() error { return w.tx.Exec("DELETE FROM message WHERE id = ?", p.messageID) },
-			func() error { return w.tx.Exec("DELETE FROM file_touch WHERE message_id = ?", p.messageID) },
-			func() error { return w.text.Delete(p.messageID) },
-		)
+		if err := w.tx.Exec("DELETE FROM message WHERE id = ?", p.messageID); err != nil {
+			return p, err
+		}
+		if err := w.tx.Exec("DELETE FROM file_touch WHERE message_id = ?", p.messageID); err != nil {
+			return p, err
+		}
+		return p, w.text.Delete(p.messageID)
 	}
 	w.dirty.messages.add(p.messageID)
 	var heir placement
@@ -306,12 +308,17 @@ func (w *writer) removeMessages(row *sourceRow, seqs []int64) error {
 	return w.saveSource(row)
 }
 
-func (w *writer) fileID(path string) (id int64, err error) {
-	if id = w.files[path]; id == 0 {
-		id, err = w.findOrAdd("SELECT id FROM file WHERE path = ?", "INSERT INTO file (path, project, relative_path) VALUES (?1, '', ?1)", path)
-		w.files[path], w.dirty.files[id] = id, path
+func (w *writer) fileID(path string) (int64, error) {
+	if id := w.files[path]; id != 0 {
+		return id, nil
 	}
-	return id, err
+	id, err := w.findOrAdd("SELECT id FROM file WHERE path = ?", "INSERT INTO file (path, project, relative_path) VALUES (?1, '', ?1)", path)
+	if err != nil {
+		return 0, err
+	}
+	w.files[path] = id
+	w.dirty.files[id] = path
+	return id, nil
 }
 
 func (w *writer) addTouches(messageID int64, touches []Touch) error {
@@ -342,7 +349,8 @@ func (f *placeFinder) find(at transcript.Position) (id int64, err error) {
 	if f.lastID != 0 && p == f.last {
 		return f.lastID, nil
 	}
-	if id = f.places[p]; id == 0 {
+	id = f.places[p]
+	if id == 0 {
 		id, err = f.findOrAdd("SELECT id FROM place WHERE dir = ? AND branch = ?", "INSERT INTO place (dir, branch) VALUES (?, ?)", p.dir, p.branch)
 		if err != nil {
 			return 0, err

@@ -71,18 +71,18 @@ func (c claimants) get(sourceID int64) (*claimant, error) {
 	return &found, err
 }
 
-func (w *writer) settleOwnership() error {
+func (w *writer) updateOwnership() error {
 	if err := w.rerank(); err != nil {
 		return err
 	}
 	sources := claimants{w.tx, map[int64]*claimant{}}
 	for id := range w.dirty.messages {
-		if err := w.settleMessage(id, sources); err != nil {
+		if err := w.assignMessage(id, sources); err != nil {
 			return err
 		}
 	}
 	for key := range w.dirty.responses {
-		if err := w.settleResponse(key, sources); err != nil {
+		if err := w.assignResponse(key, sources); err != nil {
 			return err
 		}
 	}
@@ -125,7 +125,8 @@ func bestClaim(claims []claim) int {
 	return slices.Index(claims, slices.MinFunc(claims, compareClaims))
 }
 
-func (w *writer) settleMessage(id int64, sources claimants) error {
+// assignMessage gives a message that several sources have to the one with the best claim.
+func (w *writer) assignMessage(id int64, sources claimants) error {
 	all, err := w.placementsOf(id)
 	if err != nil || len(all) == 0 {
 		return err
@@ -137,23 +138,27 @@ func (w *writer) settleMessage(id int64, sources claimants) error {
 		if err != nil {
 			return err
 		}
-		if claims[i] = (claim{claimant: source, seq: p.seq, inSubagent: p.thread != ""}); p.owned {
+		claims[i] = claim{claimant: source, seq: p.seq, inSubagent: p.thread != ""}
+		if p.owned {
 			current = p
 		}
 	}
 	best := bestClaim(claims)
 	owner := all[best]
 	if !owner.owned {
-		if err := inOrder(func() error { return w.promote(owner) }, func() error { return w.insertCopy(current) }); err != nil {
+		if err := w.promote(owner); err != nil {
+			return err
+		}
+		if err := w.insertCopy(current); err != nil {
 			return err
 		}
 	}
 	return w.text.Move(id, owner.doc(claims[best].sessionID, claims[best].isAutomatic))
 }
 
-// settleResponse counts the fullest record, since a copy may have been taken before
+// assignResponse counts the fullest record, since a copy may have been taken before
 // the last line was written or have had its counts zeroed, and charges it to the owner.
-func (w *writer) settleResponse(key int64, sources claimants) error {
+func (w *writer) assignResponse(key int64, sources claimants) error {
 	records, err := store.All(w.tx, "SELECT "+responseColumns+" FROM response WHERE key_hash = ?", (*responseRow).fields, key)
 	if err != nil || len(records) == 0 {
 		return err
@@ -173,7 +178,8 @@ func (w *writer) settleResponse(key int64, sources claimants) error {
 	owner := records[bestClaim(claims)].sourceID
 	for i := range records {
 		r := &records[i]
-		if r.payerID = 0; i == fullest {
+		r.payerID = 0
+		if i == fullest {
 			r.payerID = owner
 		}
 		if err := w.updateResponse(r); err != nil {

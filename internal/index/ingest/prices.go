@@ -16,27 +16,29 @@ type modelTariff struct {
 // remirrorPrices follows a change of prices.
 func (w *writer) remirrorPrices() error {
 	used, err := store.All(w.tx, "SELECT DISTINCT model, tariff FROM price", func(m *modelTariff) []any { return []any{&m.model, &m.tariff} })
-	for _, m := range used {
-		w.dirty.rates.add(m)
-	}
 	if err != nil {
 		return err
+	}
+	for _, m := range used {
+		w.dirty.rates.add(m)
 	}
 	return w.tx.Exec("DELETE FROM price")
 }
 
-func (w *writer) settlePrices() error {
+func (w *writer) updatePrices() error {
 	var table *price.Table
 	for m := range w.dirty.rates {
 		mirrored, err := store.Value[bool](w.tx, "SELECT 1 FROM price WHERE model = ? AND tariff = ? LIMIT 1", m.model, m.tariff)
-		if err == nil && !mirrored && table == nil {
-			table, err = price.NewTable(w.config.Prices)
-		}
 		if err != nil {
 			return err
 		}
 		if mirrored {
 			continue
+		}
+		if table == nil {
+			if table, err = price.NewTable(w.config.Prices); err != nil {
+				return err
+			}
 		}
 		for i, t := range table.Terms(m.model, m.tariff) {
 			r := t.Rates

@@ -85,8 +85,8 @@ func (w *writer) noteFirstDir(dir string, isSubagent bool) {
 	}
 }
 
-// settleProjects places new directories and files, and any old ones that the new knowledge places differently.
-func (w *writer) settleProjects() error {
+// updateProjects places new directories and files, and any old ones that the new knowledge places differently.
+func (w *writer) updateProjects() error {
 	if err := w.readWorkdirs(); err != nil {
 		return err
 	}
@@ -96,7 +96,10 @@ func (w *writer) settleProjects() error {
 	}
 	// A run with jobs left is followed by another, even if it is killed, so its last commit can do this once.
 	if isStale && w.isRun && w.jobsLeft > 0 {
-		return inOrder(w.placeFiles, func() error { return atlas.MarkStale(w.tx) })
+		if err := w.placeFiles(); err != nil {
+			return err
+		}
+		return atlas.MarkStale(w.tx)
 	}
 	if isStale {
 		if err := w.drawAtlas(); err != nil {
@@ -115,10 +118,13 @@ func (w *writer) readWorkdirs() error {
 	}
 	for dir := range w.dirty.starts {
 		isNews, err := w.tx.Change("UPDATE OR FAIL workdir SET is_start = TRUE WHERE path = ? AND NOT is_start", dir)
-		if err == nil && isNews {
-			err = atlas.MarkStale(w.tx)
-		}
 		if err != nil {
+			return err
+		}
+		if !isNews {
+			continue
+		}
+		if err := atlas.MarkStale(w.tx); err != nil {
 			return err
 		}
 	}
@@ -232,7 +238,7 @@ func (w *writer) dropUnusedClones() error {
 	if err := w.tx.Exec("DELETE FROM clone WHERE path NOT IN (SELECT clone FROM workdir UNION SELECT checkout FROM workdir)"); err != nil {
 		return err
 	}
-	return inOrder(w.drawAtlas, w.settleSessions)
+	return inOrder(w.drawAtlas, w.updateSessions)
 }
 
 // ChooseProjects stores the merges and splits that choose returns, given the projects as they are.
@@ -250,7 +256,7 @@ func (ix *Indexer) ChooseProjects(ctx context.Context, choose func(*store.Tx, *a
 		return err
 	}
 	defer w.close()
-	if err := w.settle(); err != nil {
+	if err := w.updateDerived(); err != nil {
 		return err
 	}
 	known, err := atlas.Load(w.tx, w.agents, w.config.Home)

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -32,21 +31,30 @@ func (ix *Indexer) readPromptLogs() error {
 		if err != nil || !info.Mode().IsRegular() {
 			continue
 		}
-		var seen int64
-		err = ix.Store.Read(func(tx *store.Tx) (err error) {
-			seen, err = tx.Fact(promptsRead + agent.Name())
-			return err
-		})
-		if err == nil && seen != info.Size() {
-			_, err = ix.importLocked(func(im *Import) error {
-				return errors.Join(im.addPrompts(agent.Name(), log), im.Tx.SetFact(promptsRead+agent.Name(), info.Size()))
-			})
-		}
-		if err != nil {
+		if err := ix.readPromptLog(agent.Name(), log, info.Size()); err != nil {
 			return fmt.Errorf("reading %s: %w", log.PromptLog(), err)
 		}
 	}
 	return nil
+}
+
+// readPromptLog imports an agent's log, unless it had that size when it was last read.
+func (ix *Indexer) readPromptLog(agent string, log transcript.PromptLogger, size int64) error {
+	var seen int64
+	err := ix.Store.Read(func(tx *store.Tx) (err error) {
+		seen, err = tx.Fact(promptsRead + agent)
+		return err
+	})
+	if err != nil || seen == size {
+		return err
+	}
+	_, err = ix.importLocked(func(im *Import) error {
+		if err := im.addPrompts(agent, log); err != nil {
+			return err
+		}
+		return im.Tx.SetFact(promptsRead+agent, size)
+	})
+	return err
 }
 
 func (im *Import) addPrompts(agent string, log transcript.PromptLogger) error {
@@ -82,10 +90,13 @@ func (im *Import) addPrompts(agent string, log transcript.PromptLogger) error {
 	for _, session := range slices.Sorted(maps.Keys(lost)) {
 		prompts := lost[session]
 		target, err := im.Open(Origin{Agent: agent, Session: session, Name: "prompts", Length: int64(len(prompts)), Wholeness: PromptsOnly, Dir: prompts[0].Dir})
-		if target != nil && err == nil {
-			err = target.AddRead(&transcript.Batch{Messages: prompts})
-		}
 		if err != nil {
+			return err
+		}
+		if target == nil {
+			continue
+		}
+		if err := target.AddRead(&transcript.Batch{Messages: prompts}); err != nil {
 			return err
 		}
 	}

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"os"
 	"slices"
 
@@ -16,16 +15,24 @@ func (w *writer) dropDeleted() (dropped bool, err error) {
 	if w.config.KeepDeleted {
 		return false, nil
 	}
-	if err := cmp.Or(os.RemoveAll(archive.Beside(w.store).Dir()), archive.Forget(w.tx)); err != nil {
+	if err := os.RemoveAll(archive.Beside(w.store).Dir()); err != nil {
+		return false, err
+	}
+	if err := archive.ClearRecords(w.tx); err != nil {
 		return false, err
 	}
 	gone, err := store.All(w.tx, "SELECT "+sourceColumns+" FROM source WHERE gone AND (import_key = 0 OR is_preview = ? AND folder = '')", (*sourceRow).fields, PromptsOnly)
+	if err != nil {
+		return false, err
+	}
 	// A drive that is not plugged in has deleted nothing.
 	gone = slices.DeleteFunc(gone, func(s sourceRow) bool { return within(s.folder, w.config.Unavailable) })
-	for i := 0; err == nil && i < len(gone); i++ {
-		err = w.dropSource(&gone[i])
+	for i := range gone {
+		if err := w.dropSource(&gone[i]); err != nil {
+			return false, err
+		}
 	}
-	return len(gone) > 0, err
+	return len(gone) > 0, nil
 }
 
 // dropLeftovers removes the words, vectors, paths and branches that only dropped sources used.
@@ -36,7 +43,16 @@ func (w *writer) dropLeftovers() error {
 	if err := w.tx.Exec("DELETE FROM place WHERE id NOT IN (SELECT place_id FROM source_place)"); err != nil {
 		return err
 	}
-	return inOrder(w.dropUnusedDirs, w.dropUnusedClones, func() error { return vector.Prune(w.tx, w.text.Reader) }, w.text.Purge)
+	if err := w.dropUnusedDirs(); err != nil {
+		return err
+	}
+	if err := w.dropUnusedClones(); err != nil {
+		return err
+	}
+	if err := vector.Prune(w.tx, w.text.Reader); err != nil {
+		return err
+	}
+	return w.text.Purge()
 }
 
 func (w *writer) dropUnusedDirs() error {
@@ -49,13 +65,16 @@ func (w *writer) dropUnusedDirs() error {
 	}
 	for _, table := range []string{"workdir", "worktree"} {
 		paths, err := store.Column[string](w.tx, "SELECT path FROM "+table)
-		for _, path := range paths {
-			if err == nil && !slices.ContainsFunc(recorded, func(dir string) bool { return within(dir, []string{path}) }) {
-				err = w.tx.Exec("DELETE FROM "+table+" WHERE path = ?", path)
-			}
-		}
 		if err != nil {
 			return err
+		}
+		for _, path := range paths {
+			if slices.ContainsFunc(recorded, func(dir string) bool { return within(dir, []string{path}) }) {
+				continue
+			}
+			if err := w.tx.Exec("DELETE FROM "+table+" WHERE path = ?", path); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -86,7 +86,7 @@ func (w *writer) finishRedaction() error {
 			return err
 		}
 	}
-	if err := w.settle(); err != nil {
+	if err := w.updateDerived(); err != nil {
 		return err
 	}
 	if err := vector.Prune(w.tx, w.text.Reader); err != nil {

@@ -87,7 +87,8 @@ func (ix *Indexer) Backlog() (sources int, oldest time.Time, err error) {
 				if isRead || len(ix.Config.Ignore.Matching(f.project)) > 0 {
 					continue
 				}
-				if sources++; f.changedAt < oldest.UnixNano() {
+				sources++
+				if f.changedAt < oldest.UnixNano() {
 					oldest = time.Unix(0, f.changedAt)
 				}
 			}

@@ -137,9 +137,9 @@ func (w *writer) endUpgrade(done []derivation) error {
 	return w.loadStanding()
 }
 
-// leaveToNewer lists what this transaction wrote as outdated, wherever another lore has a newer
+// markOutdatedForNewer lists what this transaction wrote as outdated, wherever another lore has a newer
 // version than this one.
-func (w *writer) leaveToNewer() error {
+func (w *writer) markOutdatedForNewer() error {
 	for _, v := range w.standing.Older {
 		for source := range w.dirty.sources {
 			concerns, err := store.Value[bool](w.tx, "SELECT 1 FROM source WHERE id = ?1 AND (?2 = '' OR agent = ?2)", source, v.Agent)

@@ -40,7 +40,7 @@ func (w *writer) updateResponse(r *responseRow) error {
 }
 
 // applyResponses stores each response as paid for by this source. Where another
-// source has it too, settling decides.
+// source has it too, [writer.assignResponse] chooses the payer before the commit.
 func (w *writer) applyResponses(row *sourceRow, b *preparedBatch) error {
 	responses, keys := b.Responses, b.responseKeys
 	if len(responses) == 0 {
@@ -96,7 +96,8 @@ func (f *keyFilter) add(key int64) bool {
 // storedResponses returns every record of the responses that are about to be added.
 func (w *writer) storedResponses(keys []int64) ([]responseRow, error) {
 	if w.responseKeys != nil {
-		if keys = slices.DeleteFunc(slices.Clone(keys), func(key int64) bool { return !w.responseKeys.add(key) }); len(keys) == 0 {
+		keys = slices.DeleteFunc(slices.Clone(keys), func(key int64) bool { return !w.responseKeys.add(key) })
+		if len(keys) == 0 {
 			return nil, nil
 		}
 	}
@@ -105,13 +106,13 @@ func (w *writer) storedResponses(keys []int64) ([]responseRow, error) {
 }
 
 func (w *writer) removeResponses(sourceID int64) error {
-	return inOrder(
-		func() error { return w.contestResponsesOf(sourceID) },
-		func() error { return w.tx.Exec("DELETE FROM response WHERE source_id = ?", sourceID) },
-	)
+	if err := w.contestResponsesOf(sourceID); err != nil {
+		return err
+	}
+	return w.tx.Exec("DELETE FROM response WHERE source_id = ?", sourceID)
 }
 
-// contestResponsesOf has the responses that a source shares with others settled again.
+// contestResponsesOf marks the responses that a source shares with others, so that their payer is chosen again.
 func (w *writer) contestResponsesOf(sourceID int64) error {
 	keys, err := store.Column[int64](w.tx, `SELECT key_hash FROM response mine WHERE source_id = ?1
 		AND EXISTS (SELECT 1 FROM response WHERE key_hash = mine.key_hash AND source_id <> ?1)`, sourceID)

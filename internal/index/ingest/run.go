@@ -161,7 +161,7 @@ func (ix *Indexer) work(ctx context.Context, w *writer, jobs []*job) (finished b
 		if err != nil {
 			continue // let the readers end
 		}
-		if err = w.take(d); err != nil {
+		if err = w.applyDelivery(d); err != nil {
 			cancel()
 		}
 		if d.done {

@@ -39,9 +39,9 @@ func (w *writer) areCaptionsDue() (bool, error) {
 	return w.jobsLeft == 0, w.tx.SetFact(captionsWait, int64(w.jobsLeft))
 }
 
-// settleCaptions gives each session the latest caption that names one of its messages.
+// updateCaptions gives each session the latest caption that names one of its messages.
 // Only releases up to 2.1.22 wrote captions, so their number does not grow.
-func (w *writer) settleCaptions() error {
+func (w *writer) updateCaptions() error {
 	if isDue, err := w.areCaptionsDue(); err != nil || !isDue {
 		return err
 	}
@@ -80,10 +80,10 @@ func (w *writer) remakeSession(source int64) error {
 	return err
 }
 
-func (w *writer) settleSessions() error {
+func (w *writer) updateSessions() error {
 	delete(w.dirty.sessions, 0)
 	for id := range w.dirty.sessions {
-		if err := w.settleSession(id); err != nil {
+		if err := w.updateSession(id); err != nil {
 			return err
 		}
 	}
@@ -100,9 +100,9 @@ type sessionPart struct {
 	messages, proseBytes int64
 }
 
-// settleSession derives a session's row from its sources. Of two files with one
+// updateSession derives a session's row from its sources. Of two files with one
 // session id, the longer gives it its title and project.
-func (w *writer) settleSession(id int64) error {
+func (w *writer) updateSession(id int64) error {
 	parts, err := store.All(w.tx, `SELECT id, is_subagent, gone, is_cut_short, dir, branch, started_at, ended_at, iif(is_preview = ?2, 0, messages) AS counted, prose_bytes
 		FROM source WHERE session_id = ?1 ORDER BY is_subagent, is_cut_short, counted DESC, gone, name, folder, proof`,
 		func(p *sessionPart) []any {

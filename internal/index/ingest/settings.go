@@ -34,13 +34,19 @@ func (w *writer) applySettings(hash int64, rebuild bool) error {
 			return err
 		}
 	}
-	return inOrder(
-		w.remirrorPrices,
-		w.nameOwnContributor,
-		func() error { return w.tx.Exec("UPDATE folder SET digest = 0") },
-		func() error { return w.tx.SetFact(ignoreFact, ignore) },
-		func() error { return w.tx.SetFact(settingsFact, hash) },
-	)
+	if err := w.remirrorPrices(); err != nil {
+		return err
+	}
+	if err := w.nameOwnContributor(); err != nil {
+		return err
+	}
+	if err := w.tx.Exec("UPDATE folder SET digest = 0"); err != nil {
+		return err
+	}
+	if err := w.tx.SetFact(ignoreFact, ignore); err != nil {
+		return err
+	}
+	return w.tx.SetFact(settingsFact, hash)
 }
 
 // followIgnoreList lets in what a pattern that was taken out had kept out.

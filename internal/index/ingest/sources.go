@@ -182,7 +182,8 @@ func (w *writer) recordFailure(j *job, cause error) error {
 		return w.saveSource(row)
 	}
 	if isMissing(cause) {
-		if j.folder.digest = 0; row.id == 0 {
+		j.folder.digest = 0
+		if row.id == 0 {
 			return nil
 		}
 		return w.markGone(row.id)

@@ -51,8 +51,8 @@ func (w *writer) remakeSpend(source int64) error {
 	return err
 }
 
-// settleSpend sums again each part of each source whose responses changed.
-func (w *writer) settleSpend() error {
+// updateSpend sums again each part of each source whose responses changed.
+func (w *writer) updateSpend() error {
 	for p := range w.dirty.parts {
 		sums, err := w.sumPart(p)
 		if err != nil {

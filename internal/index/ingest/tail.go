@@ -34,14 +34,16 @@ func ReadTail(tx *store.Tx, agent transcript.Agent, session, path string) (tail 
 	if err != nil || statErr != nil || info.Size() == from.Offset { // a new session has no file yet
 		return tail, err
 	}
-	if tail.TooLong = info.Size()-from.Offset >= jsonl.BatchBytes; tail.TooLong {
+	tail.TooLong = info.Size()-from.Offset >= jsonl.BatchBytes
+	if tail.TooLong {
 		return tail, nil
 	}
 	for batch, err := range agent.Read(transcript.Source{Path: path}, from) {
-		if err == nil {
-			tail.TooLong = batch.Restart && info.Size() >= jsonl.BatchBytes
-			err = tail.add(tx, agent.Name(), batch.Responses)
+		if err != nil {
+			return tail, err
 		}
+		tail.TooLong = batch.Restart && info.Size() >= jsonl.BatchBytes
+		err = tail.add(tx, agent.Name(), batch.Responses)
 		return tail, err
 	}
 	return tail, nil
@@ -50,7 +52,8 @@ func ReadTail(tx *store.Tx, agent transcript.Agent, session, path string) (tail 
 func (t *Tail) add(tx *store.Tx, agent string, responses []transcript.Response) error {
 	byKey := map[int64]transcript.Response{}
 	for _, r := range responses {
-		if byKey[scopedHash(agent, r.Key)] = r; r.Thread == "" {
+		byKey[scopedHash(agent, r.Key)] = r
+		if r.Thread == "" {
 			t.Context = r.Tokens.Prompt()
 		}
 	}

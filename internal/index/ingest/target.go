@@ -95,15 +95,19 @@ func (im *Import) Open(o Origin) (*Target, error) {
 
 // Recaption adds captions to a transcript that was imported before. They come from other
 // files, and so can change while it does not.
-func (im *Import) Recaption(o Origin, captions []transcript.Caption) (err error) {
-	for i := 0; err == nil && i < len(captions); i++ {
-		if im.w.forgotten.captions.has(scopedHash(o.Agent, captions[i].UID)) {
+func (im *Import) Recaption(o Origin, captions []transcript.Caption) error {
+	for _, c := range captions {
+		uidHash := scopedHash(o.Agent, c.UID)
+		if im.w.forgotten.captions.has(uidHash) {
 			continue
 		}
-		err = im.Tx.Exec(`INSERT INTO caption (source_id, uid_hash, text) SELECT id, ?, ? FROM source WHERE agent = ? AND folder = ? AND name = ? AND import_key = ?
-			ON CONFLICT DO UPDATE SET text = max(text, excluded.text)`, scopedHash(o.Agent, captions[i].UID), clean(captions[i].Text), o.Agent, o.Folder, o.Name, o.key())
+		err := im.Tx.Exec(`INSERT INTO caption (source_id, uid_hash, text) SELECT id, ?, ? FROM source WHERE agent = ? AND folder = ? AND name = ? AND import_key = ?
+			ON CONFLICT DO UPDATE SET text = max(text, excluded.text)`, uidHash, clean(c.Text), o.Agent, o.Folder, o.Name, o.key())
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // save keeps what the origin says of the whole, where it says anything: it may have
@@ -125,19 +129,21 @@ func (t *Target) apply(b *preparedBatch) error {
 	b.findClues(transcript.AgentNamed(w.agents, t.Agent))
 	t.links = append(t.links, b.Links...)
 	b.Links = t.links // they come first, and tell which of the later rows are forgotten
-	err := inOrder(
-		func() error { return w.withhold(t.row, t.Session, b) },
-		func() error { return w.applyMessages(t.row, b) },
-		func() error { return w.applyResponses(t.row, b) },
-		func() error { return w.applyDetails(t.row, b.Batch) },
-		t.save,
-	)
-	if err != nil || w.dirty.bytes < commitBytes {
+	if err := w.withhold(t.row, t.Session, b); err != nil {
 		return err
 	}
-	// Settling without a commit bounds the memory all the same.
-	defer w.forgetChanges()
-	return w.settle()
+	if err := w.applyRecords(t.row, b); err != nil {
+		return err
+	}
+	if err := t.save(); err != nil {
+		return err
+	}
+	if w.dirty.bytes < commitBytes {
+		return nil
+	}
+	// An import is one transaction, but flushing as before a commit bounds its memory all the same.
+	defer w.resetDirty()
+	return w.updateDerived()
 }
 
 // AddRead adds what a reader found. A message whose whole text is stored already, as a

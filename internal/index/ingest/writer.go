@@ -56,13 +56,13 @@ type writer struct {
 	places   map[place]int64
 	files    map[string]int64
 	steps    []activity.Step // changes to the source being written
-	dirty    unsettled
+	dirty    changeSet
 
 	responseKeys *keyFilter // nil unless it covers the store
 }
 
-// unsettled is what the open transaction has changed, and must settle before it commits.
-type unsettled struct {
+// A changeSet is what the open transaction has changed, for [writer.updateDerived] to follow up.
+type changeSet struct {
 	bytes     int
 	lastDoc   int64      // before it
 	captions  bool       // one was added, or anything removed
@@ -116,8 +116,8 @@ func (w *writer) loadState() (err error) {
 	return err
 }
 
-func (w *writer) forgetChanges() {
-	w.dirty = unsettled{
+func (w *writer) resetDirty() {
+	w.dirty = changeSet{
 		created: set[int64]{}, sources: set[int64]{}, reranked: set[int64]{}, messages: set[int64]{}, responses: set[int64]{},
 		parts: set[sourcePart]{}, sessions: set[int64]{}, dirs: set[string]{}, files: map[int64]string{},
 		starts: set[string]{}, rates: set[modelTariff]{},
@@ -125,7 +125,7 @@ func (w *writer) forgetChanges() {
 }
 
 func (w *writer) begin() (err error) {
-	w.forgetChanges()
+	w.resetDirty()
 	if w.tx, err = w.store.Begin(); err != nil {
 		return err
 	}
@@ -172,11 +172,12 @@ func inOrder(steps ...func() error) error {
 	return nil
 }
 
-func (w *writer) settle() error {
-	return inOrder(w.saveIgnoreMatches, w.settleOwnership, w.settleSpend, w.settlePrices, w.settleProjects, w.settleCaptions, w.settleSessions, w.leaveToNewer, w.text.Flush)
+// updateDerived brings all that is derived in line with w.dirty. It comes before every commit.
+func (w *writer) updateDerived() error {
+	return inOrder(w.saveIgnoreMatches, w.updateOwnership, w.updateSpend, w.updatePrices, w.updateProjects, w.updateCaptions, w.updateSessions, w.markOutdatedForNewer, w.text.Flush)
 }
 
-func (w *writer) commit() error { return inOrder(w.dropSuperseded, w.settle, w.tx.Commit) }
+func (w *writer) commit() error { return inOrder(w.dropSuperseded, w.updateDerived, w.tx.Commit) }
 
 // finish makes the last commit.
 func (w *writer) finish() error {
@@ -185,7 +186,7 @@ func (w *writer) finish() error {
 		return err
 	}
 	if dropped {
-		return inOrder(w.dropSuperseded, w.settle, w.dropLeftovers, w.tx.Commit)
+		return inOrder(w.dropSuperseded, w.updateDerived, w.dropLeftovers, w.tx.Commit)
 	}
 	return w.commit()
 }
@@ -197,8 +198,8 @@ func (w *writer) isCommitDue() bool {
 	return int64(w.dirty.bytes) >= min(most, max(commitBytes, perDocument*w.text.LastID))
 }
 
-// take applies one delivery.
-func (w *writer) take(d delivery) error {
+// applyDelivery stores what a reader sent, and commits if that is due.
+func (w *writer) applyDelivery(d delivery) error {
 	if j := d.job; j.row == nil {
 		j.row = &sourceRow{agent: j.folder.agent.Name(), folder: j.folder.path, name: filepath.Base(j.source.Path)}
 	}
@@ -212,8 +213,13 @@ func (w *writer) take(d delivery) error {
 	case d.err != nil:
 		err = w.recordFailure(d.job, d.err)
 	}
-	if err == nil && d.done {
-		err = w.finishJob(d)
+	if err != nil {
+		return err
+	}
+	if d.done {
+		if err := w.finishJob(d); err != nil {
+			return err
+		}
 	}
 	// Half of a source from the archive must not be committed in place of the whole.
 	if d.job.archived != nil {
@@ -223,8 +229,8 @@ func (w *writer) take(d delivery) error {
 			w.halfRead.add(d.job)
 		}
 	}
-	if err != nil || len(w.halfRead) > 0 {
-		return err
+	if len(w.halfRead) > 0 {
+		return nil
 	}
 	return w.commitIfDue()
 }
@@ -280,19 +286,34 @@ func (w *writer) applyBatch(d delivery) error {
 		}
 	}
 	j.restoreOutputs(b)
-	err := inOrder(
-		func() error { return w.withhold(row, b.Session, b) },
-		func() error { return w.openSource(j, b.Batch) },
-		func() error { return w.applyMessages(row, b) },
-		func() error { return w.applyResponses(row, b) },
-		func() error { return w.applyDetails(row, b.Batch) },
-		func() error { return w.applySideFiles(row.agent, j.source.Path, b.Batch) },
-	)
-	if err == nil && d.done && !row.isUncompared {
-		row.isUncompared, err = w.mayHaveCaughtUp(row)
-	}
-	if err != nil {
+	if err := w.withhold(row, b.Session, b); err != nil {
 		return err
 	}
+	if err := w.openSource(j, b.Batch); err != nil {
+		return err
+	}
+	if err := w.applyRecords(row, b); err != nil {
+		return err
+	}
+	if err := w.applySideFiles(row.agent, j.source.Path, b.Batch); err != nil {
+		return err
+	}
+	if d.done && !row.isUncompared {
+		var err error
+		if row.isUncompared, err = w.mayHaveCaughtUp(row); err != nil {
+			return err
+		}
+	}
 	return w.saveSource(row)
+}
+
+// applyRecords stores a batch's messages, responses and details under a source.
+func (w *writer) applyRecords(row *sourceRow, b *preparedBatch) error {
+	if err := w.applyMessages(row, b); err != nil {
+		return err
+	}
+	if err := w.applyResponses(row, b); err != nil {
+		return err
+	}
+	return w.applyDetails(row, b.Batch)
 }

@@ -81,7 +81,8 @@ func startOfDay(t time.Time, offset int) time.Time {
 
 func parseSpan(value string, now time.Time) (Period, bool) {
 	daysAgo := func(n int) Period { return Period{startOfDay(now, -n), startOfDay(now, 1-n)} }
-	switch value = strings.ToUpper(strings.TrimSpace(value)); value {
+	value = strings.ToUpper(strings.TrimSpace(value))
+	switch value {
 	case "", "ALL":
 		return Period{}, true
 	case "TODAY":

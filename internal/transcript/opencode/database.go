@@ -95,17 +95,22 @@ func (db database) rowsStamp(id string, rank int) (stamp uint64, err error) {
 
 func (db database) session(id string) (s session, found bool, err error) {
 	for _, t := range [...]struct{ name, forkOf string }{{"session_v2", "fork_session_id"}, {"session", "''"}} {
-		if db.has(t.name) && !found && err == nil {
-			s, found, err = store.First(db.tx, "SELECT id, parent_id, directory, title, version, time_created, "+t.forkOf+" FROM "+t.name+" WHERE id = ?",
-				func(s *session) []any {
-					return []any{&s.ID, &s.ParentID, &s.Directory, &s.Title, &s.Version, &s.Time.Created, &s.forkOf}
-				}, id)
-			if found && err == nil {
-				s.ProjectID, err = db.projectID(t.name, id)
-			}
+		if !db.has(t.name) {
+			continue
+		}
+		s, found, err = store.First(db.tx, "SELECT id, parent_id, directory, title, version, time_created, "+t.forkOf+" FROM "+t.name+" WHERE id = ?",
+			func(s *session) []any {
+				return []any{&s.ID, &s.ParentID, &s.Directory, &s.Title, &s.Version, &s.Time.Created, &s.forkOf}
+			}, id)
+		if err != nil {
+			return s, false, err
+		}
+		if found {
+			s.ProjectID, err = db.projectID(t.name, id)
+			return s, true, err
 		}
 	}
-	return s, found, err
+	return session{}, false, nil
 }
 
 // projectID returns "" where the table has no such column, since a session is whole without it.
@@ -161,15 +166,18 @@ func (db database) walk(id string, sink *snapshot.Sink) error {
 		if err := row.Scan(&columns.ID, &columns.Role, &columns.Time.Created, &rowID); err != nil {
 			return err
 		}
-		var parts [][]byte
 		data, err := db.data(table, rowID)
-		if err == nil && !isVersion2 {
-			parts, err = db.parts(columns.ID)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			r.read(columns, data, parts)
+		var parts [][]byte
+		if !isVersion2 {
+			if parts, err = db.parts(columns.ID); err != nil {
+				return err
+			}
 		}
-		return err
+		r.read(columns, data, parts)
+		return nil
 	}, id)
 }
 
@@ -180,9 +188,14 @@ func (db database) data(table string, rowID int64) ([]byte, error) {
 
 func (db database) parts(message string) ([][]byte, error) {
 	rowIDs, err := store.Column[int64](db.tx, "SELECT rowid FROM part WHERE message_id = ? ORDER BY id", message)
-	parts := make([][]byte, len(rowIDs))
-	for i := 0; err == nil && i < len(parts); i++ {
-		parts[i], err = db.data("part", rowIDs[i])
+	if err != nil {
+		return nil, err
 	}
-	return parts, err
+	parts := make([][]byte, len(rowIDs))
+	for i, rowID := range rowIDs {
+		if parts[i], err = db.data("part", rowID); err != nil {
+			return nil, err
+		}
+	}
+	return parts, nil
 }

@@ -32,7 +32,9 @@ func (c *CSV) Row(cells ...store.Cell) error {
 	record := make([]string, len(cells))
 	for i, cell := range cells {
 		first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(cell.Text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }))
-		if record[i] = cell.Text; !cell.IsNumber && (strings.ContainsRune("=+-@＝＋－＠", first) || strings.IndexAny(cell.Text, "\t\r\n") == 0) {
+		record[i] = cell.Text
+		isFormula := strings.ContainsRune("=+-@＝＋－＠", first) || strings.IndexAny(cell.Text, "\t\r\n") == 0
+		if isFormula && !cell.IsNumber {
 			record[i] = "'" + cell.Text
 		}
 	}

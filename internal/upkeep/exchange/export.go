@@ -2,7 +2,6 @@ package exchange
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -43,7 +42,8 @@ type array struct {
 
 func add[T any](a *array, row T) error {
 	a.buffer.Reset()
-	if a.rows++; a.rows > 1 {
+	a.rows++
+	if a.rows > 1 {
 		a.buffer.WriteByte(',')
 	}
 	a.buffer.WriteByte('\n')
@@ -54,11 +54,13 @@ func add[T any](a *array, row T) error {
 	return err
 }
 
-func addAll[T any](a *array, rows []T, err error) error {
-	for i := 0; err == nil && i < len(rows); i++ {
-		err = add(a, rows[i])
+func addAll[T any](a *array, rows []T) error {
+	for _, row := range rows {
+		if err := add(a, row); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 type section struct {
@@ -80,27 +82,32 @@ func (e *Export) writeArray(w io.Writer, s section, end string) error {
 	if _, err := io.WriteString(w, "["); err != nil {
 		return err
 	}
-	err := s.write(out)
-	if e.count(s.name, out.rows); err == nil {
-		_, err = io.WriteString(w, "\n]"+end)
+	if err := s.write(out); err != nil {
+		return err
 	}
+	e.count(s.name, out.rows)
+	_, err := io.WriteString(w, "\n]"+end)
 	return err
 }
 
 // writeObject writes the members of head, and then the sections.
 func writeObject[T any](e *Export, w io.Writer, head T, sections []section) error {
 	members, err := json.Marshal(head)
-	if err == nil {
-		_, err = w.Write(bytes.TrimSuffix(members, []byte("}")))
+	if err != nil {
+		return err
 	}
-	for i := 0; err == nil && i < len(sections); i++ {
-		if _, err = fmt.Fprintf(w, ",\n%q:", sections[i].name); err == nil {
-			err = e.writeArray(w, sections[i], "")
+	if _, err := w.Write(bytes.TrimSuffix(members, []byte("}"))); err != nil {
+		return err
+	}
+	for _, s := range sections {
+		if _, err := fmt.Fprintf(w, ",\n%q:", s.name); err != nil {
+			return err
+		}
+		if err := e.writeArray(w, s, ""); err != nil {
+			return err
 		}
 	}
-	if err == nil {
-		_, err = io.WriteString(w, "}\n")
-	}
+	_, err = io.WriteString(w, "}\n")
 	return err
 }
 
@@ -112,7 +119,10 @@ func (e *Export) pairs() (pairs []graph.Pair, err error) {
 func (e *Export) pairsSection() section {
 	return section{"file_cooccurrences", func(out *array) error {
 		pairs, err := e.pairs()
-		return addAll(out, pairs, err)
+		if err != nil {
+			return err
+		}
+		return addAll(out, pairs)
 	}}
 }
 
@@ -133,11 +143,14 @@ func (e *Export) allSections() []section {
 // NotesMarkdown writes the notes as a document.
 func (e *Export) NotesMarkdown(w io.Writer) error {
 	notes, err := note.List(e.Tx, e.In, note.Query{})
-	if e.count("notes", len(notes)); err == nil {
-		_, err = fmt.Fprintf(w, "# lore notes, exported %s\n", note.TimeOf(e.Now))
+	if err != nil {
+		return err
 	}
-	for i := 0; err == nil && i < len(notes); i++ {
-		n := notes[i]
+	e.count("notes", len(notes))
+	if _, err := fmt.Fprintf(w, "# lore notes, exported %s\n", note.TimeOf(e.Now)); err != nil {
+		return err
+	}
+	for _, n := range notes {
 		var entry bytes.Buffer
 		fmt.Fprintf(&entry, "\n## #%d [%s] %s\n\n", n.ID, markdown.Line(n.Type), markdown.Phrase(n.Title))
 		for _, fact := range [][2]note.Optional{{"project", n.ProjectName}, {"session", n.SessionID}, {"file", n.FilePath}, {"tags", n.Tags}} {
@@ -145,12 +158,15 @@ func (e *Export) NotesMarkdown(w io.Writer) error {
 				fmt.Fprintf(&entry, "- %s: %s\n", fact[0], markdown.Line(string(fact[1])))
 			}
 		}
-		if fmt.Fprintf(&entry, "- created: %s\n", n.CreatedAt); n.Body != "" {
+		fmt.Fprintf(&entry, "- created: %s\n", n.CreatedAt)
+		if n.Body != "" {
 			fmt.Fprintf(&entry, "\n%s\n", markdown.Prose(string(n.Body)))
 		}
-		_, err = entry.WriteTo(w)
+		if _, err := entry.WriteTo(w); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // SessionsJSON writes the main sessions, newest first.
@@ -161,14 +177,20 @@ func (e *Export) SessionsJSON(w io.Writer) error {
 // SessionsCSV writes the chief columns of the main sessions, newest first.
 func (e *Export) SessionsCSV(w io.Writer) error {
 	rows, err := e.sessions()
+	if err != nil {
+		return err
+	}
 	e.count("sessions", len(rows))
 	out := NewCSV(w)
-	err = cmp.Or(err, out.Header("id", "project_name", "model", "start_time", "duration_active_seconds", "total_input_tokens", "total_output_tokens"))
-	for i := 0; err == nil && i < len(rows); i++ {
-		s := rows[i]
-		err = out.Row(text(s.ID), text(s.Project), text(s.Model), instant(s.StartedAt), number(s.ActiveSeconds), number(s.Input), number(s.Output))
+	if err := out.Header("id", "project_name", "model", "start_time", "duration_active_seconds", "total_input_tokens", "total_output_tokens"); err != nil {
+		return err
 	}
-	return cmp.Or(err, out.Flush())
+	for _, s := range rows {
+		if err := out.Row(text(s.ID), text(s.Project), text(s.Model), instant(s.StartedAt), number(s.ActiveSeconds), number(s.Input), number(s.Output)); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
 }
 
 // PairsJSON writes the pairs of files, the commonest first.
@@ -177,13 +199,20 @@ func (e *Export) PairsJSON(w io.Writer) error { return e.writeArray(w, e.pairsSe
 // PairsCSV writes the pairs of files, the commonest first.
 func (e *Export) PairsCSV(w io.Writer) error {
 	pairs, err := e.pairs()
+	if err != nil {
+		return err
+	}
 	e.count("file_cooccurrences", len(pairs))
 	out := NewCSV(w)
-	err = cmp.Or(err, out.Header("file_a", "file_b", "session_count", "last_seen"))
-	for i := 0; err == nil && i < len(pairs); i++ {
-		err = out.Row(text(pairs[i].A), text(pairs[i].B), number(pairs[i].Sessions), instant(pairs[i].LastSeen))
+	if err := out.Header("file_a", "file_b", "session_count", "last_seen"); err != nil {
+		return err
 	}
-	return cmp.Or(err, out.Flush())
+	for _, p := range pairs {
+		if err := out.Row(text(p.A), text(p.B), number(p.Sessions), instant(p.LastSeen)); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
 }
 
 // ProjectName returns the name of the project that the scope is of.
@@ -211,10 +240,15 @@ func (e *Export) Project(w io.Writer) error {
 	}
 	return writeObject(e, w, head{m, e.ProjectName(), note.TimeOf(e.Now)}, e.withHistory(section{"files", func(out *array) error {
 		files, err := graph.FileUses(e.Tx, e.In)
-		for i := 0; err == nil && i < len(files); i++ {
-			err = add(out, fileRow{files[i].FullPath(), files[i].Sessions})
+		if err != nil {
+			return err
 		}
-		return err
+		for _, f := range files {
+			if err := add(out, fileRow{f.FullPath(), f.Sessions}); err != nil {
+				return err
+			}
+		}
+		return nil
 	}}))
 }
 

@@ -1,8 +1,6 @@
 package exchange
 
 import (
-	"cmp"
-
 	"lore/internal/answer/session"
 	"lore/internal/index/activity"
 	"lore/internal/index/ingest"
@@ -61,11 +59,15 @@ func (e *Export) MessageCount() (n int, err error) {
 // perTranscript makes a section of what write gives for each transcript.
 func (e *Export) perTranscript(write func(*array, transcriptRow) error) func(*array) error {
 	return func(out *array) error {
-		err := e.loadTranscripts()
-		for i := 0; err == nil && i < len(e.transcripts); i++ {
-			err = write(out, e.transcripts[i])
+		if err := e.loadTranscripts(); err != nil {
+			return err
 		}
-		return err
+		for _, t := range e.transcripts {
+			if err := write(out, t); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 }
 
@@ -134,13 +136,21 @@ func (e *Export) writeMessages(out *array, t transcriptRow) error {
 			tool, action, outcome, call_id, result_uid, spawned, text, output, EXISTS (SELECT 1 FROM file_touch WHERE message_id = m.id)
 		FROM (SELECT * FROM placement WHERE source_id = ?) p
 		CROSS JOIN message m ON m.id = p.message_id CROSS JOIN place ON place.id = p.place_id ORDER BY p.seq`, func(row store.Row) error {
-		err := row.Scan(fields...)
-		m.Role, m.Text, m.Output, m.Files = transcript.TypeNamed(m.Type).Role(), redact.Text(m.Text), redact.Text(m.Output), nil
-		if err == nil && hasFiles {
+		if err := row.Scan(fields...); err != nil {
+			return err
+		}
+		m.Role = transcript.TypeNamed(m.Type).Role()
+		m.Text, m.Output = redact.Text(m.Text), redact.Text(m.Output)
+		m.Files = nil
+		if hasFiles {
+			var err error
 			m.Files, err = store.All(e.Tx, "SELECT path, action, fingerprint FROM file_touch JOIN file ON file.id = file_id WHERE message_id = ? ORDER BY path",
 				func(f *touchRow) []any { return []any{&f.Path, &f.Action, &f.Change} }, id)
+			if err != nil {
+				return err
+			}
 		}
-		return cmp.Or(err, add(out, &m))
+		return add(out, &m)
 	}, t.id)
 }
 

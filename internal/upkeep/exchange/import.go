@@ -151,7 +151,8 @@ func (b *batcher) flush() (err error) {
 // makeRoom readies the batch for a row of about that size, and returns its transcript.
 func (i *importer) makeRoom(b *batcher, at position, bytes int) (t *incoming, err error) {
 	const batchBytes, rowBytes = 1 << 20, 400
-	if t = i.transcripts[at.Transcript]; t == nil {
+	t = i.transcripts[at.Transcript]
+	if t == nil {
 		return nil, fmt.Errorf("the export has no transcript %d", at.Transcript)
 	}
 	if t.target != b.target || b.bytes > batchBytes {

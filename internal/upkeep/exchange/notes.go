@@ -32,13 +32,19 @@ func (e *Export) noteRows() ([]noteRow, error) {
 
 func (e *Export) writeNotes(out *array) error {
 	rows, err := e.noteRows()
-	return addAll(out, rows, err)
+	if err != nil {
+		return err
+	}
+	return addAll(out, rows)
 }
 
 // writeDeletedNotes writes them all, whatever the filters, since one tells nothing of its note.
 func (e *Export) writeDeletedNotes(out *array) error {
 	deletions, err := note.Deletions(e.Tx)
-	return addAll(out, deletions, err)
+	if err != nil {
+		return err
+	}
+	return addAll(out, deletions)
 }
 
 // NotesJSON writes the notes, newest first.
@@ -56,7 +62,7 @@ func (e *Export) NotesJSON(w io.Writer) error {
 	} else {
 		e.UntoldDeletions = len(deletions)
 	}
-	return e.writeArray(w, section{"notes", func(out *array) error { return addAll(out, rows, nil) }}, "\n")
+	return e.writeArray(w, section{"notes", func(out *array) error { return addAll(out, rows) }}, "\n")
 }
 
 func (in *Input) mergeNotes(im *ingest.Import) error {

@@ -52,7 +52,8 @@ func Open(path string, stdin io.Reader, scratch string) (in *Input, err error) {
 // Close removes what was copied.
 func (in *Input) Close() {
 	if in.spool != nil {
-		_, _ = in.spool.Close(), os.Remove(in.spool.Name())
+		_ = in.spool.Close()
+		_ = os.Remove(in.spool.Name())
 	}
 }
 
@@ -74,22 +75,27 @@ func (in *Input) checkFormat() error {
 
 func (in *Input) openFolder(dir string) error {
 	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
 	for _, entry := range entries {
 		if name, isJSON := strings.CutSuffix(entry.Name(), ".json"); isJSON {
 			in.sections[name] = func() (io.ReadCloser, error) { return os.Open(filepath.Join(dir, entry.Name())) }
 		}
 	}
-	if open := in.sections["manifest"]; err == nil && open != nil {
-		file, err := open()
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		if err := json.NewDecoder(textfile.NewReader(file)).Decode(&in.manifest); err != nil {
-			return fmt.Errorf("%s: %w", manifestFile, describe(err))
-		}
+	open := in.sections["manifest"]
+	if open == nil {
+		return nil
 	}
-	return err
+	file, err := open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := json.NewDecoder(textfile.NewReader(file)).Decode(&in.manifest); err != nil {
+		return fmt.Errorf("%s: %w", manifestFile, describe(err))
+	}
+	return nil
 }
 
 // openStream copies the stream, and finds where each section lies in the copy.
@@ -140,17 +146,19 @@ func (in *Input) findMember(decoder *json.Decoder, span func(from, to int64) fun
 			return err
 		}
 		from := decoder.InputOffset() - 1
-		for err == nil && decoder.More() {
+		for decoder.More() {
 			if opener == '{' {
 				_, _ = decoder.Token() // the value's error is the same
 			}
-			err = decoder.Decode(new(json.RawMessage))
+			if err := decoder.Decode(new(json.RawMessage)); err != nil {
+				return err
+			}
 		}
-		if err == nil {
-			_, err = decoder.Token()
+		if _, err := decoder.Token(); err != nil {
+			return err
 		}
 		in.sections[name] = span(from, decoder.InputOffset())
-		return err
+		return nil
 	}
 }
 
@@ -182,10 +190,10 @@ func each[T any](in *Input, section string, visit func(*T) error) error {
 	}
 	for n := 1; decoder.More(); n++ {
 		var row T
-		if err = describe(decoder.Decode(&row)); err == nil {
-			err = visit(&row)
+		if err := decoder.Decode(&row); err != nil {
+			return fmt.Errorf("%s: row %d of %s: %w", in.name, n, section, describe(err))
 		}
-		if err != nil {
+		if err := visit(&row); err != nil {
 			return fmt.Errorf("%s: row %d of %s: %w", in.name, n, section, err)
 		}
 	}

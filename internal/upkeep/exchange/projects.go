@@ -61,7 +61,10 @@ func (e *Export) writeClones(out *array) error {
 		return err
 	}
 	clones, err := atlas.Clones(e.Tx, e.orAll("path IN (SELECT path FROM project_folder WHERE "+e.ofSelectedProjects()+")"))
-	return addAll(out, clones, err)
+	if err != nil {
+		return err
+	}
+	return addAll(out, clones)
 }
 
 // writeChoices leaves out those that are only about projects which are not exported.

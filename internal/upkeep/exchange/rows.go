@@ -23,9 +23,10 @@ func (h hash) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%016x", u
 
 func (h *hash) UnmarshalText(text []byte) error {
 	n, err := strconv.ParseUint(string(text), 16, 64)
-	if *h = hash(n); err != nil {
+	if err != nil {
 		return fmt.Errorf("%q is not a hash in hex", text)
 	}
+	*h = hash(n)
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"cmp"
 	"errors"
 	"io"
 
@@ -20,17 +19,31 @@ func (e *Export) History(w io.Writer) error {
 // Check reports whether an export has as many rows as it says. A damaged store may leave some out and not tell.
 func (in *Input) Check() error {
 	missing := 0
-	err := cmp.Or(
-		each(in, "transcripts", func(t *transcriptRow) error { missing += t.Messages + t.Responses; return nil }),
-		each(in, "messages", func(m *messageRow) error {
-			if transcript.TypeNamed(m.Type) != 0 {
-				missing--
-			}
-			return nil
-		}),
-		each(in, "responses", func(*responseRow) error { missing--; return nil }))
-	if err == nil && missing != 0 {
-		err = errors.New("rows are missing")
+	err := each(in, "transcripts", func(t *transcriptRow) error {
+		missing += t.Messages + t.Responses
+		return nil
+	})
+	if err != nil {
+		return err
 	}
-	return err
+	err = each(in, "messages", func(m *messageRow) error {
+		if transcript.TypeNamed(m.Type) != 0 {
+			missing--
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	err = each(in, "responses", func(*responseRow) error {
+		missing--
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if missing != 0 {
+		return errors.New("rows are missing")
+	}
+	return nil
 }

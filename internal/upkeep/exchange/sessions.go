@@ -70,7 +70,10 @@ func (e *Export) sessions() ([]*sessionRow, error) {
 			row.ActiveSeconds, row.Prompts, row.Calls, row.Compactions = int(t.Active.Seconds()), t.Prompts, t.Calls, t.Compactions
 		}
 	})
-	return rows, cmp.Or(err, e.addUsage(whole, byRow))
+	if err != nil {
+		return nil, err
+	}
+	return rows, e.addUsage(whole, byRow)
 }
 
 func (e *Export) addUsage(in *scope.Scope, byRow map[int64]*sessionRow) error {
@@ -79,9 +82,13 @@ func (e *Export) addUsage(in *scope.Scope, byRow map[int64]*sessionRow) error {
 		model   string
 	}
 	usage, err := cost.Tally(e.Tx, in, e.Prices, func(session int64, model string, _ int64) key { return key{session, model} })
+	if err != nil {
+		return err
+	}
 	for k, sum := range usage {
 		if row := byRow[k.session]; row != nil {
-			if row.usage.Merge(*sum); row.Model == "" || cmp.Or(cmp.Compare(sum.Output, row.modelOutput), strings.Compare(row.Model, k.model)) > 0 {
+			row.usage.Merge(*sum)
+			if row.Model == "" || cmp.Or(cmp.Compare(sum.Output, row.modelOutput), strings.Compare(row.Model, k.model)) > 0 {
 				row.Model, row.modelOutput = k.model, sum.Output
 			}
 		}
@@ -91,17 +98,24 @@ func (e *Export) addUsage(in *scope.Scope, byRow map[int64]*sessionRow) error {
 		row.Responses, row.Input, row.Output, row.CacheWrite, row.CacheRead = u.Responses, u.Input, u.Output, u.CacheWrite, u.CacheRead
 		row.USD, row.IsApproximate = u.Priced(), u.ApproximateResponses > 0
 	}
-	return err
+	return nil
 }
 
 func (e *Export) writeSessions(out *array) error {
 	rows, err := e.sessions()
-	for i := 0; err == nil && i < len(rows); i++ {
-		var prompt string
-		prompt, err = store.Value[string](e.Tx, `SELECT substr(text, 1, 2000) FROM (SELECT * FROM placement WHERE source_id = ?) p
-			CROSS JOIN message m ON m.id = p.message_id WHERE type = 'prompt' ORDER BY p.seq LIMIT 1`, rows[i].source)
-		rows[i].FirstPrompt = redact.Text(prompt)
-		err = cmp.Or(err, add(out, rows[i]))
+	if err != nil {
+		return err
 	}
-	return err
+	for _, row := range rows {
+		prompt, err := store.Value[string](e.Tx, `SELECT substr(text, 1, 2000) FROM (SELECT * FROM placement WHERE source_id = ?) p
+			CROSS JOIN message m ON m.id = p.message_id WHERE type = 'prompt' ORDER BY p.seq LIMIT 1`, row.source)
+		if err != nil {
+			return err
+		}
+		row.FirstPrompt = redact.Text(prompt)
+		if err := add(out, row); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -85,9 +85,10 @@ func Undo(ctx context.Context, ix *ingest.Indexer, lifted []Tombstone) (back int
 	err = ix.Store.Read(func(tx *store.Tx) error {
 		for _, key := range keys {
 			n, err := store.Value[int](tx, "SELECT count(*) FROM session WHERE agent = ? AND key = ?", key.Agent, key.Session)
-			if back += n; err != nil {
+			if err != nil {
 				return err
 			}
+			back += n
 		}
 		return nil
 	})

@@ -29,15 +29,19 @@ func (v *Vault) addConditions(p *page.Page, d *Draft, s Session) error {
 		return nil
 	}
 	name := cmp.Or(d.Fields["project"], v.project(s))
-	if p.Set("project", name); date != "" {
+	p.Set("project", name)
+	if date != "" {
 		p.Set(afterKey, date)
 	}
 	if len(files)+len(versions) == 0 {
 		return nil
 	}
-	w := v.watch(s, commandPatience)
+	w := v.watch(s, commandGitTimeout)
 	isHere := w.isHere(name)
-	if err := cmp.Or(w.setFiles(p, filesKey, files, isHere), w.setVersions(p, versions, isHere)); err != nil {
+	if err := w.setFiles(p, filesKey, files, isHere); err != nil {
+		return err
+	}
+	if err := w.setVersions(p, versions, isHere); err != nil {
 		return err
 	}
 	if !isHere {
@@ -120,7 +124,7 @@ func (w *watch) setBaseline(p *page.Page, filesKey string) error {
 
 // Touch says that the note at path, an absolute one, holds for its files as they are now.
 func (v *Vault) Touch(path string, s Session) error {
-	w := v.watch(s, commandPatience)
+	w := v.watch(s, commandGitTimeout)
 	return editFile(path, v.Root, func(p *page.Page) error {
 		relative, _ := filepath.Rel(resolved(v.Root), resolved(path)) // outside the vault, its type must tell
 		n, filesKey := &Note{Path: filepath.ToSlash(relative), Page: p}, changedKey

@@ -111,7 +111,8 @@ type Created struct {
 
 // Create makes a note, and lists it in the session's note if its kind is listed there.
 func (v *Vault) Create(d Draft, s Session) (c Created, err error) {
-	if d.Title = strings.Join(strings.Fields(d.Title), " "); d.Title == "" {
+	d.Title = strings.Join(strings.Fields(d.Title), " ")
+	if d.Title == "" {
 		return c, errors.New("the title is empty")
 	}
 	for _, key := range []string{"revisit-after", "tried"} {
@@ -134,7 +135,8 @@ func (v *Vault) Create(d Draft, s Session) (c Created, err error) {
 		if err != nil {
 			return err
 		}
-		if c.Path, c.Link = v.abs(n.Path), n.Link(); d.Kind.backlink != "" {
+		c.Path, c.Link = v.abs(n.Path), n.Link()
+		if d.Kind.backlink != "" {
 			c.SessionNote = v.linkBack(s, d.Kind.backlink, "- "+n.Link()+" — "+d.Title)
 		}
 		return nil
@@ -148,10 +150,13 @@ func (v *Vault) place(d *Draft, p *page.Page) (*Note, error) {
 	}
 	name := v.Today + "-" + slugOf(d.Title)
 	n, err := v.saveDated(d.Kind.Folder, name, p)
-	if err == nil && n.Stem() != name {
+	if err != nil {
+		return nil, err
+	}
+	if n.Stem() != name {
 		v.warnf("%s.md exists, so this note has another name", name)
 	}
-	return n, err
+	return n, nil
 }
 
 // placeProfile keeps all of the title in the file's name, since notes refer to a subsystem by that.
@@ -175,15 +180,17 @@ func (v *Vault) placeProfile(title string, p *page.Page) (*Note, error) {
 // linkBack only warns, since the note itself was made.
 func (v *Vault) linkBack(s Session, section, line string) string {
 	n, err := v.findSession(s)
-	if err == nil {
-		n.Append(section, line)
-		err = n.Save(v.abs(n.Path))
+	if s.ID == "" && errors.Is(err, ErrNoSessionNote) { // outside a session, nobody expects one
+		return ""
 	}
-	if err == nil {
-		return n.Path
-	}
-	if s.ID != "" || !errors.Is(err, ErrNoSessionNote) { // outside a session, nobody expects one
+	if err != nil {
 		v.warnf("no backlink was added: %v", err)
+		return ""
 	}
-	return ""
+	n.Append(section, line)
+	if err := n.Save(v.abs(n.Path)); err != nil {
+		v.warnf("no backlink was added: %v", err)
+		return ""
+	}
+	return n.Path
 }

@@ -22,8 +22,8 @@ const (
 
 // How long git is waited for: by an agent, and by a person.
 const (
-	hookPatience    = 500 * time.Millisecond
-	commandPatience = time.Minute
+	hookGitTimeout    = 500 * time.Millisecond
+	commandGitTimeout = time.Minute
 )
 
 // A watch tests notes against the project that a session is in.
@@ -34,8 +34,8 @@ type watch struct {
 	profiles []*Note // read when first needed
 }
 
-func (v *Vault) watch(s Session, patience time.Duration) *watch {
-	return &watch{Vault: v, session: s, checkout: trigger.At(s.Dir, patience)}
+func (v *Vault) watch(s Session, gitTimeout time.Duration) *watch {
+	return &watch{Vault: v, session: s, checkout: trigger.At(s.Dir, gitTimeout)}
 }
 
 // A verdict is what the tests of a note found.
@@ -100,7 +100,8 @@ func (w *watch) projectOf(n *Note) string {
 			names = append(names, profile.Word("project"))
 		}
 	}
-	if names = slices.Compact(names); len(names) != 1 {
+	names = slices.Compact(names)
+	if len(names) != 1 {
 		return ""
 	}
 	return names[0]
@@ -154,19 +155,24 @@ func (w *watch) test(n *Note) verdict {
 
 func (w *watch) testHere(filesKey string, files, versions []string, since trigger.Baseline) (found verdict) {
 	for _, written := range files {
-		var evidence string
 		file, err := trigger.CleanPath(written)
-		if err == nil && (filesKey != keyFilesKey || !w.checkout.IsFolder(file)) {
-			evidence, err = w.checkout.Changed(file, since)
+		if err != nil {
+			found.add(filesKey, "", err)
+			continue
 		}
+		if filesKey == keyFilesKey && w.checkout.IsFolder(file) {
+			continue
+		}
+		evidence, err := w.checkout.Changed(file, since)
 		found.add(filesKey, evidence, err)
 	}
 	for _, written := range versions {
-		var evidence string
 		wanted, err := trigger.ParseWanted(written)
-		if err == nil {
-			evidence, err = w.checkout.Reached(wanted)
+		if err != nil {
+			found.add(versionKey, "", err)
+			continue
 		}
+		evidence, err := w.checkout.Reached(wanted)
 		found.add(versionKey, evidence, err)
 	}
 	return found

@@ -60,7 +60,8 @@ func SetStatus(path, knownVault, status string) error {
 			return fmt.Errorf("%s is not a markdown note", path)
 		}
 		kind := KindNamed(p.Word("type"))
-		if status = strings.TrimSpace(status); kind != nil && kind.Statuses != nil {
+		status = strings.TrimSpace(status)
+		if kind != nil && kind.Statuses != nil {
 			status = strings.ToLower(status)
 		}
 		if err := kind.checkStatus(status); err != nil {

@@ -25,11 +25,11 @@ type Ended struct {
 // its hashes, so a failure at any point is made good by running it again.
 func (v *Vault) Finish(s Session) (Ended, error) {
 	f := &finish{Vault: v, seen: map[string]string{}, Ended: Ended{Created: []string{}, Gotchas: []string{}}}
-	err := v.locked(func() error { return f.run(s) })
-	if err == nil {
-		f.Pushed = v.pushIfAble()
+	if err := v.locked(func() error { return f.run(s) }); err != nil {
+		return f.Ended, err
 	}
-	return f.Ended, err
+	f.Pushed = v.pushIfAble()
+	return f.Ended, nil
 }
 
 var harvestFolders = []string{"deferred", "decisions", "dead-ends", "radar", "lessons"}
@@ -58,14 +58,18 @@ func (f *finish) run(s Session) (err error) {
 		f.warnf("the pending harvest was left as it is: %v", pending.Err)
 	}
 	consumed, err := f.harvest(pendingFile, pending.Lines())
-	if err == nil {
-		_, err = f.harvest(f.session.Path, f.session.Section(candidatesSection))
-	}
-	if err != nil || !f.isRepository() { // with no history to go back to, nothing is removed
+	if err != nil {
 		return err
 	}
+	if _, err := f.harvest(f.session.Path, f.session.Section(candidatesSection)); err != nil {
+		return err
+	}
+	if !f.isRepository() { // with no history to go back to, nothing is removed
+		return nil
+	}
 	before := pending.Source()
-	if pending.DeleteLines(consumed); len(consumed) > 0 {
+	pending.DeleteLines(consumed)
+	if len(consumed) > 0 {
 		if err := pending.Save(f.abs(pendingFile)); err != nil {
 			return err
 		}
@@ -113,7 +117,8 @@ func (f *finish) harvest(from string, lines []string) (consumed []int, err error
 		if first != "" && first != c.properHash() || made != "" && !strings.HasPrefix(made, KindNamed(c.kind).Folder+"/") {
 			c.hash = c.properHash()
 		}
-		if f.seen[c.hash] = c.properHash(); f.byHash[c.hash] == "" {
+		f.seen[c.hash] = c.properHash()
+		if f.byHash[c.hash] == "" {
 			own := f.session
 			if c.session != "" || c.worktree != "" && c.worktree != own.Name("worktree") { // it may be another session's
 				if sessions == nil {
@@ -136,7 +141,7 @@ func (f *finish) harvest(from string, lines []string) (consumed []int, err error
 func (f *finish) harvested() map[string]string {
 	if f.byHash == nil {
 		f.byHash = map[string]string{}
-		for _, n := range f.reported(f.notes(harvestFolders...)) {
+		for _, n := range f.warnOfUnreadable(f.notes(harvestFolders...)) {
 			f.byHash[n.Word("harvest-hash")] = n.Path
 		}
 	}

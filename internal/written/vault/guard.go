@@ -48,7 +48,8 @@ func (v *Vault) gitDir() string {
 	} else if info.IsDir() {
 		return dir
 	}
-	if dir = v.git().Value("rev-parse", "--git-common-dir"); dir != "" && !filepath.IsAbs(dir) { // --path-format needs git 2.31
+	dir = v.git().Value("rev-parse", "--git-common-dir") // --path-format needs git 2.31
+	if dir != "" && !filepath.IsAbs(dir) {
 		dir = filepath.Join(v.Root, dir)
 	}
 	return dir
@@ -155,10 +156,10 @@ func (v *Vault) checkStaged(repo git.Repo, paths ...string) error {
 		}
 		p, err := page.Parse(file.Data)
 		types, statuses := []string{""}, []string(nil)
-		if err == nil && p.Has("status") {
-			types, statuses = []string{p.Word("type")}, []string{p.Word("status")}
-		} else if err != nil {
+		if err != nil {
 			v.warnf("cannot read %s: %v", file.Path, err)
+		} else if p.Has("status") {
+			types, statuses = []string{p.Word("type")}, []string{p.Word("status")}
 		}
 		if broken, ok := errors.AsType[*page.FrontmatterError](err); ok {
 			types, statuses = append(broken.Words("type"), ""), broken.Words("status")

@@ -22,8 +22,9 @@ func (v *Vault) Handoff(s Session, hints string) (done Ended, err error) {
 		if err != nil {
 			return err
 		}
+		hints = asHints(hints)
 		// A second try, after a commit that failed, does not say it all twice.
-		if hints = asHints(hints); hints != "" && !strings.Contains(strings.Join(n.Section(hintsSection), "\n"), hints) {
+		if hints != "" && !strings.Contains(strings.Join(n.Section(hintsSection), "\n"), hints) {
 			n.Append(hintsSection, hints)
 		}
 		if err := v.end(n, "shelved"); err != nil {
@@ -35,10 +36,11 @@ func (v *Vault) Handoff(s Session, hints string) (done Ended, err error) {
 		}
 		return err
 	})
-	if err == nil {
-		done.Pushed = v.pushIfAble()
+	if err != nil {
+		return done, err
 	}
-	return done, err
+	done.Pushed = v.pushIfAble()
+	return done, nil
 }
 
 // asHints makes subsections of any sections in text, which would otherwise end the hints.
@@ -64,7 +66,8 @@ type Shelved struct {
 func (n *Note) asShelved() Shelved {
 	s := Shelved{n.Path, n.Name("worktree"), cmp.Or(n.Name("ended"), n.Name("started")), []string{}}
 	for line := range strings.Lines(page.WithoutComments(strings.Join(n.Section(hintsSection), "\n"))) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			s.Hints = append(s.Hints, strings.TrimPrefix(line, "- "))
 		}
 	}
@@ -73,7 +76,7 @@ func (n *Note) asShelved() Shelved {
 
 // shelvedNotes returns them with the latest to end first.
 func (v *Vault) shelvedNotes() []*Note {
-	notes := slices.DeleteFunc(v.reported(v.sessionNotes()), func(n *Note) bool { return !n.isShelved() })
+	notes := slices.DeleteFunc(v.warnOfUnreadable(v.sessionNotes()), func(n *Note) bool { return !n.isShelved() })
 	slices.SortStableFunc(notes, func(a, b *Note) int { return strings.Compare(b.asShelved().Ended, a.asShelved().Ended) })
 	return notes
 }
@@ -103,7 +106,8 @@ func (v *Vault) Resume(s Session, target string) (resumed Shelved, err error) {
 		if target != "" {
 			stem := strings.TrimSuffix(path.Base(filepath.ToSlash(strings.Trim(target, "[]"))), ".md")
 			i := slices.IndexFunc(notes, func(n *Note) bool { return n.Stem() == stem || n.isOfWorktree(target) })
-			if n = nil; i >= 0 {
+			n = nil
+			if i >= 0 {
 				n = notes[i]
 			}
 		}
@@ -112,7 +116,8 @@ func (v *Vault) Resume(s Session, target string) (resumed Shelved, err error) {
 		}
 		resumed = n.asShelved()
 		n.Set("status", "active")
-		if n.Set("ended", ""); s.ID != "" && s.ID != n.Name("session_id") {
+		n.Set("ended", "")
+		if s.ID != "" && s.ID != n.Name("session_id") {
 			n.Set("session_id", s.ID)
 		}
 		return n.Save(v.abs(n.Path))

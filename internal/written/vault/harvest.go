@@ -37,7 +37,8 @@ func candidatesIn(lines []string) (found []candidate) {
 		line = strings.ReplaceAll(line, "\u00a0", " ")
 		text, hash := strings.TrimSpace(line), ""
 		indent, isBullet := len(line)-len(strings.TrimLeft(line, " \t")), bulletMark.MatchString(line)
-		if parts := strings.Split(text, " — "); strings.HasPrefix(text, "## ") {
+		if strings.HasPrefix(text, "## ") {
+			parts := strings.Split(text, " — ")
 			worktree, batch = parts[len(parts)-1], len(found)
 		}
 		if mark := sessionMark.FindStringSubmatch(text); mark != nil {
@@ -52,7 +53,8 @@ func candidatesIn(lines []string) (found []candidate) {
 			mark := marks[len(marks)-1] // the text may quote another
 			text, hash = strings.Replace(text, mark[0], "", 1), strings.ToLower(mark[1])
 		}
-		switch text = strings.TrimSpace(bulletMark.ReplaceAllString(text, "")); {
+		text = strings.TrimSpace(bulletMark.ReplaceAllString(text, ""))
+		switch {
 		case inFence || strings.HasPrefix(text, "```") || text == "" && hash == "":
 			openIndent = -1
 		case isWrapped, openIndent >= 0 && indent > openIndent && (!isBullet || hash == ""):
@@ -136,10 +138,12 @@ func (v *Vault) expand(c candidate, session *Note) (*page.Page, string) {
 			if !found {
 				continue
 			}
-			if section = l.section; !l.keepsName && !strings.HasPrefix(value, "of ") {
+			section = l.section
+			if !l.keepsName && !strings.HasPrefix(value, "of ") {
 				text = value
 			}
-			if value = strings.TrimRight(value, "."); l.section == "" {
+			value = strings.TrimRight(value, ".")
+			if l.section == "" {
 				d.Fields[l.key] = strings.ToLower(value)
 			} else {
 				d.Fields[l.key] = strings.TrimPrefix(d.Fields[l.key]+"; "+value, "; ")

@@ -1,7 +1,6 @@
 package vault
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -32,17 +31,24 @@ func (v *Vault) setUpMerging() error {
 // MergeHarvest leaves in ours what either side added, without what either removed. Git's own
 // union would bring a removed line back whenever the other side had appended below it.
 func MergeHarvest(basePath, oursPath, theirsPath string) error {
-	base, baseErr := readVersion(basePath)
-	ours, oursErr := readVersion(oursPath)
-	theirs, theirsErr := readVersion(theirsPath)
-	if err := cmp.Or(baseErr, oursErr, theirsErr); err != nil {
+	base, err := readVersion(basePath)
+	if err != nil {
+		return err
+	}
+	ours, err := readVersion(oursPath)
+	if err != nil {
+		return err
+	}
+	theirs, err := readVersion(theirsPath)
+	if err != nil {
 		return err
 	}
 	var merged []string
 	kept := map[string]int{}
 	for _, line := range ours.lines {
 		removed := max(0, base.counts[line]-theirs.counts[line]-max(0, base.counts[line]-ours.counts[line]))
-		if kept[line]++; line == "" || kept[line] > removed {
+		kept[line]++
+		if line == "" || kept[line] > removed {
 			merged = append(merged, line)
 		}
 	}
@@ -50,7 +56,8 @@ func MergeHarvest(basePath, oursPath, theirsPath string) error {
 	for i, line := range theirs.lines {
 		// Both may have added the same candidate; any other line belongs to the one above it.
 		isTwin := strings.Contains(line, "h:") || strings.HasPrefix(line, "#") || base.counts == nil
-		if seen[line]++; line == "" || seen[line] <= base.counts[line] || isTwin && seen[line] <= ours.counts[line] {
+		seen[line]++
+		if line == "" || seen[line] <= base.counts[line] || isTwin && seen[line] <= ours.counts[line] {
 			continue
 		}
 		if i > 0 && theirs.lines[i-1] == "" && len(merged) > 0 && merged[len(merged)-1] != "" {

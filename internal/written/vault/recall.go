@@ -39,14 +39,15 @@ func (v *Vault) profilesOf(branch string) (profiles []*Note, stems []string) {
 // Recall reads the vault and changes nothing. Deferred items, decisions and sessions must be of the
 // session's project, or of none; dead ends and lessons hold for all.
 func (v *Vault) Recall(s Session) Recalled {
-	notes := v.reported(v.notes(noteFolders()...))
-	r := Recalled{Stats: v.count(notes), Branch: s.branch(), watch: v.watch(s, hookPatience)}
+	notes := v.warnOfUnreadable(v.notes(noteFolders()...))
+	r := Recalled{Stats: v.count(notes), Branch: s.branch(), watch: v.watch(s, hookGitTimeout)}
 	r.open = slices.DeleteFunc(slices.Clone(notes), func(n *Note) bool { return !n.mayComeDue() })
 	own := v.ownNote(slices.DeleteFunc(slices.Clone(notes), func(n *Note) bool { return n.folder() != "sessions" }), s.ID)
 	if own != nil {
 		r.SessionNote = own.Path
 	}
-	if r.Profiles, _ = v.profilesOf(r.Branch); r.Profiles == nil {
+	r.Profiles, _ = v.profilesOf(r.Branch)
+	if r.Profiles == nil {
 		return r
 	}
 	notes = slices.DeleteFunc(notes, func(n *Note) bool {

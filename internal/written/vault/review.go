@@ -59,7 +59,8 @@ func (r *Review) addVerdict(n *Note, found verdict) {
 			*list = append(*list, Finding{n.item(strings.Join(reasons, "; ")), reasons})
 		}
 	}
-	if add(&r.Untested, found.faults); n.isProfile() {
+	add(&r.Untested, found.faults)
+	if n.isProfile() {
 		add(&r.Changed, found.reasons)
 	} else {
 		add(&r.Due, found.reasons)
@@ -77,7 +78,7 @@ func (v *Vault) Review(since string, s Session) *Review {
 	for _, list := range []*[]Item{&r.Collaboration, &r.Profiles, &r.Deferred, &r.DeadEnds, &r.Radar, &r.Lessons, &r.Unreadable} {
 		*list = []Item{}
 	}
-	actions, w := map[string]bool{}, v.watch(s, commandPatience)
+	actions, w := map[string]bool{}, v.watch(s, commandGitTimeout)
 	for _, n := range v.notes(noteFolders()...) {
 		r.addVerdict(n, w.test(n))
 		if list, detail := v.reviewed(r, n); list != nil {

@@ -64,7 +64,7 @@ func (v *Vault) Sync(message string) (done Synced, err error) {
 	}
 	done.Remote = u.remote
 	// The network is used outside the vault's lock, so that edits do not wait for it.
-	err = v.exchanging(func() error {
+	err = v.withRemoteLock(func() error {
 		const tries = 5 // another machine may push in between
 		for try := 1; ; try++ {
 			if _, err := v.git().Run("fetch", "--quiet", "--prune", "--", u.remote); err != nil {
@@ -81,7 +81,8 @@ func (v *Vault) Sync(message string) (done Synced, err error) {
 				v.warnf("%s has no branch %s, so this starts one; to sync with %s instead, use git branch --set-upstream-to", u.remote, u.branch, strings.Join(strings.Fields(others), " or "))
 			}
 			pushed, err := v.push(u)
-			if done.Pushed, done.InStep = pushed, err == nil; err == nil {
+			if err == nil {
+				done.Pushed, done.InStep = pushed, true
 				return nil
 			}
 			if try == tries || !lostARace(err) {
@@ -93,8 +94,8 @@ func (v *Vault) Sync(message string) (done Synced, err error) {
 	return done, err
 }
 
-// exchanging lets one process at a time fetch and push.
-func (v *Vault) exchanging(fn func() error) error {
+// withRemoteLock lets one process at a time fetch and push.
+func (v *Vault) withRemoteLock(fn func() error) error {
 	return safefile.Locked(filepath.Join(v.gitDir(), "refs"), fn)
 }
 
@@ -108,7 +109,10 @@ func lostARace(err error) bool {
 // rebase first commits whatever was written during the fetch.
 func (v *Vault) rebase(u upstream, commit func() error) error {
 	repo := v.git()
-	if err := cmp.Or(v.setUpMerging(), commit()); err != nil {
+	if err := v.setUpMerging(); err != nil {
+		return err
+	}
+	if err := commit(); err != nil {
 		return err
 	}
 	if !repo.Is("rev-parse", "--verify", "--quiet", "HEAD") {
@@ -158,7 +162,7 @@ func (v *Vault) pushIfAble() (pushed bool) {
 	if !hasRemote {
 		return false
 	}
-	err := v.exchanging(func() error {
+	err := v.withRemoteLock(func() error {
 		n, err := v.push(u)
 		pushed = n > 0
 		return err

@@ -192,8 +192,8 @@ func (v *Vault) notes(folders ...string) []*Note {
 	return notes
 }
 
-// reported warns of each note that cannot be read.
-func (v *Vault) reported(notes []*Note) []*Note {
+// warnOfUnreadable warns of each note that cannot be read, and returns them all.
+func (v *Vault) warnOfUnreadable(notes []*Note) []*Note {
 	for _, n := range notes {
 		if n.Err != nil {
 			v.warnf("cannot read %v", n.Err)
@@ -214,7 +214,7 @@ type Stats struct {
 }
 
 // Stats counts the notes, and warns of those that cannot be read.
-func (v *Vault) Stats() Stats { return v.count(v.reported(v.notes(noteFolders()...))) }
+func (v *Vault) Stats() Stats { return v.count(v.warnOfUnreadable(v.notes(noteFolders()...))) }
 
 func (v *Vault) count(notes []*Note) Stats {
 	s := Stats{Vault: v.Root, Unreadable: []string{}}
