@@ -22,6 +22,7 @@ func main() {
 	model := flag.String("model", "", "the default embedding model's `folder`, which lore embed --download-only prints (default: skip embedding)")
 	quick := flag.Bool("quick", false, "leave out the archive and agentsview, which take long")
 	larger := flag.String("scale", "", "a `history` ten times the size: time only how indexing, search and hooks grow")
+	release := flag.String("upgrade-from", "", "an earlier release's `binary`: time only the upgrade of a store that it made")
 	rounds := flag.Int("rounds", 5, "how often to repeat each job")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./bench -peers FOLDER [flags] HISTORY\n\nHISTORY is a folder of Claude Code projects, or one that holds it as projects or .claude/projects.")
@@ -32,13 +33,13 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(flag.Arg(0), *larger, *peers, *lore, *model, *rounds, *quick); err != nil {
+	if err := run(flag.Arg(0), *larger, *release, *peers, *lore, *model, *rounds, *quick); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(history, larger, peers, lore, model string, rounds int, isQuick bool) (err error) {
+func run(history, larger, release, peers, lore, model string, rounds int, isQuick bool) (err error) {
 	scratch, err := os.MkdirTemp("", "lore-bench-")
 	if err != nil {
 		return err
@@ -50,6 +51,12 @@ func run(history, larger, peers, lore, model string, rounds int, isQuick bool) (
 	b, err := newBench(scratch, history, peers, lore)
 	if err != nil {
 		return err
+	}
+	if release != "" {
+		if release, err = filepath.Abs(release); err != nil {
+			return err
+		}
+		return b.upgrade(release, rounds, os.Stdout)
 	}
 	if model != "" {
 		if b.model, err = filepath.Abs(model); err != nil {
