@@ -75,3 +75,12 @@ func TestAForkOfHistoryWithFormerFingerprintsAddsNothingTwice(t *testing.T) {
 	index(t, ix)
 	expect(t, ix, texts, "only here", "plain", "the code is 1234", "the same id, and other words")
 }
+
+func TestARecordThatANewTranscriptRepeatsIsStoredOnce(t *testing.T) {
+	root := t.TempDir()
+	ix := newIndexer(t, root, true)
+	call := `{"type":"assistant","uuid":"a","message":{"content":[{"type":"text","text":"socket"}]}}` + "\n"
+	write(t, filepath.Join(root, "p", "s.jsonl"), prompt("u1", "again")+call+prompt("u1", "again")+call+prompt("u1", "again"))
+	index(t, ix)
+	expect(t, ix, "SELECT text || count(*) FROM placement LEFT JOIN message ON id = message_id GROUP BY text", "again3", "socket2")
+}

@@ -20,8 +20,9 @@ type storedMessage struct {
 	typeName    string
 }
 
-const selectStoredMessages = `SELECT message.id, source_id, thread, at, place_id, prose_before, session_id, is_automatic, type, tool, action, text, output
-	FROM message CROSS JOIN source ON source.id = source_id `
+// A new source has no row until the end of its first batch. The index is told its session before the commit.
+const selectStoredMessages = `SELECT message.id, source_id, thread, at, place_id, prose_before, coalesce(session_id, 0), coalesce(is_automatic, FALSE),
+	type, tool, action, text, output FROM message LEFT JOIN source ON source.id = source_id `
 
 func (m *storedMessage) scan(row store.Row) error {
 	p := &m.placement
