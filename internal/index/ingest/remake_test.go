@@ -91,6 +91,8 @@ func TestTheWorkerReadsAgainNewestFirstFromDiskOrTheArchive(t *testing.T) {
 
 const editing = `{"type":"assistant","uuid":"a%[1]d","message":{"id":"m%[1]d","model":"m","usage":{"input_tokens":5},"content":[{"type":"tool_use","id":"c","name":"Edit","input":{"file_path":"a.go","new_string":"x"}}]}}
 {"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"c","content":"done"}]}}
+{"type":"assistant","uuid":"b%[1]d","cwd":"/w/app","message":{"content":[{"type":"tool_use","id":"d","name":"Bash","input":{"command":"git remote -v"}}]}}
+{"type":"user","cwd":"/w/app","message":{"content":[{"type":"tool_result","tool_use_id":"d","content":"origin\thttps://h.test/o/app (fetch)"}]}}
 `
 
 // sweptHistory returns a store of three sessions that share a prompt, whose transcripts are gone.
