@@ -76,22 +76,13 @@ func (d ignoredDirs) learn(repositories []transcript.Repository) {
 	}
 }
 
-// addAliases has a pattern that names one of a stored project's clones cover its other folders and its remotes.
+// addAliases has a pattern that names a stored project's remote cover the project's folders and other remotes.
 func (d ignoredDirs) addAliases(tx *store.Tx) error {
-	folders, err := atlas.Folders(tx)
-	if err != nil {
-		return err
-	}
 	identities, err := atlas.Identities(tx)
 	if err != nil {
 		return err
 	}
 	patterns := map[string][]string{} // by project
-	for _, f := range folders {
-		if f.Role != atlas.RoleWorktree {
-			patterns[f.Project] = append(patterns[f.Project], d.config.Ignore.Naming(f.Path)...)
-		}
-	}
 	for _, i := range identities {
 		patterns[i.Project] = append(patterns[i.Project], d.config.Ignore.MatchingRemote(i.Identity)...)
 	}

@@ -26,8 +26,7 @@ type Pattern struct {
 	starts      []string // where its links lead, which must be the start of a path
 	ignoresCase bool
 
-	folder string // the one folder that it names, by its key, or ""
-	remote string // the repository that it names, by a clone or a URL, or ""
+	remote string // the repository that it names by its URL, or ""
 }
 
 // parseIgnore reads one pattern a line, skipping blank lines and # comments.
@@ -62,11 +61,6 @@ func (c *Config) newPattern(line string, paths *samepath.Comparer) Pattern {
 		end := ""
 		if strings.HasSuffix(expanded, "/") || strings.HasSuffix(expanded, `\`) {
 			end = "/"
-		}
-		if !strings.Contains(expanded, "*") {
-			folder := paths.Resolve(expanded)
-			clone, _ := project.ReadClone(folder)
-			p.folder, p.remote = samepath.Key(folder), clone.Remote
 		}
 		p.starts = append(linkTargets(expanded, paths), dashed(samepath.Key(paths.Resolve(expanded))+endOf(expanded, end)))
 		if p.ignoresCase { // Cursor's folder names have one dash after the drive
@@ -135,21 +129,11 @@ func (ignore Ignore) Matching(names ...string) (lines []string) {
 	return lines
 }
 
-// MatchingRemote returns the lines that name a repository: by its remote, or by the folder of one of its
-// clones. A line that covers more, such as /tmp, says nothing of the other clones of what lies there.
+// MatchingRemote returns the lines that name a repository by its remote. A line that names a folder says
+// nothing of other clones: to ignore a scratch copy must not stop lore from keeping the real work.
 func (ignore Ignore) MatchingRemote(remote string) (lines []string) {
 	for _, p := range ignore {
-		if remote != "" && (p.remote == remote || samepath.SameName(p.Line, project.Name(remote))) {
-			lines = append(lines, p.Line)
-		}
-	}
-	return lines
-}
-
-// Naming returns the lines that name just this folder, by its path or its name.
-func (ignore Ignore) Naming(folder string) (lines []string) {
-	for _, p := range ignore {
-		if p.folder == samepath.Key(folder) || p.Line == project.Name(folder) {
+		if remote != "" && p.remote == remote {
 			lines = append(lines, p.Line)
 		}
 	}
@@ -168,7 +152,7 @@ func dashed(s string) string {
 }
 
 // PatternsFor returns the lines of .loreignore that cover a working directory, under any spelling.
-// They cover the worktrees and the other clones of an ignored repository too, wherever those lie.
+// They cover the worktrees of an ignored clone too, and every clone of an ignored remote.
 func (c *Config) PatternsFor(dir string) []string {
 	if len(c.Ignore) == 0 || dir == "" {
 		return nil
