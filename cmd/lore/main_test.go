@@ -170,18 +170,20 @@ func hook(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 // settle waits for the workers that were called.
-func settle(ts *testscript.TestScript, _ bool, _ []string) {
-	dir := filepath.Join(ts.Getenv("L"), "worker")
+func settle(ts *testscript.TestScript, _ bool, _ []string) { ts.Check(awaitWorker(ts.Getenv("L"))) }
+
+func awaitWorker(stateDir string) error {
+	dir := filepath.Join(stateDir, "worker")
 	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
 		if _, err := os.Stat(filepath.Join(dir, "pending")); err != nil {
 			break
 		}
 		if time.Since(start) > time.Minute {
-			ts.Fatalf("no worker began")
+			return errors.New("no worker began")
 		}
 	}
 	working := flock.New(filepath.Join(dir, "working.lock"))
-	ts.Check(errors.Join(working.Lock(), working.Close()))
+	return errors.Join(working.Lock(), working.Close())
 }
 
 // append FILE TEXT adds to a file. TEXT may have Go escapes.

@@ -37,9 +37,14 @@ func (h storedHome) path(name string) string { return filepath.Join(h.dir, name)
 
 func (h storedHome) lore(args ...string) string {
 	h.Helper()
+	return h.loreReading("", args...)
+}
+
+func (h storedHome) loreReading(stdin string, args ...string) string {
+	h.Helper()
 	var stderr strings.Builder
 	cmd := exec.Command("lore", args...)
-	cmd.Dir, cmd.Stderr = h.dir, &stderr
+	cmd.Dir, cmd.Stdin, cmd.Stderr = h.dir, strings.NewReader(stdin), &stderr
 	cmd.Env = []string{"HOME=" + h.dir, "TZ=UTC", "PATH=" + os.Getenv("PATH"), "LORE_MODEL=" + h.path("model"), "LORE_VAULT=" + h.path("vault"), "GIT_CEILING_DIRECTORIES=" + filepath.Dir(h.dir)}
 	out, err := cmd.Output()
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ncruces/go-sqlite3"
 
@@ -73,6 +74,22 @@ func TestAnUpgradeLosesNothingAndCountsNothingTwice(t *testing.T) {
 	h.expectRows("SELECT count(*) FROM messages", "27")
 	if h.storeHas(missedPassword) || h.storeHas("A private matter") {
 		t.Error("the store has a password, or what was forgotten")
+	}
+}
+
+func TestAHookIsTheFirstToOpenAStoreOfTheRelease(t *testing.T) {
+	h := releasedHome(t)
+	const start = `{"hook_event_name": "SessionStart", "session_id": "new", "source": "startup", "cwd": "/w/shop"}`
+	// The hook waits only a moment for the worker, which a busy machine may not run so soon.
+	deadline := time.Now().Add(time.Minute)
+	for !strings.Contains(h.loreReading(start, "hook"), "Last sessions here") {
+		if time.Now().After(deadline) {
+			t.Fatal("hooks alone never got the store migrated")
+		}
+	}
+	h.check(awaitWorker(h.path(".claude/lore")))
+	if log, _ := os.ReadFile(h.path(".claude/lore/lore.log")); bytes.Contains(log, []byte(`"source":"SessionStart"`)) {
+		t.Errorf("the hook read the old schema:\n%s", log)
 	}
 }
 

@@ -42,13 +42,35 @@ func (p Peek) Reader() (Reader, error) {
 	return s, nil
 }
 
-// open returns nil, and no error, if there is no store yet.
+// open returns nil, and no error, if there is no store yet, or it is still an earlier release's.
 func (p Peek) open() (*store.Store, error) {
 	s, err := store.Peek(p.Config.StateDir)
 	if err != nil {
 		return nil, ignoreMissing(err)
 	}
+	isMigrated, err := p.awaitMigration(s)
+	if err != nil || !isMigrated {
+		return nil, err
+	}
 	return s, nil
+}
+
+// awaitMigration has the worker migrate a store after an upgrade, since a hook may be killed at any
+// moment. That is usually quick, so it is worth a short wait, once, to keep the first briefing.
+func (p Peek) awaitMigration(s *store.Store) (bool, error) {
+	const longest, step = 300 * time.Millisecond, 5 * time.Millisecond
+	isMigrated, err := s.IsMigrated()
+	if err != nil || isMigrated || !p.Config.IsOn(config.AutoBackfill) {
+		return isMigrated, err
+	}
+	if err := p.IndexSoon(time.Minute); err != nil {
+		return false, err
+	}
+	for err == nil && !isMigrated && worker.WasCalled(p.Config.StateDir, longest) {
+		time.Sleep(step)
+		isMigrated, err = s.IsMigrated()
+	}
+	return isMigrated, err
 }
 
 func ignoreMissing(err error) error {

@@ -44,13 +44,19 @@ func (tx *Tx) schemaVersion() (int, error) {
 	return version, checkVersion(tx.path, version)
 }
 
-func (s *Store) migrate() error {
+// IsMigrated reports whether the store has this lore's schema. Only one from [Peek] may not.
+func (s *Store) IsMigrated() (bool, error) {
 	var version int
 	err := s.Read(func(tx *Tx) (err error) {
 		version, err = tx.schemaVersion()
 		return err
 	})
-	if err != nil || version == SchemaVersion() {
+	return version == SchemaVersion(), err
+}
+
+func (s *Store) migrate() error {
+	isMigrated, err := s.IsMigrated()
+	if err != nil || isMigrated {
 		return err
 	}
 	return s.Write(func(tx *Tx) error {

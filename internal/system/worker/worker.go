@@ -65,6 +65,11 @@ func Call(stateDir string, rest time.Duration) error {
 	return err
 }
 
+// WasCalled reports whether a worker was started within that time.
+func WasCalled(stateDir string, within time.Duration) bool {
+	return isYounger(filepath.Join(stateDir, "worker", called), within)
+}
+
 // Detach starts lore to outlive this process.
 func Detach(args ...string) (pid int, err error) {
 	self, err := os.Executable()
