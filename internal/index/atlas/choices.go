@@ -192,8 +192,13 @@ func (a *Atlas) Splitting(path string, now time.Time) (choices []Choice) {
 		c := d.cloneFor(side, clones)
 		return c != nil && d.unmerged[c] == d.unmerged[f]
 	}
+	// A merge put the folder here if it names the folder, or a clone that stands for it.
+	standsForAll := f == d.mainOf(f) || !slices.ContainsFunc(clones, func(c *folder) bool { return c != f && !c.isStandIn && d.unmerged[c] == d.unmerged[f] })
 	for _, choice := range d.Choices {
-		if choice.Action == Merge && !choice.IsUndone && isOfFolder(choice.Side) != isOfFolder(choice.Into) {
+		if choice.Action != Merge || choice.IsUndone || isOfFolder(choice.Side) == isOfFolder(choice.Into) {
+			continue
+		}
+		if standsForAll || d.find(choice.Folder) == f || d.find(choice.Into.Folder) == f {
 			choice.IsUndone, choice.At = true, d.nextTime(now)
 			choices = append(choices, choice)
 		}
