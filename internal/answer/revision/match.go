@@ -76,5 +76,5 @@ func ambiguous(name string, files []activity.File) error {
 	if len(files) > shown {
 		fmt.Fprintf(&list, "\n  and %d more", len(files)-shown)
 	}
-	return fmt.Errorf("%s fits %d files; give more of its path, or --project:%s", name, len(files), list.String())
+	return fmt.Errorf("%s fits %d files; give more of its path, or its project:%s", name, len(files), list.String())
 }

@@ -22,8 +22,8 @@ func (a *app) forgetCommand() *cobra.Command {
 		Short: "Remove sessions from lore for good",
 		Long: `Remove whole sessions from the index, the vectors, the archive and the log, so that their text is in no
 file of lore's, and keep them from being indexed or imported again. --until takes the sessions that had
-ended by then, and --project those of all its clones and worktrees.
-The agents' own files, and your notes, are not touched.`,
+ended by then, and --project those of all its clones and worktrees. Given a second clone or a worktree,
+--project takes only that one's. The agents' own files, and your notes, are not touched.`,
 		Example: "  lore forget --project client-site --dry-run\n  lore forget --session 72f4ae02 --yes\n  lore forget --session 72f4ae02 --undo",
 		Args:    noArguments,
 	}
@@ -103,6 +103,7 @@ func (a *app) renderForgotten(r forgotten, where string, zone *time.Location) {
 	for _, s := range r.Visitors {
 		a.out.Line(accent("  "+a.program()+" forget --session "+shell.Quote(s.ShortID)), dim("  # "+terminal.Truncate(present.Joined(s.Project, s.Title), 60)))
 	}
+	stays(r.InOtherFolders > 0, terminal.Count(r.InOtherFolders, "session")+" in other folders of that repository; its name in lore project list covers them.")
 	stays(r.Spanning > 0, terminal.Count(r.Spanning, "session")+" that began by then and went on.")
 	stays(r.Notes > 0, terminal.Count(r.Notes, "note")+" of yours about them; lore remember delete removes one.")
 	for _, path := range r.Backups {

@@ -2,6 +2,7 @@ package scope
 
 import (
 	"slices"
+	"strings"
 
 	"lore/internal/index/atlas"
 	"lore/internal/store"
@@ -27,6 +28,16 @@ const (
 
 func (a alias) isFolder() bool {
 	return a.kind == isClone || a.kind == isWorktree || a.kind == isWorkdir
+}
+
+// endsWith reports whether a name is the end of a project's path, of one of its clones, or of its remote.
+// The last part of a remote is not enough, since a fork has it too.
+func (a alias) endsWith(name string) bool {
+	if strings.HasSuffix(a.project, "/"+name) {
+		return true
+	}
+	counts := a.kind == isClone || a.kind == isIdentity && strings.Contains(name, "/")
+	return counts && strings.HasSuffix(a.value, "/"+name)
 }
 
 type aliases []alias

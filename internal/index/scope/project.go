@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"slices"
@@ -126,7 +127,7 @@ func (f Filter) findAmong(known aliases) []string {
 		return clone.Remote
 	})
 	for _, matches := range []func(alias) bool{
-		func(a alias) bool { return a.project == name || strings.HasSuffix(a.project, "/"+name) },
+		func(a alias) bool { return a.project == name || a.endsWith(name) },
 		func(a alias) bool { return a.isFolder() && (a.value == path || a.value == name) },
 		func(a alias) bool { return a.kind == isIdentity && (a.value == remote || a.value == f.Project) },
 		func(a alias) bool { return isName && samepath.EndsWith(a.project, name) },
@@ -152,6 +153,41 @@ func (f Filter) findAmong(known aliases) []string {
 		}
 	}
 	return nil
+}
+
+// FindPart returns the clones or worktrees that the filter names, if it names those and not their
+// project as a whole: by its main folder or its remote.
+func (f Filter) FindPart(tx *store.Tx, projectPath string) ([]string, error) {
+	known, err := loadAliases(tx)
+	if err != nil {
+		return nil, err
+	}
+	remote := project.TypedRemote(f.Project)
+	namesRemote := slices.ContainsFunc(known, func(a alias) bool {
+		return a.project == projectPath && a.kind == isIdentity && (a.value == remote || samepath.EndsWith(a.value, f.Project))
+	})
+	if namesRemote {
+		return nil, nil
+	}
+	folders, err := f.FindFolders(tx)
+	if err != nil {
+		return nil, err
+	}
+	if len(folders) == 0 && f.IsPath() {
+		folders = []string{f.Repository()} // no session began there
+	}
+	paths := f.Comparer()
+	for i, folder := range folders {
+		checkout, err := store.Value[string](tx, "SELECT checkout FROM workdir WHERE path = ?", folder)
+		if err != nil {
+			return nil, err
+		}
+		folders[i] = cmp.Or(checkout, folder)
+		if paths.Same(folders[i], projectPath) {
+			return nil, nil
+		}
+	}
+	return slices.Compact(folders), nil
 }
 
 // FindFolders returns the known folders that the filter names by a path, or by the end of one. A

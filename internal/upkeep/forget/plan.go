@@ -34,6 +34,10 @@ type Plan struct {
 	// Spanning counts the sessions that began in the period and went on after it. They would stay.
 	Spanning int `json:"sessions_spanning"`
 
+	// InOtherFolders counts the sessions of the project that began outside the clone or worktree that
+	// was named. They would stay.
+	InOtherFolders int `json:"sessions_in_other_folders"`
+
 	// Notes counts the user's notes about those sessions, which would stay too.
 	Notes int `json:"notes_kept"`
 
@@ -52,6 +56,10 @@ const forksOf = `WITH chosen AS (SELECT id FROM source WHERE session_id IN (SELE
 
 // Choose plans to forget the sessions of a scope that had ended by its end, and if asked their forks.
 func Choose(tx *store.Tx, in *scope.Scope, withForks bool) (p Plan, err error) {
+	in, p.InOtherFolders, err = onlyPart(tx, in)
+	if err != nil {
+		return p, err
+	}
 	among := "FROM session s WHERE " + in.SessionsIn("id") + " AND "
 	chosen, err := store.Column[int64](tx, "SELECT id "+among+in.Covers("ended_at"))
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"lore/internal/index/archive"
 	"lore/internal/index/atlas"
@@ -20,6 +21,41 @@ type area struct {
 	filter  scope.Filter
 	folders []string
 	has     func(path string) bool
+}
+
+// onlyPart narrows the scope of a project to the one clone or worktree that its filter names, if it names
+// one. Elsewhere any folder stands for its whole project, but forgetting too much cannot be undone. It
+// also returns how many of the project's sessions that leaves out.
+func onlyPart(tx *store.Tx, in *scope.Scope) (_ *scope.Scope, leftOut int, err error) {
+	if len(in.Projects) != 1 {
+		return in, 0, nil
+	}
+	parts, err := in.Filter.FindPart(tx, in.Projects[0])
+	if err != nil || len(parts) == 0 {
+		return in, 0, err
+	}
+	if len(parts) > 1 {
+		return nil, 0, fmt.Errorf("%q names several folders; give one by its path: %s", in.Filter.Project, strings.Join(parts, ", "))
+	}
+	paths := in.Filter.Comparer()
+	isInPart := func(dir string) bool {
+		_, isWithin := paths.Within(dir, parts[0])
+		return isWithin
+	}
+	// A worktree that git tied to the clone goes with it.
+	worktrees, err := store.Column[string](tx, "SELECT path FROM workdir WHERE clone = ?", parts[0])
+	if err != nil {
+		return nil, 0, err
+	}
+	part := area{has: func(dir string) bool { return isInPart(dir) || slices.Contains(worktrees, project.Clean(dir)) }}
+	sessions, err := part.rowsWithin(tx, "SELECT id, dir FROM session")
+	if err != nil {
+		return nil, 0, err
+	}
+	narrowed := in.Only(sessions)
+	narrowed.Projects = parts
+	narrowed.Aliases.Folders = slices.DeleteFunc(slices.Clone(in.Aliases.Folders), func(dir string) bool { return !part.has(dir) })
+	return narrowed, len(in.Sessions) - len(narrowed.Sessions), nil
 }
 
 // areaOf also finds a project that sessions only went into.

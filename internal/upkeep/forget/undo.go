@@ -34,10 +34,10 @@ func tombstones(tx *store.Tx) ([]Tombstone, error) {
 // Named returns the tombstones that a filter names, as it would have named their sessions.
 func Named(tx *store.Tx, f scope.Filter) ([]Tombstone, error) {
 	all, err := tombstones(tx)
-	period, isNamed := scope.Scope{}.During(f.Period), projectsNamed(all, f)
+	period, isNamed := scope.Scope{}.During(f.Period), inProjectNamed(all, f)
 	isExact := slices.ContainsFunc(all, func(t Tombstone) bool { return t.Session == f.Session })
 	named := slices.DeleteFunc(all, func(t Tombstone) bool {
-		inProject := f.Project == "" || isNamed[t.ProjectPath]
+		inProject := f.Project == "" || isNamed(t)
 		return !inProject || cmp.Or(f.Agent, t.Agent) != t.Agent || !period.HasTime(int64(t.EndedAt)) ||
 			!strings.HasPrefix(t.Session, f.Session) || isExact && t.Session != f.Session
 	})
@@ -47,8 +47,9 @@ func Named(tx *store.Tx, f scope.Filter) ([]Tombstone, error) {
 	return named, err
 }
 
-// projectsNamed finds forgotten projects by their own path or name, else by a folder in which one of their sessions began.
-func projectsNamed(all []Tombstone, f scope.Filter) map[string]bool {
+// inProjectNamed returns a test for the tombstones of the project that a filter names by its own path or
+// name, or else of the one folder that it names.
+func inProjectNamed(all []Tombstone, f scope.Filter) func(Tombstone) bool {
 	paths, path := f.Comparer(), f.ProjectPath
 	if f.IsPath() {
 		path = f.Repository()
@@ -56,18 +57,22 @@ func projectsNamed(all []Tombstone, f scope.Filter) map[string]bool {
 	matches := func(folder string) bool {
 		return paths.Same(folder, path) || !samepath.IsAbs(f.Project) && samepath.EndsWith(folder, f.Project)
 	}
-	byProject, byFolder := map[string]bool{}, map[string]bool{}
+	isOfProject := func(t Tombstone) bool { return matches(t.ProjectPath) }
+	if slices.ContainsFunc(all, isOfProject) {
+		return isOfProject
+	}
+	folders := []string{path}
 	for _, t := range all {
-		if matches(t.ProjectPath) {
-			byProject[t.ProjectPath] = true
-		} else if matches(t.dir) {
-			byFolder[t.ProjectPath] = true
+		if matches(t.dir) {
+			folders = append(folders, t.dir)
 		}
 	}
-	if len(byProject) > 0 {
-		return byProject
+	return func(t Tombstone) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool {
+			_, isWithin := paths.Within(t.dir, folder)
+			return isWithin
+		})
 	}
-	return byFolder
 }
 
 // Undo lifts tombstones, and indexes. It returns how many of their sessions came back.
