@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -36,7 +37,7 @@ func TestProjectsOfARealHistory(t *testing.T) {
 	for _, p := range listing.Projects {
 		sessions += p.Sessions
 		// Every clone there is named after its repository, and no worktree is.
-		if !strings.Contains(" cli git-sync gitsync entire-graph entire-sem tasks ", " "+p.Name+" ") {
+		if !slices.Contains(strings.Fields("cli git-sync gitsync entire-graph entire-sem tasks"), p.Name) {
 			t.Errorf("the project %s is a worktree", p.Path)
 		}
 		for _, folder := range p.Folders {
