@@ -100,31 +100,27 @@ func (a attempt) cause() int {
 				return i
 			}
 		// Once the user has spoken, what follows answers them and not the failure.
-		case step.Action != transcript.Shell || turns > 0 || a.by-i > mostSteps || passedLater[step.Input]:
+		case step.Action != transcript.Shell || turns > 0 || a.by-i > mostSteps || passedLater[step.Run]:
 		case a.checkFailed(i):
-			if a.passedBetween(step.Input, a.edit, i) {
+			if a.passedBetween(step.Run, a.edit, i) {
 				return -1 // something later broke it
 			}
 			return i
-		case step.Outcome == transcript.Succeeded:
-			passedLater[step.Input] = true
+		case step.Verdict.Passed():
+			passedLater[step.Run] = true
 		}
 	}
 	return -1
 }
 
 func (t *thread) checkFailed(i int) bool {
-	outcome := t.steps[i].Outcome
-	if outcome != transcript.Failed && outcome != transcript.Succeeded {
-		return false
-	}
-	run := t.text(i)
-	return shell.IsCheck(run.Text) && run.Failed(outcome) && !failure.NeverRan(run.Output)
+	step := t.steps[i]
+	return step.Purpose == shell.Checks && step.Verdict.Failed() && !failure.NeverRan(t.text(i).Output)
 }
 
 func (t *thread) passedBetween(command uint32, from, to int) bool {
 	for i := from; i < to; i++ {
-		if step := t.steps[i]; step.Action == transcript.Shell && step.Input == command && step.Outcome == transcript.Succeeded && !t.checkFailed(i) {
+		if step := t.steps[i]; step.Action == transcript.Shell && step.Run == command && step.Verdict.Passed() {
 			return true
 		}
 	}

@@ -95,16 +95,16 @@ func workedLater(tx *store.Tx, file int64, change diff.Fingerprint, after scope.
 	if err != nil {
 		return false, err
 	}
-	const mostRead = 20
-	for i, read := 0, 0; i < len(log.Steps) && read < mostRead; i++ {
-		if step := &log.Steps[i]; step.Seq > again.Seq && step.Action == transcript.Shell && step.Outcome == transcript.Succeeded {
-			read++
-			if shell.IsCheck(log.Text(step).Text) && !log.Text(step).Failed(step.Outcome) {
-				return true, log.Err
+	const mostCommands = 20
+	for i, commands := 0, 0; i < len(log.Steps) && commands < mostCommands; i++ {
+		if step := &log.Steps[i]; step.Seq > again.Seq && step.Action == transcript.Shell {
+			commands++
+			if step.Purpose == shell.Checks && step.Verdict.Passed() {
+				return true, nil
 			}
 		}
 	}
-	return false, log.Err
+	return false, nil
 }
 
 // proposed is a proposal in the terms that the store has of an edit.

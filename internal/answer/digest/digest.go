@@ -4,16 +4,13 @@
 package digest
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"lore/internal/answer/deadend"
 	"lore/internal/index/activity"
 	"lore/internal/text/diff"
-	"lore/internal/text/failure"
 	"lore/internal/text/intent"
-	"lore/internal/text/shell"
 	"lore/internal/transcript"
 )
 
@@ -51,16 +48,7 @@ func Of(log *activity.Log) Digest {
 			addFiles(&d.Files, log, step)
 		}
 	}
-	// A check is run again and again; most other commands did their work once.
-	slices.SortStableFunc(d.Worked, func(a, b Item) int { return cmp.Compare(rank(a), rank(b)) })
 	return d.Digest
-}
-
-func rank(command Item) int {
-	if shell.IsCheck(command.Text) {
-		return 0
-	}
-	return 1
 }
 
 type digester struct {
@@ -116,24 +104,5 @@ func (d *digester) addCorrections(step *activity.Step) {
 		if intent.Constrains(sentence) && len(strings.Fields(sentence)) >= leastWords {
 			add(&d.Corrections, Item{Text: sentence, MessageID: said.ID})
 		}
-	}
-}
-
-// addCommand goes by a command's last run. A script of several lines is left to its message.
-func (d *digester) addCommand(step *activity.Step) {
-	const longest, mostRead = 240, 500
-	if d.commands[step.Input] || len(d.commands) == mostRead || step.Outcome != transcript.Succeeded && step.Outcome != transcript.Failed {
-		return
-	}
-	d.commands[step.Input] = true
-	run := d.log.Text(step)
-	if len(run.Text) > longest || strings.Contains(strings.TrimSpace(run.Text), "\n") || shell.OnlyLooks(run.Text) {
-		return
-	}
-	switch {
-	case run.Failed(step.Outcome):
-		add(&d.Failed, Item{Text: run.Text, Error: failure.Headline(run.Output), MessageID: run.ID})
-	case !shell.HidesFailure(run.Text) && step.Tool != transcript.UserShell && !shell.OnlyTidies(run.Text):
-		add(&d.Worked, Item{Text: run.Text, MessageID: run.ID})
 	}
 }

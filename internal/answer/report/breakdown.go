@@ -14,7 +14,6 @@ import (
 	"lore/internal/store"
 	"lore/internal/system/price"
 	"lore/internal/system/project"
-	"lore/internal/transcript"
 )
 
 // A Breakdown is a scope by one kind of row.
@@ -47,7 +46,7 @@ func (counts toolCounts) add(s *activity.Session) {
 	for step := range s.Calls() {
 		t := entry(counts, step.Tool)
 		t.Add(s.Row)
-		if step.Outcome == transcript.Failed {
+		if step.Verdict.Failed() {
 			t.Failed++
 		}
 	}

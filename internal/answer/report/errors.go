@@ -10,7 +10,6 @@ import (
 	"lore/internal/store"
 	"lore/internal/system/project"
 	"lore/internal/text/failure"
-	"lore/internal/transcript"
 )
 
 // An Error is the failures of one tool in one project that say the same thing, paths,
@@ -36,7 +35,7 @@ type errorCounts map[errorKey]*Error
 
 func (counts errorCounts) add(s *activity.Session) {
 	for step := range s.Calls() {
-		if step.Outcome != transcript.Failed {
+		if !step.Verdict.Failed() {
 			continue
 		}
 		e := entry(counts, errorKey{s.Project, step.Tool, step.Error})

@@ -109,7 +109,7 @@ func newRepeat(session int64, calls []*activity.Step) *Repeat {
 	last := slices.MaxFunc(calls, func(a, b *activity.Step) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.Seq, b.Seq)) })
 	r := &Repeat{SessionRef: SessionRef{row: session}, Tool: last.Tool, Count: len(calls), LastSeen: scope.Instant(last.Time), action: last.Action, at: last.Ref()}
 	for _, call := range calls {
-		if call.Outcome == transcript.Failed {
+		if call.Verdict.Failed() {
 			r.Failed++
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/text/redact"
+	"lore/internal/text/verdict"
 	"lore/internal/transcript"
 )
 
@@ -26,6 +27,8 @@ type ToolCall struct {
 	Name     string             `json:"name"`
 	Action   transcript.Action  `json:"action"`
 	Outcome  transcript.Outcome `json:"outcome"`
+	Verdict  verdict.Verdict    `json:"verdict"`
+	Evidence string             `json:"verdict_evidence,omitempty"`
 	Output   string             `json:"output"`
 	ResultID string             `json:"result_message_id,omitempty"`
 	Spawned  string             `json:"spawned_subagent_id,omitempty"`
@@ -35,9 +38,9 @@ type ToolCall struct {
 func LoadMessage(tx *store.Tx, row int64) (Message, error) {
 	var typeName string
 	var call ToolCall
-	m, _, err := store.First(tx, "SELECT uid, at, thread, type, text, tool, action, outcome, output, result_uid, spawned FROM message WHERE id = ?",
+	m, _, err := store.First(tx, "SELECT uid, at, thread, type, text, tool, action, outcome, output, result_uid, spawned, verdict FROM message WHERE id = ?",
 		func(m *Message) []any {
-			return []any{&m.ID, &m.Timestamp, &m.Subagent, &typeName, &m.Text, &call.Name, &call.Action, &call.Outcome, &call.Output, &call.ResultID, &call.Spawned}
+			return []any{&m.ID, &m.Timestamp, &m.Subagent, &typeName, &m.Text, &call.Name, &call.Action, &call.Outcome, &call.Output, &call.ResultID, &call.Spawned, &call.Verdict}
 		}, row)
 	if err != nil {
 		return m, err
@@ -45,6 +48,8 @@ func LoadMessage(tx *store.Tx, row int64) (Message, error) {
 	m.Type, m.Text, call.Output = transcript.TypeNamed(typeName), redact.Text(m.Text), redact.Text(call.Output)
 	m.Role = m.Type.Role()
 	if m.Type == transcript.Tool {
+		call.Verdict = call.Verdict.Or(call.Outcome)
+		call.Evidence = call.Verdict.Evidence()
 		m.Tool = &call
 	}
 	m.Files, err = store.Column[string](tx, "SELECT path FROM file_touch JOIN file ON file.id = file_id WHERE message_id = ? ORDER BY path", row)

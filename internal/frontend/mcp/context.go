@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"lore/internal/answer/session"
+	"lore/internal/frontend/present"
 	"lore/internal/frontend/render"
 	"lore/internal/frontend/terminal"
 	"lore/internal/service"
-	"lore/internal/transcript"
 )
 
 type contextInput struct {
@@ -112,7 +112,7 @@ func describeMessage(m session.Message) string {
 	if m.Tool == nil {
 		return line(mark+speaker(m.Type, ""), dateTime(m.Timestamp), id) + indented("  ", cut(m.Text, proseBytes))
 	}
-	return line(mark+speaker(m.Type, m.Tool.Name), when(m.Tool.Outcome != transcript.Succeeded, string(m.Tool.Outcome)), id,
+	return line(mark+speaker(m.Type, m.Tool.Name), present.Outcome(m.Tool), id,
 		when(m.Tool.Spawned != "", "started subagent_id="+m.Tool.Spawned)) +
 		indented("  ", cut(m.Text, toolBytes)) + indented("  | ", cut(m.Tool.Output, toolBytes))
 }

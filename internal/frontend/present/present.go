@@ -11,6 +11,7 @@ import (
 	"lore/internal/answer/session"
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/scope"
+	"lore/internal/text/verdict"
 	"lore/internal/transcript"
 )
 
@@ -72,16 +73,21 @@ func SpeakerOf(m *session.Message, agent string) string {
 
 // Outcome says how a call ended, unless it succeeded.
 func Outcome(call *session.ToolCall) string {
-	switch call.Outcome {
-	case transcript.Succeeded:
+	switch {
+	case call.Verdict.Failed():
+		return "failed"
+	case call.Outcome == transcript.Succeeded, call.Verdict.Passed():
 		return ""
-	case transcript.Started:
+	case call.Outcome == transcript.Started:
 		return "in the background"
-	case transcript.Pending:
+	case call.Outcome == transcript.Pending:
 		return "no result"
-	default:
-		return string(call.Outcome)
+	case call.Outcome == transcript.Refused:
+		return "refused"
+	case call.Verdict == verdict.NotRun:
+		return "cancelled"
 	}
+	return "" // only a filter failed, as a grep that found nothing does
 }
 
 // ShortMessageID abbreviates a UUID.

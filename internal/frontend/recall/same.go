@@ -55,5 +55,5 @@ func isSameFailure(f *graph.Fix, command, output string, inProject bool) bool {
 
 // changesNothing reports whether a step is a command that failed, or only looked around.
 func changesNothing(step graph.FixStep) bool {
-	return step.Action == transcript.Shell && (step.Outcome == transcript.Failed || shell.OnlyLooks(step.Text))
+	return step.Action == transcript.Shell && (step.Outcome == transcript.Failed || shell.Read(step.Text).Purpose == shell.Looks)
 }

@@ -15,11 +15,13 @@ import (
 
 	"lore/internal/text/diff"
 	"lore/internal/text/failure"
+	"lore/internal/text/shell"
+	"lore/internal/text/verdict"
 	"lore/internal/transcript"
 )
 
 // Version rises whenever the same message would give another step.
-const Version = 1
+const Version = 1 + verdict.Version
 
 // A Step is one message at one place in a source.
 type Step struct {
@@ -33,11 +35,16 @@ type Step struct {
 	Tool    string
 	Action  transcript.Action
 	Outcome transcript.Outcome
+	Verdict verdict.Verdict
 	Input   uint32 // equal for calls with the same [Subject]
 	Error   uint64 // a failure's signature
 	Git     GitEffects
 	Files   []int64            // the rows of those that it did read or change
 	Edits   []diff.Fingerprint // for a step that changes its files, of how it changed each
+
+	// For a command.
+	Purpose shell.Purpose
+	Run     uint32 // equal for commands that do the same work, however they are piped
 
 	// These are set when it is read.
 	Source int64
@@ -73,11 +80,16 @@ func StepOf(m *transcript.Message) Step {
 	}
 	s.Tool, s.Action, s.Outcome = m.Call.Name, m.Call.Action, m.Call.Outcome
 	s.Input = uint32(xxhash.Sum64String(Subject(s.Action, m.Text)))
-	if s.Outcome == transcript.Failed {
-		s.Error = failure.Signature(m.Call.Output)
-	}
 	if s.Action == transcript.Shell {
+		script := shell.Read(m.Text)
+		s.Verdict, s.Purpose = verdict.OfCommand(script, &m.Call), script.Purpose
+		s.Run = uint32(xxhash.Sum64String(script.Essence()))
 		s.Git = gitEffects(m)
+	} else {
+		s.Verdict = verdict.Of(m)
+	}
+	if s.Verdict.Failed() {
+		s.Error = failure.Signature(m.Call.Output)
 	}
 	return s
 }

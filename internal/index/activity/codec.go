@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"lore/internal/text/diff"
+	"lore/internal/text/shell"
+	"lore/internal/text/verdict"
 	"lore/internal/transcript"
 )
 
@@ -18,8 +20,11 @@ import (
 // and for a tool call also
 //
 //	names    tool, action, outcome
-//	varints  input; error; git effects; the number of files, then each; for a change, the
-//	         fingerprint of each
+//	varints  input; error; judgements; for a command, its run; the number of files, then each;
+//	         for a change, the fingerprint of each
+//
+// The judgements are a byte each, from the lowest: git effects, verdict, purpose. Version 1 had only
+// the first, and no run. Its rows are read until the worker has made them again.
 //
 // A name is a varint that counts the row's distinct names in order of first use. At its
 // first use, a varint length and the text follow.
@@ -61,7 +66,10 @@ func encode(steps []Step) []byte {
 		name(string(s.Outcome))
 		number(int64(int32(s.Input)))
 		number(int64(s.Error))
-		number(int64(s.Git))
+		number(int64(s.Git) | int64(s.Verdict.Or(s.Outcome))<<8 | int64(s.Purpose)<<16)
+		if s.Action == transcript.Shell {
+			number(int64(int32(s.Run)))
+		}
 		number(int64(len(s.Files)))
 		for _, file := range s.Files {
 			number(file)
@@ -125,6 +133,18 @@ func (d *decoder) name() string {
 	return d.names[i]
 }
 
+func (d *decoder) readJudgements(s *Step) {
+	judgements := d.number()
+	s.Git, s.Verdict, s.Purpose = GitEffects(judgements), verdict.Verdict(judgements>>8), shell.Purpose(judgements>>16)
+	if s.Action == transcript.Shell {
+		s.Run = s.Input
+		if s.Verdict != verdict.NotJudged {
+			s.Run = uint32(d.number())
+		}
+	}
+	s.Verdict = s.Verdict.Or(s.Outcome)
+}
+
 func (d *decoder) appendSteps(steps []Step, source int64, data []byte) ([]Step, error) {
 	d.data, d.at, d.names = data, 0, d.names[:0]
 	var seq, at int64
@@ -141,7 +161,8 @@ func (d *decoder) appendSteps(steps []Step, source int64, data []byte) ([]Step, 
 			continue
 		}
 		s.Tool, s.Action, s.Outcome = d.name(), transcript.Action(d.name()), transcript.Outcome(d.name())
-		s.Input, s.Error, s.Git = uint32(d.number()), uint64(d.number()), GitEffects(d.number())
+		s.Input, s.Error = uint32(d.number()), uint64(d.number())
+		d.readJudgements(s)
 		first := len(d.files)
 		for range d.count(len(data)) {
 			d.files = append(d.files, d.number())

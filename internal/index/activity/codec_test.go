@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"lore/internal/text/diff"
+	"lore/internal/text/shell"
+	"lore/internal/text/verdict"
 	"lore/internal/transcript"
 )
 
@@ -12,7 +14,8 @@ import (
 func FuzzDecoder(f *testing.F) {
 	steps := []Step{
 		{Seq: 7, Time: 1e12, Place: 2, Type: transcript.Notice, Made: []Made{"1234567"}},
-		{Seq: 900, Thread: "a1", Type: transcript.Tool, Tool: "Edit", Action: transcript.Edit, Outcome: transcript.Failed, Input: 1 << 31, Error: 1 << 63, Git: Commits, Files: []int64{3, 400}, Edits: []diff.Fingerprint{-5, 1 << 30}},
+		{Seq: 900, Thread: "a1", Type: transcript.Tool, Tool: "Edit", Action: transcript.Edit, Outcome: transcript.Failed, Verdict: verdict.FailedByExit, Input: 1 << 31, Error: 1 << 63, Git: Commits, Files: []int64{3, 400}, Edits: []diff.Fingerprint{-5, 1 << 30}},
+		{Seq: 901, Type: transcript.Tool, Action: transcript.Shell, Outcome: transcript.Succeeded, Verdict: verdict.FailedByOutput, Purpose: shell.Checks, Run: 1 << 31},
 	}
 	if got, err := new(decoder).appendSteps(nil, 0, encode(steps)); err != nil || fmt.Sprint(got) != fmt.Sprint(steps) {
 		f.Fatalf("got %v, %v; want %v", got, err, steps)

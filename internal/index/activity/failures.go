@@ -10,7 +10,7 @@ import (
 func noteFailures(tx *store.Tx, source int64, steps []Step) error {
 	for i := range steps {
 		s := &steps[i]
-		if s.Action != transcript.Shell || s.Outcome != transcript.Failed {
+		if s.Action != transcript.Shell || !s.Verdict.Failed() {
 			continue
 		}
 		if err := tx.Exec("INSERT OR IGNORE INTO failure (source_id, signature) VALUES (?, ?)", source, s.Error); err != nil {

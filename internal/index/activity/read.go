@@ -8,9 +8,7 @@ import (
 
 	"lore/internal/index/scope"
 	"lore/internal/store"
-	"lore/internal/text/failure"
 	"lore/internal/text/redact"
-	"lore/internal/text/shell"
 	"lore/internal/transcript"
 )
 
@@ -128,7 +126,7 @@ func (s *Session) Totals(scratch *[]int64) (t Totals) {
 		count(&t.Compactions, step.Type == transcript.Compaction)
 		count(&t.Calls, step.Tool != "")
 		count(&t.Edits, step.Changes())
-		count(&t.Failures, step.Outcome == transcript.Failed)
+		count(&t.Failures, step.Verdict.Failed())
 		count(&t.Commits, step.Git&Commits != 0)
 	}
 	slices.Sort(times) // subagents run beside the main thread
@@ -160,14 +158,6 @@ func TextOf(m *transcript.Message) Text {
 func (t Text) Diff() string {
 	_, diff, _ := strings.Cut(t.Text, "\n")
 	return diff
-}
-
-// Failed reports whether a command failed: by its exit code or, where that is another's, by its output.
-func (t Text) Failed(outcome transcript.Outcome) bool {
-	if shell.HidesFailure(t.Text) {
-		return shell.IsCheck(t.Text) && failure.Shows(t.Output)
-	}
-	return outcome == transcript.Failed
 }
 
 // Start returns text, or about its first bytes and an ellipsis.

@@ -1,10 +1,14 @@
 package ingest
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"lore/internal/index/activity"
 	"lore/internal/text/diff"
+	"lore/internal/text/shell"
+	"lore/internal/text/verdict"
 	"lore/internal/transcript"
 )
 
@@ -23,6 +27,43 @@ var (
 	keepChange   = allowance{400, 200} // of each side of one change
 	keepDiffs    = allowance{2000, 1000}
 )
+
+// cutOutput shortens a call's output, and returns the allowance that it went by. A verdict is made from
+// the stored text, so that it is the same in an export and after an upgrade: the cut must not change it.
+func cutOutput(m *transcript.Message) allowance {
+	call, whole := &m.Call, m.Call.Output
+	keep := outputAllowance(call)
+	if m.IsCut {
+		keep = keepError
+	}
+	if keep.cut(whole) == whole {
+		return keep
+	}
+	// A hook's chatter must not push the line that names a commit into the part that goes.
+	lines := activity.MadeLines(m)
+	if call.Action == transcript.Shell {
+		script := shell.Read(m.Text)
+		judged := verdict.OfCommand(script, call)
+		call.Output = keep.cut(whole)
+		if judged.Failed() || judged != verdict.OfCommand(script, call) {
+			keep = keepError
+			lines = append(lines, verdict.TellingLines(whole, judged)...)
+		}
+	}
+	call.Output = keep.cutAround(whole, lines)
+	return keep
+}
+
+// cutAround is cut that also keeps some lines, in the middle.
+func (a allowance) cutAround(text string, lines []string) string {
+	const most = 20
+	cut := a.cut(text)
+	lost := slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(cut, line) })
+	if len(lost) == 0 || cut == text {
+		return cut
+	}
+	return strings.Replace(cut, diff.CutMark, diff.CutMark+strings.Join(lost[:min(len(lost), most)], "\n")+diff.CutMark, 1)
+}
 
 func outputAllowance(call *transcript.Call) allowance {
 	if call.Outcome == transcript.Failed {

@@ -138,18 +138,18 @@ func (w *writer) addMessage(row *sourceRow, m *preparedMessage, p placement) err
 func (w *writer) insertMessage(m *preparedMessage, p placement) (bool, error) {
 	const (
 		insert = `INSERT INTO message (id, uid_hash, content_hash, source_id, seq, thread, at, place_id, prose_before, record_offset, result_offset,
-			type, uid, tool, action, outcome, call_id, result_uid, spawned, text, output) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, `
+			type, uid, tool, action, outcome, call_id, result_uid, spawned, text, output, verdict) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, `
 		unlessHad = ") ON CONFLICT (uid_hash, content_hash) DO NOTHING"
 	)
 	if m.Type != transcript.Tool {
-		return w.tx.Change(insert+"0, ?, ?, '', '', '', '', '', '', ?, ''"+unlessHad,
+		return w.tx.Change(insert+"0, ?, ?, '', '', '', '', '', '', ?, '', 0"+unlessHad,
 			p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset,
 			m.Type.String(), &m.UID, &m.Text)
 	}
 	c := &m.Call
-	return w.tx.Change(insert+"?, 'tool', ?, ?, ?, ?, ?, ?, ?, ?, ?"+unlessHad,
+	return w.tx.Change(insert+"?, 'tool', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"+unlessHad,
 		p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset, p.resultOffset,
-		&m.UID, &c.Name, &c.Action, &c.Outcome, &c.ID, &c.ResultUID, &c.Spawned, &m.Text, &c.Output)
+		&m.UID, &c.Name, &c.Action, &c.Outcome, &c.ID, &c.ResultUID, &c.Spawned, &m.Text, &c.Output, int64(m.step.Verdict))
 }
 
 func (w *writer) indexMessage(id int64, m *transcript.Message, doc fulltext.Doc) error {
@@ -186,11 +186,15 @@ func (w *writer) renewText(stored *storedMessage, m *preparedMessage) (int64, er
 	if m.Call.Preview != "" || isRenewal && !m.Call.OnlyPreview {
 		output = m.Call.Output
 	}
-	if text == stored.Text && output == stored.Call.Output {
-		return stored.placement.messageID, nil
+	if text != stored.Text || output != stored.Call.Output {
+		stored.Text, stored.Call.Output = text, output
+		return w.replaceText(stored)
 	}
-	stored.Text, stored.Call.Output = text, output
-	return w.replaceText(stored)
+	id := stored.placement.messageID
+	if isRenewal && output == m.Call.Output && stored.verdict != m.step.Verdict {
+		return id, w.setVerdict(id, m.step.Verdict)
+	}
+	return id, nil
 }
 
 func (w *writer) insertCopy(p placement) error {

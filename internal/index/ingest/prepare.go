@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"slices"
 	"strings"
 
 	"lore/internal/index/activity"
@@ -116,20 +115,8 @@ func prepareCall(m *transcript.Message) {
 	default:
 		m.Text = keepToolText.cut(m.Text)
 	}
-	keep := outputAllowance(call)
-	if m.IsCut {
-		keep = keepError
-	}
 	call.Output = clean(stripColours(call.Output))
-	if cut := keep.cut(call.Output); cut != call.Output {
-		// A hook's chatter must not push the line that names a commit into the part that goes.
-		lost := slices.DeleteFunc(activity.MadeLines(m), func(line string) bool { return strings.Contains(cut, line) })
-		call.Output = cut
-		if len(lost) > 0 {
-			const most = 20
-			call.Output = strings.Replace(cut, diff.CutMark, diff.CutMark+strings.Join(lost[:min(len(lost), most)], "\n")+diff.CutMark, 1)
-		}
-	}
+	keep := cutOutput(m)
 	call.Preview = keep.cut(clean(stripColours(call.Preview)))
 }
 

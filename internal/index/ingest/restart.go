@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"lore/internal/index/activity"
 	"lore/internal/index/archive"
 	"lore/internal/store"
 	"lore/internal/transcript"
@@ -115,6 +116,7 @@ func (j *job) restoreOutputs(b *preparedBatch) {
 		kept, isKept := j.outputs[callKey{m.uidHash, m.Call.ID}]
 		if isKept && (kept.fingerprint == m.fingerprint || isFormer(kept.fingerprint)) {
 			m.Call.Preview, m.Call.Output = m.Call.Output, clean(kept.text)
+			m.step = activity.StepOf(m.Message)
 		}
 	}
 }

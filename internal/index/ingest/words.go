@@ -5,6 +5,7 @@ import (
 	"lore/internal/index/fulltext"
 	"lore/internal/index/note"
 	"lore/internal/store"
+	"lore/internal/text/verdict"
 	"lore/internal/transcript"
 )
 
@@ -14,6 +15,7 @@ import (
 // A storedMessage is a row of the message table, with what the full-text index needs of its source.
 type storedMessage struct {
 	transcript.Message
+	verdict     verdict.Verdict
 	placement   placement
 	sessionID   int64
 	isAutomatic bool
@@ -22,12 +24,12 @@ type storedMessage struct {
 
 // A new source has no row until the end of its first batch. The index is told its session before the commit.
 const selectStoredMessages = `SELECT message.id, source_id, thread, at, place_id, prose_before, coalesce(session_id, 0), coalesce(is_automatic, FALSE),
-	type, tool, action, text, output FROM message LEFT JOIN source ON source.id = source_id `
+	type, tool, action, outcome, text, output, verdict FROM message LEFT JOIN source ON source.id = source_id `
 
 func (m *storedMessage) scan(row store.Row) error {
 	p := &m.placement
 	err := row.Scan(&p.messageID, &p.sourceID, &p.thread, &p.at, &p.placeID, &p.proseBefore, &m.sessionID, &m.isAutomatic,
-		&m.typeName, &m.Call.Name, &m.Call.Action, &m.Text, &m.Call.Output)
+		&m.typeName, &m.Call.Name, &m.Call.Action, &m.Call.Outcome, &m.Text, &m.Call.Output, &m.verdict)
 	m.Type = transcript.TypeNamed(m.typeName)
 	return err
 }
@@ -43,7 +45,8 @@ func (w *writer) loadMessage(id int64) (*storedMessage, error) {
 // document id, since postings are immutable.
 func (w *writer) replaceText(m *storedMessage) (int64, error) {
 	oldID, id := m.placement.messageID, w.text.NextID()
-	if err := w.tx.Exec("UPDATE message SET id = ?, text = ?, output = ? WHERE id = ?", id, m.Text, m.Call.Output, oldID); err != nil {
+	err := w.tx.Exec("UPDATE message SET id = ?, text = ?, output = ?, verdict = ? WHERE id = ?", id, m.Text, m.Call.Output, int64(verdict.Of(&m.Message)), oldID)
+	if err != nil {
 		return 0, err
 	}
 	for _, table := range []string{"message_copy", "file_touch"} {

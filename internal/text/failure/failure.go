@@ -5,74 +5,11 @@ package failure
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/cespare/xxhash/v2"
 )
-
-// Headline returns the line of a failed call's output that best says what went wrong.
-func Headline(output string) string {
-	const longest = 300
-	best, bestRank := "", -1
-	for line := range strings.Lines(output) {
-		line = strings.TrimSpace(line)
-		if line == "" {
-			continue
-		}
-		if r := rank(strings.ToLower(line[:min(len(line), longest)])); r > bestRank {
-			best, bestRank = line, r
-		}
-	}
-	return strings.ToValidUTF8(best[:min(len(best), longest)], "")
-}
-
-// plainFailure is the least rank of a line that no success would print.
-const plainFailure = 4
-
-func rank(line string) int {
-	has := func(marks ...string) bool {
-		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(line, mark) })
-	}
-	starts := func(marks ...string) bool {
-		return slices.ContainsFunc(marks, func(mark string) bool { return strings.HasPrefix(line, mark) })
-	}
-	switch {
-	case starts("exit code "):
-		return 0
-	// Headings, stack frames, quoted source and counts.
-	case !strings.ContainsFunc(line, unicode.IsLetter), starts("# ", "===", "traceback ", `file "`, "at ", "raise ", "throw ", "assert ", "> ", "$ "),
-		starts("found ") && has(" error"), starts("command failed"):
-		return 1
-	case starts("e   "): // pytest's
-		return 5
-	case has("error:", "error[", "error ts", "exception:", "panic:", "panicked at", "fatal:", "fail:", "undefined:"):
-		return plainFailure
-	case has("error", "fail", "not found", "no such", "denied", "cannot", "can't", "could not", "unable to", "invalid", "refused", "timed out"):
-		return 3
-	}
-	return 2
-}
-
-// Shows reports whether an output plainly reports a failure, for when its exit code is not known.
-// A test runner's count has the last word, since tests that pass may print errors.
-func Shows(output string) bool {
-	hasPasses := false
-	for line := range strings.Lines(strings.ToLower(output)) {
-		words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		for i := 1; i < len(words); i++ {
-			count, err := strconv.Atoi(words[i-1])
-			if err == nil && count > 0 && slices.Contains([]string{"failed", "failing", "failure", "failures", "error", "errors"}, words[i]) && !strings.Contains(line, words[i-1]+": ") && !strings.Contains(line, words[i-1]+" - ") {
-				return true
-			}
-			hasPasses = hasPasses || err == nil && (words[i] == "passed" || words[i] == "passing")
-		}
-	}
-	headline := Headline(output)
-	return !hasPasses && (rank(strings.ToLower(headline)) >= plainFailure || strings.HasPrefix(headline, "FAIL")) ||
-		strings.Contains(output, "BUILD FAIL") || strings.Contains(output, "Failed!")
-}
 
 // NeverRan reports whether an output says that there was no such command to run, or that the
 // shell could not parse the line that an agent gave it to evaluate.

@@ -7,7 +7,7 @@ func TestHeadline(t *testing.T) {
 		"Exit code 1": "Exit code 1",
 		"Exit code 2\n# shop\n./cart.go:3:1: undefined: tax":                                      "./cart.go:3:1: undefined: tax",
 		"Traceback (most recent call last):\n  File \"a.py\"\n  raise KeyError(k)\nKeyError: 'k'": "KeyError: 'k'",
-		"> assert \"Error:\" in out\nE   AssertionError\n1 failed":                                "E   AssertionError",
+		"> assert \"Error:\" in out\nE   AssertionError\n1 failed":                                "E AssertionError",
 		"F841 unused variable\nFound 1 error.":                                                    "F841 unused variable",
 	} {
 		if got := Headline(output); got != want {
@@ -32,17 +32,6 @@ func TestSignatureIgnoresWhatChangesBetweenRuns(t *testing.T) {
 	} {
 		if same := Signature(c.a) == Signature(c.b); same != c.same {
 			t.Errorf("%q and %q: same is %v", Words(c.a), Words(c.b), same)
-		}
-	}
-}
-
-func TestShows(t *testing.T) {
-	for output, want := range map[string]bool{
-		"Tests: 1 failed, 14 passed": true, "5 examples, 1 failure": true, "[INFO] BUILD FAILURE": true, "error[E0382]: moved": true, "FAIL\tshop\t0.1s": true,
-		"ERROR: retrying\n5 passed": false, "5 examples, 0 failures": false, "ok  shop": false, "": false,
-	} {
-		if Shows(output) != want {
-			t.Errorf("%q: want %v", output, want)
 		}
 	}
 }

@@ -1,18 +1,53 @@
 package shell
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // HidesFailure reports whether a script's exit code does not say how its checks ended or, if it
 // runs none, the last thing that it did other than look.
-func HidesFailure(script string) bool {
-	parts := Parts(script)
-	if slices.ContainsFunc(parts, Part.isCheck) {
-		return slices.ContainsFunc(parts, func(p Part) bool { return p.IsHidden && p.isCheck() })
+func (s Script) HidesFailure() bool {
+	work := s.Work()
+	if s.Purpose == Checks {
+		return slices.ContainsFunc(work, func(p Part) bool { return p.IsHidden })
 	}
-	for _, p := range slices.Backward(parts) {
-		if !p.isHelper && !p.onlyLooks() {
-			return p.IsHidden
+	return s.Purpose == Runs && len(work) > 0 && work[len(work)-1].IsHidden
+}
+
+// EndsInSearch reports whether a script's exit code may be only that of a grep which found nothing.
+func (s Script) EndsInSearch() bool {
+	return len(s.Parts) > 1 && among(" grep egrep rg ", s.Parts[len(s.Parts)-1].Program)
+}
+
+// EndsInWork reports whether the last lines that a script prints are of something that it does, and
+// not of a file or a log that it shows.
+func (s Script) EndsInWork() bool {
+	for _, p := range slices.Backward(s.Parts) {
+		if !p.isHelper {
+			showsLog := slices.ContainsFunc(p.Args, func(arg string) bool { return among(" log logs --log --log-failed view ", arg) })
+			return !p.onlyLooks() && !showsLog && !among(" journalctl dmesg curl jq awk ", p.Program)
 		}
 	}
 	return false
+}
+
+// ExitLabel returns what a script prints before the exit code of the part at that index, as "exit=" in
+// make > log; echo "exit=$?".
+func (s Script) ExitLabel(index int) (label string, isPrinted bool) {
+	variables := []string{"$?"}
+	if s.Parts[index].View.IsPiped {
+		variables = []string{"$PIPESTATUS", "$pipestatus"}
+	}
+	later := s.Parts[index+1:]
+	next := slices.IndexFunc(later, func(p Part) bool { return !p.isHelper })
+	if next < 0 || later[next].Program != "echo" {
+		return "", false
+	}
+	for _, variable := range variables {
+		if label, _, isPrinted = strings.Cut(strings.Join(later[next].Args, " "), variable); isPrinted {
+			return label, !strings.Contains(label, "$")
+		}
+	}
+	return "", false
 }

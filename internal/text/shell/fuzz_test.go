@@ -21,10 +21,10 @@ func FuzzScript(f *testing.F) {
 				t.Errorf("%q has an empty argument", part.Text)
 			}
 		}
-		if OnlyLooks(script) && (IsCheck(script) || !OnlyTidies(script)) {
+		if onlyLooks(script) && slices.ContainsFunc(Parts(script), func(p Part) bool { return !p.OnlyTidies() }) {
 			t.Error("it only looks, and yet does more")
 		}
-		HidesFailure(script)
+		Read(script).HidesFailure()
 		for subcommand := range Git(script) {
 			if subcommand == "" {
 				t.Error("git has an empty subcommand")

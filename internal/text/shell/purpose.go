@@ -56,10 +56,8 @@ func namesCheck(word string) bool {
 	return false
 }
 
-// IsCheck reports whether a script runs tests, a build or a linter.
-func IsCheck(script string) bool { return slices.ContainsFunc(Parts(script), Part.isCheck) }
-
-func (p Part) isCheck() bool {
+// IsCheck reports whether a command runs tests, a build or a linter.
+func (p Part) IsCheck() bool {
 	switch {
 	case p.Program != "test" && namesCheck(p.Program):
 		return true
@@ -71,12 +69,6 @@ func (p Part) isCheck() bool {
 		return slices.ContainsFunc(p.Args, namesCheck)
 	}
 	return false
-}
-
-// OnlyLooks reports whether a script surely changes and checks nothing.
-func OnlyLooks(script string) bool {
-	r := parse(script)
-	return !r.isPartial && !r.writesFile && !slices.ContainsFunc(r.parts, func(p Part) bool { return !p.onlyLooks() })
 }
 
 func (p Part) onlyLooks() bool {
@@ -91,12 +83,7 @@ func (p Part) onlyLooks() bool {
 	return among(" cd ls pwd cat nl head tail grep rg wc which echo printf ps lsof stat file diff tree sort uniq cut date sleep true lore ", p.Program)
 }
 
-// OnlyTidies reports whether a script does no more than look, handle files and use git.
-func OnlyTidies(script string) bool {
-	return !slices.ContainsFunc(Parts(script), func(p Part) bool { return !p.OnlyTidies() })
-}
-
-// OnlyTidies is the function of that name for one command.
+// OnlyTidies reports whether a command does no more than look, handle files or use git.
 func (p Part) OnlyTidies() bool {
 	return among(" git mkdir rm rmdir mv cp touch chmod ln sed find cat echo kill pkill open code ", p.Program) || p.onlyLooks()
 }

@@ -33,7 +33,7 @@ func TestHidesFailure(t *testing.T) {
 		"pytest &":                             true,
 		"(pytest | tail)":                      true,
 	} {
-		if HidesFailure(script) != want {
+		if Read(script).HidesFailure() != want {
 			t.Errorf("%q: want %v", script, want)
 		}
 	}
@@ -44,7 +44,7 @@ func TestOnlyLooks(t *testing.T) {
 		"ls 2>&1 >/dev/null": true, `grep "a->b" c`: true, "# why\nls": true, "for f in *; do cat $f; done": true,
 		"ls > a": false, "ls >& a": false, "> a": false, `echo "$(rm a)"`: false, "cat <<EOF\n$(rm a)\nEOF": false, "ls )": false,
 	} {
-		if OnlyLooks(script) != want {
+		if onlyLooks(script) != want {
 			t.Errorf("%q: want %v", script, want)
 		}
 	}
@@ -56,8 +56,10 @@ func TestIsCheck(t *testing.T) {
 		"docker compose run --rm api pytest": true, "cargo nextest run": true, "php artisan test": true, "npm install jest": false,
 		"test -f a": false, "grep test a": false, "git checkout a": false, "npm install": false, "cat build.log": false, "go run .": false,
 	} {
-		if IsCheck(script) != want {
+		if (Read(script).Purpose == Checks) != want {
 			t.Errorf("%q: want %v", script, want)
 		}
 	}
 }
+
+func onlyLooks(script string) bool { return Read(script).Purpose == Looks }

@@ -19,6 +19,7 @@ type Part struct {
 	Args     []string // unquoted; none is empty
 	Text     string   // all its words, prefixes included
 	IsHidden bool     // the script's exit code does not say how it ended
+	View     View
 
 	isHelper bool // it reads a pipe, or its output is substituted into another command
 }

@@ -37,7 +37,7 @@ func TestCommands(t *testing.T) {
 
 func TestAHugeScriptIsReadOnlyInPart(t *testing.T) {
 	for _, piece := range []string{"ls;", "ls|", "(", "$(", "{ ", "if ", ")"} {
-		if OnlyLooks(strings.Repeat(piece, maxScript)) {
+		if onlyLooks(strings.Repeat(piece, maxScript)) {
 			t.Errorf("all of %q many times over was understood", piece)
 		}
 	}
@@ -45,7 +45,7 @@ func TestAHugeScriptIsReadOnlyInPart(t *testing.T) {
 
 func TestNestingIsLimited(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("{ ", depth) + "ls" + strings.Repeat("; }", depth) }
-	if !OnlyLooks(nested(50)) || OnlyLooks(nested(maxFrames)) {
+	if !onlyLooks(nested(50)) || onlyLooks(nested(maxFrames)) {
 		t.Error("only the shallower script should be understood")
 	}
 }

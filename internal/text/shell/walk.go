@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -44,6 +45,7 @@ func (w *walker) statement(s *syntax.Stmt, at position) {
 	if s.Background || s.Negated {
 		at = at.hidden()
 	}
+	first := len(w.parts)
 	switch command := s.Cmd.(type) {
 	case nil: // only redirections
 	case *syntax.CallExpr:
@@ -61,6 +63,9 @@ func (w *walker) statement(s *syntax.Stmt, at position) {
 		w.within(command, at.hidden())
 	default: // what is in a condition, a loop or a function may have run any number of times
 		w.within(command, at.hidden())
+	}
+	if s.Background || slices.ContainsFunc(s.Redirs, takesOutputAway) {
+		dropOutput(w.parts[first:])
 	}
 	for _, redirect := range s.Redirs {
 		w.writesFile = w.writesFile || writesFile(redirect)
@@ -81,8 +86,13 @@ func (w *walker) binary(command *syntax.BinaryCmd, at position) {
 			left = at.hidden()
 		}
 	}
+	first := len(w.parts)
 	w.statement(command.X, left)
+	next := len(w.parts)
 	w.statement(command.Y, right)
+	if isPipe := command.Op == syntax.Pipe || command.Op == syntax.PipeAll; isPipe && next < len(w.parts) {
+		passThrough(w.parts[first:next], w.parts[next])
+	}
 }
 
 func (w *walker) call(call *syntax.CallExpr, at position) {
@@ -123,7 +133,9 @@ func (w *walker) within(node syntax.Node, at position) {
 		case *syntax.Stmt:
 			w.statement(inner, at)
 		case *syntax.CmdSubst:
+			first := len(w.parts)
 			w.subshell(inner.Stmts, substituted)
+			dropOutput(w.parts[first:])
 		case *syntax.ProcSubst:
 			w.subshell(inner.Stmts, substituted.hidden())
 		default:

@@ -182,7 +182,7 @@ type callRow struct {
 func (e *Export) callsWhere(onlyFailed bool) func(*array) error {
 	return e.perTranscript(func(out *array, t transcriptRow) error {
 		return copyRows(e.Tx, out, `SELECT ?2, thread, uid, call_id, tool, text, outcome, iif(?3, output, ''), at, action FROM message
-			WHERE source_id = ?1 AND tool <> '' AND (NOT ?3 OR outcome = 'failed') ORDER BY seq`,
+			WHERE source_id = ?1 AND tool <> '' AND (NOT ?3 OR EXISTS (SELECT 1 FROM errors WHERE errors.id = message.id)) ORDER BY seq`,
 			func(c *callRow) []any {
 				return []any{&c.Session, &c.Thread, &c.UID, &c.CallID, &c.Tool, &c.Input, &c.Outcome, &c.Error, &c.Time, &c.action}
 			}, func(c *callRow) {

@@ -1,0 +1,110 @@
+package failure
+
+import (
+	"strings"
+	"unicode"
+)
+
+// A Grade says how much a line tells of what went wrong.
+type Grade uint8
+
+// The grades, from the least telling.
+const (
+	Noise      Grade = iota // a heading, a stack frame, quoted source or a warning
+	Closing                 // a runner's last line, or a count
+	Plain                   // anything else
+	Mention                 // it has a word such as "cannot"
+	TestName                // a test that failed
+	Message                 // a program's error, which a test that passes may log too
+	Assertion               // why a test failed
+	Diagnostic              // a compiler's or a linter's finding
+)
+
+var diagnostics = []Form{
+	NewForm(".go:", `^(vet: )?\S+\.go:\d+(:\d+: |: .* \(\w+\)$)`),
+	NewForm(" error", `^\S+:\d+(:\d+)?:( fatal)? error\b`), // gcc, clang, javac, mypy
+	NewForm("error ", `(^|[ :])error (TS|CS|MSB|NU|NETSDK|FS|C|LNK)\d+:`),
+	NewForm(" - error: ", `:\d+:\d+ - error: `),                 // pyright
+	NewForm("error[", `^error\[[\w-]+\]`),                       // rustc, ty
+	NewForm(".py:", `^\S+\.py:\d+:\d+: [A-Z]+\d+:? `),           // flake8, pylint, ruff
+	NewForm(".rb:", `^\S+\.rb:\d+:\d+: [CWEFR]: `),              // rubocop
+	NewForm(" error ", `^\s+\d+:\d+\s+error\s`),                 // eslint
+	NewForm("[ERROR] ", `^\[ERROR\] \S+:\[\d+,\d+\] `),          // maven
+	NewForm("e: ", `^e: \S+\.kts?:`),                            // kotlinc
+	NewForm("undefined reference to", `undefined reference to`), // a linker
+}
+
+var assertions = []Form{
+	NewForm("E  ", `^E {2,}\S`), // pytest
+	NewForm("Assert", `^\s*(\[ERROR\] )?([\w.]+\.)?Assertion(Failed)?Error\b|^\s*Assert\.\w+(\(\))? ([Ff]ail)`),
+	NewForm("assertion ", "^assertion (`.*` )?failed"),
+	NewForm("panic: ", `^panic: `),
+	NewForm("DATA RACE", `^WARNING: DATA RACE`),
+}
+
+var messages = []Form{
+	NewForm("rror", `^\s*(\S+: )?(\[\w+\] )?([\w.:]*Error|error)( \[\w+\])?: +\S|^level=error `),
+	NewForm("ERROR", `^(ERROR:|\S+ \[ERROR\]) `),
+	NewForm("Exception", `^\s*(Exception in thread .*|Unhandled exception\. |Caused by: )?[\w.]+Exception(: |$)`),
+	NewForm("fatal", `^fatal( error)?: `),
+	NewForm("Error)", `\([\w:]+Error\)$`), // ruby
+	NewForm("not found", `command not found|: not found$`),
+	NewForm("o such file", `^\S+: .*[Nn]o such file or directory`),
+	NewForm("Segmentation fault", `Segmentation fault`),
+	NewForm("go: ", `^go: .*(cannot|no required|missing|not found|errors? |invalid|requires|updates to go.mod|no such|unknown)`),
+	NewForm("*** ", `^\S*make\S*: \*\*\* No `),
+	NewForm("Missing script", `Missing script`),
+}
+
+var testNames = []Form{
+	NewForm("FAIL", `^\s*(--- FAIL: |FAIL: |FAILED \S+::|FAIL +\S+ > )|^test \S+ \.\.\. FAILED`),
+	NewForm("not ok", `^\s*not ok \d`),
+}
+
+var closings = []Form{
+	NewForm("FAIL", `^\s*FAIL(\s|$)|^FAILED( \(|: )|BUILD FAIL|^FAILURE: |^test result: |COMPILATION ERROR`),
+	NewForm("task failed", `task failed$`),
+	NewForm("*** ", `^\S*make\S*: \*\*\* \[`),
+	NewForm("npm ", `^npm (ERR!|error) (code|errno|path|command|Lifecycle|workspace|location|A complete log)`),
+	NewForm("ELIFECYCLE", `ELIFECYCLE`),
+	NewForm("exit", `^exit status \d+$|^error: .*exit(ed with)? code \d+$|^error Command failed|returned \d+ exit status$|^task: Failed to run`),
+	NewForm("error: ", `^error: (could not compile|aborting due|(doc)?test failed|\d+ targets? failed)`),
+	NewForm("Command failed", `^(Error: )?Command failed`),
+	NewForm("Found ", `^Found \d+ `),
+	NewForm(" issue", `^\d+ issues?[:.]`),
+	NewForm("failed", `^\W*(Tests?( Suites| Files)?:? +)?\d+ failed\b`),
+	NewForm("too many errors", `too many errors$`),
+}
+
+// GradeOf grades a [Bare] line by itself.
+func GradeOf(line string) Grade {
+	switch {
+	case isNoise(line):
+		return Noise
+	case anyFits(closings, line):
+		return Closing
+	case anyFits(diagnostics, line):
+		return Diagnostic
+	case anyFits(assertions, line):
+		return Assertion
+	case anyFits(testNames, line):
+		return TestName
+	case anyFits(messages, line):
+		return Message
+	case mentionsTrouble(line):
+		return Mention
+	}
+	return Plain
+}
+
+func isNoise(line string) bool {
+	text := strings.TrimSpace(line)
+	return !strings.ContainsFunc(text, unicode.IsLetter) || IsClientNote(text) ||
+		hasPrefix(text, "# ", "===", "Traceback ", `File "`, "at ", "raise ", "throw ", "assert ", "> ", "$ ", "ok ", "? ", "--- PASS", "--- SKIP", "✓", "✔", "warning", "Finished in ") ||
+		hasAny(text, ": warning", ": note: ")
+}
+
+func mentionsTrouble(line string) bool {
+	return hasAny(strings.ToLower(line), "error", "fail", "not found", "no such", "denied", "cannot", "can't", "could not", "couldn't", "unable to",
+		"invalid", "refused", "timed out", "unknown ", "unrecognized", "undefined", "missing", "rejected", "conflict", "killed", "not allowed", "not in ", "does not ")
+}
