@@ -8,6 +8,7 @@ import (
 	"lore/internal/system/project"
 	"lore/internal/text/diff"
 	"lore/internal/text/redact"
+	"lore/internal/text/visible"
 	"lore/internal/transcript"
 )
 
@@ -73,7 +74,7 @@ func prepareMessage(agent string, m *transcript.Message) preparedMessage {
 	case transcript.Tool:
 		prepareCall(m)
 	case transcript.Notice, transcript.Injected:
-		m.Text = clean(stripColours(m.Text))
+		m.Text = clean(visible.StripColours(m.Text))
 		if !m.IsCut {
 			m.Text = keepNotice.cut(m.Text)
 		}
@@ -115,9 +116,9 @@ func prepareCall(m *transcript.Message) {
 	default:
 		m.Text = keepToolText.cut(m.Text)
 	}
-	call.Output = clean(stripColours(call.Output))
+	call.Output = clean(visible.StripColours(call.Output))
 	keep := cutOutput(m)
-	call.Preview = keep.cut(clean(stripColours(call.Preview)))
+	call.Preview = keep.cut(clean(visible.StripColours(call.Preview)))
 }
 
 // clean drops NULs, at which other SQLite clients would end the text, and lore's own

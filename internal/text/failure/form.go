@@ -26,7 +26,8 @@ func (f Form) Fits(line string) bool {
 	return strings.Contains(line, f.Needle) && f.pattern().MatchString(line)
 }
 
-func anyFits(forms []Form, line string) bool {
+// AnyFits reports whether a line is of one of some forms.
+func AnyFits(forms []Form, line string) bool {
 	return slices.ContainsFunc(forms, func(f Form) bool { return f.Fits(line) })
 }
 

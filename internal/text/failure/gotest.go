@@ -9,8 +9,9 @@ import (
 // before it, after a line that names the test.
 
 var (
-	goTestMessage = NewForm(".go:", `^\s+\S+\.go:\d+:( |$)`)
-	goTestHeading = NewForm("=== ", `^=== (RUN|NAME|CONT) `)
+	goTestMessage    = NewForm(".go:", `^\s+\S+\.go:\d+:( |$)`)
+	goPackageFailure = NewForm("FAIL\t", `^FAIL\t\S+\t[\d.]+s$`)
+	goTestHeading    = NewForm("=== ", `^=== (RUN|NAME|CONT) `)
 )
 
 // goTestError returns why the test failed whose "--- FAIL" line is at that index, or else its name.
@@ -32,6 +33,7 @@ func goTestError(lines []string, at int, name Error) Error {
 		}
 	}
 	if chosen < 0 {
+		name.Grade = Culprit
 		return name
 	}
 	why := goMessageAt(said[chosen:])

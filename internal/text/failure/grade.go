@@ -16,6 +16,7 @@ const (
 	Mention                 // it has a word such as "cannot"
 	TestName                // a test that failed
 	Message                 // a program's error, which a test that passes may log too
+	Culprit                 // the Go test or package that failed, which outranks what the others logged
 	Assertion               // why a test failed
 	Diagnostic              // a compiler's or a linter's finding
 )
@@ -24,40 +25,47 @@ var diagnostics = []Form{
 	NewForm(".go:", `^(vet: )?\S+\.go:\d+(:\d+: |: .* \(\w+\)$)`),
 	NewForm(" error", `^\S+:\d+(:\d+)?:( fatal)? error\b`), // gcc, clang, javac, mypy
 	NewForm("error ", `(^|[ :])error (TS|CS|MSB|NU|NETSDK|FS|C|LNK)\d+:`),
-	NewForm(" - error: ", `:\d+:\d+ - error: `),                 // pyright
-	NewForm("error[", `^error\[[\w-]+\]`),                       // rustc, ty
-	NewForm(".py:", `^\S+\.py:\d+:\d+: [A-Z]+\d+:? `),           // flake8, pylint, ruff
-	NewForm(".rb:", `^\S+\.rb:\d+:\d+: [CWEFR]: `),              // rubocop
-	NewForm(" error ", `^\s+\d+:\d+\s+error\s`),                 // eslint
-	NewForm("[ERROR] ", `^\[ERROR\] \S+:\[\d+,\d+\] `),          // maven
-	NewForm("e: ", `^e: \S+\.kts?:`),                            // kotlinc
-	NewForm("undefined reference to", `undefined reference to`), // a linker
+	NewForm(" - error: ", `:\d+:\d+ - error: `),                             // pyright
+	NewForm("error[", `^error\[[\w-]+\]`),                                   // rustc, ty
+	NewForm(".py:", `^\S+\.py:\d+:\d+: [A-Z]+\d+:? `),                       // flake8, pylint, ruff
+	NewForm(".rb:", `^\S+\.rb:\d+:\d+: [CWEFR]: (\[Correctable|[^\[])`),     // rubocop
+	NewForm(" error ", `^\s+\d+:\d+\s+error\s`),                             // eslint
+	NewForm("[ERROR] ", `^\[ERROR\] \S+:\[\d+,\d+\] `),                      // maven
+	NewForm("e: ", `^e: \S+\.kts?:`),                                        // kotlinc
+	NewForm("undefined ", `undefined reference to|error: undefined symbol`), // a linker
 }
 
 var assertions = []Form{
-	NewForm("E  ", `^E {2,}\S`), // pytest
+	NewForm("E  ", `^E {2,}[^\s\[]`), // pytest
 	NewForm("Assert", `^\s*(\[ERROR\] )?([\w.]+\.)?Assertion(Failed)?Error\b|^\s*Assert\.\w+(\(\))? ([Ff]ail)`),
 	NewForm("assertion ", "^assertion (`.*` )?failed"),
 	NewForm("panic: ", `^panic: `),
+	NewForm("fatal error: ", `^fatal error: `),
 	NewForm("DATA RACE", `^WARNING: DATA RACE`),
 }
 
 var messages = []Form{
 	NewForm("rror", `^\s*(\S+: )?(\[\w+\] )?([\w.:]*Error|error)( \[\w+\])?: +\S|^level=error `),
-	NewForm("ERROR", `^(ERROR:|\S+ \[ERROR\]) `),
+	NewForm("ERROR", `^ERROR: `),
 	NewForm("Exception", `^\s*(Exception in thread .*|Unhandled exception\. |Caused by: )?[\w.]+Exception(: |$)`),
-	NewForm("fatal", `^fatal( error)?: `),
+	NewForm("fatal", `^fatal: `),
 	NewForm("Error)", `\([\w:]+Error\)$`), // ruby
 	NewForm("not found", `command not found|: not found$`),
 	NewForm("o such file", `^\S+: .*[Nn]o such file or directory`),
+	NewForm("eval", `^\(eval\):\S*\d+: |: eval: line \d+: `),
+	NewForm("CONFLICT", `^CONFLICT \(`),
 	NewForm("Segmentation fault", `Segmentation fault`),
 	NewForm("go: ", `^go: .*(cannot|no required|missing|not found|errors? |invalid|requires|updates to go.mod|no such|unknown)`),
 	NewForm("*** ", `^\S*make\S*: \*\*\* No `),
 	NewForm("Missing script", `Missing script`),
+	NewForm("***", `\*\*\*(Exception|Timeout)`), // ctest
+	NewForm("[", `^\[[A-Z]+_[A-Z_]+\] \S`),      // rolldown
+
 }
 
 var testNames = []Form{
-	NewForm("FAIL", `^\s*(--- FAIL: |FAIL: |FAILED \S+::|FAIL +\S+ > )|^test \S+ \.\.\. FAILED`),
+	NewForm("FAIL", `^\s*(--- FAIL: |=== FAIL: |FAIL: |FAILED \S+::|FAIL +\S+ > )|^test \S+ \.\.\. FAILED`),
+	NewForm("ERROR: ", `^ERROR: (\w+ \([\w.]+\)$|usage: )`),
 	NewForm("not ok", `^\s*not ok \d`),
 }
 
@@ -68,11 +76,17 @@ var closings = []Form{
 	NewForm("npm ", `^npm (ERR!|error) (code|errno|path|command|Lifecycle|workspace|location|A complete log)`),
 	NewForm("ELIFECYCLE", `ELIFECYCLE`),
 	NewForm("exit", `^exit status \d+$|^error: .*exit(ed with)? code \d+$|^error Command failed|returned \d+ exit status$|^task: Failed to run`),
-	NewForm("error: ", `^error: (could not compile|aborting due|(doc)?test failed|\d+ targets? failed)`),
+	NewForm("error: ", `^error: (could not compile|aborting due|(doc)?test failed|\d+ targets? failed)|error: 'test failed'`),
+	NewForm("uild", `^\W*Build failed|^error during build:$`),
+	NewForm("aborted!", `^rake aborted!`),
+	NewForm("DONE ", `^DONE \d`),
+	NewForm("× Some ", `× Some errors were emitted`),
 	NewForm("Command failed", `^(Error: )?Command failed`),
 	NewForm("Found ", `^Found \d+ `),
 	NewForm(" issue", `^\d+ issues?[:.]`),
 	NewForm("failed", `^\W*(Tests?( Suites| Files)?:? +)?\d+ failed\b`),
+	NewForm("Failed to import test", `^ImportError: Failed to import test module`),
+	NewForm("* ", `^\* \w+: \d+$`),
 	NewForm("too many errors", `too many errors$`),
 }
 
@@ -81,15 +95,17 @@ func GradeOf(line string) Grade {
 	switch {
 	case isNoise(line):
 		return Noise
-	case anyFits(closings, line):
+	case goPackageFailure.Fits(line):
+		return Culprit
+	case AnyFits(closings, line):
 		return Closing
-	case anyFits(diagnostics, line):
+	case AnyFits(diagnostics, line):
 		return Diagnostic
-	case anyFits(assertions, line):
+	case AnyFits(assertions, line):
 		return Assertion
-	case anyFits(testNames, line):
+	case AnyFits(testNames, line):
 		return TestName
-	case anyFits(messages, line):
+	case AnyFits(messages, line):
 		return Message
 	case mentionsTrouble(line):
 		return Mention
@@ -97,14 +113,19 @@ func GradeOf(line string) Grade {
 	return Plain
 }
 
+var (
+	quotedSource = NewForm("|", `^(\d+ )?\|`)
+	heading      = NewForm(" ", `^(---|===) .* (---|===)$`)
+)
+
 func isNoise(line string) bool {
 	text := strings.TrimSpace(line)
-	return !strings.ContainsFunc(text, unicode.IsLetter) || IsClientNote(text) ||
-		hasPrefix(text, "# ", "===", "Traceback ", `File "`, "at ", "raise ", "throw ", "assert ", "> ", "$ ", "ok ", "? ", "--- PASS", "--- SKIP", "✓", "✔", "warning", "Finished in ") ||
-		hasAny(text, ": warning", ": note: ")
+	return !strings.ContainsFunc(text, unicode.IsLetter) || IsClientNote(text) || strings.HasSuffix(text, " generated.") ||
+		hasPrefix(text, "# ", "====", "=== RUN", "=== NAME", "=== CONT", "=== PAUSE", "Traceback ", `File "`, "at ", "raise ", "throw ", "assert ", "> ", "$ ", "ok ", "? ", "--- PASS", "--- SKIP", "✓", "✔", "warning", "npm warn", "npm WARN", "Finished in ") && !strings.Contains(text, "no tests ran") ||
+		hasAny(text, ": warning", ": note: ") && !strings.Contains(text, "error: ") || quotedSource.Fits(text) || heading.Fits(text)
 }
 
 func mentionsTrouble(line string) bool {
 	return hasAny(strings.ToLower(line), "error", "fail", "not found", "no such", "denied", "cannot", "can't", "could not", "couldn't", "unable to",
-		"invalid", "refused", "timed out", "unknown ", "unrecognized", "undefined", "missing", "rejected", "conflict", "killed", "not allowed", "not in ", "does not ")
+		"invalid", "refused", "timed out", "unknown ", "unrecognized", "undefined", "missing", "rejected", "conflict", "killed", "not allowed", "not in ", "does not ", "don't know", "no test", "issues found")
 }

@@ -30,7 +30,8 @@ func Find(output string) Error {
 		if line == "" {
 			continue
 		}
-		if found := errorAt(lines, i); best.Lines == nil || found.Grade > best.Grade {
+		// With no word of trouble to go by, a program's last words are likeliest to say what stopped it.
+		if found := errorAt(lines, i); best.Lines == nil || found.Grade > best.Grade || found.Grade == Plain && best.Grade == Plain {
 			best = found
 		}
 		if best.Grade == Diagnostic {
@@ -50,7 +51,11 @@ var leadIns = []Form{
 	NewForm("]:", `^\S+#\S+ \[\S+:\d+\]:$`),              // minitest
 	NewForm(": Failure", `^\S+:\d+: Failure$`),           // GoogleTest
 	NewForm("Error Message:", `^\s*Error Message:$`),     // dotnet test
-	NewForm("<<< ", `<<< (FAILURE|ERROR)!$`),             // maven
+	NewForm("error: |-", `^\s*error: \|-$`),              // node --test
+	NewForm("━━", `^\S+(:\d+:\d+ \S+| format) .*━━`),     // biome
+	NewForm("CMake Error", `^CMake Error at .*:$`),
+	NewForm("What went wrong", `^\* What went wrong:`), // gradle
+	NewForm("<<< ", `<<< (FAILURE|ERROR)!$`),           // maven
 }
 
 // arrow gives the place of the finding on the line above, for rustc and ruff.
@@ -60,12 +65,15 @@ func errorAt(lines []string, i int) Error {
 	line, after := lines[i], lines[i+1:]
 	found := Error{Headline: line, Grade: GradeOf(line), Lines: []string{line}}
 	switch {
-	case found.Grade == TestName && strings.Contains(line, "--- FAIL: "):
+	case found.Grade == TestName && hasAny(line, "--- FAIL: ", "=== FAIL: "):
 		return goTestError(lines, i, found)
-	case anyFits(leadIns, line):
+	case AnyFits(leadIns, line):
 		if why := paragraph(after); len(why) > 0 {
 			return Error{Headline: strings.Join(why, " "), Grade: Assertion, Lines: append(found.Lines, why...)}
 		}
+	case strings.HasPrefix(line, "error: expect("): // bun
+		found.Lines = append(found.Lines, paragraph(after)...)
+		found.Headline, found.Grade = strings.Join(found.Lines, " "), Assertion
 	case found.Grade != Noise && len(after) > 0 && arrow.Fits(after[0]):
 		found.Grade, found.Lines = Diagnostic, append(found.Lines, after[0])
 	}
@@ -79,8 +87,8 @@ func paragraph(lines []string) (text []string) {
 		if line == "" {
 			continue
 		}
-		isSource := strings.Contains(line, " | ") || hasPrefix(strings.TrimSpace(line), "note: ", "Stack Trace", "[ ")
-		if len(text) == mostLines || isSource || GradeOf(line) <= Closing || anyFits(leadIns, line) {
+		isOver := hasPrefix(strings.TrimSpace(line), "note: ", "Stack Trace", "[ ", "code: ", "* Try")
+		if len(text) == mostLines || isOver || GradeOf(line) <= Closing || AnyFits(leadIns, line) {
 			break
 		}
 		text = append(text, line)

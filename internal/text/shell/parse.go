@@ -43,6 +43,7 @@ func parse(script string) reading {
 			}
 			continue
 		}
+		w.text = rest[:end]
 		w.list(statements, position{setsStatus: end == len(rest) && len(script) <= maxScript, mayStop: true})
 		if end == len(rest) {
 			break

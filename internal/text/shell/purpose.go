@@ -35,9 +35,11 @@ func among(words, word string) bool {
 const (
 	// checkers test, build or lint whatever their arguments are.
 	checkers = " pytest unittest tox nox mypy pyright ruff flake8 pylint ty jest vitest mocha playwright cypress nextest tsc eslint biome rspec rubocop phpunit phpstan" +
-		" make ninja cmake ctest bazel gradle gradlew mvn mvnw sbt xcodebuild msbuild golangci-lint staticcheck shellcheck gcc g++ clang cc rustc javac "
+		" make ninja cmake ctest bazel gradle gradlew mvn mvnw sbt xcodebuild msbuild golangci-lint staticcheck shellcheck gcc g++ clang clang++ cc c++ rustc javac" +
+		" gotestsum govulncheck black prettier basedpyright pre-commit oxlint stylelint vue-tsc tsgo ava standardrb meson kotlinc hadolint actionlint "
 	// runners do what an argument names.
-	runners = " go cargo npm pnpm yarn bun deno npx bunx node uv uvx poetry pipenv hatch pdm python python3 bundle rake rails mix dotnet swift zig just mise task sh bash flutter dart php composer stack cabal lein sbt "
+	runners = " go cargo npm pnpm yarn bun deno npx bunx node uv uvx poetry pipenv hatch pdm python python3 bundle rake rails mix dotnet swift zig just mise task sh bash flutter dart php composer stack cabal lein" +
+		" ruby vite next turbo nx ng astro mage "
 	// wrappers run whatever follows their own arguments.
 	wrappers   = " docker docker-compose podman nix nix-shell kubectl ssh xvfb-run direnv "
 	checkWords = " test tests spec build check checks lint typecheck compile vet clippy verify ci e2e "
@@ -59,14 +61,22 @@ func namesCheck(word string) bool {
 // IsCheck reports whether a command runs tests, a build or a linter.
 func (p Part) IsCheck() bool {
 	switch {
+	case slices.ContainsFunc(p.Args, func(arg string) bool {
+		return among(" --help --version --collect-only --markers --list --dry-run ", arg)
+	}):
+		return false
 	case p.Program != "test" && namesCheck(p.Program):
 		return true
 	case among(runners, p.Program):
 		const firstFew = 3 // as in uv run pytest
 		installs := len(p.Args) > 0 && among(" install add i get remove ", p.Args[0])
-		return !installs && slices.ContainsFunc(p.Args[:min(len(p.Args), firstFew)], namesCheck)
+		return !installs && slices.ContainsFunc(p.Args[:min(len(p.Args), firstFew)], func(arg string) bool {
+			isProgramText := strings.ContainsAny(arg, " \n(") && !among(" sh bash ", p.Program) // as after python -c
+			return !isProgramText && namesCheck(arg)
+		})
 	case among(wrappers, p.Program):
-		return slices.ContainsFunc(p.Args, namesCheck)
+		onlyAsks := len(p.Args) > 0 && among(" images ps logs inspect rm rmi pull push get describe ", p.Args[0])
+		return !onlyAsks && slices.ContainsFunc(p.Args, namesCheck)
 	}
 	return false
 }

@@ -21,6 +21,12 @@ type Part struct {
 	IsHidden bool     // the script's exit code does not say how it ended
 	View     View
 
+	// Source is the command as it was typed, without its redirections.
+	Source string
+
+	// SaysOnSuccess is what the script echoes only if the command passes, as in make && echo built.
+	SaysOnSuccess string
+
 	isHelper bool // it reads a pipe, or its output is substituted into another command
 }
 
@@ -49,6 +55,9 @@ func isProgram(word string) bool {
 // partOf finds the program among a command's words, if there is one.
 func partOf(words []string) (Part, bool) {
 	i := slices.IndexFunc(words, isProgram)
+	if i == 2 && words[0] == "command" && words[1] == "-v" {
+		return Part{Program: "which", Args: words[i:], Text: strings.Join(words, " ")}, true
+	}
 	if i < 0 {
 		return Part{}, false
 	}

@@ -12,8 +12,8 @@ import (
 type View struct {
 	IsPiped bool
 
-	// FirstLines is how many lines a head lets through, or 0 if there is none.
-	FirstLines int
+	// FirstLines and LastLines are how many lines a head or a tail lets through, or 0 if there is none.
+	FirstLines, LastLines int
 
 	// IsSelected says that a grep picks some of the lines.
 	IsSelected bool
@@ -35,9 +35,11 @@ func (v View) through(filter Part) View {
 	v.IsPiped = true
 	v.MayDropFailure = v.MayDropFailure || filter.View.MayDropFailure
 	switch filter.Program {
-	case "tail", "tee", "cat", "cut", "tr", "sort", "uniq", "less", "fold", "ts":
+	case "tail":
+		v.LastLines = linesOf(filter.Args)
+	case "tee", "cat", "cut", "tr", "sort", "uniq", "less", "fold", "ts":
 	case "head":
-		if lines := linesOfHead(filter.Args); lines == 0 {
+		if lines := linesOf(filter.Args); lines == 0 {
 			v.MayDropFailure = true
 		} else if v.FirstLines == 0 || lines < v.FirstLines {
 			v.FirstLines = lines
@@ -56,8 +58,8 @@ func (v View) through(filter Part) View {
 	return v
 }
 
-// linesOfHead reads head -20, -n 20 or -n20. It returns 0 for a count of bytes.
-func linesOfHead(args []string) int {
+// linesOf reads head's or tail's -20, -n 20 or -n20. It returns 0 for a count of bytes.
+func linesOf(args []string) int {
 	const usual = 10
 	if len(args) == 0 {
 		return usual

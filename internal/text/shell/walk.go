@@ -24,6 +24,7 @@ type options struct{ errexit, pipefail bool }
 type walker struct {
 	reading
 	options
+	text string // that was parsed
 }
 
 func (w *walker) list(statements []*syntax.Stmt, at position) {
@@ -59,7 +60,7 @@ func (w *walker) statement(s *syntax.Stmt, at position) {
 	case *syntax.TimeClause:
 		w.within(command, at)
 	case *syntax.DeclClause:
-		w.add([]string{command.Variant.Value}, at)
+		w.add(command, []string{command.Variant.Value}, at)
 		w.within(command, at.hidden())
 	default: // what is in a condition, a loop or a function may have run any number of times
 		w.within(command, at.hidden())
@@ -90,9 +91,38 @@ func (w *walker) binary(command *syntax.BinaryCmd, at position) {
 	w.statement(command.X, left)
 	next := len(w.parts)
 	w.statement(command.Y, right)
-	if isPipe := command.Op == syntax.Pipe || command.Op == syntax.PipeAll; isPipe && next < len(w.parts) {
-		passThrough(w.parts[first:next], w.parts[next])
+	if next == len(w.parts) {
+		return
 	}
+	switch before, after := w.parts[first:next], w.parts[next]; {
+	case command.Op == syntax.Pipe || command.Op == syntax.PipeAll:
+		passThrough(before, after)
+	case command.Op == syntax.AndStmt && after.Program == "echo" && isChainOfCalls(command.X):
+		for i := range before {
+			before[i].SaysOnSuccess = strings.Join(after.Args, " ")
+		}
+	}
+}
+
+// isChainOfCalls reports whether a statement is a few plain commands joined by &&, so that it passes
+// only if each does.
+func isChainOfCalls(s *syntax.Stmt) bool {
+	const longest = 20
+	isCall := func(s *syntax.Stmt) bool {
+		_, ok := s.Cmd.(*syntax.CallExpr)
+		return ok && !s.Negated
+	}
+	for range longest {
+		chain, isBinary := s.Cmd.(*syntax.BinaryCmd)
+		if !isBinary {
+			return isCall(s)
+		}
+		if chain.Op != syntax.AndStmt || !isCall(chain.Y) {
+			return false
+		}
+		s = chain.X
+	}
+	return false
 }
 
 func (w *walker) call(call *syntax.CallExpr, at position) {
@@ -106,11 +136,11 @@ func (w *walker) call(call *syntax.CallExpr, at position) {
 			words = append(words, word)
 		}
 	}
-	w.add(words, at)
+	w.add(call, words, at)
 	w.within(call, at.hidden())
 }
 
-func (w *walker) add(words []string, at position) {
+func (w *walker) add(node syntax.Node, words []string, at position) {
 	part, ok := partOf(words)
 	if !ok {
 		return
@@ -118,6 +148,9 @@ func (w *walker) add(words []string, at position) {
 	isReported := at.setsStatus || at.mayStop && w.errexit
 	part.IsHidden = !isReported
 	part.isHelper = at.isHelper
+	if start, end := int(node.Pos().Offset()), int(node.End().Offset()); start < end && end <= len(w.text) {
+		part.Source = w.text[start:end]
+	}
 	w.parts = append(w.parts, part)
 	if part.Program == "set" {
 		w.set(part.Args)

@@ -12,24 +12,24 @@ import (
 
 // A reading is what the lines of an output come to.
 type reading struct {
-	lines       int  // that the command printed
-	isCut       bool // some lines are not there to be counted
-	hasFailure  bool // a tool summed up with one
-	hasFinding  bool // a compiler's error or a failed test, with no pass after it
-	hasError    bool // a program's error, with no pass after it
-	hasMention  bool // a word of trouble, with no pass after it
-	passes      int
-	hasPartPass bool
-	deciding    string // the last line that summed up
+	lines        int  // that the command printed
+	isCut        bool // some lines are not there to be counted
+	saysAnything bool // more than banners and warnings
+	hasFailure   bool // a tool summed up with one
+	hasFinding   bool // a compiler's error or a count of failures, with no pass after it
+	hasError     bool // a program's error, with no pass after it
+	hasMention   bool // a word of trouble, with no pass after it
+	passes       int
+	hasPartPass  bool
+	deciding     string // the last line that summed up
 }
+
+var stackFrame = failure.NewForm(" at ", `^\s+at .*:\d+:\d+\)?( \{)?$`)
 
 // read goes through an output. Of several checks in one script, the pass of one says nothing of what
 // another found.
 func read(output string, isOneCheck bool) reading {
 	r := reading{isCut: strings.Contains(output, diff.CutMark)}
-	fits := func(forms []failure.Form, line string) bool {
-		return slices.ContainsFunc(forms, func(f failure.Form) bool { return f.Fits(line) })
-	}
 	failing, passing, partPassing := within(output, failures), within(output, passes), within(output, partPasses)
 	ranUnittest := false
 	for line := range strings.Lines(strings.TrimSpace(output)) {
@@ -40,19 +40,21 @@ func read(output string, isOneCheck bool) reading {
 		r.lines++
 		ranUnittest = ranUnittest || unittestRan.Fits(line)
 		switch {
-		case fits(failing, line):
+		case failure.AnyFits(failing, line):
 			r.hasFailure, r.deciding = true, line
 			return r
-		case fits(partPassing, line):
+		case failure.AnyFits(partPassing, line):
 			r.hasPartPass, r.hasError, r.hasMention = true, false, false
-		case fits(otherFailures, line):
-			r.hasError, r.deciding = true, line
-		case fits(passing, line), fits(otherPasses, line), ranUnittest && unittestOK.Fits(line):
+		case failure.AnyFits(otherFailures, line):
+			r.hasFinding, r.deciding = true, line
+		case failure.AnyFits(passing, line), failure.AnyFits(otherPasses, line), ranUnittest && unittestOK.Fits(line):
 			r.passes++
 			r.hasError, r.hasMention, r.deciding = false, false, line
 			r.hasFinding = r.hasFinding && !isOneCheck
+		case stackFrame.Fits(line):
+			r.hasError = true
 		default:
-			r.add(failure.GradeOf(line))
+			r.add(line)
 		}
 	}
 	return r
@@ -68,11 +70,13 @@ func within(output string, forms []failure.Form) (found []failure.Form) {
 	return found
 }
 
-func (r *reading) add(grade failure.Grade) {
+func (r *reading) add(line string) {
+	grade := failure.GradeOf(line)
+	r.saysAnything = r.saysAnything || grade != failure.Noise
 	switch grade {
 	case failure.Diagnostic:
 		r.hasFinding = true
-	case failure.Assertion, failure.Message, failure.TestName:
+	case failure.Assertion, failure.Culprit, failure.Message, failure.TestName:
 		r.hasError = true
 	case failure.Mention, failure.Closing:
 		r.hasMention = true
@@ -97,55 +101,93 @@ func ofChecks(script shell.Script, hidden []shell.Part, output string) Verdict {
 		return printed
 	}
 	r := read(output, len(script.Work()) == 1)
-	isEndShown := !strings.HasPrefix(output, "Output too large") && !slices.ContainsFunc(hidden, func(check shell.Part) bool {
-		first := check.View.FirstLines
-		return first > 0 && (r.lines >= first || r.isCut)
-	})
-	wouldShowFailure := isEndShown && !slices.ContainsFunc(hidden, func(check shell.Part) bool { return check.View.MayDropFailure })
-	isSelected := slices.ContainsFunc(hidden, func(check shell.Part) bool { return check.View.IsSelected })
-	allAnnounce := !slices.ContainsFunc(hidden, func(check shell.Part) bool { return !announcesFailure(check) })
-	hasPass := r.passes > 0 || r.hasPartPass
-	switch {
-	case r.hasFailure, r.hasFinding:
+	if r.hasFailure || r.hasFinding {
 		return FailedByOutput
-	// A test that passes may log an error. Only the end of the run can tell.
-	case r.hasError && isEndShown && !(hasPass && allAnnounce) && script.EndsInWork():
-		return FailedByOutput
-	case r.hasError && !(hasPass && allAnnounce):
+	}
+	every := func(test func(shell.Part) bool) bool {
+		return !slices.ContainsFunc(hidden, func(check shell.Part) bool { return !test(check) })
+	}
+	// A test that passes may log an error, and one that fails may follow many that pass.
+	isEndShown := every(func(c shell.Part) bool { return onlyPrintsErrors(c) || !r.mayFill(c.View.FirstLines) }) && !strings.HasPrefix(output, "Output too large")
+	if !isEndShown {
 		return Unknown
-	case r.passes >= len(hidden), wouldShowFailure && hasPass:
+	}
+	wouldShowFailure := every(func(c shell.Part) bool { return !c.View.MayDropFailure })
+	isWhole := wouldShowFailure && every(func(c shell.Part) bool { return !c.View.IsSelected && !r.mayFill(c.View.LastLines) })
+	hasPass := r.passes >= len(hidden) || wouldShowFailure && (r.passes > 0 || r.hasPartPass)
+	switch {
+	case hasPass && r.hasError && !every(func(c shell.Part) bool { return !among(quietRunners, c) }):
+		return Unknown // the error may be that of the script's next step
+	case hasPass:
 		return PassedByOutput
-	// A check that fails says so, and some always say it in words that are listed.
-	case wouldShowFailure && !isSelected && (r.lines == 0 || allAnnounce && !r.hasMention):
+	case wouldShowFailure && every(func(c shell.Part) bool { return among(announcers, c) && !c.View.IsSelected }) && !r.isOnlyAnError():
 		return PassedByOutput
+	case r.hasError && script.EndsInWork():
+		return FailedByOutput
+	case isWhole && !r.hasError && (!r.saysAnything || !r.hasMention && every(func(c shell.Part) bool { return among(compilers, c) })):
+		return PassedByOutput // a check that fails says so
 	}
 	return Unknown
 }
 
-// announcesFailure reports whether a check ends every failure with a line of signs.go, or a diagnostic.
-func announcesFailure(check shell.Part) bool {
-	const programs = " go golangci-lint cargo rustc tsc gcc g++ cc clang javac mvn mvnw gradle gradlew dotnet make cmake ninja ctest mise just task rake pnpm "
+// mayFill reports whether a head or a tail of that many lines may have left some out. Clients trim
+// blank lines from both ends.
+func (r reading) mayFill(limit int) bool {
+	const blankLines = 3
+	return limit > 0 && r.lines > 0 && (r.isCut || r.lines+blankLines >= limit)
+}
+
+// onlyPrintsErrors reports whether a check's first lines would show its failure.
+func onlyPrintsErrors(check shell.Part) bool {
+	return check.Program == "tsc" || check.Program == "go" && (check.Args[0] == "build" || check.Args[0] == "vet")
+}
+
+// isOnlyAnError reports whether a program refused to start, as over a wrong flag.
+func (r reading) isOnlyAnError() bool {
+	const fewLines = 3
+	return r.lines <= fewLines && (r.hasError || r.hasMention)
+}
+
+const (
+	// announcers end every failure with a line of signs.go, so a run without one has passed.
+	announcers = " make mise just task rake pnpm ninja ctest mvn mvnw gradle gradlew "
+
+	// compilers put every failure in a form that the package failure knows.
+	compilers = " go golangci-lint cargo rustc tsc gcc g++ cc c++ clang clang++ javac dotnet cmake "
+
+	// quietRunners may add nothing of their own when a step of their script fails.
+	quietRunners = " npm yarn bun sh bash "
+)
+
+func among(programs string, check shell.Part) bool {
 	return strings.Contains(programs, " "+check.Program+" ")
 }
 
-// ofPrintedExits goes by the exit codes that a script printed, if it printed each hidden one.
+// ofPrintedExits goes by what a script printed of the exit codes that it hid, as in
+// make > log; echo "exit=$?" or make && echo built; ls.
 func ofPrintedExits(script shell.Script, output string) Verdict {
+	if !script.HidesFailure() {
+		return Unknown
+	}
 	result := PassedByExit
 	for i, part := range script.Parts {
 		if !part.IsHidden || !part.IsCheck() {
 			continue
 		}
+		if part.SaysOnSuccess != "" && strings.Contains("\n"+output+"\n", "\n"+part.SaysOnSuccess+"\n") {
+			continue
+		}
 		label, isPrinted := script.ExitLabel(i)
-		codes := numbersAfter(label, output)
-		switch {
-		case !isPrinted || len(codes) == 0 || label == "" && len(codes) > 1:
+		if !isPrinted {
 			result = Unknown
-		case slices.Max(codes) > 0:
+			continue
+		}
+		codes := numbersAfter(label, output)
+		if len(codes) == 0 || label == "" && len(codes) > 1 {
+			result = Unknown
+		} else if slices.Max(codes) > 0 {
 			return FailedByExit
 		}
-	}
-	if !script.HidesFailure() {
-		return Unknown
 	}
 	return result
 }
@@ -180,8 +222,9 @@ func ofOtherWork(script shell.Script, output string) Verdict {
 		return Unknown
 	}
 	for _, line := range lines[max(0, len(lines)-lastLines):] {
+		line = failure.Bare(line)
 		isQuoted := strings.HasPrefix(line, " ") || strings.HasPrefix(line, "\t")
-		if !isQuoted && failure.GradeOf(failure.Bare(line)) >= failure.Message {
+		if failure.AnyFits(failures, line) || !isQuoted && failure.GradeOf(line) >= failure.Message {
 			return FailedByOutput
 		}
 	}

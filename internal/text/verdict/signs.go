@@ -11,6 +11,7 @@ var form = failure.NewForm
 var failures = []failure.Form{
 	// Go
 	form("FAIL", `^(FAIL(\t|$| +\S+ +([\d.]+s|\[.* failed\])$)|\s*--- FAIL: \S+ \()`),
+	form(`"Action":"fail"`, `^\{"Time":`),
 	form(" issue", `^[1-9]\d* issues?[:.]$`),
 	form("DONE ", `^DONE \d+ tests?.*, \d+ (failure|error)`),
 
@@ -21,21 +22,24 @@ var failures = []failure.Form{
 	form("fail ", `^(#|ℹ) fail [1-9]`),
 	form("Errors ", `^\s*Errors +[1-9]\d* errors?$`),
 	form(" problem", `^\W+\d+ problems? \([1-9]`),
-	form("ESLint", `^ESLint found too many warnings|^Oops! Something went wrong`),
-	form("Code style issues", `Code style issues found`),
-	form("Jest: ", `^Jest: .*coverage threshold`),
+	form("ESLint", `^ESLint (found too many warnings|couldn.t find)`),
+	form("Oops! ", `^Oops! Something went wrong`),
+	form("Code style issues", `^Code style issues found`),
+	form("Jest: ", `^Jest: .*threshold`),
 	form("No test", `^No tests? (files )?found, exiting with code 1`),
 	form("uild", `^error during build:|^\W*Build (failed|error occurred)`),
 	form("Failed to compile", `^Failed to compile`),
 
 	// Python
 	form(" in ", `^=* ?(\d+ \w+, )*[1-9]\d* (failed|errors?)(, \d+ \w+)* in [\d.]+ ?s`),
-	form("no tests ran", `^=* ?no tests ran in `),
+	form("no tests ", `^=* ?no tests (ran|collected.*) in `),
+	form("deselected", `^=* ?\d+ deselected in `),
 	form("FAILED (", `^FAILED \((failures|errors)=`),
 	form("FAIL Required", `^FAIL Required test coverage`),
 	form("Found ", `^Found [1-9]\d* (errors?|diagnostics?)(\.$|$| in | \(\d+ fixed, [1-9])`),
 	form(" error", `^[1-9]\d* errors?(, \d+ warnings?.*| generated\.)?$`),
-	form("would be reformatted", `^[1-9]\d* files? would be reformatted`),
+	form(" would ", `^(.*, )?[1-9]\d* files? would (be reformatted|fail to reformat)`),
+	form("invalid-syntax", `^invalid-syntax: `),
 	form("evaluation failed", `^\s*evaluation failed :\(`),
 	form("..Failed", `^\S.*\.\.\.Failed$`), // pre-commit
 
@@ -66,6 +70,10 @@ var failures = []failure.Form{
 	form("ninja: ", `^ninja: (build stopped|error)`),
 	form("CMake Error", `^CMake Error`),
 	form("exit", `: error: (ld returned|linker command failed)`),
+
+	// The shell
+	form("not found", `^\S*(sh|\(eval\)):.*(command not found|\d: \S+: not found$)`),
+	form("eval", `^\(eval\):\d+: parse error|: eval: line \d+: syntax error`),
 
 	// Task runners
 	form("*** ", `^\S*make\S*: \*\*\* `),
@@ -129,6 +137,8 @@ var partPasses = []failure.Form{
 	form("Tests run: ", `Tests run: \d+, Failures: 0, Errors: 0`),
 	form("Passed!", `^\s*Passed! +- `),
 	form("Built target", `^\[100%\] Built target`),
+	form("Done in ", `^(✨ +)?Done in [\d.]+s`),
+	form("[100%]", `^[.sx]+ +\[100%\]$`),
 	form("..Passed", `^\S.*\.\.\.Passed$`),
 }
 

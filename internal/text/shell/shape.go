@@ -1,0 +1,156 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A Shape is a command's words, sorted by what they do. Two runs of "the same command" have one name,
+// and differ in the rest.
+type Shape struct {
+	Name      []string // the program, and its subcommands or task
+	Settings  []string // its flags, with the variables and prefixes before it
+	Paths     []string // files and packages
+	Selectors []string // the values of flags that pick tests by name, or leave some out
+	Others    []string // messages, numbers and hashes
+}
+
+const (
+	selectorFlags = " -run -bench -skip -k -t --testNamePattern --test-name-pattern --filter --grep -g --tests -Dtest -R --deselect --ignore --exclude "
+	messageFlags  = " -m -am --message --body --title --notes --description "
+
+	// valueFlags take a number that says nothing of what is run.
+	valueFlags = " -count -timeout --timeout --maxfail "
+	// quietFlags only change how much is printed, or how long it may take.
+	quietFlags = " -v -vv -q -qq -s -x --verbose --quiet --silent --tb --no-header --color --no-color --nocapture -- " + valueFlags
+
+	interpreters = " sh bash zsh python python3 node ruby perl php deno bun tsx ts-node "
+)
+
+// Shape sorts a command's words.
+func (p Part) Shape() Shape {
+	s := Shape{Name: []string{p.Program}}
+	for word := range strings.FieldsSeq(p.Text) {
+		if isProgram(word) {
+			break
+		}
+		s.Settings = append(s.Settings, word)
+	}
+	for i := 0; i < len(p.Args); i++ {
+		arg := p.Args[i]
+		flag, value, hasValue := strings.Cut(arg, "=")
+		takesText := among(messageFlags, flag) && !among(interpreters+" pytest ", p.Program)
+		takesSelector := among(selectorFlags, flag) && p.IsCheck() && !among(wrappers, p.Program)
+		if !hasValue && i+1 < len(p.Args) && (takesText || takesSelector || among(valueFlags, flag)) {
+			i++
+			value = p.Args[i]
+		}
+		switch {
+		case takesSelector:
+			s.Selectors = append(s.Selectors, flag+" "+value)
+		case takesText:
+			s.Settings, s.Others = append(s.Settings, flag), append(s.Others, value)
+		case among(valueFlags, flag):
+			s.Settings = append(s.Settings, flag+"="+value)
+		default:
+			s.add(arg, p.Program)
+		}
+	}
+	return s
+}
+
+func (s *Shape) add(arg, program string) {
+	isScript := among(interpreters, program) && len(s.Name) == 1 && len(s.Paths) == 0 && isPath(arg)
+	switch {
+	case strings.ContainsAny(arg, " \n$") || isNumberOrHash(arg):
+		s.Others = append(s.Others, arg)
+	case arg[0] == '-':
+		s.Settings = append(s.Settings, arg)
+	case isScript:
+		s.Name = append(s.Name, path.Base(arg))
+	case isPath(arg):
+		s.Paths = append(s.Paths, arg)
+	default:
+		s.Name = append(s.Name, arg)
+	}
+}
+
+func isPath(arg string) bool {
+	extension := strings.TrimPrefix(path.Ext(arg), ".")
+	hasExtension := extension != "" && len(extension) <= len("json") && !isNumberOrHash(extension)
+	return arg == "." || arg == ".." || hasExtension || strings.ContainsAny(arg, `/\`)
+}
+
+func isNumberOrHash(word string) bool {
+	const shortestHash = 7
+	return strings.Trim(word, "0123456789") == "" || len(word) >= shortestHash && strings.Trim(word, "0123456789abcdef") == ""
+}
+
+// Kind is equal for two commands that differ only in their paths, their messages, or the names of the
+// tests that they pick.
+func (s Shape) Kind() string {
+	words := slices.Concat(s.Name, slices.Sorted(slices.Values(s.Settings)))
+	for _, selector := range s.Selectors {
+		flag, _, _ := strings.Cut(selector, " ")
+		words = append(words, flag)
+	}
+	return strings.Join(words, " ")
+}
+
+// Covers reports whether a check does all that another does, so that its passing answers the other's
+// failure: go test ./... covers go test -v -run Cart ./shop.
+func (s Shape) Covers(other Shape) bool {
+	hasAll := func(all, some []string) bool {
+		return !slices.ContainsFunc(some, func(word string) bool { return !slices.Contains(all, word) })
+	}
+	picksAsMany := len(s.Selectors) == 0 || len(other.Selectors) > 0 && hasAll(s.picked(), other.picked())
+	return slices.Equal(s.Name, other.Name) && hasAll(s.Telling(), other.Telling()) && picksAsMany && s.coversPaths(other)
+}
+
+// Telling returns the settings that may change how a command ends.
+func (s Shape) Telling() []string {
+	return slices.DeleteFunc(slices.Clone(s.Settings), func(setting string) bool {
+		flag, _, _ := strings.Cut(setting, "=")
+		return among(quietFlags, flag) || slices.Contains(prefixes, flag) || isNumberOrHash(flag)
+	})
+}
+
+// picked returns the alternatives of the selectors, as in -run 'Cart|Order'.
+func (s Shape) picked() (names []string) {
+	for _, selector := range s.Selectors {
+		flag, value, _ := strings.Cut(selector, " ")
+		for name := range strings.SplitSeq(value, "|") {
+			names = append(names, flag+" "+name)
+		}
+	}
+	return names
+}
+
+func (s Shape) coversPaths(other Shape) bool {
+	if len(s.Paths) == 0 { // most tools then take everything, and Go the folder that it is in
+		return s.Name[0] != "go" || len(other.Paths) == 0
+	}
+	paths := other.Paths
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	return !slices.ContainsFunc(paths, func(inner string) bool {
+		return !slices.ContainsFunc(s.Paths, func(outer string) bool { return holdsPath(outer, inner, s.Name[0] == "go") })
+	})
+}
+
+// holdsPath allows for Go, in which a folder means only itself unless it ends in "/...".
+func holdsPath(outer, inner string, isGo bool) bool {
+	outer, inner = path.Clean(outer), path.Clean(inner)
+	if outer == inner {
+		return true
+	}
+	if isGo && path.Base(outer) != "..." {
+		return false
+	}
+	if isGo {
+		outer = path.Dir(outer)
+	}
+	return outer == "." || inner == outer || strings.HasPrefix(inner, outer+"/") || strings.HasPrefix(inner, outer+"::")
+}
