@@ -287,7 +287,8 @@ func TestASubagentOpensUnderItsCall(t *testing.T) {
 			b.do(chromedp.Navigate(page))
 			b.click(".message + .nested summary")
 			b.sees(".nested[open] strong", "quokka")
-			b.sees(".nested + .compaction", "Context compacted")
+			b.sees(".nested + .report", "done")
+			b.sees(".report + .compaction", "Context compacted")
 		}
 		b.open("/search?q=quokka")
 		b.click("[data-list] a")

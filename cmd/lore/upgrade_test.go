@@ -17,9 +17,11 @@ import (
 // became of them: kept, archived, swept, imported and forgotten. Each has a password that the release
 // did not mask, and a dismissed dead end whose diff is drawn differently now. export/ has all five,
 // and forks/ has a later fork of each of the three that are gone from disk.
-func releasedHome(t *testing.T) storedHome {
+func releasedHome(t *testing.T) storedHome { return unzippedHome(t, "testdata/upgrade/1.zip") }
+
+func unzippedHome(t *testing.T, path string) storedHome {
 	h := storedHome{t, t.TempDir()}
-	files, err := zip.OpenReader("testdata/upgrade/1.zip")
+	files, err := zip.OpenReader(path)
 	h.check(err)
 	defer files.Close()
 	h.check(os.CopyFS(h.dir, files))
@@ -74,6 +76,25 @@ func TestAnUpgradeLosesNothingAndCountsNothingTwice(t *testing.T) {
 	h.expectRows("SELECT count(*) FROM messages", "27")
 	if h.storeHas(missedPassword) || h.storeHas("A private matter") {
 		t.Error("the store has a password, or what was forgotten")
+	}
+}
+
+// testdata/upgrade/1-reports.zip is another home of the first release, with two sessions that are gone
+// from disk: archived and swept. Each has a report in a call's result, which the release cut, and one
+// in a notification. export/ has both, and forks/ has a fork of swept.
+func TestAnUpgradeFindsTheReportsThatTheReleaseCut(t *testing.T) {
+	const counts = "SELECT session_id, count(*), sum(type = 'report'), sum(text LIKE '%middle%') FROM messages GROUP BY 1"
+	h := unzippedHome(t, "testdata/upgrade/1-reports.zip")
+	h.lore("index")
+	h.expectRows(counts, "archived,7,2,2", "swept,5,0,0")
+	h.lore("import", "export")
+	h.expectRows(counts, "archived,7,2,2", "swept,5,0,0")
+
+	h.check(os.CopyFS(h.path(".claude/projects/-w-shop"), os.DirFS(h.path("forks"))))
+	h.lore("index")
+	h.expectRows("SELECT count(*), sum(type = 'report') FROM messages", "15,4")
+	if shown := h.lore("session", "show", "swept"); strings.Count(shown, "foreground middle") != 1 {
+		t.Errorf("the call that swept shares with its fork has lost its report:\n%s", shown)
 	}
 }
 

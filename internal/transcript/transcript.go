@@ -23,6 +23,7 @@ const (
 	Notice                     // an interruption, an API error, a local command's output
 	Injected                   // text that the client added in the user's name
 	Title                      // a name for the session; not part of the conversation
+	Report                     // what a subagent handed back to the agent that started it
 )
 
 // Role is who a message is from.
@@ -44,7 +45,7 @@ var typeFacts = [...]struct {
 	Reply: {"reply", Assistant}, Plan: {"plan", Assistant}, Thinking: {"thinking", Assistant},
 	Summary: {"summary", Assistant}, Task: {"task", Assistant}, Tool: {"tool", ToolRole},
 	Compaction: {"compaction", System}, Notice: {"notice", System}, Injected: {"injected", System},
-	Title: {"title", System},
+	Title: {"title", System}, Report: {"report", Assistant},
 }
 
 func (t Type) String() string { return typeFacts[t].name }
@@ -94,9 +95,13 @@ type Message struct {
 	UID    string // the same in every copy of the message
 	Type   Type
 	Text   string // for a tool call, its input
-	Call   Call   // for a tool call only
+	Call   Call   // for a tool call; a report has only the ids that [NewReport] gives it
 	Files  []FileTouch
 	IsCut  bool // its texts are only beginnings, so all of them is kept
+
+	// IsRestated says that what was written in a call's output, or in an injected text, is another
+	// message too. It is left here for the fingerprint, and is not stored twice.
+	IsRestated bool
 }
 
 // SearchTexts returns the texts by which the message is found: none for what the

@@ -199,7 +199,7 @@ func (l *Lineage) addSubagents(tx *store.Tx) (err error) {
 	type start struct{ thread, caller, signal string }
 	starts, err := store.All(tx, `
 		WITH call AS MATERIALIZED (SELECT m.thread, spawned, call_id FROM source s CROSS JOIN message m ON source_id = s.id
-			WHERE session_id = ?1 AND (action = 'delegate' OR spawned <> ''))
+			WHERE session_id = ?1 AND type = 'tool' AND (action = 'delegate' OR spawned <> ''))
 		SELECT spawned, thread, 'agentId in the result of ' || call_id FROM call WHERE spawned <> ''
 		UNION ALL SELECT t.key, call.thread, 'toolUseId ' || call_id FROM source s CROSS JOIN thread t ON t.source_id = s.id JOIN call USING (call_id)
 			WHERE session_id = ?1

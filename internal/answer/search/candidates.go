@@ -93,6 +93,9 @@ func (s *search) findCandidates() (*candidates, error) {
 	} else if s.ByDate {
 		s.keepFullest(found)
 	}
+	if err := s.dropRepeatedReports(found); err != nil {
+		return nil, err
+	}
 	found.sessions = map[uint32]int{}
 	for i := 0; i < len(found.messages); {
 		session, from := found.messages[i].Session, i

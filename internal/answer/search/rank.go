@@ -43,6 +43,8 @@ func weight(doc *fulltext.Doc) float32 {
 		w = 0.2
 	case transcript.Thinking, transcript.Task:
 		w = 0.5
+	case transcript.Report:
+		w = 0.56 // as the same words would in the subagent's own thread
 	case transcript.Summary:
 		w = 0.7
 	case transcript.Reply:

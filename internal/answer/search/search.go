@@ -108,6 +108,7 @@ type Hit struct {
 	Type        transcript.Type `json:"type,omitzero"`
 	Tool        string          `json:"tool,omitempty"`
 	Subagent    string          `json:"subagent_id,omitempty"`
+	Report      *session.Report `json:"report,omitempty"`
 	Matches     int             `json:"matching_messages"` // in the session
 	ShortID     string          `json:"short_id"`
 	ProjectPath string          `json:"project_path"`
@@ -213,7 +214,7 @@ func (s *search) describe(best []ranked) ([]Hit, error) {
 		hits[i] = Hit{
 			Kind: KindMessage, SessionID: of.ID, MessageID: m.ID, Agent: of.Agent, Project: of.Project, Timestamp: scope.Instant(r.Time),
 			Role: m.Role, Score: roundScore(r.total()), Files: append([]string{}, slices.Compact(files)...),
-			Title: of.Title, Type: m.Type, Subagent: m.Subagent, Matches: r.matches, ShortID: of.ShortID, ProjectPath: of.ProjectPath, Gone: of.Gone,
+			Title: of.Title, Type: m.Type, Subagent: m.Subagent, Report: m.Report, Matches: r.matches, ShortID: of.ShortID, ProjectPath: of.ProjectPath, Gone: of.Gone,
 			Row: int64(r.id),
 		}
 		if err := s.addExcerpt(&hits[i], r, m, of, marker); err != nil {

@@ -16,6 +16,7 @@ type Message struct {
 	Type      transcript.Type `json:"type"`
 	Text      string          `json:"text"` // for a tool call, its input
 	Tool      *ToolCall       `json:"tool_call,omitempty"`
+	Report    *Report         `json:"report,omitempty"`
 	Files     []string        `json:"files"`
 	Subagent  string          `json:"subagent_id,omitempty"`
 	Inherited bool            `json:"inherited,omitempty"` // copied from the session that this one forked
@@ -24,6 +25,7 @@ type Message struct {
 
 // A ToolCall is the rest of a message whose type is tool.
 type ToolCall struct {
+	ID       string             `json:"id,omitempty"`
 	Name     string             `json:"name"`
 	Action   transcript.Action  `json:"action"`
 	Outcome  transcript.Outcome `json:"outcome"`
@@ -38,9 +40,9 @@ type ToolCall struct {
 func LoadMessage(tx *store.Tx, row int64) (Message, error) {
 	var typeName string
 	var call ToolCall
-	m, _, err := store.First(tx, "SELECT uid, at, thread, type, text, tool, action, outcome, output, result_uid, spawned, verdict FROM message WHERE id = ?",
+	m, _, err := store.First(tx, "SELECT uid, at, thread, type, text, tool, action, outcome, output, result_uid, call_id, spawned, verdict FROM message WHERE id = ?",
 		func(m *Message) []any {
-			return []any{&m.ID, &m.Timestamp, &m.Subagent, &typeName, &m.Text, &call.Name, &call.Action, &call.Outcome, &call.Output, &call.ResultID, &call.Spawned, &call.Verdict}
+			return []any{&m.ID, &m.Timestamp, &m.Subagent, &typeName, &m.Text, &call.Name, &call.Action, &call.Outcome, &call.Output, &call.ResultID, &call.ID, &call.Spawned, &call.Verdict}
 		}, row)
 	if err != nil {
 		return m, err
@@ -51,6 +53,9 @@ func LoadMessage(tx *store.Tx, row int64) (Message, error) {
 		call.Verdict = call.Verdict.Or(call.Outcome)
 		call.Evidence = call.Verdict.Evidence()
 		m.Tool = &call
+	}
+	if m.Type == transcript.Report {
+		m.Report = &Report{Subagent: call.Spawned, CallID: call.ID}
 	}
 	m.Files, err = store.Column[string](tx, "SELECT path FROM file_touch JOIN file ON file.id = file_id WHERE message_id = ? ORDER BY path", row)
 	return m, err

@@ -20,6 +20,10 @@ type View struct {
 	Context  int    // messages on each side of Around
 	All      bool   // include the model's reasoning and injected text
 
+	// Nested says that a subagent's thread is shown within its caller's. The replies that are
+	// there already, as reports, are left out.
+	Nested bool
+
 	Window *Window // if set, it replaces Context
 }
 
@@ -57,30 +61,33 @@ type Subagent struct {
 
 // An entry is a message's place in a thread.
 type entry struct {
-	row, source, seq int64
-	thread           string
-	at               scope.Instant
-	typeName         string
-	inherited        bool
+	row, source, seq     int64
+	thread               string
+	at                   scope.Instant
+	typeName             string
+	inherited            bool
+	uid, callID, spawned string
+	action               transcript.Action
 }
 
 // entries selects from a session's placements by a condition on p and its message m.
 func entries(tx *store.Tx, condition string, args ...any) ([]entry, error) {
-	const columns = "SELECT m.id, p.source_id, p.seq, p.thread, p.at, m.type, s.started_at, -s.messages, "
+	const columns = "SELECT m.id, p.source_id, p.seq, p.thread, p.at, m.type, s.started_at, -s.messages, m.uid, m.call_id, m.spawned, m.action, "
 	return store.All(tx,
 		columns+"FALSE FROM source s CROSS JOIN message p ON p.source_id = s.id CROSS JOIN message m ON m.id = p.id WHERE p.seq >= 0 AND "+condition+
 			" UNION ALL "+columns+"(SELECT session_id FROM source WHERE id = m.source_id) <> s.session_id"+
 			" FROM source s CROSS JOIN message_copy p ON p.source_id = s.id CROSS JOIN message m ON m.id = p.message_id WHERE p.seq >= 0 AND "+condition+
 			" ORDER BY 7, 8, 2, 3",
 		func(e *entry) []any {
-			return []any{&e.row, &e.source, &e.seq, &e.thread, &e.at, &e.typeName, new(int64), new(int64), &e.inherited}
+			return []any{&e.row, &e.source, &e.seq, &e.thread, &e.at, &e.typeName, new(int64), new(int64), &e.uid, &e.callID, &e.spawned, &e.action, &e.inherited}
 		}, args...)
 }
 
 // IsAside reports whether messages of a type are left out of a conversation unless asked for.
 func IsAside(t transcript.Type) bool { return t == transcript.Thinking || t == transcript.Injected }
 
-// Show returns a conversation in the order that it was written, every branch included.
+// Show returns a conversation in the order that it was written, every branch included, but with a
+// subagent's report under its call.
 func Show(tx *store.Tx, view View) (*Conversation, error) {
 	summary, err := Find(tx, view.Session)
 	if err != nil {
@@ -101,11 +108,22 @@ func Show(tx *store.Tx, view View) (*Conversation, error) {
 		return nil, err
 	}
 	seen := map[int64]bool{}
+	if view.Nested {
+		seen, err = reportedReplies(tx, summary.Row, focus.thread)
+		if err != nil {
+			return nil, err
+		}
+	}
 	list = slices.DeleteFunc(list, func(e entry) bool {
 		repeated := seen[e.row]
 		seen[e.row] = true
 		return repeated || !view.All && e.row != focus.row && IsAside(transcript.TypeNamed(e.typeName))
 	})
+	list, err = addReportsOfCopies(tx, list)
+	if err != nil {
+		return nil, err
+	}
+	list, callOf := placeReports(list)
 	window := cmp.Or(view.Window, &Window{Offset: -1, Before: view.Context, After: view.Context})
 	centre := slices.IndexFunc(list, func(e entry) bool { return e.row == focus.row })
 	if centre < 0 {
@@ -121,6 +139,9 @@ func Show(tx *store.Tx, view View) (*Conversation, error) {
 			return nil, err
 		}
 		m.Timestamp, m.Subagent, m.Inherited, m.Selected = e.at, e.thread, e.inherited, e.row == focus.row
+		if call, isKnown := callOf[e.row]; isKnown {
+			m.Report.CallID, m.Report.CallMessageID = call.callID, call.uid
+		}
 		c.Messages = append(c.Messages, m)
 	}
 	return c, nil

@@ -109,6 +109,10 @@ func describeMessage(m session.Message) string {
 		return clip(text, size)
 	}
 	mark, id := when(m.Selected, "▶ "), when(m.ID != "", "message_id="+m.ID)
+	if r := m.Report; r != nil {
+		from, answers := when(r.Subagent != "", "from subagent_id="+r.Subagent), when(r.CallMessageID != "", "answers message_id="+r.CallMessageID)
+		return line(mark+speaker(m.Type, ""), dateTime(m.Timestamp), id, from, answers) + indented("  ", cut(m.Text, proseBytes))
+	}
 	if m.Tool == nil {
 		return line(mark+speaker(m.Type, ""), dateTime(m.Timestamp), id) + indented("  ", cut(m.Text, proseBytes))
 	}

@@ -38,6 +38,8 @@ func Speaker(t transcript.Type, agent, tool, subagent string) string {
 		return agent
 	case transcript.Plan, transcript.Thinking, transcript.Summary:
 		return agent + " (" + t.String() + ")"
+	case transcript.Report:
+		return "subagent (report)"
 	case transcript.Tool:
 		return cmp.Or(tool, "tool")
 	default:

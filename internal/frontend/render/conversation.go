@@ -75,11 +75,14 @@ func (w *Writer) showMessage(m *session.Message, agent, stamp string, whole bool
 	if m.Tool != nil && present.Outcome(m.Tool) != "" {
 		header = append(header, terminal.S(terminal.Bad, " ("+present.Outcome(m.Tool)+")"))
 	}
-	spawned := ""
+	subagent := ""
 	if m.Tool != nil && m.Tool.Spawned != "" {
-		spawned = "subagent " + m.Tool.Spawned
+		subagent = "subagent " + m.Tool.Spawned
 	}
-	w.out.Line(append(header, dim(separator+joined(stamp, present.ShortMessageID(m.ID), spawned, when(m.Inherited, "inherited"))))...)
+	if m.Report != nil && m.Report.Subagent != "" {
+		subagent = "from " + m.Report.Subagent
+	}
+	w.out.Line(append(header, dim(separator+joined(stamp, present.ShortMessageID(m.ID), subagent, when(m.Inherited, "inherited"))))...)
 	if m.Tool == nil {
 		const longest = 30_000 // more than anyone types or reads
 		text := m.Text

@@ -95,6 +95,7 @@ type sessionView struct {
 
 func (v *visit) session() error {
 	view := session.View{Session: v.request.PathValue("id"), Around: v.Params.Get("around"), Subagent: v.Params.Get("subagent"), All: v.Params.Has("full")}
+	view.Nested = v.Params.Has("part")
 	view.Window = &session.Window{Offset: v.number("from", 0, math.MaxInt32), After: pageOfMessages - 1}
 	if view.Around != "" {
 		view.Window = &session.Window{Before: pageOfMessages / 4, After: pageOfMessages * 3 / 4}

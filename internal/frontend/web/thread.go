@@ -23,7 +23,7 @@ func (s *sessionView) nest(id string) (*nested, error) {
 	if !s.IsFile {
 		return &nested{Subagent: sub, URL: s.url(id)}, nil
 	}
-	c, err := session.Show(s.tx, session.View{Session: s.view.Session, Subagent: id, All: s.view.All})
+	c, err := session.Show(s.tx, session.View{Session: s.view.Session, Subagent: id, All: s.view.All, Nested: true})
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func (s *sessionView) showText(m *shownMessage) {
 		text = strings.ToValidUTF8(text[:longest], "") + "\n… " + terminal.Bytes(int64(len(text)-longest)) + " more at this message's own link"
 	}
 	m.Summary = firstLine(text)
-	m.IsFolded = session.IsAside(m.Type) || m.Type == transcript.Summary || len(text) > folded && m.Role != transcript.Assistant
+	m.IsFolded = session.IsAside(m.Type) || m.Type == transcript.Summary || len(text) > folded && (m.Role != transcript.Assistant || m.Report != nil)
 	if m.Type.IsProse() {
 		m.Body = s.markdown.Markdown(text)
 	} else {

@@ -153,7 +153,7 @@ func (d *decoder) appendSteps(steps []Step, source int64, data []byte) ([]Step, 
 		at += d.number()
 		steps = append(steps, Step{Source: source, Seq: seq, Time: at})
 		s := &steps[len(steps)-1]
-		s.Type, s.Place, s.Thread = transcript.Type(d.count(int(transcript.Title))), d.number(), d.name()
+		s.Type, s.Place, s.Thread = transcript.Type(d.count(int(transcript.Report))), d.number(), d.name()
 		for range d.count(len(data) - d.at) {
 			s.Made = append(s.Made, Made(d.name()))
 		}

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,14 +19,16 @@ type allowance struct{ head, tail int }
 // Tool text is most of a transcript and little of its meaning, which lies at the ends:
 // what was run, and how it came out.
 var (
-	keepToolText = allowance{600, 300}
-	keepError    = allowance{2000, 2000}
-	keepFileText = allowance{250, 120} // the file itself is the better record
-	keepReceipt  = allowance{60, 20}   // "the file has been updated"
-	keepNotice   = allowance{300, 150}
-	keepTodos    = allowance{1500, 1500}
-	keepChange   = allowance{400, 200} // of each side of one change
-	keepDiffs    = allowance{2000, 1000}
+	keepToolText  = allowance{600, 300}
+	keepError     = allowance{2000, 2000}
+	keepFileText  = allowance{250, 120} // the file itself is the better record
+	keepReceipt   = allowance{60, 20}   // "the file has been updated"
+	keepNotice    = allowance{300, 150}
+	keepArguments = allowance{24 << 10, 8 << 10} // of a tool that lore does not know: often a message or a ticket
+	keepAll       = allowance{math.MaxInt32 / 2, 0}
+	keepTodos     = allowance{1500, 1500}
+	keepChange    = allowance{400, 200} // of each side of one change
+	keepDiffs     = allowance{2000, 1000}
 )
 
 // cutOutput shortens a call's output, and returns the allowance that it went by. A verdict is made from
@@ -74,6 +77,8 @@ func outputAllowance(call *transcript.Call) allowance {
 		return keepFileText
 	case transcript.Edit, transcript.Write, transcript.Todo:
 		return keepReceipt
+	case transcript.Delegate:
+		return keepAll // a report that the reader left with its call
 	default:
 		return keepToolText
 	}

@@ -40,10 +40,18 @@ func fingerprint(m *transcript.Message) int64 {
 		}
 	}
 	hash := mix(uint64(m.Type)) + length<<16 + mix(content)&math.MaxUint16
-	for _, label := range [...]string{m.Call.ID, m.Call.Name, string(m.Call.Outcome)} {
+	for _, label := range [...]string{identifyingCallID(m), m.Call.Name, string(m.Call.Outcome)} {
 		hash = mix(hash) + xxhash.Sum64String(label)
 	}
 	return int64(uint32(mix(hash)))
+}
+
+// identifyingCallID is empty for a report, since only some records of one name its call.
+func identifyingCallID(m *transcript.Message) string {
+	if m.Type == transcript.Report {
+		return ""
+	}
+	return m.Call.ID
 }
 
 // scopedHash keeps equal ids of different agents apart.
@@ -116,7 +124,8 @@ func (w *writer) isTwin(id int64, m *transcript.Message) (bool, error) {
 	}
 	// A call with an id has one result, though one copy may hold only the preview of it.
 	hasOwnID := m.Call.ID != "" && !strings.Contains(m.UID+m.Call.ID, transcript.MadeUpMark)
-	if !hasOwnID && !couldBeOneText(stored.output, m.Call.Output) {
+	// Format 1 kept a subagent's report in the output, and now it is a message of its own.
+	if !hasOwnID && m.Call.Action != transcript.Delegate && !couldBeOneText(stored.output, m.Call.Output) {
 		return false, nil
 	}
 	return couldBeOneText(withoutDiff(m.Call.Action, stored.text), withoutDiff(m.Call.Action, m.Text)), nil
@@ -180,17 +189,19 @@ func hasPartsInOrder(text string, parts []string) bool {
 // under any rules of redaction. The second also knows a copy that is too short to have the call's
 // result, or that has a former fingerprint.
 func recordHashes(uidHash, fingerprint int64, m *transcript.Message) []int64 {
-	id := mix(mix(uint64(uidHash)) + xxhash.Sum64String(m.Call.ID))
+	id := mix(mix(uint64(uidHash)) + xxhash.Sum64String(identifyingCallID(m)))
 	return []int64{int64(id + mix(uint64(fingerprint))), int64(id + xxhash.Sum64String(withoutDiff(m.Call.Action, m.Text)))}
 }
 
 // recordColumns are what [scanRecordHashes] reads of a stored message.
-const recordColumns = "uid_hash, content_hash, call_id, action, text"
+const recordColumns = "uid_hash, content_hash, type, call_id, action, text"
 
 // scanRecordHashes returns the [recordHashes] of a row that has recordColumns, followed by more.
 func scanRecordHashes(row store.Row, more ...any) ([]int64, error) {
 	var uidHash, fingerprint int64
+	var typeName string
 	var m transcript.Message
-	err := row.Scan(append([]any{&uidHash, &fingerprint, &m.Call.ID, &m.Call.Action, &m.Text}, more...)...)
+	err := row.Scan(append([]any{&uidHash, &fingerprint, &typeName, &m.Call.ID, &m.Call.Action, &m.Text}, more...)...)
+	m.Type = transcript.TypeNamed(typeName)
 	return recordHashes(uidHash, fingerprint, &m), err
 }

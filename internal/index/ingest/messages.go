@@ -134,22 +134,22 @@ func (w *writer) addMessage(row *sourceRow, m *preparedMessage, p placement) err
 }
 
 // insertMessage reports false if the message is stored already. Binding a text is
-// dear even when it is empty, so what is not a call has a statement of its own.
+// dear even when it is empty, so what has no call has a statement of its own.
 func (w *writer) insertMessage(m *preparedMessage, p placement) (bool, error) {
 	const (
 		insert = `INSERT INTO message (id, uid_hash, content_hash, source_id, seq, thread, at, place_id, prose_before, record_offset, result_offset,
 			type, uid, tool, action, outcome, call_id, result_uid, spawned, text, output, verdict) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, `
 		unlessHad = ") ON CONFLICT (uid_hash, content_hash) DO NOTHING"
 	)
-	if m.Type != transcript.Tool {
+	if m.Type != transcript.Tool && m.Type != transcript.Report {
 		return w.tx.Change(insert+"0, ?, ?, '', '', '', '', '', '', ?, '', 0"+unlessHad,
 			p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset,
 			m.Type.String(), &m.UID, &m.Text)
 	}
 	c := &m.Call
-	return w.tx.Change(insert+"?, 'tool', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"+unlessHad,
+	return w.tx.Change(insert+"?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"+unlessHad,
 		p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset, p.resultOffset,
-		&m.UID, &c.Name, &c.Action, &c.Outcome, &c.ID, &c.ResultUID, &c.Spawned, &m.Text, &c.Output, int64(m.step.Verdict))
+		m.Type.String(), &m.UID, &c.Name, &c.Action, &c.Outcome, &c.ID, &c.ResultUID, &c.Spawned, &m.Text, &c.Output, int64(m.step.Verdict))
 }
 
 func (w *writer) indexMessage(id int64, m *transcript.Message, doc fulltext.Doc) error {
@@ -168,6 +168,14 @@ func (w *writer) addCopy(m *preparedMessage, p placement) error {
 	id, err := w.renewText(&original, m)
 	if err != nil {
 		return err
+	}
+	if m.Call.Spawned != "" {
+		// The first copy may have lacked the ids that tie a report to its call.
+		err := w.tx.Exec("UPDATE message SET spawned = ?1, call_id = coalesce(nullif(call_id, ''), ?2) WHERE id = ?3 AND '' IN (spawned, call_id)",
+			m.Call.Spawned, m.Call.ID, id)
+		if err != nil {
+			return err
+		}
 	}
 	p.messageID = id
 	w.dirty.messages.add(id)

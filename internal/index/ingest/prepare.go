@@ -75,7 +75,9 @@ func prepareMessage(agent string, m *transcript.Message) preparedMessage {
 		prepareCall(m)
 	case transcript.Notice, transcript.Injected:
 		m.Text = clean(visible.StripColours(m.Text))
-		if !m.IsCut {
+		if m.IsRestated {
+			m.Text = keepReceipt.cut(m.Text)
+		} else if !m.IsCut {
 			m.Text = keepNotice.cut(m.Text)
 		}
 	default:
@@ -108,9 +110,14 @@ func prepareCall(m *transcript.Message) {
 	if isOwnCall(m) {
 		call.Action, call.Output, call.Preview = transcript.Recall, "", ""
 	}
+	if m.IsRestated {
+		call.Output = ""
+	}
 	m.Text = clean(m.Text)
 	switch call.Action {
-	case transcript.Shell, transcript.Recall:
+	case transcript.Shell, transcript.Recall, transcript.Delegate:
+	case transcript.Other:
+		m.Text = keepArguments.cut(m.Text)
 	case transcript.Todo:
 		m.Text = keepTodos.cut(m.Text)
 	default:

@@ -52,7 +52,7 @@ func New(configDir string, projects []string) *Agent { return &Agent{configDir, 
 func (*Agent) Name() string { return "claude" }
 
 // Version implements [transcript.Agent].
-func (*Agent) Version() int { return 2 }
+func (*Agent) Version() int { return 3 }
 
 // RunsShellInDir implements [transcript.ExactShell].
 func (*Agent) RunsShellInDir() {}

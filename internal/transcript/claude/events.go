@@ -33,12 +33,15 @@ func (r *reader) readSystem() {
 	}
 }
 
-// readAttachment takes queued prompts and mentioned files. Every other attachment is
+// readAttachment takes queued prompts, reports and mentioned files. Every other attachment is
 // injected context, lore's own recall among it.
 func (r *reader) readAttachment() {
 	switch attachment := r.record.attachment; string(field(attachment, "type")) {
 	case "queued_command":
-		if mode := field(attachment, "commandMode"); len(mode) == 0 || mode.Is("prompt") {
+		switch mode := field(attachment, "commandMode"); string(mode) {
+		case notificationTag:
+			r.readNotifications(contentText(rawField(attachment, "prompt")), false)
+		case "", "prompt":
 			r.record.originKind = field(rawField(attachment, "origin"), "kind")
 			r.readUserText(contentText(rawField(attachment, "prompt")))
 		}

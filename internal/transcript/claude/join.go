@@ -62,7 +62,10 @@ func (r *reader) closeCall(id string, res result) {
 		alone.Call = transcript.Call{ID: id, Action: transcript.Other}
 		res.applyTo(&alone.Call)
 		r.Results = appendBounded(r.Results, r.currentHalf(id, alone.Position))
+		index := len(r.batch.Messages)
 		r.batch.Messages = append(r.batch.Messages, alone)
+		isRestated := r.readResultReport(&alone.Call, res)
+		r.batch.Messages[index].IsRestated = isRestated
 	case waiting.batch == r.batch:
 		r.join(waiting.index, r.batch.Messages[waiting.index], res)
 	default:
@@ -70,8 +73,8 @@ func (r *reader) closeCall(id string, res result) {
 	}
 }
 
-// join puts the completed call at index in the batch, then whatever the user said in
-// its result as a message of its own.
+// join puts the completed call at index in the batch, then whatever the user or a subagent
+// said in its result, as messages of their own.
 func (r *reader) join(index int, call transcript.Message, res result) {
 	answer := res.applyTo(&call.Call)
 	if index == len(r.batch.Messages) {
@@ -79,8 +82,17 @@ func (r *reader) join(index int, call transcript.Message, res result) {
 	} else {
 		r.batch.Messages[index] = call
 	}
-	if answer != "" {
-		m := r.nextMessage(transcript.Answer, answer)
+	r.emitFromResult(res, transcript.Answer, answer)
+	r.emitFromResult(res, transcript.Answer, res.notes)
+	writtenType, written := writtenInOutput(&call.Call)
+	r.emitFromResult(res, writtenType, written)
+	isRestated := written != "" || r.readResultReport(&call.Call, res)
+	r.batch.Messages[index].IsRestated = isRestated
+}
+
+func (r *reader) emitFromResult(res result, t transcript.Type, body string) {
+	if body != "" {
+		m := r.nextMessage(t, body)
 		m.UID, m.Offset = res.uid, res.offset
 		r.batch.Messages = append(r.batch.Messages, m)
 	}

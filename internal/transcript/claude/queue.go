@@ -28,6 +28,9 @@ func (r *reader) readQueueOperation() {
 			entry = queued{Seq: r.position.Seq, Hash: xxhash.Sum64String(body)}
 			r.emit(transcript.Prompt, body)
 		}
+		if startsWithTag(body, notificationTag) {
+			r.readNotifications(body, true)
+		}
 		r.Queue = appendBounded(r.Queue, entry)
 	case "dequeue": // a user record follows
 		if i := slices.IndexFunc(r.Queue, queued.waiting); i >= 0 {

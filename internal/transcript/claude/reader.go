@@ -25,6 +25,7 @@ type state struct {
 	Calls          []half        `json:"calls,omitempty"`
 	Results        []half        `json:"results,omitempty"`
 	Queue          []queued      `json:"queue,omitempty"`
+	Reports        []reported    `json:"reports,omitempty"`
 	Sidechains     []sidechainOf `json:"sidechains,omitempty"`
 	Titles         [2]uint64     `json:"titles,omitzero"`
 	PullRequest    uint64        `json:"pull_request,omitempty"`

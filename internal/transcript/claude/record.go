@@ -21,13 +21,14 @@ type record struct {
 	forkedSession, forkedUUID    text
 	originKind, promptSource     text
 	sessionKind, parentToolUseID text
-	spawned                      text
+	spawned, taskID, status      text
 	isSidechain, isMeta          bool
 	isCompactSummary, isAPIError bool
 	isPlanHandoff, isDenied      bool
 	hasMessage                   bool
 	message                      message
-	answers, attachment          []byte
+	answers, annotations         []byte
+	attachment                   []byte
 	progress                     progress
 }
 
@@ -130,6 +131,12 @@ func (r *record) scanToolUseResult(s *jsonscan.Scanner) {
 		switch string(key) {
 		case "agentId":
 			r.spawned = s.Text()
+		case "taskId":
+			r.taskID = s.Text()
+		case "status":
+			r.status = s.Text()
+		case "annotations":
+			r.annotations = s.Raw()
 		case "answers":
 			r.answers = s.Raw()
 		}

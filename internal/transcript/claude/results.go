@@ -20,7 +20,10 @@ type result struct {
 	preview     string
 	outcome     transcript.Outcome
 	answers     string
+	notes       string // that the user added to the answers
 	spawned     string
+	taskID      string
+	status      string
 	onlyPreview bool
 	bare        bool // an error that the client did not mark as the tool's own
 }
@@ -31,6 +34,7 @@ func (r *reader) toolResult(rec *record, b *block) result {
 	res := result{
 		output:  stripTags(contentText(b.content), "system-reminder"),
 		outcome: transcript.Succeeded, answers: formatAnswers(rec.answers), spawned: rec.spawned.String(),
+		notes: formatNotes(rec.annotations, rec.answers), taskID: rec.taskID.String(), status: rec.status.String(),
 	}
 	if startsWithTag(res.output, "persisted-output") {
 		res.output = tagText(res.output, "persisted-output")
@@ -73,6 +77,9 @@ func IsRefusal(output string) bool {
 func (res result) applyTo(call *transcript.Call) (answer string) {
 	call.Output, call.Preview, call.Outcome, call.Spawned = res.output, res.preview, res.outcome, res.spawned
 	call.ResultUID, call.ResultOffset, call.OnlyPreview = res.uid, res.offset, res.onlyPreview
+	if call.Name == "Workflow" {
+		call.Spawned = res.taskID // which its report will name
+	}
 	switch {
 	case res.outcome == transcript.Refused && call.Name != "":
 		call.Output, answer, _ = strings.Cut(res.output, "To tell you how to proceed, the user said:")
@@ -101,6 +108,37 @@ func formatAnswers(answers []byte) string {
 		}
 	}
 	return lines.String()
+}
+
+// formatNotes leaves out a note that is itself the answer.
+func formatNotes(annotations, answers []byte) string {
+	if annotations == nil {
+		return ""
+	}
+	var notes []string
+	s := jsonscan.New(annotations)
+	for question := range s.Fields() {
+		asked := string(question)
+		note := field(s.Raw(), "notes").String()
+		if !strings.Contains(field(answers, asked).String(), note) {
+			notes = append(notes, note)
+		}
+	}
+	return strings.Join(notes, paragraphBreak)
+}
+
+// writtenInOutput finds what the user wrote in a result that [result.applyTo] leaves in the call's
+// output. It cannot move it, since the output is part of a fingerprint that other stores have.
+func writtenInOutput(call *transcript.Call) (transcript.Type, string) {
+	switch {
+	case call.Outcome == transcript.Refused:
+		_, reason, _ := strings.Cut(call.Output, "The user provided the following reason for the rejection:")
+		return transcript.Answer, strings.TrimSpace(reason)
+	case call.Outcome == transcript.Succeeded && isPlanTool(call.Name):
+		_, plan, _ := strings.Cut(call.Output, "## Approved Plan (edited by user):")
+		return transcript.Plan, strings.TrimSpace(plan)
+	}
+	return 0, ""
 }
 
 // contentText returns the text of content that is a string or a list of blocks.

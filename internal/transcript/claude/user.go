@@ -28,6 +28,23 @@ func (r *reader) readUser() {
 }
 
 func (r *reader) readUserText(body string) {
+	emitted := len(r.batch.Messages)
+	r.emitUserText(body)
+	hasText := len(r.batch.Messages) > emitted
+	if r.isNotification(body) && r.readNotifications(body, false) && hasText {
+		r.batch.Messages[emitted].IsRestated = true
+	}
+}
+
+// isNotification is false for one that the user pasted.
+func (r *reader) isNotification(body string) bool {
+	if origin := r.record.originKind; len(origin) > 0 {
+		return origin.Is(notificationTag)
+	}
+	return startsWithTag(strings.TrimSpace(body), notificationTag)
+}
+
+func (r *reader) emitUserText(body string) {
 	body = strings.TrimSpace(stripTags(body, "system-reminder", "ide_opened_file", "ide_selection",
 		"local-command-caveat", "user-prompt-submit-hook", "session-start-hook"))
 	switch rec := &r.record; {
@@ -77,7 +94,7 @@ func (r *reader) typeOfUserText(body string) transcript.Type {
 		return transcript.Plan
 	case rec.originKind.Is("human"):
 		return transcript.Prompt
-	case len(rec.originKind) > 0, rec.promptSource.Is("system"), startsWithTag(body, "task-notification", "bash-notification"):
+	case len(rec.originKind) > 0, rec.promptSource.Is("system"), startsWithTag(body, notificationTag, "bash-notification"):
 		return transcript.Injected
 	case strings.HasPrefix(body, interruptMarker):
 		return transcript.Notice

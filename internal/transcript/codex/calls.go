@@ -22,6 +22,7 @@ type arguments struct {
 	Folder  string          `json:"dir_path"`
 	Pattern string          `json:"pattern"`
 	Message string          `json:"message"`
+	Target  string          `json:"target"`
 	Chars   string          `json:"chars"`
 	Process json.Number     `json:"session_id"`
 	Cell    string          `json:"cell_id"`

@@ -37,7 +37,7 @@ func New(cfg *config.Config) *Agent { return &Agent{cfg.Place("CODEX_HOME", "~/.
 func (*Agent) Name() string { return "codex" }
 
 // Version implements [transcript.Agent].
-func (*Agent) Version() int { return 3 }
+func (*Agent) Version() int { return 4 }
 
 // ResumeCommand implements [transcript.Agent].
 func (*Agent) ResumeCommand(session string) []string {

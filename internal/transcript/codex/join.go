@@ -76,6 +76,10 @@ func (p *parser) closeCall(item *payload) {
 		p.Running.Add(res.running, transcript.Position{}, p.line)
 	}
 	p.complete(m, res)
+	if p.readResultReports(m.Call.Name, args, res.output) {
+		m.IsRestated = true
+		p.complete(m, res)
+	}
 }
 
 func (p *parser) complete(m transcript.Message, res result) {

@@ -56,7 +56,11 @@ func (p *parser) readInput(item *payload, isBare bool) {
 	}
 	switch {
 	case item.Role != "user", injectedText().MatchString(text):
+		index := len(p.batch.Messages)
 		p.say(transcript.Injected, text)
+		if p.readNotification(text) {
+			p.batch.Messages[index].IsRestated = true
+		}
 	case isBare: // there were no events yet
 		p.readPrompt(text)
 	}

@@ -22,6 +22,7 @@ type state struct {
 	LastPrompt string      `json:"last_prompt,omitempty"` // a hash, until the agent or a new turn follows
 	Calls      jsonl.Marks `json:"calls,omitempty"`       // that have no result yet
 	Running    jsonl.Marks `json:"running,omitempty"`     // calls that went on in the background, and their output so far
+	Reports    []string    `json:"reports,omitempty"`     // the ids of the latest
 	ScriptExit *int        `json:"script_exit,omitempty"` // of the commands that the open script ran
 }
 

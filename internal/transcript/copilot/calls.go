@@ -15,6 +15,7 @@ type arguments struct {
 	Command, Path, Pattern     string
 	Description, Prompt, Todos string
 	Input, Patch, Summary      string
+	Mode                       string
 	Before                     string `json:"old_str"`
 	After                      string `json:"new_str"`
 	FileText                   string `json:"file_text"`
@@ -71,8 +72,26 @@ func (p *parser) readResult(r *emit.Record, d *data) {
 	m.Position, m.Offset, m.UID = mark.Position, mark.Offset, p.uid(&start, mark.Offset)
 	applyResult(&m.Call, d)
 	answer := takeAnswer(&m.Call)
+	args := loose.Decode[arguments](start.Data.Arguments)
+	m.IsRestated = isReport(&m.Call, &args, d)
 	r.Complete(m)
 	r.Say(transcript.Answer, answer)
+	if m.IsRestated {
+		r.Report("", m.Call.ID, m.Call.Output)
+	}
+}
+
+// isReport reports whether a result is what a subagent handed back. That of a subagent in the
+// background comes when the agent reads it.
+func isReport(call *transcript.Call, args *arguments, result *data) bool {
+	if call.Outcome != transcript.Succeeded {
+		return false
+	}
+	if call.Name == "read_agent" {
+		status := result.ToolTelemetry.Properties.Status
+		return status == "completed" || status == "idle"
+	}
+	return call.Action == transcript.Delegate && args.Mode != "background"
 }
 
 var (

@@ -34,6 +34,7 @@ type data struct {
 	Success                                bool
 	Result                                 struct{ Content string }
 	Error                                  struct{ Message, Code string }
+	ToolTelemetry                          struct{ Properties struct{ Status string } }
 
 	SummaryContent       string
 	PreCompactionTokens  loose.Count

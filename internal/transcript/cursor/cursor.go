@@ -37,7 +37,7 @@ func New(cfg *config.Config) *Agent { return &Agent{cfg.Place("CURSOR_CONFIG_DIR
 func (*Agent) Name() string { return "cursor" }
 
 // Version implements [transcript.Agent].
-func (*Agent) Version() int { return 2 }
+func (*Agent) Version() int { return 3 }
 
 // GuessesDirs implements [transcript.DirGuesser].
 func (*Agent) GuessesDirs() {}

@@ -34,6 +34,16 @@ func (r *Record) Say(t transcript.Type, text string) {
 	}
 }
 
+// Report adds what a subagent handed back in the result of a call, unless that is blank.
+func (r *Record) Report(subagent, callID, text string) {
+	m := transcript.NewReport(subagent, callID, r.UID, text)
+	if m.Text != "" {
+		m.Position, m.Offset = r.At, r.Offset
+		r.Batch.Messages = append(r.Batch.Messages, m)
+		r.At.Seq++
+	}
+}
+
 // Title names the session, at one of the two positions for titles.
 func (r *Record) Title(seq int64, session, text string) {
 	title := Record{Batch: r.Batch, At: transcript.Position{Seq: seq}, Offset: r.Offset, UID: fmt.Sprintf("title%d@%s", seq, session)}

@@ -50,9 +50,15 @@ func readCall(r *emit.Record, t *toolCall) {
 	if answer != "" {
 		m.Call.Output = ""
 	}
+	m.IsRestated = m.Call.Action == transcript.Delegate && m.Call.Outcome == transcript.Succeeded
 	r.Add(m)
 	r.Say(transcript.Answer, answer)
+	if m.IsRestated {
+		r.Report(m.Call.Spawned, m.Call.ID, reportHeader().ReplaceAllString(m.Call.Output, ""))
+	}
 }
+
+var reportHeader = loose.Pattern(`^.* finished\.\nTermination Reason: .*\nResult:\n`)
 
 func describeCall(t *toolCall, args *arguments) transcript.Message {
 	m, path := emit.Call(t.ID, qualifiedName(t)), cmp.Or(args.FilePath, args.AbsolutePath)

@@ -42,7 +42,7 @@ func New(cfg *config.Config) *Agent {
 func (*Agent) Name() string { return "opencode" }
 
 // Version implements [transcript.Agent].
-func (*Agent) Version() int { return 3 }
+func (*Agent) Version() int { return 4 }
 
 // ResumeCommand implements [transcript.Agent].
 func (*Agent) ResumeCommand(session string) []string {
