@@ -18,14 +18,18 @@ func check(t *testing.T, judge func(string) bool, yes, no []string) {
 
 func TestObjects(t *testing.T) {
 	check(t, Objects,
-		[]string{"No, put it back.", "scrap that", "Let’s not do that", "That's the wrong file", "now the app crashes on startup", "it doesn't work"},
-		[]string{"No errors now, thanks!", "no idea, you pick", "Great. Now revert the temporary change", "Don't revert it", "Now add a test", "```\nrevert\n```"})
+		[]string{"No, put it back.", "scrap that", "Let’s not do that", "That's the wrong file", "now the app crashes on startup", "it doesn't work",
+			"hm, go back to the previous layout", "Could you undo that?", "Nein, so nicht", "不对，改回去"},
+		[]string{"No errors now, thanks!", "no idea, you pick", "Great. Now revert the temporary change", "Don't revert it", "Now add a test", "```\nrevert\n```",
+			"the release is out, so we can go back to the importer", "Add an undo stack to the editor", "No tests cover the parser yet",
+			"Could it pick the wrong shard?", "from the bot:\n> revert this, it is wrong", "High: the retry does not work after a timeout",
+			"# Plan\nRevert the flag, which does not work."})
 }
 
 func TestConstrains(t *testing.T) {
 	check(t, Constrains,
 		[]string{"Use pnpm, not npm", "Please keep the public API as it is", "Only change files under src/", "Leave the lockfile alone", "Actually the port is 8081", "Avoid lodash"},
-		[]string{"Must it be a list?", "Keep going", "Add an index", "Never mind"})
+		[]string{"Must it be a list?", "Keep going", "Add an index", "Never mind", "It is slow in production, but never locally", "It always seems to be the same file"})
 }
 
 func TestIsMachineMade(t *testing.T) {
