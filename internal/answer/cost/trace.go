@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lore/internal/index/activity"
+	"lore/internal/index/request"
 	"lore/internal/index/scope"
 	"lore/internal/index/spend"
 	"lore/internal/store"
@@ -162,24 +163,19 @@ func (th *thread) follow(r *response) {
 	}
 }
 
-// A turn begins with something that the user typed.
+// A turn begins with a request.
 type turn struct {
-	at     int64
-	ref    activity.Ref
-	prompt *Prompt // nil until it has cost something
+	at      int64
+	ref     activity.Ref
+	request *request.Request
+	prompt  *Prompt // nil until it has cost something
 }
 
 // turnsOf returns a session's turns in order. The first is for whatever precedes the others.
 func turnsOf(steps []activity.Step) []turn {
-	turns, hasAnswered := []turn{{at: math.MinInt64}}, false
-	for i := range steps {
-		switch s := &steps[i]; {
-		case s.Thread != "":
-		case s.Type == transcript.Prompt, s.Type == transcript.Command, s.Type == transcript.Plan && !hasAnswered: // a plan may open a session
-			turns = append(turns, turn{at: s.Time, ref: s.Ref()})
-		case s.Type.Role() == transcript.Assistant, s.Type == transcript.Tool:
-			hasAnswered = true
-		}
+	turns := []turn{{at: math.MinInt64}}
+	for _, r := range request.Trace(steps).Requests() {
+		turns = append(turns, turn{at: r.Start.Time, ref: r.Start.Ref, request: r})
 	}
 	slices.SortStableFunc(turns, func(a, b turn) int { return cmp.Compare(a.at, b.at) })
 	return turns
@@ -193,7 +189,7 @@ func (t *tracer) promptOf(r *response, turns []turn) *Prompt {
 	}) - 1
 	u := &turns[i]
 	if u.prompt == nil {
-		u.prompt = &Prompt{Spot: Spot{Timestamp: scope.Instant(u.at), session: r.of.session, ref: u.ref}}
+		u.prompt = &Prompt{Spot: Spot{Timestamp: scope.Instant(u.at), session: r.of.session, ref: u.ref}, request: u.request}
 		t.prompts = append(t.prompts, u.prompt)
 		if i == 0 {
 			u.prompt.Timestamp = scope.Instant(r.Time)

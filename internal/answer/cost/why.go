@@ -2,15 +2,18 @@ package cost
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"lore/internal/answer/session"
 	"lore/internal/answer/top"
 	"lore/internal/index/activity"
+	"lore/internal/index/request"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/system/price"
 	"lore/internal/text/redact"
+	"lore/internal/transcript"
 )
 
 // Causes say why a scope cost what it did. Each looks at the same total from another side, so
@@ -53,12 +56,15 @@ type Spot struct {
 	ref     activity.Ref
 }
 
-// A Prompt is all that followed from something the user typed, until the next, with the
+// A Prompt is all that followed from a request of the user's, until the next, with the
 // subagents that it started. One with no message holds what came before a session's first.
 type Prompt struct {
 	Spot
 	Figures
-	SubagentUSD float64 `json:"subagent_cost_usd"`
+	SubagentUSD float64         `json:"subagent_cost_usd"`
+	Reason      *request.Reason `json:"request,omitempty"`
+
+	request *request.Request
 }
 
 // A Subagent is the usage of one. Its text is what it was asked to do.
@@ -185,25 +191,40 @@ func describe[T instance](tx *store.Tx, list top.List[T]) error {
 
 // describe finds the last thing that the model was given before a response.
 func (s *Spot) describe(tx *store.Tx) error {
-	seq, found, err := store.First(tx, `SELECT seq, tool FROM message WHERE source_id = ? AND seq >= 0 AND seq < ? AND thread = ?
-		AND type IN ('prompt', 'answer', 'command', 'plan', 'task', 'tool') ORDER BY seq DESC LIMIT 1`,
-		func(seq *int64) []any { return []any{seq, &s.Tool} }, s.ref.Source, s.ref.Seq, s.SubagentID)
-	if err != nil || !found {
+	log, err := activity.LoadLog(tx, s.ref.Source, s.ref.Seq, s.ref.Seq)
+	if err != nil {
 		return err
 	}
-	return s.quote(tx, activity.Ref{Source: s.ref.Source, Seq: seq})
+	trail := request.Trace(log.Steps)
+	for i := range slices.Backward(log.Steps) {
+		step := &log.Steps[i]
+		if step.Seq >= s.ref.Seq || step.Thread != s.SubagentID {
+			continue
+		}
+		if r := trail.Behind(step); r != nil && r.Start.Ref == step.Ref() {
+			reason, err := r.InStore(tx)
+			s.quote(reason.MessageID(), reason.Text())
+			return err
+		}
+		if slices.Contains([]transcript.Type{transcript.Prompt, transcript.Answer, transcript.Plan, transcript.Task, transcript.Tool}, step.Type) {
+			s.Tool = step.Tool
+			s.quote(log.Text(step).ID, log.Text(step).Text)
+			break
+		}
+	}
+	return log.Err
 }
 
-func (s *Spot) quote(tx *store.Tx, ref activity.Ref) error {
+func (s *Spot) quote(messageID, text string) {
 	const longest = 300
-	text, err := ref.Text(tx)
-	s.MessageID, s.Text = text.ID, activity.Start(strings.Join(strings.Fields(text.Text), " "), longest)
-	return err
+	s.MessageID, s.Text = messageID, activity.Start(strings.Join(strings.Fields(text), " "), longest)
 }
 
-func (p *Prompt) describe(tx *store.Tx) error {
+func (p *Prompt) describe(tx *store.Tx) (err error) {
 	p.Cost = p.Priced()
-	return p.quote(tx, p.ref)
+	p.Reason, err = p.request.InStore(tx)
+	p.quote(p.Reason.MessageID(), p.Reason.Text())
+	return err
 }
 
 func (s *Subagent) describe(tx *store.Tx) error {

@@ -7,9 +7,9 @@ import (
 	"lore/internal/answer/session"
 	"lore/internal/answer/top"
 	"lore/internal/index/activity"
+	"lore/internal/index/request"
 	"lore/internal/index/scope"
 	"lore/internal/store"
-	"lore/internal/transcript"
 )
 
 // A FileHistory is who read and changed a file.
@@ -38,10 +38,13 @@ type Change struct {
 	MessageID string        `json:"message_id"`
 	Tool      string        `json:"tool"`
 	Subagent  string        `json:"subagent_id,omitempty"`
-	Prompt    string        `json:"prompt"` // the start of the last one before it; empty if there is none
+	Prompt    string        `json:"prompt"` // the request behind it; empty if none is stored
 	PromptID  string        `json:"prompt_message_id"`
 
-	at, prompt activity.Ref
+	Reason *request.Reason `json:"request,omitempty"` // the parts of Prompt, and what was said around it
+
+	at      activity.Ref
+	request *request.Request
 }
 
 // FindFileHistory returns the history of the files that a name matches.
@@ -101,7 +104,7 @@ func (t *touches) history(tx *store.Tx, in *scope.Scope, matched map[*activity.F
 }
 
 func (f *FileSession) follow(s *activity.Session, files *activity.Files, matched map[*activity.File]bool) {
-	prompts, seen := promptsOf(s), map[*activity.File]bool{}
+	trail, seen := request.Trace(s.Steps), map[*activity.File]bool{}
 	files.EachTouch(s, func(file *activity.File, step *activity.Step) {
 		if !matched[file] {
 			return
@@ -116,61 +119,27 @@ func (f *FileSession) follow(s *activity.Session, files *activity.Files, matched
 			f.Reads++
 			return
 		}
-		f.Changes = append(f.Changes, &Change{File: file, Timestamp: at, Tool: step.Tool, Subagent: step.Thread, at: step.Ref(), prompt: prompts.before(step)})
+		f.Changes = append(f.Changes, &Change{File: file, Timestamp: at, Tool: step.Tool, Subagent: step.Thread, at: step.Ref(), request: trail.Behind(step)})
 	})
 	slices.SortStableFunc(f.Changes, func(a, b *Change) int { return cmp.Compare(a.Timestamp, b.Timestamp) })
 }
 
-type prompts struct {
-	asked []*activity.Step          // of the main thread
-	first map[string]*activity.Step // of each thread
-}
-
-// promptsOf counts a plan as a prompt only where it opens a session, handed over from another.
-func promptsOf(s *activity.Session) prompts {
-	p := prompts{first: map[string]*activity.Step{}}
-	for i := range s.Steps {
-		step := &s.Steps[i]
-		if step.Thread != "" && p.first[step.Thread] == nil {
-			p.first[step.Thread] = step
-		}
-		if step.Thread == "" && (step.Type == transcript.Prompt || step.Type == transcript.Command || step.Type == transcript.Plan && len(p.asked) == 0) {
-			p.asked = append(p.asked, step)
-		}
-	}
-	return p
-}
-
-// before returns the prompt that led to a step. For a subagent's, that is the one before
-// the subagent began or, if the main thread is not stored, its task.
-func (p prompts) before(step *activity.Step) activity.Ref {
-	began := p.first[step.Thread]
-	for _, asked := range slices.Backward(p.asked) {
-		if began != nil && asked.Time <= began.Time || began == nil && asked.Source == step.Source && asked.Seq < step.Seq {
-			return asked.Ref()
-		}
-	}
-	if began != nil && began.Type == transcript.Task {
-		return began.Ref()
-	}
-	return activity.Ref{}
-}
-
 func (h *FileHistory) loadTexts(tx *store.Tx) error {
-	const longestPrompt = 1000
-	var prompt activity.Text
-	var loaded activity.Ref
+	reasons := map[*request.Request]*request.Reason{}
 	for _, s := range h.Sessions.Items {
 		for _, c := range s.Changes {
 			own, err := c.at.Text(tx)
-			if err == nil && c.prompt != loaded {
-				loaded = c.prompt
-				prompt, err = c.prompt.Text(tx)
-			}
 			if err != nil {
 				return err
 			}
-			c.MessageID, c.PromptID, c.Prompt = own.ID, prompt.ID, activity.Start(prompt.Text, longestPrompt)
+			if reasons[c.request] == nil {
+				reasons[c.request], err = c.request.InStore(tx)
+				if err != nil {
+					return err
+				}
+			}
+			c.Reason = reasons[c.request]
+			c.MessageID, c.PromptID, c.Prompt = own.ID, c.Reason.MessageID(), c.Reason.Text()
 		}
 	}
 	return nil

@@ -1,10 +1,12 @@
 package session
 
 import (
+	"math"
+
 	"lore/internal/index/activity"
+	"lore/internal/index/request"
 	"lore/internal/store"
 	"lore/internal/text/redact"
-	"lore/internal/transcript"
 )
 
 // lastSource selects the source of the session ?1 that its main thread ends in. That is not the main
@@ -13,26 +15,57 @@ const lastSource = `SELECT source.id FROM session CROSS JOIN source ON session_i
 	WHERE session.id = ?1 AND (source.id = main_source OR NOT is_subagent AND source.messages > 0)
 	ORDER BY source.ended_at DESC, source.id <> main_source LIMIT 1`
 
-// LastWords returns the last prompt and the last reply of a session's main thread.
-func LastWords(tx *store.Tx, s Summary) (prompt, reply string, err error) {
-	last := func(t transcript.Type) (string, error) {
-		text, err := store.Value[string](tx, "SELECT text FROM message WHERE source_id = ("+lastSource+") AND type = ?2 AND thread = '' ORDER BY seq DESC LIMIT 1", s.Row, t.String())
-		return redact.Text(text), err
-	}
-	prompt, err = last(transcript.Prompt)
+// LastWords returns the last request and the last reply of a session's main thread.
+func LastWords(tx *store.Tx, s Summary) (asked, reply string, err error) {
+	source, err := store.Value[int64](tx, lastSource, s.Row)
 	if err != nil {
 		return "", "", err
 	}
-	reply, err = last(transcript.Reply)
-	return prompt, reply, err
+	last, err := lastRequest(tx, source)
+	if err != nil {
+		return "", "", err
+	}
+	reason, err := last.InStore(tx)
+	if err != nil {
+		return "", "", err
+	}
+	reply, err = store.Value[string](tx, "SELECT text FROM message WHERE source_id = ? AND type = 'reply' AND thread = '' ORDER BY seq DESC LIMIT 1", source)
+	return reason.Text(), redact.Text(reply), err
 }
 
-// AnswerTo returns the last reply in the turn that a message, given by its row, began.
+// lastRequest reads all of a source's steps only if its last few hundred have no request.
+func lastRequest(tx *store.Tx, source int64) (*request.Request, error) {
+	var last *request.Request
+	for _, from := range []int64{math.MaxInt64, 0} {
+		log, err := activity.LoadLog(tx, source, from, math.MaxInt64)
+		if err != nil {
+			return nil, err
+		}
+		if last = request.Trace(log.Steps).Last(); last != nil {
+			break
+		}
+	}
+	return last, nil
+}
+
+// AnswerTo returns the last reply between a message, given by its row, and the next request.
 func AnswerTo(tx *store.Tx, row int64) (string, error) {
-	text, err := store.Value[string](tx, `SELECT reply.text FROM message asked CROSS JOIN message reply ON reply.source_id = asked.source_id AND reply.seq > asked.seq
-		WHERE asked.id = ? AND reply.type = 'reply' AND reply.thread = asked.thread AND reply.seq < coalesce(
-			(SELECT seq FROM message WHERE source_id = asked.source_id AND seq > asked.seq AND type = 'prompt' ORDER BY seq LIMIT 1), 1 << 62)
-		ORDER BY reply.seq DESC LIMIT 1`, row)
+	asked, _, err := store.First(tx, "SELECT source_id, seq FROM message WHERE id = ?", func(r *activity.Ref) []any { return []any{&r.Source, &r.Seq} }, row)
+	if err != nil {
+		return "", err
+	}
+	log, err := activity.LoadLog(tx, asked.Source, asked.Seq, asked.Seq)
+	if err != nil {
+		return "", err
+	}
+	end := int64(math.MaxInt64)
+	for _, r := range request.Trace(log.Steps).Requests() {
+		if r.Start.Seq > asked.Seq {
+			end = min(end, r.Start.Seq)
+		}
+	}
+	text, err := store.Value[string](tx, `SELECT text FROM message WHERE source_id = ? AND seq > ? AND seq < ? AND type = 'reply'
+		AND thread = (SELECT thread FROM message WHERE id = ?) ORDER BY seq DESC LIMIT 1`, asked.Source, asked.Seq, end, row)
 	return redact.Text(text), err
 }
 

@@ -50,14 +50,12 @@ func (w *Writer) FileHistory(h *graph.FileHistory) {
 		// The changes that one prompt led to are shown as one.
 		for rest := s.Changes; len(rest) > 0; {
 			first, n := rest[0], 1
-			for n < len(rest) && rest[n].PromptID == first.PromptID && rest[n].File == first.File {
+			for n < len(rest) && rest[n].Reason == first.Reason && rest[n].File == first.File {
 				n++
 			}
 			w.out.Fit(plain("  "+joined(present.DateTime(first.Timestamp, d.Zone), terminal.Count(n, "edit")+when(first.Subagent != "", " by a subagent"))),
 				dim(separator+present.ShortMessageID(first.MessageID)), accent(when(!isOne, separator+w.fileName(first.File))))
-			if first.Prompt != "" {
-				w.out.Hang(dim("    you: "), plain(terminal.Truncate(first.Prompt, 200)))
-			}
+			w.reason(first.Reason)
 			rest = rest[n:]
 		}
 	}

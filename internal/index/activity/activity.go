@@ -15,19 +15,21 @@ import (
 
 	"lore/internal/text/diff"
 	"lore/internal/text/failure"
+	"lore/internal/text/intent"
 	"lore/internal/text/shell"
 	"lore/internal/text/verdict"
 	"lore/internal/transcript"
 )
 
 // Version rises whenever the same message would give another step.
-const Version = 1 + verdict.Version
+const Version = 1 + verdict.Version + intent.Version
 
 // A Step is one message at one place in a source.
 type Step struct {
 	Seq, Time, Place int64
 	Thread           string
 	Type             transcript.Type
+	Cue              intent.Cue
 
 	Made []Made
 
@@ -74,7 +76,7 @@ func (s *Step) Touch(file int64, change diff.Fingerprint) {
 
 // StepOf describes a message as it is stored, but for its place and files.
 func StepOf(m *transcript.Message) Step {
-	s := Step{Seq: m.Seq, Time: m.Time, Thread: m.Thread, Type: m.Type, Made: madeBy(m)}
+	s := Step{Seq: m.Seq, Time: m.Time, Thread: m.Thread, Type: m.Type, Cue: intent.CueOf(m.Type, m.Text), Made: madeBy(m)}
 	if m.Type != transcript.Tool {
 		return s
 	}

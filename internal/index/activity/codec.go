@@ -3,9 +3,11 @@ package activity
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 
 	"lore/internal/text/diff"
+	"lore/internal/text/intent"
 	"lore/internal/text/shell"
 	"lore/internal/text/verdict"
 	"lore/internal/transcript"
@@ -13,7 +15,8 @@ import (
 
 // A row of the activity table is up to stepsPerRow steps, in order. Each is
 //
-//	varints  seq and time, as differences from the step before; type; place
+//	varints  seq and time, as differences from the step before; type, with the cue in its second
+//	         byte, which version 1 left empty; place
 //	name     thread
 //	         the number of commits and pull requests that it made, then each as a name
 //
@@ -50,7 +53,7 @@ func encode(steps []Step) []byte {
 		s := &steps[i]
 		number(s.Seq - previous.Seq)
 		number(s.Time - previous.Time)
-		number(int64(s.Type))
+		number(int64(s.Type) | int64(s.Cue)<<8)
 		number(s.Place)
 		name(s.Thread)
 		number(int64(len(s.Made)))
@@ -145,6 +148,14 @@ func (d *decoder) readJudgements(s *Step) {
 	s.Verdict = s.Verdict.Or(s.Outcome)
 }
 
+func (d *decoder) readType(s *Step) {
+	n := d.count(math.MaxUint16)
+	s.Type, s.Cue = transcript.Type(n), intent.Cue(n>>8)
+	if s.Type > transcript.Report {
+		s.Type = transcript.Type(d.fail())
+	}
+}
+
 func (d *decoder) appendSteps(steps []Step, source int64, data []byte) ([]Step, error) {
 	d.data, d.at, d.names = data, 0, d.names[:0]
 	var seq, at int64
@@ -153,7 +164,8 @@ func (d *decoder) appendSteps(steps []Step, source int64, data []byte) ([]Step, 
 		at += d.number()
 		steps = append(steps, Step{Source: source, Seq: seq, Time: at})
 		s := &steps[len(steps)-1]
-		s.Type, s.Place, s.Thread = transcript.Type(d.count(int(transcript.Report))), d.number(), d.name()
+		d.readType(s)
+		s.Place, s.Thread = d.number(), d.name()
 		for range d.count(len(data) - d.at) {
 			s.Made = append(s.Made, Made(d.name()))
 		}

@@ -26,10 +26,14 @@ type LoggedFile struct {
 	InProject      bool // that of the session
 }
 
+func newLog(tx *store.Tx) *Log {
+	return &Log{Texts: map[int64]Text{}, Files: map[int64]LoggedFile{}, tx: tx}
+}
+
 // LoadLog returns a source's steps from some hundreds before one seq to some thousands after another.
 func LoadLog(tx *store.Tx, source, first, last int64) (*Log, error) {
 	var d decoder
-	l := &Log{Texts: map[int64]Text{}, Files: map[int64]LoggedFile{}, tx: tx}
+	l := newLog(tx)
 	return l, tx.Each(`SELECT data FROM activity WHERE source_id = ?1
 		AND first_seq >= coalesce((SELECT first_seq FROM activity WHERE source_id = ?1 AND first_seq <= ?2 ORDER BY 1 DESC LIMIT 1 OFFSET 2), 0)
 		AND first_seq <= coalesce((SELECT first_seq FROM activity WHERE source_id = ?1 AND first_seq > ?3 ORDER BY 1 LIMIT 1 OFFSET 8), first_seq)
@@ -37,6 +41,16 @@ func LoadLog(tx *store.Tx, source, first, last int64) (*Log, error) {
 		l.Steps, err = d.appendSteps(l.Steps, source, row.Bytes(0))
 		return err
 	}, source, first, last)
+}
+
+// LoadOpening returns at least a source's first so many steps, and reads no more than it must.
+func LoadOpening(tx *store.Tx, source int64, steps int) (*Log, error) {
+	var d decoder
+	l := newLog(tx)
+	return l, tx.Each("SELECT data FROM activity WHERE source_id = ? ORDER BY first_seq LIMIT ?", func(row store.Row) (err error) {
+		l.Steps, err = d.appendSteps(l.Steps, source, row.Bytes(0))
+		return err
+	}, source, int64((steps+stepsPerRow-1)/stepsPerRow))
 }
 
 // LoadSessionLog returns all the steps of a session but those in its subagents' files. If its

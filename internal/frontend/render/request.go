@@ -1,0 +1,30 @@
+package render
+
+import (
+	"lore/internal/frontend/terminal"
+	"lore/internal/index/request"
+)
+
+// reason writes the request behind a change, a line for each of its parts. It may be nil.
+func (w *Writer) reason(r *request.Reason) {
+	if r == nil {
+		return
+	}
+	line := func(label string, quote request.Quote, longest int) {
+		if quote.Text != "" {
+			w.out.Hang(dim("    "+label+": "), plain(terminal.Truncate(quote.Text, longest)))
+		}
+	}
+	line("after", r.After, 120)
+	line("during", r.During, 120)
+	switch r.Kind {
+	case request.Plan:
+		line("plan", r.Asked, 200)
+	case request.Task:
+		line("task", r.Asked, 200)
+	default:
+		line("you", r.Asked, 200)
+	}
+	line("accepting", r.Accepted, 400)
+	line("then", r.Then, 200)
+}
