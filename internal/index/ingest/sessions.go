@@ -2,20 +2,14 @@ package ingest
 
 import (
 	"cmp"
-	"errors"
-	"slices"
-	"strings"
 
+	"lore/internal/index/title"
 	"lore/internal/store"
 	"lore/internal/system/project"
-	"lore/internal/transcript"
 )
 
-// sessionVersion rises whenever the same sources would give their session another row, such as another title.
-const sessionVersion = 1
-
-// maxTitle is in characters.
-const maxTitle = 120
+// sessionVersion rises whenever the same sources would give their session another row.
+const sessionVersion = 1 + title.Version
 
 const (
 	sessionByKey = "SELECT id FROM session WHERE agent = ? AND key = ?"
@@ -132,62 +126,12 @@ func (w *writer) updateSession(id int64) error {
 			return err
 		}
 	}
-	title, err := w.titleOf(id, main.id)
+	name, err := title.Find(w.tx, id, main.id)
 	if err != nil {
 		return err
 	}
 	return w.tx.Exec(`UPDATE OR FAIL session SET project = coalesce((SELECT project FROM source_project WHERE source_id = ?), (SELECT project FROM workdir WHERE path = ?), ''),
 		started_at = ?, ended_at = ?,
 		messages = ?, prose_bytes = ?, gone = ?, main_source = ?, dir = ?, branch = ?, title = ? WHERE id = ?`,
-		main.id, project.Clean(whole.dir), whole.startedAt, whole.endedAt, main.messages, whole.proseBytes, whole.gone, main.id, whole.dir, main.branch, title, id)
-}
-
-var errEnough = errors.New("no more rows are needed")
-
-// titleOf returns the user's own title, else the client's, else a caption, else the
-// summary in the client's list, else the first thing that was asked.
-func (w *writer) titleOf(sessionID, sourceID int64) (string, error) {
-	var title, prompt, fallback, bareCommand string
-	err := w.tx.Each(`
-		SELECT seq, type, substr(text, 1, 1000) FROM message WHERE source_id = ?1 AND type IN ('title', 'prompt', 'command', 'plan', 'task')
-		UNION ALL
-		SELECT c.seq, type, substr(text, 1, 1000) FROM message_copy c CROSS JOIN message ON message.id = c.message_id
-		WHERE c.source_id = ?1 AND type IN ('title', 'prompt', 'command', 'plan', 'task')
-		ORDER BY 1`, func(row store.Row) error {
-		var name, text string
-		if err := row.Scan(new(int64), &name, &text); err != nil {
-			return err
-		}
-		switch t := transcript.TypeNamed(name); {
-		case t == transcript.Title:
-			title = text // the custom one comes second
-		case t == transcript.Prompt || title != "":
-			prompt = text
-			return errEnough
-		case t == transcript.Command && !strings.Contains(text, " "):
-			bareCommand = text
-		default:
-			fallback = cmp.Or(fallback, text)
-		}
-		return nil
-	}, sourceID)
-	if err != nil && !errors.Is(err, errEnough) {
-		return "", err
-	}
-	if title == "" {
-		title, err = store.Value[string](w.tx, `SELECT coalesce(nullif(caption, ''),
-			(SELECT summary FROM listing WHERE agent = session.agent AND session_key = session.key), '') FROM session WHERE id = ?`, sessionID)
-		if err != nil {
-			return "", err
-		}
-	}
-	return oneLine(cmp.Or(title, prompt, fallback, bareCommand)), nil
-}
-
-func oneLine(text string) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) <= maxTitle {
-		return string(line)
-	}
-	return string(slices.Concat(line[:maxTitle-1], []rune("…")))
+		main.id, project.Clean(whole.dir), whole.startedAt, whole.endedAt, main.messages, whole.proseBytes, whole.gone, main.id, whole.dir, main.branch, name, id)
 }
