@@ -15,6 +15,7 @@ import (
 	"lore/internal/answer/session"
 	"lore/internal/answer/top"
 	"lore/internal/index/dismissal"
+	"lore/internal/index/request"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 )
@@ -37,14 +38,15 @@ type DeadEnd struct {
 	Project     string `json:"project"`
 	ProjectPath string `json:"project_path"`
 
-	Goal      string        `json:"goal"` // the last prompt before the first change
-	Changes   []Change      `json:"changes"`
-	Cause     Cause         `json:"cause"`
-	Command   string        `json:"command,omitempty"` // that failed
-	Error     string        `json:"error"`             // the failure's headline, or the user's words
-	MessageID string        `json:"message_id"`        // of the cause
-	Timestamp scope.Instant `json:"timestamp"`
-	Dismissed bool          `json:"dismissed"`
+	Goal      string          `json:"goal"` // the request behind the first change
+	Request   *request.Reason `json:"request,omitempty"`
+	Changes   []Change        `json:"changes"`
+	Cause     Cause           `json:"cause"`
+	Command   string          `json:"command,omitempty"` // that failed
+	Error     string          `json:"error"`             // the failure's headline, or the user's words
+	MessageID string          `json:"message_id"`        // of the cause
+	Timestamp scope.Instant   `json:"timestamp"`
+	Dismissed bool            `json:"dismissed"`
 
 	session, place int64
 	ids            []string // its own, and the one that format 1 gave it

@@ -6,6 +6,7 @@ import (
 
 	"lore/internal/index/activity"
 	"lore/internal/index/dismissal"
+	"lore/internal/index/request"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/text/failure"
@@ -46,14 +47,19 @@ func ofSource(tx *store.Tx, source, from, to int64) (found []*DeadEnd, err error
 // In returns the dead ends of a log, each thread's oldest first, with nothing of their session.
 func In(log *activity.Log) (found []*DeadEnd) {
 	undoings := slices.Collect(activity.Undoings(log.Steps, 0))
+	if len(undoings) == 0 {
+		return nil
+	}
+	trail := request.Trace(log.Steps)
 	for _, steps := range log.Threads() {
-		found = append(found, (&thread{log, steps}).deadEnds(undoings)...)
+		found = append(found, (&thread{log, trail, steps}).deadEnds(undoings)...)
 	}
 	return found
 }
 
 type thread struct {
 	log   *activity.Log
+	trail *request.Trail
 	steps []*activity.Step
 }
 
@@ -117,11 +123,8 @@ func (a attempt) describe(cause int) *DeadEnd {
 	if step.Type == transcript.Tool {
 		d.Cause, d.Command, d.Error = Failure, said.Text, failure.Headline(said.Output)
 	}
-	for i := a.edit; i >= 0 && d.Goal == ""; i-- {
-		if kind := a.steps[i].Type; kind == transcript.Prompt || kind == transcript.Task {
-			d.Goal = activity.Start(a.text(i).Text, longest)
-		}
-	}
+	d.Request = a.trail.Behind(a.steps[a.edit]).InLog(a.log)
+	d.Goal = d.Request.Text()
 	return d
 }
 

@@ -94,9 +94,9 @@ func (a attempt) cause() int {
 	turns, passedLater := 0, map[uint32]bool{}
 	for i := a.by - 1; i > a.edit && turns < mostTurns; i-- {
 		switch step := a.steps[i]; {
-		case step.Type == transcript.Prompt || step.Type == transcript.Answer:
+		case isTheUsers(step):
 			turns++
-			if intent.Objects(a.text(i).Text) {
+			if a.isObjection(i) {
 				return i
 			}
 		// Once the user has spoken, what follows answers them and not the failure.

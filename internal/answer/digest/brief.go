@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -9,8 +8,8 @@ import (
 	"lore/internal/answer/session"
 	"lore/internal/answer/top"
 	"lore/internal/index/activity"
+	"lore/internal/index/request"
 	"lore/internal/store"
-	"lore/internal/text/intent"
 	"lore/internal/text/redact"
 	"lore/internal/transcript"
 )
@@ -39,7 +38,8 @@ func BriefOf(tx *store.Tx, prefix string) (*Brief, error) {
 		return nil, err
 	}
 	b := &Brief{Session: of, Digest: Of(log), Todos: openTodos(log)}
-	b.addEnds(log)
+	last := b.addRequests(log)
+	b.addEnding(log, last)
 	if err := b.addSubagentsFiles(tx); err != nil {
 		return nil, err
 	}
@@ -47,38 +47,34 @@ func BriefOf(tx *store.Tx, prefix string) (*Brief, error) {
 	return b, log.Err
 }
 
-func (b *Brief) addEnds(log *activity.Log) {
-	itemOf := func(s *activity.Step) Item { return Item{Text: log.Text(s).Text, MessageID: log.Text(s).ID} }
-	var opening, prompt, reply, call *activity.Step
+func (b *Brief) addRequests(log *activity.Log) (last *request.Request) {
+	itemOf := func(r *request.Request) Item {
+		reason := r.InLog(log)
+		return Item{Text: reason.Text(), MessageID: reason.MessageID()}
+	}
+	trail := request.Trace(log.Steps)
+	b.Goal, b.LastPrompt = itemOf(trail.Goal(log)), itemOf(trail.Last())
+	return trail.Last()
+}
+
+// addEnding finds how far the agent got with the last request, which may be nil.
+func (b *Brief) addEnding(log *activity.Log, last *request.Request) {
+	var reply, call *activity.Step
 	for i := range log.Steps {
 		switch step := &log.Steps[i]; {
-		case step.Thread != "":
-		case step.Type == transcript.Prompt, step.Type == transcript.Command, step.Type == transcript.Plan && prompt == nil:
-			// A greeting or a /clear is no goal.
-			const leastWords = 4
-			if b.Goal.Text == "" && len(strings.Fields(log.Text(step).Text)) >= leastWords && (step.Type != transcript.Prompt || !intent.IsMachineMade(log.Text(step).Text)) {
-				b.Goal = itemOf(step)
-			}
-			opening = cmp.Or(opening, step)
-			if step.Type == transcript.Prompt {
-				prompt, reply, call = step, nil, nil
-			}
+		case step.Thread != "" || last != nil && step.Seq <= last.Start.Seq:
 		case step.Type == transcript.Reply || step.Type == transcript.Plan:
 			reply, call = step, nil
 		case step.Type == transcript.Tool:
 			call = step
 		}
 	}
-	if b.Goal.Text == "" && opening != nil {
-		b.Goal = itemOf(cmp.Or(prompt, opening))
-	}
-	for item, step := range map[*Item]*activity.Step{&b.LastPrompt: prompt, &b.LastReply: reply, &b.Unfinished: call} {
-		if step != nil {
-			*item = itemOf(step)
-		}
+	if reply != nil {
+		b.LastReply = Item{Text: log.Text(reply).Text, MessageID: log.Text(reply).ID}
 	}
 	if call != nil {
-		b.Unfinished.Text = call.Tool + " (" + string(call.Outcome) + "): " + activity.Subject(call.Action, b.Unfinished.Text)
+		said := log.Text(call)
+		b.Unfinished = Item{Text: call.Tool + " (" + string(call.Outcome) + "): " + activity.Subject(call.Action, said.Text), MessageID: said.ID}
 	}
 }
 
@@ -109,6 +105,7 @@ func (b *Brief) shorten() {
 		item.Error = activity.Start(redact.Text(item.Error), 200)
 	}
 	cut(&b.Goal, 800)
+	b.Corrections = slices.DeleteFunc(b.Corrections, func(c Item) bool { return c.MessageID == b.Goal.MessageID && strings.Contains(b.Goal.Text, c.Text) })
 	cut(&b.LastPrompt, 400)
 	cut(&b.LastReply, 900)
 	cut(&b.Unfinished, 240)

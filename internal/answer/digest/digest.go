@@ -5,12 +5,10 @@ package digest
 
 import (
 	"slices"
-	"strings"
 
 	"lore/internal/answer/deadend"
 	"lore/internal/index/activity"
 	"lore/internal/text/diff"
-	"lore/internal/text/intent"
 	"lore/internal/transcript"
 )
 
@@ -41,7 +39,7 @@ func Of(log *activity.Log) Digest {
 	for i := len(log.Steps) - 1; i >= 0; i-- {
 		switch step := &log.Steps[i]; {
 		case step.Thread == "" && (step.Type == transcript.Prompt || step.Type == transcript.Answer):
-			d.addCorrections(step)
+			d.addCorrections(i)
 		case step.Action == transcript.Shell:
 			d.addCommand(step)
 		default:
@@ -78,31 +76,4 @@ func addFiles(files *[]Item, log *activity.Log, step *activity.Step) {
 func (d *digester) addDeadEnd(dead *deadend.DeadEnd) {
 	first := dead.Changes[0]
 	add(&d.Failed, Item{Text: "undone in " + first.Path + ": " + diff.Parse(first.Diff).Gist(), Error: dead.Error, MessageID: dead.MessageID})
-}
-
-func (d *digester) addCorrections(step *activity.Step) {
-	if len(d.Corrections) == most {
-		return
-	}
-	said := d.log.Text(step)
-	if intent.IsMachineMade(said.Text) {
-		return
-	}
-	const short, leastWords = 300, 2
-	sentences := intent.Sentences(said.Text)
-	if step.Type == transcript.Answer || intent.Objects(said.Text) {
-		// A short one is all correction, and a long one opens with it.
-		whole := ""
-		for len(sentences) > 0 && (whole == "" || len(whole)+len(sentences[0]) < short) {
-			whole, sentences = strings.TrimSpace(whole+" "+sentences[0]), sentences[1:]
-		}
-		if len(strings.Fields(whole)) >= leastWords {
-			add(&d.Corrections, Item{Text: whole, MessageID: said.ID})
-		}
-	}
-	for _, sentence := range sentences {
-		if intent.Constrains(sentence) && len(strings.Fields(sentence)) >= leastWords {
-			add(&d.Corrections, Item{Text: sentence, MessageID: said.ID})
-		}
-	}
 }
