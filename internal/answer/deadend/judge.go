@@ -115,7 +115,12 @@ func (a attempt) cause() int {
 
 func (t *thread) checkFailed(i int) bool {
 	step := t.steps[i]
-	return step.Purpose == shell.Checks && step.Verdict.Failed() && !failure.NeverRan(t.text(i).Output)
+	if !step.Verdict.Failed() {
+		return false
+	}
+	// A step of the first release has no purpose until the worker has made it again.
+	isCheck := step.Purpose == shell.Checks || step.Purpose == shell.Runs && shell.Read(t.text(i).Text).Purpose == shell.Checks
+	return isCheck && !failure.NeverRan(t.text(i).Output)
 }
 
 func (t *thread) passedBetween(command uint32, from, to int) bool {
