@@ -51,6 +51,7 @@ func TestTheRequestBehindTheLastStep(t *testing.T) {
 		"a command that is expanded":     {[]string{ask, done, "command /tidy", "injected Tidy up.", call}, want{kind: Command, asked: "/tidy"}},
 		"a command that is answered":     {[]string{ask, done, "command /tidy", call}, want{kind: Command, asked: "/tidy"}},
 		"a command that does both":       {[]string{"command /aim tidy up", "notice Set", "injected Keep at it.", call}, want{kind: Command, asked: "/aim tidy up"}},
+		"a subagent's report":            {[]string{ask, done, "report Rewrite the exporter.", call}, plain},
 		"a client's notice as a prompt":  {[]string{ask, done, "prompt Stop hook feedback: lint", call}, plain},
 
 		"yes":                          {[]string{ask, offer, "prompt yes", call}, want{kind: Acceptance, asked: "yes", accepted: offered, after: asked}},
