@@ -112,7 +112,7 @@ func (v *visit) file() (err error) {
 	for _, s := range p.Sessions.Items {
 		story := fileStory{FileSession: s}
 		for i, change := range s.Changes {
-			if i == 0 || change.PromptID != s.Changes[i-1].PromptID {
+			if i == 0 || change.PromptID != s.Changes[i-1].PromptID || change.Prompt != s.Changes[i-1].Prompt {
 				story.Prompts = append(story.Prompts, promptChanges{Prompt: terminal.Truncate(change.Prompt, 300), PromptID: change.PromptID})
 			}
 			last := &story.Prompts[len(story.Prompts)-1]
