@@ -191,28 +191,37 @@ func describe[T instance](tx *store.Tx, list top.List[T]) error {
 
 // describe finds the last thing that the model was given before a response.
 func (s *Spot) describe(tx *store.Tx) error {
-	log, err := activity.LoadLog(tx, s.ref.Source, s.ref.Seq, s.ref.Seq)
-	if err != nil {
-		return err
-	}
-	trail := request.Trace(log.Steps)
-	for i := range slices.Backward(log.Steps) {
-		step := &log.Steps[i]
-		if step.Seq >= s.ref.Seq || step.Thread != s.SubagentID {
-			continue
-		}
-		if r := trail.Behind(step); r != nil && r.Start.Ref == step.Ref() {
-			reason, err := r.InStore(tx)
-			s.quote(reason.MessageID(), reason.Text())
+	given := s.ref
+	for {
+		var typeName string
+		seq, found, err := store.First(tx, `SELECT seq, type, tool FROM message WHERE source_id = ? AND seq >= 0 AND seq < ? AND thread = ?
+			AND type IN ('prompt', 'answer', 'command', 'plan', 'task', 'tool') ORDER BY seq DESC LIMIT 1`,
+			func(seq *int64) []any { return []any{seq, &typeName, &s.Tool} }, given.Source, given.Seq, s.SubagentID)
+		if err != nil || !found {
 			return err
 		}
-		if slices.Contains([]transcript.Type{transcript.Prompt, transcript.Answer, transcript.Plan, transcript.Task, transcript.Tool}, step.Type) {
-			s.Tool = step.Tool
-			s.quote(log.Text(step).ID, log.Text(step).Text)
-			break
+		given.Seq = seq
+		isGiven := transcript.TypeNamed(typeName) != transcript.Command
+		if !isGiven {
+			if isGiven, err = isRequest(tx, given); err != nil {
+				return err
+			}
+		}
+		if isGiven {
+			text, err := given.Text(tx)
+			s.quote(text.ID, text.Text)
+			return err
 		}
 	}
-	return log.Err
+}
+
+// isRequest reports whether a message set the agent to work, as a local command does not.
+func isRequest(tx *store.Tx, message activity.Ref) (bool, error) {
+	log, err := activity.LoadLog(tx, message.Source, message.Seq, message.Seq)
+	if err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(request.Trace(log.Steps).Requests(), func(r *request.Request) bool { return r.Start.Ref == message }), nil
 }
 
 func (s *Spot) quote(messageID, text string) {
