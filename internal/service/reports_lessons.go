@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"lore/internal/answer/deadend"
-	"lore/internal/answer/graph"
+	"lore/internal/answer/fixes"
 	"lore/internal/answer/how"
 	"lore/internal/answer/top"
 	"lore/internal/store"
@@ -20,10 +20,10 @@ const (
 
 // Fixes are the commands that failed with an error like this one and later passed. Without an
 // error they are the newest.
-func Fixes(errorText string) Report[*graph.Fixes] {
-	return Report[*graph.Fixes]{subject: errorText, needsHistory: true, build: func(s *Snapshot, limit top.Limit) (*graph.Fixes, error) {
-		found, err := graph.FindFixes(s.Tx, s.In, errorText, limit.Or(UsualFixes))
-		if errors.Is(err, graph.ErrNoWords) {
+func Fixes(errorText string) Report[*fixes.Listing] {
+	return Report[*fixes.Listing]{subject: errorText, needsHistory: true, build: func(s *Snapshot, limit top.Limit) (*fixes.Listing, error) {
+		found, err := fixes.Find(s.Tx, s.In, errorText, limit.Or(UsualFixes))
+		if errors.Is(err, fixes.ErrNoWords) {
 			return nil, UsageError{err}
 		}
 		return found, err

@@ -1,6 +1,6 @@
 // Package graph owns how sessions, projects, files and tools are connected: who touched
-// what (files.go, pairs.go), which session came from which (lineage.go), what made a
-// failing command pass (fixes.go), and who made a commit or a pull request (made.go).
+// what (files.go, pairs.go), which session came from which (lineage.go), and who
+// made a commit or a pull request (made.go).
 //
 // No edge is stored. Each query works them out from the record of activity, in time that
 // grows with the steps in its scope, so a session of 2,000 files costs 2,000 steps and
@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"lore/internal/answer/fixes"
 	"lore/internal/answer/session"
 	"lore/internal/answer/top"
 	"lore/internal/index/activity"
@@ -56,7 +57,7 @@ func Summarise(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Summary, error)
 	if err != nil {
 		return nil, err
 	}
-	repos, err := loadRepositories(tx)
+	finder, err := fixes.NewFinder(tx)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +81,7 @@ func Summarise(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Summary, error)
 			}
 			isCounted[m.name] = true
 		}
-		g.Fixes += len(repos.resolutions(s))
+		g.Fixes += len(finder.In(s))
 		threads, last := map[string]bool{"": true}, ""
 		for i := range s.Steps {
 			if step := &s.Steps[i]; step.Counts && step.Thread != last {
@@ -97,6 +98,9 @@ func Summarise(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Summary, error)
 	})
 	if err != nil {
 		return nil, err
+	}
+	if finder.Err != nil {
+		return nil, finder.Err
 	}
 	for file := range touches.sessionsOf {
 		if p := projects[file.ProjectPath]; p != nil {

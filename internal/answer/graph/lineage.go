@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lore/internal/answer/fixes"
 	"lore/internal/answer/session"
 	"lore/internal/answer/top"
 	"lore/internal/index/activity"
@@ -33,12 +34,12 @@ const (
 
 // A Lineage is where a session came from and what came of it.
 type Lineage struct {
-	Session   session.Summary    `json:"session"`
-	Edges     []Edge             `json:"edges"`
-	Relatives []session.Summary  `json:"relatives"` // those at the edges' ends that are stored
-	Subagents []session.Subagent `json:"subagents"`
-	Made      []*Made            `json:"made"` // its commits and pull requests
-	Fixes     top.List[*Fix]     `json:"fixes"`
+	Session   session.Summary      `json:"session"`
+	Edges     []Edge               `json:"edges"`
+	Relatives []session.Summary    `json:"relatives"` // those at the edges' ends that are stored
+	Subagents []session.Subagent   `json:"subagents"`
+	Made      []*Made              `json:"made"` // its commits and pull requests
+	Fixes     top.List[*fixes.Fix] `json:"fixes"`
 }
 
 // FindLineage returns the lineage of a session, or of the session of a subagent.
@@ -70,20 +71,23 @@ func FindLineage(tx *store.Tx, id string, limit top.Limit) (*Lineage, error) {
 	if err != nil {
 		return nil, err
 	}
-	repos, err := loadRepositories(tx)
+	finder, err := fixes.NewFinder(tx)
 	if err != nil {
 		return nil, err
 	}
-	var fixes []*Fix
+	var found []*fixes.Fix
 	err = activity.Each(tx, everything.Only([]int64{of.Row}), func(s *activity.Session) {
-		fixes = repos.resolutions(s)
+		found = finder.In(s)
 		l.Made = append(l.Made, madeIn(s)...)
 	})
 	if err != nil {
 		return nil, err
 	}
-	l.Fixes = top.Of(fixes, limit.Or(10), func(a, b *Fix) int { return -newestFix(a, b) })
-	if err := describeFixes(tx, l.Fixes.Items); err != nil {
+	if finder.Err != nil {
+		return nil, finder.Err
+	}
+	l.Fixes = top.Of(found, limit.Or(10), func(a, b *fixes.Fix) int { return -fixes.Newest(a, b) })
+	if err := fixes.Describe(tx, l.Fixes.Items); err != nil {
 		return nil, err
 	}
 	return l, describeMade(tx, l.Made)

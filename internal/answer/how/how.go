@@ -9,7 +9,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"lore/internal/answer/search"
 	"lore/internal/answer/session"
@@ -19,17 +18,20 @@ import (
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/text/failure"
-	"lore/internal/text/shell"
+	"lore/internal/text/redact"
+	"lore/internal/text/verdict"
 	"lore/internal/text/words"
 	"lore/internal/transcript"
 )
 
-// A Command is the runs of one command line.
+// A Command is the runs of one command, whatever its pipes, paths and messages were.
 type Command struct {
-	Command  string `json:"command"`
+	Command  string `json:"command"`  // the whole script
+	Matched  string `json:"matched"`  // the part of it that the words name
+	Variants int    `json:"variants"` // of the script, that are counted here
 	Passes   int    `json:"passes"`
 	Failures int    `json:"failures"`
-	Unknown  int    `json:"unknown"` // its exit code was hidden, or never recorded
+	Unknown  int    `json:"unknown"` // neither an exit code nor the output says
 
 	LastSuccess scope.Instant `json:"last_success"`
 	LastRun     scope.Instant `json:"last_run"`
@@ -50,6 +52,9 @@ type run struct {
 	activity.Ref
 	session, place, at int64
 	outcome            transcript.Outcome
+	verdict            verdict.Verdict
+	grade              failure.Grade
+	matched            string
 }
 
 // Commands are the answer.
@@ -79,35 +84,42 @@ func termsOf(query string) (terms []string) {
 	return slices.Compact(slices.Sorted(slices.Values(terms)))
 }
 
-// Find returns the commands that have every word of a query: those that passed, the most often
-// first; then those that may have.
-func Find(tx *store.Tx, in *scope.Scope, query string, limit top.Limit) (*Commands, error) {
-	if err := Check(query); err != nil {
+// Find returns the commands that a query names: those that passed, the most recent first, and then
+// those that may have.
+func Find(tx *store.Tx, in *scope.Scope, text string, limit top.Limit) (*Commands, error) {
+	if err := Check(text); err != nil {
 		return nil, err
 	}
-	byInput, err := tally(tx, in, query)
+	byInput, err := candidates(tx, in, text)
 	if err != nil {
 		return nil, err
 	}
-	var found []*Command
-	wanted := strings.Fields(strings.ToLower(query))
+	q, byKind := newQuery(text), map[string]*Command{}
 	// In the order stored, so that each page is read once.
-	for _, c := range slices.SortedFunc(maps.Values(byInput), func(a, b *Command) int {
-		return cmp.Or(cmp.Compare(a.last.Source, b.last.Source), cmp.Compare(a.last.Seq, b.last.Seq))
+	for _, runs := range slices.SortedFunc(maps.Values(byInput), func(a, b []run) int {
+		return cmp.Or(cmp.Compare(a[0].Source, b[0].Source), cmp.Compare(a[0].Seq, b[0].Seq))
 	}) {
-		if c.Command, err = c.last.Command(tx); err != nil {
+		command, err := runs[0].Command(tx)
+		if err != nil {
 			return nil, err
 		}
-		if runsIt, isHidden := runs(c.Command, wanted); runsIt {
-			found = append(found, c)
-			if isHidden {
-				c.Unknown, c.Passes, c.Failures, c.LastSuccess, c.last.outcome = c.Unknown+c.Passes+c.Failures, 0, 0, 0, transcript.Pending
-			}
+		script, part, isRun := q.runIn(command)
+		if !isRun {
+			continue
+		}
+		kind := part.Shape().Kind()
+		if byKind[kind] == nil {
+			byKind[kind] = &Command{}
+		}
+		byKind[kind].Variants++
+		for _, r := range runs {
+			r.verdict, r.matched = r.verdict.For(script, part, r.outcome, r.grade), part.Source
+			byKind[kind].add(r)
 		}
 	}
-	list := top.Of(found, limit, func(a, b *Command) int {
-		return cmp.Or(cmp.Compare(b.Passes, a.Passes), cmp.Compare(b.LastSuccess, a.LastSuccess), cmp.Compare(b.Unknown, a.Unknown),
-			cmp.Compare(b.LastRun, a.LastRun), strings.Compare(a.Command, b.Command))
+	list := top.Of(slices.Collect(maps.Values(byKind)), limit, func(a, b *Command) int {
+		return cmp.Or(cmp.Compare(b.LastSuccess, a.LastSuccess), cmp.Compare(b.Passes, a.Passes), cmp.Compare(min(1, b.Unknown), min(1, a.Unknown)),
+			cmp.Compare(b.LastRun, a.LastRun), strings.Compare(a.last.matched, b.last.matched))
 	})
 	return &Commands{in.Describe(), list.Items, list.LeftOut}, describe(tx, list.Items)
 }
@@ -141,66 +153,41 @@ func mentions(tx *store.Tx, query string) (map[moment]bool, error) {
 	return moments, index.Err()
 }
 
-func tally(tx *store.Tx, in *scope.Scope, query string) (map[uint32]*Command, error) {
+// candidates returns the runs that mention a query's words, by their input.
+func candidates(tx *store.Tx, in *scope.Scope, query string) (map[uint32][]run, error) {
 	moments, err := mentions(tx, query)
 	if err != nil {
 		return nil, err
 	}
-	sessions, byInput := map[int64]bool{}, map[uint32]*Command{}
+	sessions, byInput := map[int64]bool{}, map[uint32][]run{}
 	for m := range moments {
 		sessions[m.session] = true
 	}
 	return byInput, activity.Each(tx, in.Only(slices.Collect(maps.Keys(sessions))), func(s *activity.Session) {
 		for step := range s.Calls() {
-			if step.Action != transcript.Shell || step.Outcome == transcript.Refused || !moments[moment{s.Row, step.Time}] {
-				continue
+			if step.Action == transcript.Shell && step.Verdict != verdict.NotRun && moments[moment{s.Row, step.Time}] {
+				r := run{Ref: step.Ref(), session: s.Row, place: step.Place, at: step.Time, outcome: step.Outcome, verdict: step.Verdict, grade: failure.GradeIn(step.Error)}
+				byInput[step.Input] = append(byInput[step.Input], r)
 			}
-			if byInput[step.Input] == nil {
-				byInput[step.Input] = &Command{}
-			}
-			byInput[step.Input].add(run{step.Ref(), s.Row, step.Place, step.Time, step.Outcome}, step.Tool == transcript.UserShell)
 		}
 	})
 }
 
-func (c *Command) add(r run, isUsers bool) {
+func (c *Command) add(r run) {
 	if r.at >= c.last.at {
 		c.last, c.LastRun = r, scope.Instant(r.at)
 	}
 	switch {
-	case r.outcome == transcript.Failed:
+	case r.verdict.Failed():
 		c.Failures++
-	case r.outcome != transcript.Succeeded || isUsers:
-		c.Unknown++
-	default:
+	case r.verdict.Passed():
 		c.Passes++
 		if r.at >= c.passed.at {
 			c.passed, c.LastSuccess = r, scope.Instant(r.at)
 		}
+	default:
+		c.Unknown++
 	}
-}
-
-// runs reports whether a script has all the words, and the first in something that it runs: a
-// grep for pytest is no run of it.
-func runs(script string, wanted []string) (runsIt, isHidden bool) {
-	script = strings.ToLower(script)
-	if slices.ContainsFunc(wanted, func(word string) bool { return !strings.Contains(script, word) }) {
-		return false, false
-	}
-	first := strings.Trim(wanted[0], `"'`)
-	for _, part := range shell.Parts(script) {
-		if (!runsIt || part.IsHidden && !isHidden) && strings.Contains(part.Text, first) && isRunOf(part, first) {
-			runsIt, isHidden = true, isHidden || part.IsHidden
-		}
-	}
-	return runsIt, isHidden
-}
-
-func isRunOf(part shell.Part, word string) bool {
-	if part.Program == word || part.Program == "git" && len(part.Args) > 0 && part.Args[0] == word {
-		return true
-	}
-	return names(part.Text, word) && !part.OnlyTidies()
 }
 
 func (c *Command) shown() run {
@@ -233,12 +220,12 @@ func (c *Command) describe(tx *store.Tx, of session.Summary) error {
 	if err != nil {
 		return err
 	}
-	c.Command, c.MessageID = shown.Text, shown.ID
+	c.Command, c.Matched, c.MessageID = shown.Text, redact.Text(c.shown().matched), shown.ID
 	c.Dir, err = store.Value[string](tx, "SELECT dir FROM place WHERE id = ?", c.shown().place)
 	if err != nil {
 		return err
 	}
-	if c.last.outcome == transcript.Failed {
+	if c.last.verdict.Failed() {
 		last, err := c.last.Text(tx)
 		if err != nil {
 			return err
@@ -247,23 +234,3 @@ func (c *Command) describe(tx *store.Tx, of session.Summary) error {
 	}
 	return nil
 }
-
-// names reports whether text has word other than as a file's extension or the start of a longer
-// word: go is not in gofmt -w a.go.
-func names(text, word string) bool {
-	for at := 0; ; at++ {
-		i := strings.Index(text[at:], word)
-		if i < 0 || word == "" {
-			return i >= 0
-		}
-		at += i
-		before, _ := utf8.DecodeLastRuneInString(text[:at])
-		after, _ := utf8.DecodeRuneInString(text[at+len(word):])
-		if before != '.' && !isPlainLetter(before) && !isPlainLetter(after) {
-			return true
-		}
-	}
-}
-
-// isPlainLetter leaves out the scripts that put no space between words.
-func isPlainLetter(r rune) bool { return 'a' <= r && r <= 'z' }

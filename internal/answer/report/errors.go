@@ -35,22 +35,25 @@ type errorCounts map[errorKey]*Error
 
 func (counts errorCounts) add(s *activity.Session) {
 	for step := range s.Calls() {
-		if !step.Verdict.Failed() {
-			continue
-		}
-		e := entry(counts, errorKey{s.Project, step.Tool, step.Error})
-		e.Add(s.Row)
-		if scope.Instant(step.Time) >= e.LastSeen {
-			e.LastSeen, e.latest = scope.Instant(step.Time), step.Ref()
+		if step.Verdict.Failed() {
+			counts.addStep(s, step)
 		}
 	}
 }
 
-func (counts errorCounts) list(tx *store.Tx, least int, limit top.Limit) (top.List[*Error], error) {
+func (counts errorCounts) addStep(s *activity.Session, step *activity.Step) {
+	e := entry(counts, errorKey{s.Project, step.Tool, step.Error})
+	e.Add(s.Row)
+	if scope.Instant(step.Time) >= e.LastSeen {
+		e.LastSeen, e.latest = scope.Instant(step.Time), step.Ref()
+	}
+}
+
+func (counts errorCounts) list(tx *store.Tx, isListed func(*Error) bool, limit top.Limit) (top.List[*Error], error) {
 	var all []*Error
 	for key, e := range counts {
 		e.Project, e.ProjectPath, e.Tool, e.signature = project.Name(key.project), key.project, key.tool, key.signature
-		if e.Count >= least {
+		if isListed(e) {
 			all = append(all, e)
 		}
 	}

@@ -152,7 +152,7 @@ func CheckHealth(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.L
 	h.Reworked = top.Of(c.reworked, limit.Or(10), func(a, b *ReworkedFile) int {
 		return cmp.Or(b.Edits-a.Edits, a.File.Compare(b.File), cmp.Compare(a.row, b.row))
 	})
-	h.Errors, err = c.failures.list(tx, leastRecurrences, limit.Or(10))
+	h.Errors, err = c.failures.list(tx, func(e *Error) bool { return e.Count > 1 }, limit.Or(10))
 	if err != nil {
 		return nil, err
 	}

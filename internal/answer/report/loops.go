@@ -8,36 +8,40 @@ import (
 	"lore/internal/index/activity"
 	"lore/internal/index/scope"
 	"lore/internal/store"
+	"lore/internal/text/failure"
+	"lore/internal/text/shell"
 	"lore/internal/transcript"
 )
 
-// How often something must happen to be a loop.
+// How often something must happen to be a loop. One failure is work, and a second is a first try at it.
 const (
 	leastRepeats     = 3
-	leastRecurrences = 2
-	churnSessions    = 3
-	churnEdits       = 10
+	leastRecurrences = 2 // sessions
 )
 
-// Loops are where work went in circles.
+// Loops are where work was stuck.
 type Loops struct {
 	Scope   scope.Description  `json:"scope"`
 	Repeats top.List[*Repeat]  `json:"repeated_calls"`
 	Errors  top.List[*Error]   `json:"recurring_errors"`
-	Churn   top.List[FileUses] `json:"churned_files"`
+	Churn   top.List[FileUses] `json:"churned_files"` // the edits that did not get past those failures
 }
 
-// A Repeat is one call made again and again in a session. Edits of one file are one call.
+// A Repeat is one failure that came back again and again in a thread, with no pass in between.
 type Repeat struct {
 	SessionRef
-	Tool     string        `json:"tool"`
-	Input    string        `json:"input"`
-	Count    int           `json:"count"`
-	Failed   int           `json:"failures"`
-	LastSeen scope.Instant `json:"last_seen"`
+	Tool      string        `json:"tool"`
+	Input     string        `json:"input"` // of the last call
+	Error     string        `json:"error"`
+	Count     int           `json:"count"`    // of the calls that failed so
+	Failed    int           `json:"failures"` // the same
+	Edits     int           `json:"edits_between"`
+	FirstSeen scope.Instant `json:"first_seen"`
+	LastSeen  scope.Instant `json:"last_seen"`
+	MessageID string        `json:"message_id"` // of the first
 
-	action transcript.Action
-	at     activity.Ref
+	action      transcript.Action
+	first, last activity.Ref
 }
 
 // FindLoops returns the loops of a scope.
@@ -46,13 +50,27 @@ func FindLoops(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Loops, error) {
 	if err != nil {
 		return nil, err
 	}
-	var repeats repeatFinder
+	var repeats []*Repeat
 	failures, edits := errorCounts{}, fileCounts{}
 	err = activity.Each(tx, in, func(s *activity.Session) {
-		repeats.add(s)
-		failures.add(s)
+		isInVain := map[*activity.Step]bool{}
+		for _, stuck := range stuckIn(s) {
+			repeats = append(repeats, stuck.describe(s.Row))
+			for _, edit := range stuck.edits {
+				isInVain[edit] = true
+			}
+		}
+		for step := range s.Calls() {
+			grade := failure.GradeIn(step.Error)
+			if isTroubleWithWork(step) && step.Action == transcript.Shell && grade > failure.Plain && grade.IsTelling() {
+				failures.addStep(s, step)
+			}
+		}
+		if len(isInVain) == 0 {
+			return
+		}
 		files.EachTouch(s, func(file *activity.File, step *activity.Step) {
-			if step.Changes() {
+			if isInVain[step] {
 				entry(edits, file).Add(s.Row)
 			}
 		})
@@ -61,57 +79,115 @@ func FindLoops(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Loops, error) {
 		return nil, err
 	}
 	l := &Loops{Scope: in.Describe()}
-	l.Churn = edits.list(limit.Or(5), func(u *activity.Uses) bool { return u.Sessions >= churnSessions && u.Count >= churnEdits })
-	if l.Errors, err = failures.list(tx, leastRecurrences, limit.Or(10)); err != nil {
+	l.Churn = edits.list(limit.Or(5), func(u *activity.Uses) bool { return u.Count > 1 })
+	l.Errors, err = failures.list(tx, func(e *Error) bool { return e.Sessions >= leastRecurrences }, limit.Or(10))
+	if err != nil {
 		return nil, err
 	}
-	l.Repeats = top.Of(repeats.found, limit.Or(15), func(a, b *Repeat) int {
-		return cmp.Or(b.Count-a.Count, cmp.Compare(b.LastSeen, a.LastSeen), cmp.Compare(a.at.Seq, b.at.Seq), cmp.Compare(a.row, b.row))
+	l.Repeats = top.Of(repeats, limit.Or(15), func(a, b *Repeat) int {
+		return cmp.Or(b.Count-a.Count, b.Edits-a.Edits, cmp.Compare(b.LastSeen, a.LastSeen), cmp.Compare(a.last.Seq, b.last.Seq), cmp.Compare(a.row, b.row))
 	})
 	for _, r := range l.Repeats.Items {
-		text, err := r.at.Text(tx)
-		if err != nil {
+		if err := r.addTexts(tx); err != nil {
 			return nil, err
 		}
-		const longest = 500
-		r.Input = activity.Start(activity.Subject(r.action, text.Text), longest)
 	}
 	return l, nameSessions(tx, l.Repeats.Items)
 }
 
-type repeatFinder struct {
-	found []*Repeat
-	calls []*activity.Step
+func (r *Repeat) addTexts(tx *store.Tx) error {
+	const longest = 500
+	first, err := r.first.Text(tx)
+	if err != nil {
+		return err
+	}
+	last, err := r.last.Text(tx)
+	if err != nil {
+		return err
+	}
+	r.MessageID, r.Error = first.ID, failure.Headline(last.Output)
+	r.Input = activity.Start(activity.Subject(r.action, last.Text), longest)
+	return nil
 }
 
-func (f *repeatFinder) add(s *activity.Session) {
-	f.calls = slices.AppendSeq(f.calls[:0], s.Calls())
-	same := func(a, b *activity.Step) int {
-		if a.Input != b.Input {
-			return cmp.Compare(a.Input, b.Input)
-		}
-		return cmp.Compare(a.Tool, b.Tool)
-	}
-	slices.SortFunc(f.calls, same)
-	for rest := f.calls; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && same(rest[0], rest[n]) == 0 {
-			n++
-		}
-		if n >= leastRepeats {
-			f.found = append(f.found, newRepeat(s.Row, rest[:n]))
-		}
-		rest = rest[n:]
-	}
+// isTroubleWithWork leaves out a search that found nothing, and the like.
+func isTroubleWithWork(step *activity.Step) bool {
+	return step.Verdict.Failed() && (step.Action != transcript.Shell || step.Purpose != shell.Looks)
 }
 
-func newRepeat(session int64, calls []*activity.Step) *Repeat {
-	last := slices.MaxFunc(calls, func(a, b *activity.Step) int { return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.Seq, b.Seq)) })
-	r := &Repeat{SessionRef: SessionRef{row: session}, Tool: last.Tool, Count: len(calls), LastSeen: scope.Instant(last.Time), action: last.Action, at: last.Ref()}
-	for _, call := range calls {
-		if call.Verdict.Failed() {
-			r.Failed++
+// A streak is the calls that failed in one way.
+type streak struct {
+	failures []*activity.Step
+	edits    []*activity.Step // between the first failure and the last
+	pending  []*activity.Step // edits since the last
+}
+
+// stuckIn returns a session's streaks that are long enough to be loops.
+func stuckIn(s *activity.Session) (stuck []*streak) {
+	var open []*streak
+	end := func(isOver func(*streak) bool) {
+		open = slices.DeleteFunc(open, func(k *streak) bool {
+			over := isOver(k)
+			if over && len(k.failures) >= leastRepeats {
+				stuck = append(stuck, k)
+			}
+			return over
+		})
+	}
+	for step := range s.Calls() {
+		end(func(k *streak) bool { return k.isEndedBy(step) })
+		if isTroubleWithWork(step) {
+			at := slices.IndexFunc(open, func(k *streak) bool { return k.isContinuedBy(step) })
+			if at < 0 {
+				at, open = len(open), append(open, &streak{})
+			}
+			open[at].add(step)
+		}
+		for _, k := range open {
+			if step.Changes() && step.Thread == k.failures[0].Thread {
+				k.pending = append(k.pending, step)
+			}
 		}
 	}
-	return r
+	end(func(*streak) bool { return true })
+	return stuck
+}
+
+func isSameCall(a, b *activity.Step) bool {
+	return a.Tool == b.Tool && (a.Input == b.Input || a.Purpose == shell.Checks && a.Run == b.Run)
+}
+
+// isEndedBy reports whether one of the streak's calls passes, or the work has long moved on.
+func (k *streak) isEndedBy(step *activity.Step) bool {
+	const mostEdits = 30
+	last := k.failures[len(k.failures)-1]
+	if step.Source != last.Source || len(k.pending) > mostEdits {
+		return true
+	}
+	return step.Thread == last.Thread && step.Verdict.Passed() && slices.ContainsFunc(k.failures, func(f *activity.Step) bool { return isSameCall(f, step) })
+}
+
+// isContinuedBy takes a failure of any check with the same error. An error that tells little, or that
+// is no check's, must be of the same call too.
+func (k *streak) isContinuedBy(step *activity.Step) bool {
+	last := k.failures[len(k.failures)-1]
+	isTelling := step.Purpose == shell.Checks && failure.GradeIn(step.Error).IsTelling()
+	return step.Thread == last.Thread && step.Error == last.Error && (isTelling || isSameCall(last, step))
+}
+
+// add passes over a second look at a failed check, with other flags or through another pipe.
+func (k *streak) add(step *activity.Step) {
+	if n := len(k.failures); n > 0 && step.Purpose == shell.Checks && len(k.pending) == 0 && step.Input != k.failures[n-1].Input {
+		return
+	}
+	k.failures = append(k.failures, step)
+	k.edits, k.pending = append(k.edits, k.pending...), nil
+}
+
+func (k *streak) describe(session int64) *Repeat {
+	first, last := k.failures[0], k.failures[len(k.failures)-1]
+	return &Repeat{
+		SessionRef: SessionRef{row: session}, Tool: last.Tool, Count: len(k.failures), Failed: len(k.failures), Edits: len(k.edits),
+		FirstSeen: scope.Instant(first.Time), LastSeen: scope.Instant(last.Time), action: last.Action, first: first.Ref(), last: last.Ref(),
+	}
 }

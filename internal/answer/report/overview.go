@@ -150,7 +150,7 @@ func Summarise(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Lim
 		folders = append(folders, more...)
 	}
 	o.Folders = top.Of(folders, limit.Or(5), strings.Compare)
-	o.Errors, err = failures.list(tx, 1, limit.Or(5))
+	o.Errors, err = failures.list(tx, func(*Error) bool { return true }, limit.Or(5))
 	return o, err
 }
 

@@ -14,9 +14,9 @@ func (a *app) fixesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fixes [flags] [--] [ERROR TEXT...]",
 		Short: "Find how an error like this one was fixed before",
-		Long: `Find commands that failed with an error like this one and later passed, and show the edits and
-commands in between. Paths, numbers and hashes are ignored. With -, the error is read from
-standard input; with none, the newest fixes are listed.`,
+		Long: `Find commands that failed with an error like this one and later passed, and show what the agent
+said of the cause and the likeliest cure. Paths, numbers and hashes are ignored. With -, the error
+is read from standard input; with none, the newest fixes are listed.`,
 		Example: `  lore fixes "cannot find module"
   go test ./... 2>&1 | lore fixes -`,
 	}

@@ -24,7 +24,7 @@ func (a *app) hotspotsCommand() *cobra.Command {
 }
 
 func (a *app) loopsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "loops", Short: "Show where work went in circles", Example: "  lore loops --since 30d"}
+	cmd := &cobra.Command{Use: "loops", Short: "Show where work was stuck", Example: "  lore loops --since 30d"}
 	return recentReport(a, cmd, service.Loops(), (*render.Writer).Loops)
 }
 

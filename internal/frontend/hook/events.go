@@ -2,18 +2,12 @@ package hook
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"strings"
 	"time"
 
 	"lore/internal/frontend/recall"
 	"lore/internal/service/tally"
-	"lore/internal/store"
 	"lore/internal/system/config"
-	"lore/internal/system/logfile"
-	"lore/internal/text/failure"
-	"lore/internal/transcript/claude"
 	"lore/internal/written/vault"
 )
 
@@ -87,24 +81,4 @@ func (c *call) isForgotten() bool {
 	isForgotten, err := c.peek().IsForgotten(c.Session)
 	c.check(err)
 	return isForgotten
-}
-
-// toolFailure logs the failure. The index gets it from the transcript, which has it only later.
-func (c *call) toolFailure() {
-	if !c.config.IsOn(config.Mistakes) || c.IsInterrupt || claude.IsRefusal(c.Error) || c.config.IgnoresDir(c.Dir) || c.isForgotten() {
-		return
-	}
-	logfile.Add(c.config.StateDir, "info", c.Name, fmt.Sprintf("%s failed in session %s: %s", c.Tool, c.Session, failure.Headline(c.Error[max(0, len(c.Error)-64<<10):])))
-	if c.Tool == "Bash" && c.config.IsOn(config.Recall) {
-		c.readStore(func(tx *store.Tx) error {
-			var input struct{ Command string }
-			_ = json.Unmarshal(c.Input, &input) // without its command, only a telling error is recalled
-			text, id, err := recall.Fix(tx, c.Dir, input.Command, c.Error)
-			c.tellOnce(tally.OfFixes, text, id)
-			return err
-		})
-	}
-	if c.config.IsOn(config.Ingest) { // so that a long session's own fixes come to be known
-		c.check(c.peek().IndexSoon(workerRest))
-	}
 }

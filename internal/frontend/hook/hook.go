@@ -41,6 +41,7 @@ type event struct {
 
 	Tool        string          `json:"tool_name"`
 	Input       json.RawMessage `json:"tool_input"` // each tool has its own form
+	Response    json.RawMessage `json:"tool_response"`
 	Error       string          `json:"error"`
 	IsInterrupt bool            `json:"is_interrupt"`
 
@@ -112,7 +113,9 @@ func (c *call) handler() (func(), time.Duration) {
 	case "SubagentStop":
 		return c.subagentStop, patience
 	case "PostToolUseFailure":
-		return c.toolFailure, patience
+		return c.toolFailed, patience
+	case "PostToolUse":
+		return c.toolEnded, patience
 	case "PreToolUse":
 		return c.beforeTool, patience
 	case "UserPromptSubmit":

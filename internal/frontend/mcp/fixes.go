@@ -16,7 +16,7 @@ type fixesInput struct {
 	Command string `json:"command,omitempty" jsonschema:"instead: words of a command, for the forms of it that worked"`
 	filters
 	Limit int  `json:"limit,omitempty"`
-	Full  bool `json:"full,omitempty" jsonschema:"every step, and whole diffs"`
+	Full  bool `json:"full,omitempty" jsonschema:"every step, and whole diffs and commands"`
 	paging
 }
 

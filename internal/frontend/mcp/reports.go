@@ -34,7 +34,7 @@ func reportKinds() []reportKind {
 		{"cost", "tokens and dollars", textOf(service.Cost(cost.Day, false), (*render.Writer).Cost), costBy},
 		{"why", "its causes", textOf(service.CostCauses(), (*render.Writer).CostCauses), nil},
 		{"hotspots", "busiest files", textOf(service.Hotspots(), (*render.Writer).Hotspots), nil},
-		{"loops", "repeated calls and errors", textOf(service.Loops(), (*render.Writer).Loops), nil},
+		{"loops", "where work was stuck", textOf(service.Loops(), (*render.Writer).Loops), nil},
 		{"health", "how sessions ended", textOf(service.Health(), (*render.Writer).Health), nil},
 		{"story", "of a project or period", textOf(service.Story(), (*render.Writer).Story), storyBy},
 		{"dead-ends", "edits that failed and were undone", textOf(service.DeadEnds(false), (*render.Writer).DeadEnds), nil},

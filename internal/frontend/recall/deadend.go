@@ -2,13 +2,13 @@ package recall
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"lore/internal/answer/deadend"
 	"lore/internal/frontend/present"
 	"lore/internal/store"
+	"lore/internal/text/diff"
 	"lore/internal/text/quoted"
 )
 
@@ -31,10 +31,9 @@ func DeadEnd(tx *store.Tx, p deadend.Proposal, userHome string, wasSaid func(id 
 }
 
 // changedLines returns the first of the lines that a diff adds or removes, indented.
-func changedLines(diff string) []string {
+func changedLines(shown string) []string {
 	const most = 4
-	changes := slices.DeleteFunc(strings.Split(diff, "\n"), func(line string) bool { return !strings.HasPrefix(line, "+") && !strings.HasPrefix(line, "-") })
-	changes = changes[:min(len(changes), most)]
+	changes := diff.Brief(diff.Changed(shown), most)
 	for i, change := range changes {
 		changes[i] = "    " + clip(change, 120)
 	}

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
-	"lore/internal/answer/graph"
+	"lore/internal/answer/fixes"
 	"lore/internal/answer/top"
+	"lore/internal/frontend/present"
 	"lore/internal/index/activity"
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -25,17 +25,14 @@ var exitCode = regexp.MustCompile(`^\s*(Error: )?Exit code \d+\s*`)
 // if it ever was, else in any. id is the same whenever it says the same. Both may be empty.
 func Fix(tx *store.Tx, dir, command, output string) (text, id string, err error) {
 	const candidates, mostSessions = 20, 50
-	const ends = 2000 // as much as the index has of a failure
 	output = exitCode.ReplaceAllString(output[:min(len(output), 64)], "") + output[min(len(output), 64):]
-	if len(output) > 2*ends {
-		output = output[:ends] + "\n" + output[len(output)-ends:]
-	}
 	if strings.TrimSpace(output) == "" {
 		return "", "", nil
 	}
-	var signatures []int64 // a fix's error must be one of these lines
-	for line := range strings.Lines(output) {
-		signatures = append(signatures, int64(failure.Signature(line)))
+	problems := failure.OfOneKind(output)
+	var signatures []int64 // a fix's error must be one of these
+	for _, problem := range problems {
+		signatures = append(signatures, int64(problem.Signature()))
 	}
 	path := project.Clean(dir)
 	for _, filter := range []scope.Filter{{Project: path, ProjectPath: path}, {}} {
@@ -49,15 +46,14 @@ func Fix(tx *store.Tx, dir, command, output string) (text, id string, err error)
 		} else if len(sessions) == 0 {
 			continue
 		}
-		found, err := graph.FindFixes(tx, in.Only(sessions), output, top.Limit(candidates))
-		if errors.Is(err, graph.ErrNoWords) {
+		found, err := fixes.Find(tx, in.Only(sessions), output, top.Limit(candidates))
+		if errors.Is(err, fixes.ErrNoWords) {
 			break
 		} else if err != nil {
 			return "", "", err
 		}
 		for _, f := range found.Fixes {
-			f.Steps = slices.DeleteFunc(f.Steps, changesNothing)
-			if len(f.Steps) > 0 && isSameFailure(f, command, output, filter.Project != "") {
+			if len(f.Cure) > 0 && isSameFailure(f, command, problems, filter.Project != "") {
 				return describe(f), f.FailedID, nil
 			}
 		}
@@ -65,29 +61,30 @@ func Fix(tx *store.Tx, dir, command, output string) (text, id string, err error)
 	return "", "", nil
 }
 
-func describe(f *graph.Fix) string {
-	const mostSteps = 3
+func describe(f *fixes.Fix) string {
 	lines := []string{fmt.Sprintf("A like error came up on %s in %s: `%s` failed with: %s",
-		f.FailedAt.In(time.Local).Format(time.DateOnly), clip(f.Project, 60), clip(f.Command, 120), clip(f.Error, 200)), "It passed after:"}
-	// Edits say more than the commands between them.
-	steps := slices.Clone(f.Steps)
-	for i := 0; i < len(steps) && len(steps) > mostSteps; i++ {
-		if steps[i].Action == transcript.Shell {
-			steps, i = slices.Delete(steps, i, i+1), i-1
-		}
+		f.FailedAt.In(time.Local).Format(time.DateOnly), clip(f.Project, 60), clip(present.Command(f.Command, ""), 120), clip(f.Error, 200))}
+	if f.Diagnosis != "" {
+		lines = append(lines, "The agent said: "+clip(f.Diagnosis, 240))
 	}
-	steps = steps[max(0, len(steps)-mostSteps):]
-	for _, step := range steps {
-		path, diff, _ := strings.Cut(step.Text, "\n")
+	if f.CuredBy == fixes.ByChangedCommand {
+		lines = append(lines, "It passed as: `"+clip(f.PassedCommand, 200)+"`")
+	} else {
+		lines = append(lines, describeCure(f)...)
+	}
+	return quoted.Wrap(strings.Join(append(lines, "In full: "+showCommand(f.ShortID, f.FailedID)), "\n"))
+}
+
+func describeCure(f *fixes.Fix) []string {
+	lines := []string{"It passed after:"}
+	for _, step := range f.Cure {
 		if step.Action == transcript.Shell {
 			lines = append(lines, "- ran `"+clip(step.Text, 160)+"`")
 			continue
 		}
-		lines = append(lines, "- edited "+clip(strings.TrimPrefix(path, f.ProjectPath+"/"), 160))
-		lines = append(lines, changedLines(diff)...)
+		path, _, _ := strings.Cut(step.Text, "\n")
+		lines = append(lines, "- edited "+clip(strings.TrimPrefix(strings.TrimPrefix(path, f.ProjectPath+"/"), f.Dir+"/"), 160))
+		lines = append(lines, changedLines(strings.Join(step.Excerpt, "\n"))...)
 	}
-	if left := len(f.Steps) - len(steps) + f.EarlierSteps; left > 0 {
-		lines = append(lines, fmt.Sprintf("- and %d more", left))
-	}
-	return quoted.Wrap(strings.Join(append(lines, "In full: "+showCommand(f.ShortID, f.FailedID)), "\n"))
+	return lines
 }

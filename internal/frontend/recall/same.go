@@ -3,12 +3,10 @@ package recall
 import (
 	"regexp"
 	"slices"
-	"strings"
 
-	"lore/internal/answer/graph"
+	"lore/internal/answer/fixes"
 	"lore/internal/text/failure"
 	"lore/internal/text/shell"
-	"lore/internal/transcript"
 )
 
 // A wrong hint costs more than none, so a hint needs far more than lore fixes does.
@@ -26,20 +24,18 @@ func gist(line string) []string {
 }
 
 func programsOf(script string) (programs []string) {
-	for program := range shell.Commands(script) {
-		if program != "cd" {
-			programs = append(programs, program)
-		}
+	for _, part := range shell.Read(script).Work() {
+		programs = append(programs, part.Program)
 	}
 	return programs
 }
 
-// isSameFailure wants a line of the output to say just what the fix's headline said. One of few
+// isSameFailure wants one of the output's errors to say just what the fix's headline said. One of few
 // words must also be of the same program, and from another project it is not enough at all.
-func isSameFailure(f *graph.Fix, command, output string, inProject bool) bool {
+func isSameFailure(f *fixes.Fix, command string, problems []failure.Error, inProject bool) bool {
 	const leastLikeness, telling = 0.75, 3
 	headline := gist(f.Error)
-	if f.Likeness < leastLikeness || !slices.ContainsFunc(strings.Split(output, "\n"), func(line string) bool { return slices.Equal(gist(line), headline) }) {
+	if f.Likeness < leastLikeness || !slices.ContainsFunc(problems, func(now failure.Error) bool { return slices.Equal(gist(now.Headline), headline) }) {
 		return false
 	}
 	now, then := programsOf(command), programsOf(f.Command)
@@ -51,9 +47,4 @@ func isSameFailure(f *graph.Fix, command, output string, inProject bool) bool {
 		return isTelling && isSameProgram
 	}
 	return isTelling || isSameProgram && len(headline) > 0
-}
-
-// changesNothing reports whether a step is a command that failed, or only looked around.
-func changesNothing(step graph.FixStep) bool {
-	return step.Action == transcript.Shell && (step.Outcome == transcript.Failed || shell.Read(step.Text).Purpose == shell.Looks)
 }

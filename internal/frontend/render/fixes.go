@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"lore/internal/answer/graph"
+	"lore/internal/answer/fixes"
 	"lore/internal/answer/top"
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
@@ -13,49 +13,89 @@ import (
 	"lore/internal/transcript"
 )
 
-// Fixes writes each failure with the steps that led to its passing.
-func (w *Writer) Fixes(found *graph.Fixes) {
+// Fixes writes each error, with its cause and its cure.
+func (w *Writer) Fixes(found *fixes.Listing) {
 	w.heading("Fixes", found.Scope)
 	if len(found.Fixes) == 0 {
 		hasError := w.about.Subject != ""
 		w.out.Line()
-		w.out.Wrap("", plain("No command failed"+when(hasError, " like that")+" and later passed."), plain(when(hasError, " lore search finds other mentions.")))
+		w.out.Wrap("", plain(when(hasError, "No match. ")+"No command failed"+when(hasError, " like that")+" and later passed."), plain(when(hasError, " lore search finds other mentions.")))
 	}
-	w.showFixes(top.List[*graph.Fix]{Items: found.Fixes, LeftOut: found.LeftOut}, w.about.Scope.Zone, w.options.Full)
+	w.showFixes(top.List[*fixes.Fix]{Items: found.Fixes, LeftOut: found.LeftOut}, w.about.Scope.Zone, w.options.Full)
 }
 
-func (w *Writer) showFixes(fixes top.List[*graph.Fix], zone *time.Location, full bool) {
-	const shownSteps = 6
-	for _, fix := range fixes.Items {
+const underLabel = "          "
+
+func (w *Writer) showFixes(list top.List[*fixes.Fix], zone *time.Location, full bool) {
+	for _, fix := range list.Items {
 		w.out.Line()
-		w.out.Fit(accent(w.label(fix.ProjectPath)), dim(separator+present.DateTime(fix.FailedAt, zone)+separator), bold(fix.Command))
+		w.out.Fit(accent(w.label(fix.ProjectPath)), dim(separator+present.DateTime(fix.FailedAt, zone)+separator), bold(present.Command(fix.Command, "")))
 		w.out.Hang(terminal.S(terminal.Bad, "  failed  "), plain(fix.Error), dim(when(fix.Failures > 1, fmt.Sprintf(" (%d times)", fix.Failures))))
-		steps, earlier := fix.Steps, fix.EarlierSteps
-		if !full && len(steps) > shownSteps {
-			steps, earlier = steps[len(steps)-shownSteps:], earlier+len(steps)-shownSteps
+		if fix.Seen > 1 {
+			w.out.Line(dim(underLabel + "seen " + terminal.Count(fix.Seen, "time") + ", in " + terminal.Count(fix.SeenSessions, "session")))
 		}
-		if earlier > 0 {
-			w.out.Line(dim("          … " + terminal.Count(earlier, "earlier step") + when(!full, "; "+w.hint(service.ShowAllSteps))))
+		if fix.Diagnosis != "" {
+			w.out.Hang(dim("  said    "), plain(fix.Diagnosis))
 		}
-		for _, step := range steps {
-			w.showFixStep(step, fix.ProjectPath, full)
+		if full {
+			w.showEveryStep(fix)
+		} else {
+			w.showCure(fix)
 		}
 		w.out.Line(terminal.S(terminal.Good, "  passed  "), plain(duration(int(max(1000, fix.PassedAt-fix.FailedAt)/1000))+" later"+
-			when(len(steps) == 0, ", with no edit or command in between")))
+			when(fix.CuredBy == fixes.ByRetry, ", with no change that the transcript shows")))
 		w.sayWhere(fix.ShortID, fix.FailedID)
 	}
-	if fixes.LeftOut > 0 {
+	if list.LeftOut > 0 {
 		w.out.Line()
-		w.sayLeftOut(fixes.LeftOut, "resolution")
+		w.sayLeftOut(list.LeftOut, "resolution")
 	}
 }
 
-func (w *Writer) showFixStep(step graph.FixStep, projectPath string, full bool) {
-	if step.Action == transcript.Shell {
-		w.out.Fit(dim("  ran     "), terminal.S(terminal.Bad, when(step.Outcome == transcript.Failed, "(failed) ")), plain(step.Text))
-		return
+func (w *Writer) showCure(fix *fixes.Fix) {
+	for _, step := range fix.Cure {
+		first, _, _ := strings.Cut(step.Text, "\n")
+		switch {
+		case fix.CuredBy == fixes.ByChangedCommand:
+			w.out.Hang(dim("  instead "), plain(present.Command(step.Text, "")))
+			continue
+		case step.Action == transcript.Shell:
+			w.out.Fit(dim("  ran     "), plain(present.Shortened(first)))
+			w.showToolText(strings.Join(step.Excerpt, "\n"), underLabel, false, func(string) terminal.Style { return terminal.Plain })
+			continue
+		}
+		w.out.Line(dim("  edited  "), plain(fileOf(fix, first)))
+		for _, line := range step.Excerpt {
+			w.out.Fit(dim(underLabel), terminal.S(diffStyle(line), present.Shortened(strings.ReplaceAll(line, "\t", "    "))))
+		}
 	}
-	path, diff, _ := strings.Cut(step.Text, "\n")
-	w.out.Line(dim("  edited  "), plain(inProject(path, projectPath)))
-	w.showToolText(diff, "          ", full, diffStyle)
+	if others := fix.OtherSteps(); others > 0 {
+		w.out.Line(dim(underLabel + "… " + terminal.Count(others, "other step") + "; " + w.hint(service.ShowAllSteps)))
+	}
+}
+
+func (w *Writer) showEveryStep(fix *fixes.Fix) {
+	if fix.EarlierSteps > 0 {
+		w.out.Line(dim(underLabel + "… " + terminal.Count(fix.EarlierSteps, "earlier step")))
+	}
+	for _, step := range fix.Steps {
+		first, rest, _ := strings.Cut(step.Text, "\n")
+		if step.Action == transcript.Shell {
+			w.out.Line(dim("  ran     "), terminal.S(terminal.Bad, when(step.Verdict.Failed(), "(failed) ")), plain(first))
+			w.showToolText(rest, underLabel, true, func(string) terminal.Style { return terminal.Plain })
+			continue
+		}
+		w.out.Line(dim("  edited  "), plain(fileOf(fix, first)))
+		w.showToolText(rest, underLabel, true, diffStyle)
+	}
+	if fix.PassedCommand != fix.Command {
+		first, rest, _ := strings.Cut(fix.PassedCommand, "\n")
+		w.out.Line(dim("  ran     "), plain(first))
+		w.showToolText(rest, underLabel, true, func(string) terminal.Style { return terminal.Plain })
+	}
+}
+
+// fileOf shortens a path by the folder that the session was in, which may be another clone than the project's main one.
+func fileOf(fix *fixes.Fix, path string) string {
+	return inProject(inProject(path, fix.ProjectPath), fix.Dir)
 }

@@ -16,16 +16,28 @@ func (w *Writer) Hotspots(h *report.Hotspots) {
 	w.showFileUses("Most read", "Reads", h.Read)
 }
 
-// Loops writes the repeated calls, errors and changes.
+// Loops writes where work was stuck.
 func (w *Writer) Loops(l *report.Loops) {
 	w.heading("Loops", l.Scope)
-	showList(w, listing{"The same call 3 times or more in a session", "call",
-		[]terminal.Column{right("Times"), spare("Failed"), left("Session"), elastic("Project"), elastic("Tool"), {Title: "Input", Elastic: true, IsPath: true}}},
-		l.Repeats, func(r *report.Repeat) []terminal.Span {
-			return cells(number(r.Count), number(r.Failed), dim(r.ShortID), accent(w.label(r.ProjectPath)), plain(r.Tool), brief(inProject(r.Input, r.ProjectPath)))
-		})
-	w.showErrors("The same error twice or more", l.Errors, l.Scope)
-	w.showFileUses("Files changed 10 times or more, in 3 sessions or more", "Edits", l.Churn)
+	w.out.Line()
+	w.out.Line(bold("The same failure 3 times or more, with no pass between"))
+	if len(l.Repeats.Items) == 0 {
+		w.out.Line(dim("None."))
+	}
+	for _, r := range l.Repeats.Items {
+		w.out.Line()
+		w.out.Fit(accent(w.label(r.ProjectPath)), dim(separator+present.DateTime(r.FirstSeen, l.Scope.Zone)+separator+r.Tool+" "), bold(present.Command(inProject(r.Input, r.ProjectPath), "")))
+		w.out.Hang(terminal.S(terminal.Bad, "  failed  "), plain(r.Error))
+		w.out.Line(plain(underLabel + terminal.Count(r.Count, "time") + " in " + duration(int(max(1000, r.LastSeen-r.FirstSeen)/1000)) +
+			when(r.Edits > 0, ", with "+terminal.Count(r.Edits, "edit")+" between")))
+		w.sayWhere(r.ShortID, r.MessageID)
+	}
+	if l.Repeats.LeftOut > 0 {
+		w.out.Line()
+		w.sayLeftOut(l.Repeats.LeftOut, "loop")
+	}
+	w.showFileUses("Files edited without getting past those failures", "Edits", l.Churn)
+	w.showErrors("A command's error in 2 sessions or more", l.Errors, l.Scope)
 }
 
 func (w *Writer) showFileUses(title, counted string, list top.List[report.FileUses]) {

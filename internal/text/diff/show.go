@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -92,4 +93,40 @@ func Parse(shown string) (h Hunk) {
 		}
 	}
 	return h
+}
+
+// Changed returns the lines that a stored diff adds and removes, with their signs, but for blank ones.
+func Changed(shown string) (lines []string) {
+	whole := Parse(shown)
+	for line := range strings.SplitSeq(shown, "\n") {
+		if line == "" || line[0] != '+' && line[0] != '-' || strings.TrimSpace(line[1:]) == "" {
+			continue
+		}
+		hasStayed := slices.Contains(whole.Added, line[1:]) && slices.Contains(whole.Removed, line[1:]) // as in the coarser form
+		if !hasStayed {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// Brief returns the first few of some [Changed] lines. What was added says more than what went, so it
+// gets most of the room.
+func Brief(changed []string, most int) (lines []string) {
+	removed := 0
+	for _, line := range changed {
+		if line[0] == '-' {
+			removed++
+		}
+	}
+	added := len(changed) - removed
+	room := map[byte]int{'-': min(removed, max(most/3, most-added))}
+	room['+'] = most - room['-']
+	for _, line := range changed {
+		if room[line[0]] > 0 {
+			room[line[0]]--
+			lines = append(lines, line)
+		}
+	}
+	return lines
 }

@@ -23,10 +23,20 @@ func NeverRan(output string) bool {
 		func(mark string) bool { return strings.Contains(output, mark) })
 }
 
-// Signature is equal for two outputs whose headlines have the same words. It is never 0.
-func Signature(output string) uint64 {
-	return xxhash.Sum64String(strings.Join(Words(Headline(output)), " ")) | 1
+// Signature is equal for two outputs whose errors have the same words. It is never 0.
+func Signature(output string) uint64 { return Find(output).Signature() }
+
+// A signature's lowest bits are its error's grade, so that reports know that without reading the text.
+const gradeBits = 4
+
+// Signature is the function of that name for one error.
+func (e Error) Signature() uint64 {
+	hash := xxhash.Sum64String(strings.Join(Words(e.Headline), " ")) | 1
+	return hash<<gradeBits | uint64(e.Grade)
 }
+
+// GradeIn returns the grade of the error that has a signature.
+func GradeIn(signature uint64) Grade { return Grade(signature & (1<<gradeBits - 1)) }
 
 // Words returns the words of an error that stay the same when it happens again.
 func Words(text string) (words []string) {

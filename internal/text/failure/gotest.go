@@ -38,7 +38,7 @@ func goTestError(lines []string, at int, name Error) Error {
 	}
 	why := goMessageAt(said[chosen:])
 	text := strings.NewReplacer("\tError:      \t", "", "\tMessages:   \t", "· ").Replace(strings.Join(why, " "))
-	return Error{Headline: text, Grade: Assertion, Lines: append(name.Lines, why...)}
+	return Error{Headline: text, Grade: Assertion, Test: lines[at], Lines: append(name.Lines, why...)}
 }
 
 func isIndented(line string) bool { return line == "" || line[0] == ' ' || line[0] == '\t' }

@@ -16,10 +16,22 @@ const (
 	Mention                 // it has a word such as "cannot"
 	TestName                // a test that failed
 	Message                 // a program's error, which a test that passes may log too
-	Culprit                 // the Go test or package that failed, which outranks what the others logged
+	Package                 // the Go package that failed, which outranks what its tests logged
+	Culprit                 // the Go test that failed
 	Assertion               // why a test failed
 	Diagnostic              // a compiler's or a linter's finding
 )
+
+// IsTelling reports whether a line of the grade tells one failure from another.
+func (g Grade) IsTelling() bool { return g > Closing && g != Package }
+
+// IsOfTheCode reports whether the fault is in what was checked, and not in how the command was put.
+func (g Grade) IsOfTheCode() bool { return g == TestName || g > Message }
+
+// IsVaguerThan reports whether a second look at one failure, of the other grade, says more.
+func (g Grade) IsVaguerThan(other Grade) bool {
+	return g < Assertion && other.IsOfTheCode() && g < other
+}
 
 var diagnostics = []Form{
 	NewForm(".go:", `^(vet: )?\S+\.go:\d+(:\d+: |: .* \(\w+\)$)`),
@@ -32,6 +44,8 @@ var diagnostics = []Form{
 	NewForm(" error ", `^\s+\d+:\d+\s+error\s`),                             // eslint
 	NewForm("[ERROR] ", `^\[ERROR\] \S+:\[\d+,\d+\] `),                      // maven
 	NewForm("e: ", `^e: \S+\.kts?:`),                                        // kotlinc
+	NewForm("Diff in ", `^Diff in \S+( at line |:)\d+`),                     // rustfmt
+	NewForm("would reformat ", `^[Ww]ould reformat:? \S+$`),                 // black
 	NewForm("undefined ", `undefined reference to|error: undefined symbol`), // a linker
 }
 
@@ -53,6 +67,7 @@ var messages = []Form{
 	NewForm("not found", `command not found|: not found$`),
 	NewForm("o such file", `^\S+: .*[Nn]o such file or directory`),
 	NewForm("eval", `^\(eval\):\S*\d+: |: eval: line \d+: `),
+	NewForm("rejected]", `^ ! \[(remote )?rejected\]`),
 	NewForm("CONFLICT", `^CONFLICT \(`),
 	NewForm("Segmentation fault", `Segmentation fault`),
 	NewForm("go: ", `^go: .*(cannot|no required|missing|not found|errors? |invalid|requires|updates to go.mod|no such|unknown)`),
@@ -87,6 +102,7 @@ var closings = []Form{
 	NewForm("failed", `^\W*(Tests?( Suites| Files)?:? +)?\d+ failed\b`),
 	NewForm("Failed to import test", `^ImportError: Failed to import test module`),
 	NewForm("* ", `^\* \w+: \d+$`),
+	NewForm("error: ", `^error: (could not apply|failed to push some refs)`),
 	NewForm("too many errors", `too many errors$`),
 }
 
@@ -96,7 +112,7 @@ func GradeOf(line string) Grade {
 	case isNoise(line):
 		return Noise
 	case goPackageFailure.Fits(line):
-		return Culprit
+		return Package
 	case AnyFits(closings, line):
 		return Closing
 	case AnyFits(diagnostics, line):

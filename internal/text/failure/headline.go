@@ -1,6 +1,7 @@
 package failure
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -11,36 +12,80 @@ type Error struct {
 	Headline string
 	Grade    Grade
 
+	// Test is the line that names the test that failed, if that is not in the headline.
+	Test string
+
 	// Lines are those of the output that the headline is made of, with those that place it.
 	Lines []string
 }
+
+// Files returns the files that an error names, as it spells them.
+func (e Error) Files() (files []string) {
+	for _, line := range e.Lines {
+		for _, match := range place.pattern().FindAllStringSubmatch(line, -1) {
+			files = append(files, match[1])
+		}
+	}
+	return files
+}
+
+var place = NewForm("", `([\w./\\@+-]+\.[A-Za-z]\w{0,5})(?::\d|\(\d|:\[\d|", line \d|::|:?$)`)
 
 // Headline returns what a failed call's output says went wrong, in one line.
 func Headline(output string) string { return Find(output).Headline }
 
 // Find returns the first of an output's most telling errors.
-func Find(output string) Error {
-	const longest = 300
-	var lines []string
-	for line := range strings.Lines(output) {
-		lines = append(lines, Bare(line))
-	}
-	var best Error
-	for i, line := range lines {
-		if line == "" {
-			continue
-		}
+func Find(output string) (best Error) {
+	for found := range each(output) {
 		// With no word of trouble to go by, a program's last words are likeliest to say what stopped it.
-		if found := errorAt(lines, i); best.Lines == nil || found.Grade > best.Grade || found.Grade == Plain && best.Grade == Plain {
+		if best.Lines == nil || found.Grade > best.Grade || found.Grade == Plain && best.Grade == Plain {
 			best = found
 		}
 		if best.Grade == Diagnostic {
 			break
 		}
 	}
-	best.Headline = strings.Join(strings.Fields(best.Headline), " ")
-	best.Headline = strings.ToValidUTF8(best.Headline[:min(len(best.Headline), longest)], "")
-	return best
+	return best.tidied()
+}
+
+// All returns everything in an output that may be an error.
+func All(output string) (all []Error) {
+	for found := range each(output) {
+		if found.Grade >= Mention {
+			all = append(all, found.tidied())
+		}
+	}
+	return all
+}
+
+// OfOneKind returns the error that [Find] does, and then the others that are as telling, as a linter's
+// findings are.
+func OfOneKind(output string) []Error {
+	first := Find(output)
+	others := slices.DeleteFunc(All(output), func(other Error) bool { return other.Grade != first.Grade || other.Headline == first.Headline })
+	return append([]Error{first}, others...)
+}
+
+// each reads every line as an error.
+func each(output string) iter.Seq[Error] {
+	var lines []string
+	for line := range strings.Lines(output) {
+		lines = append(lines, Bare(line))
+	}
+	return func(yield func(Error) bool) {
+		for i, line := range lines {
+			if line != "" && !yield(errorAt(lines, i)) {
+				return
+			}
+		}
+	}
+}
+
+func (e Error) tidied() Error {
+	const longest = 300
+	e.Headline = strings.Join(strings.Fields(e.Headline), " ")
+	e.Headline = strings.ToValidUTF8(e.Headline[:min(len(e.Headline), longest)], "")
+	return e
 }
 
 // leadIns say only where a test failed. The lines after them say why.
@@ -67,17 +112,35 @@ func errorAt(lines []string, i int) Error {
 	switch {
 	case found.Grade == TestName && hasAny(line, "--- FAIL: ", "=== FAIL: "):
 		return goTestError(lines, i, found)
+	case found.Grade == Package && i > 0 && GradeOf(lines[i-1]) >= Plain && GradeOf(lines[i-1]) <= Message:
+		// Tests that run to their end print a bare FAIL here. So these died, with those words.
+		return Error{Headline: lines[i-1], Grade: Culprit, Lines: []string{lines[i-1], line}}
 	case AnyFits(leadIns, line):
 		if why := paragraph(after); len(why) > 0 {
-			return Error{Headline: strings.Join(why, " "), Grade: Assertion, Lines: append(found.Lines, why...)}
+			return Error{Headline: strings.Join(why, " "), Grade: Assertion, Test: line, Lines: append(found.Lines, why...)}
 		}
 	case strings.HasPrefix(line, "error: expect("): // bun
 		found.Lines = append(found.Lines, paragraph(after)...)
 		found.Headline, found.Grade = strings.Join(found.Lines, " "), Assertion
 	case found.Grade != Noise && len(after) > 0 && arrow.Fits(after[0]):
 		found.Grade, found.Lines = Diagnostic, append(found.Lines, after[0])
+	case found.Grade == Diagnostic && len(after) > 0 && isIndented(after[0]) && GradeOf(after[0]) != Diagnostic:
+		found.Lines = append(found.Lines, after[0]) // the source that it quotes
+	case found.Grade == Message || found.Grade == Assertion:
+		found.Lines = append(found.Lines, nearestPlace(lines, i)...)
 	}
 	return found
+}
+
+// nearestPlace returns the stack frame or the like that is next to an error, if there is one. Python's
+// comes before, and most others' after.
+func nearestPlace(lines []string, at int) []string {
+	for _, distance := range []int{1, -2, -3, 2, 3, -1} {
+		if i := at + distance; 0 <= i && i < len(lines) && GradeOf(lines[i]) != Diagnostic && place.Fits(lines[i]) {
+			return lines[i : i+1]
+		}
+	}
+	return nil
 }
 
 // paragraph returns the next few lines of text, up to quoted source or a stack frame.

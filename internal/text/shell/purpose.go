@@ -87,10 +87,14 @@ func (p Part) onlyLooks() bool {
 		return !slices.ContainsFunc(p.Args, func(arg string) bool {
 			return arg == "-delete" || arg == "-exec" || p.Program == "sed" && strings.HasPrefix(arg, "-i")
 		})
+	case "gofmt":
+		return !slices.Contains(p.Args, "-w")
+	case "go":
+		return len(p.Args) > 0 && among(" doc list version env ", p.Args[0]) && !slices.Contains(p.Args, "-w")
 	case "git":
 		return len(p.Args) > 0 && among(" status diff log show blame grep rev-parse ls-files ", p.Args[0])
 	}
-	return among(" cd ls pwd cat nl head tail grep rg wc which echo printf ps lsof stat file diff tree sort uniq cut date sleep true lore ", p.Program)
+	return among(" cd ls pwd cat nl head tail grep rg wc which echo printf ps lsof stat file diff tree sort uniq cut date sleep true lore awk jq tr test [ set export unset local declare du df ", p.Program)
 }
 
 // OnlyTidies reports whether a command does no more than look, handle files or use git.

@@ -30,13 +30,7 @@ const (
 
 // Shape sorts a command's words.
 func (p Part) Shape() Shape {
-	s := Shape{Name: []string{p.Program}}
-	for word := range strings.FieldsSeq(p.Text) {
-		if isProgram(word) {
-			break
-		}
-		s.Settings = append(s.Settings, word)
-	}
+	s := Shape{Name: []string{p.Program}, Settings: p.Prefix}
 	for i := 0; i < len(p.Args); i++ {
 		arg := p.Args[i]
 		flag, value, hasValue := strings.Cut(arg, "=")
@@ -52,7 +46,7 @@ func (p Part) Shape() Shape {
 		case takesText:
 			s.Settings, s.Others = append(s.Settings, flag), append(s.Others, value)
 		case among(valueFlags, flag):
-			s.Settings = append(s.Settings, flag+"="+value)
+			s.Settings, s.Others = append(s.Settings, flag), append(s.Others, value)
 		default:
 			s.add(arg, p.Program)
 		}
@@ -90,7 +84,13 @@ func isNumberOrHash(word string) bool {
 // Kind is equal for two commands that differ only in their paths, their messages, or the names of the
 // tests that they pick.
 func (s Shape) Kind() string {
-	words := slices.Concat(s.Name, slices.Sorted(slices.Values(s.Settings)))
+	words := slices.Clone(s.Name)
+	for _, setting := range slices.Sorted(slices.Values(s.Settings)) {
+		if name, value, _ := strings.Cut(setting, "="); isPath(value) {
+			setting = name
+		}
+		words = append(words, setting)
+	}
 	for _, selector := range s.Selectors {
 		flag, _, _ := strings.Cut(selector, " ")
 		words = append(words, flag)

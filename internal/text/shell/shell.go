@@ -17,6 +17,7 @@ import (
 type Part struct {
 	Program  string   // its base name, past prefixes such as timeout 10
 	Args     []string // unquoted; none is empty
+	Prefix   []string // the variables and programs before it
 	Text     string   // all its words, prefixes included
 	IsHidden bool     // the script's exit code does not say how it ended
 	View     View
@@ -62,5 +63,5 @@ func partOf(words []string) (Part, bool) {
 		return Part{}, false
 	}
 	program := path.Base(strings.ReplaceAll(words[i], `\`, "/"))
-	return Part{Program: strings.TrimSuffix(program, ".exe"), Args: words[i+1:], Text: strings.Join(words, " ")}, true
+	return Part{Program: strings.TrimSuffix(program, ".exe"), Args: words[i+1:], Prefix: words[:i:i], Text: strings.Join(words, " ")}, true
 }

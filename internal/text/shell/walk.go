@@ -130,7 +130,12 @@ func (w *walker) call(call *syntax.CallExpr, at position) {
 		w.within(call, at)
 		return
 	}
-	words := make([]string, 0, len(call.Args))
+	words := make([]string, 0, len(call.Assigns)+len(call.Args))
+	for _, variable := range call.Assigns {
+		if variable.Name != nil && variable.Value != nil {
+			words = append(words, variable.Name.Value+"="+unquote(variable.Value))
+		}
+	}
 	for _, arg := range call.Args {
 		if word := unquote(arg); word != "" {
 			words = append(words, word)

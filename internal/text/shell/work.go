@@ -19,12 +19,14 @@ const (
 type Script struct {
 	Parts   []Part
 	Purpose Purpose
+
+	writesFile bool
 }
 
 // Read parses a command line.
 func Read(text string) Script {
 	r := parse(text)
-	s := Script{Parts: r.parts}
+	s := Script{Parts: r.parts, writesFile: r.writesFile}
 	switch {
 	case slices.ContainsFunc(r.parts, Part.IsCheck):
 		s.Purpose = Checks
@@ -43,6 +45,20 @@ func (s Script) Work() (work []Part) {
 		}
 	}
 	return work
+}
+
+// Changes reports whether a script may change something, apart from what its checks do.
+func (s Script) Changes() bool {
+	writesText := s.writesFile && slices.ContainsFunc(s.Parts, func(p Part) bool { return among(" cat echo printf ", p.Program) && p.View.MayDropFailure })
+	return writesText || slices.ContainsFunc(s.Parts, func(p Part) bool {
+		mends := slices.Contains(p.Args, "--fix") || slices.Contains(p.Args, "--write")
+		return !p.isHelper && !p.onlyLooks() && (!p.IsCheck() || mends)
+	})
+}
+
+// IsAdHoc reports whether a command's program is given on the spot, as to python -c.
+func (p Part) IsAdHoc() bool {
+	return among(interpreters, p.Program) && (len(p.Args) == 0 || among(" - -c -e ", p.Args[0]))
 }
 
 // Essence is equal for two scripts that do the same work, whatever becomes of their output.

@@ -76,7 +76,7 @@ func (r *reading) add(line string) {
 	switch grade {
 	case failure.Diagnostic:
 		r.hasFinding = true
-	case failure.Assertion, failure.Culprit, failure.Message, failure.TestName:
+	case failure.Assertion, failure.Culprit, failure.Package, failure.Message, failure.TestName:
 		r.hasError = true
 	case failure.Mention, failure.Closing:
 		r.hasMention = true

@@ -71,7 +71,9 @@ var failures = []failure.Form{
 	form("CMake Error", `^CMake Error`),
 	form("exit", `: error: (ld returned|linker command failed)`),
 
-	// The shell
+	// The shell, and git
+	form("error: ", `^error: (could not apply|failed to push some refs)`),
+	form("Automatic merge failed", `^Automatic merge failed`),
 	form("not found", `^\S*(sh|\(eval\)):.*(command not found|\d: \S+: not found$)`),
 	form("eval", `^\(eval\):\d+: parse error|: eval: line \d+: syntax error`),
 

@@ -119,22 +119,6 @@ func OfCommand(script shell.Script, call *transcript.Call) Verdict {
 	return judged
 }
 
-// For returns what the verdict of a script says of one of its commands.
-func (v Verdict) For(script shell.Script, part shell.Part, outcome transcript.Outcome) Verdict {
-	work := script.Work()
-	isJudged := script.Purpose == shell.Checks && part.IsCheck() ||
-		script.Purpose != shell.Checks && (!part.IsHidden || len(work) > 0 && work[len(work)-1].Text == part.Text)
-	switch {
-	case v == NotRun:
-		return v
-	case !part.IsHidden && outcome == transcript.Succeeded && v != Unknown:
-		return PassedByExit
-	case isJudged:
-		return v
-	}
-	return Unknown
-}
-
 // hasEnded reports whether the output of a command that may still be running sums a run up.
 func hasEnded(output string) bool {
 	r := read(output, true)

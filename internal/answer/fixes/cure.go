@@ -1,0 +1,163 @@
+package fixes
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"lore/internal/answer/session"
+	"lore/internal/index/activity"
+	"lore/internal/store"
+	"lore/internal/text/failure"
+	"lore/internal/text/shell"
+	"lore/internal/text/verdict"
+	"lore/internal/transcript"
+)
+
+const (
+	maxSteps = 100 // those nearest to the pass are kept
+	maxCure  = 3
+)
+
+// Describe fills in the texts of fixes.
+func Describe(tx *store.Tx, fixes []*Fix) error {
+	rows := make([]int64, len(fixes))
+	for i, fix := range fixes {
+		rows[i] = fix.session
+	}
+	sessions, err := session.ByRow(tx, rows)
+	if err != nil {
+		return err
+	}
+	for _, fix := range fixes {
+		if err := fix.describe(tx, sessions[fix.session]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Fix) describe(tx *store.Tx, of session.Summary) error {
+	f.SessionID, f.ShortID, f.Project, f.ProjectPath, f.Dir = of.ID, of.ShortID, of.Project, of.ProjectPath, of.Dir
+	failed, err := f.failed.Text(tx)
+	if err != nil {
+		return err
+	}
+	passed, err := f.passed.Text(tx)
+	if err != nil {
+		return err
+	}
+	problem := failure.Find(failed.Output)
+	if f.asked != nil {
+		problem = *f.asked
+	}
+	f.Command, f.Error, f.FailedID = failed.Text, problem.Headline, failed.ID
+	f.PassedCommand, f.PassedID = passed.Text, passed.ID
+	steps, err := f.loadSteps(tx)
+	if err != nil {
+		return err
+	}
+	f.Cure = f.cureAmong(steps, problem)
+	steps = slices.DeleteFunc(steps, func(s Step) bool { return f.failedSeqs[s.seq] || s.seq == f.passed.Seq })
+	f.EarlierSteps = max(0, len(steps)-maxSteps)
+	f.Steps = steps[f.EarlierSteps:]
+	return f.addDiagnosis(tx, problem)
+}
+
+// loadSteps returns the edits and commands after the failure, up to the pass itself.
+func (f *Fix) loadSteps(tx *store.Tx) ([]Step, error) {
+	steps := []Step{}
+	err := tx.Each(`SELECT p.seq, action, outcome, verdict FROM (SELECT * FROM placement WHERE source_id = ? AND seq > ? AND seq <= ?) p
+		CROSS JOIN message m ON m.id = p.message_id
+		WHERE p.thread = ? AND (action IN ('edit', 'write') AND outcome = 'ok' OR action = 'shell' AND outcome <> 'refused') ORDER BY p.seq`,
+		func(row store.Row) error {
+			var step Step
+			var judged verdict.Verdict
+			if err := row.Scan(&step.seq, &step.Action, &step.Outcome, &judged); err != nil {
+				return err
+			}
+			text, err := activity.Ref{Source: f.failed.Source, Seq: step.seq}.Text(tx)
+			step.Verdict, step.MessageID, step.Text = judged.Or(step.Outcome), text.ID, text.Text
+			steps = append(steps, step)
+			return err
+		}, f.failed.Source, f.failed.Seq, f.passed.Seq, f.Subagent)
+	return steps, err
+}
+
+// A candidate is a step that may have been the cure.
+type candidate struct {
+	Step
+	isNamed bool // it changes a file that the error names
+	weight  int  // of the clues in it
+}
+
+func newCandidate(step Step, files []string, c clues) candidate {
+	if step.Action == transcript.Shell {
+		return candidate{step, slices.ContainsFunc(files, func(file string) bool { return strings.Contains(step.Text, path.Base(file)) }), c.weightIn(step.Text)}
+	}
+	edited, change, _ := strings.Cut(step.Text, "\n")
+	return candidate{step, slices.ContainsFunc(files, func(file string) bool { return namesFile(edited, file) }), c.weightIn(strings.Join(changedCode(change), "\n"))}
+}
+
+// cureAmong picks from the steps that came just before the error went away.
+func (f *Fix) cureAmong(steps []Step, problem failure.Error) []Step {
+	var candidates []candidate
+	c, files := cluesTo(problem), problem.Files()
+	for _, step := range steps {
+		if f.lastSeen < step.seq && step.seq <= f.gone && f.couldCure(step) {
+			candidates = append(candidates, newCandidate(step, files, c))
+		}
+	}
+	prefer := func(isBetter func(candidate) bool) {
+		if slices.ContainsFunc(candidates, isBetter) {
+			candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return !isBetter(c) })
+		}
+	}
+	// A finding is cured where it is, or where its name is declared. Other edits are for other findings.
+	// A failed test names its own file, and may be cured in any.
+	if problem.Grade == failure.Diagnostic {
+		prefer(func(c candidate) bool { return c.isNamed || c.weight >= ofName })
+		prefer(func(c candidate) bool { return c.weight >= ofName })
+	}
+	if problem.Grade.IsOfTheCode() {
+		prefer(func(c candidate) bool { return c.Action != transcript.Shell || c.isNamed })
+	}
+	rank := func(c candidate) int {
+		if c.isNamed {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(b.weight, a.weight))
+	})
+	cure := []Step{}
+	for _, best := range candidates[:min(len(candidates), maxCure)] {
+		best.Excerpt = excerptOf(best.Step, c)
+		cure = append(cure, best.Step)
+	}
+	return cure
+}
+
+func (f *Fix) couldCure(step Step) bool {
+	switch {
+	case f.CuredBy == ByRetry:
+		return false
+	case f.CuredBy == ByChangedCommand:
+		return step.seq == f.gone
+	case step.Action != transcript.Shell:
+		return true
+	}
+	// A script that edits and then checks may cure one error and fail with the next.
+	script := shell.Read(step.Text)
+	hasRun := step.Verdict != verdict.NotRun && (!step.Verdict.Failed() || script.Purpose == shell.Checks)
+	return hasRun && script.Changes() && step.Text != f.Command && (step.seq != f.gone || script.Purpose == shell.Checks)
+}
+
+// namesFile reports whether the first line of an edit, which has one path or several, has a file as an
+// error spelled it.
+func namesFile(edited, file string) bool {
+	edited, file = strings.ReplaceAll(edited, `\`, "/"), strings.TrimLeft(strings.ReplaceAll(file, `\`, "/"), "./")
+	return strings.Contains("/"+edited, "/"+file) || strings.HasSuffix("/"+file, "/"+strings.TrimLeft(edited, "./"))
+}

@@ -1,0 +1,170 @@
+// Package fixes owns the answer to "how did we get past this error?".
+//
+// A fix is an error that a command gave, and the later run that passed (pair.go). Of what happened
+// in between, it picks what most likely did the curing, and what the agent said of the cause
+// (cure.go, diagnosis.go). That is a record, and no proof.
+package fixes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"lore/internal/answer/top"
+	"lore/internal/index/activity"
+	"lore/internal/index/scope"
+	"lore/internal/store"
+	"lore/internal/text/failure"
+	"lore/internal/text/verdict"
+	"lore/internal/transcript"
+)
+
+// A Fix is an error that a command gave in a thread, and how that command came to pass.
+type Fix struct {
+	SessionID   string `json:"session_id"`
+	ShortID     string `json:"short_id"`
+	Project     string `json:"project"`
+	ProjectPath string `json:"project_path"`
+	Dir         string `json:"cwd"` // where the session began
+	Subagent    string `json:"subagent_id,omitempty"`
+
+	Command  string        `json:"command"`
+	Error    string        `json:"error"`    // its headline, or the error in its output that was asked about
+	Failures int           `json:"failures"` // with that error, before it passed
+	FailedAt scope.Instant `json:"failed_at"`
+	PassedAt scope.Instant `json:"passed_at"`
+	FailedID string        `json:"failed_message_id"`
+	PassedID string        `json:"passed_message_id"`
+
+	// PassedCommand is the command that passed, which may do more than the one that failed.
+	PassedCommand string `json:"passed_command"`
+
+	CuredBy     Remedy `json:"cured_by"`
+	Cure        []Step `json:"cure"` // the likeliest first
+	Diagnosis   string `json:"diagnosis,omitempty"`
+	DiagnosisID string `json:"diagnosis_message_id,omitempty"`
+
+	// Seen counts the times that the error came up and was got past. This is the newest good example.
+	Seen         int `json:"times_seen"`
+	SeenSessions int `json:"sessions_seen"`
+
+	Steps        []Step  `json:"steps"` // all between the failure and the pass
+	EarlierSteps int     `json:"earlier_steps_left_out"`
+	Likeness     float64 `json:"likeness,omitempty"` // to the error asked about, up to 1
+
+	session        int64
+	signature      uint64
+	failed, passed activity.Ref
+	failedSeqs     map[int64]bool // of the runs that failed on the way
+
+	// The cure lies after the error's last run, up to the first that did not have it.
+	lastSeen, gone int64
+
+	asked *failure.Error // the one in its output that is like the question
+}
+
+// A Remedy is the kind of thing that came between an error and its passing.
+type Remedy string
+
+// The remedies.
+const (
+	ByEdit           Remedy = "edit"
+	ByCommand        Remedy = "command"         // another, such as go mod tidy
+	ByChangedCommand Remedy = "changed-command" // the one that failed, put differently
+	ByRetry          Remedy = "retry"           // nothing that the transcript shows
+)
+
+// A Step is an edit that succeeded, or another command, between a failure and its pass.
+type Step struct {
+	Action    transcript.Action  `json:"action"`
+	Outcome   transcript.Outcome `json:"outcome"`
+	Verdict   verdict.Verdict    `json:"verdict"`
+	MessageID string             `json:"message_id"`
+	Text      string             `json:"text"` // the command, or the path and then the diff
+
+	// Excerpt is, for a cure, the few lines of its diff or its script that bear most on the error.
+	Excerpt []string `json:"excerpt,omitempty"`
+
+	seq int64
+}
+
+// OtherSteps counts the steps that are no part of the cure.
+func (f *Fix) OtherSteps() int {
+	others := f.EarlierSteps
+	for _, step := range f.Steps {
+		if !slices.ContainsFunc(f.Cure, func(cure Step) bool { return cure.seq == step.seq }) {
+			others++
+		}
+	}
+	return others
+}
+
+// A Listing is the answer.
+type Listing struct {
+	Scope   scope.Description `json:"scope"`
+	Fixes   []*Fix            `json:"fixes"`
+	LeftOut int               `json:"left_out"`
+}
+
+// Find returns the fixes of errors like text, the likest first; with no text, the newest. It gives
+// each error once.
+func Find(tx *store.Tx, in *scope.Scope, text string, limit top.Limit) (*Listing, error) {
+	finder, err := NewFinder(tx)
+	if err != nil {
+		return nil, err
+	}
+	var found []*Fix
+	err = activity.Each(tx, in, func(s *activity.Session) { found = append(found, finder.In(s)...) })
+	if err != nil {
+		return nil, err
+	}
+	if finder.Err != nil {
+		return nil, finder.Err
+	}
+	if strings.TrimSpace(text) != "" {
+		if found, err = keepAlike(tx, found, text); err != nil {
+			return nil, err
+		}
+	}
+	list := top.Of(groupRepeats(found), limit, func(a, b *Fix) int {
+		return cmp.Or(cmp.Compare(b.Likeness, a.Likeness), cmp.Compare(b.worth(), a.worth()), Newest(a, b))
+	})
+	return &Listing{in.Describe(), list.Items, list.LeftOut}, Describe(tx, list.Items)
+}
+
+// Newest orders fixes by when they failed, the last first.
+func Newest(a, b *Fix) int {
+	return cmp.Or(cmp.Compare(b.FailedAt, a.FailedAt), cmp.Compare(b.failed.Seq, a.failed.Seq), cmp.Compare(a.session, b.session))
+}
+
+// worth is 0 for a fix that has no error to tell of, or no cure.
+func (f *Fix) worth() int {
+	if f.CuredBy == ByRetry || !failure.GradeIn(f.signature).IsTelling() {
+		return 0
+	}
+	return 1
+}
+
+// groupRepeats keeps one fix of each error, and counts the others in it.
+func groupRepeats(all []*Fix) (kept []*Fix) {
+	slices.SortFunc(all, func(a, b *Fix) int { return cmp.Or(cmp.Compare(b.worth(), a.worth()), Newest(a, b)) })
+	type sighting struct {
+		signature uint64
+		session   int64
+	}
+	examples, isCounted := map[uint64]*Fix{}, map[sighting]bool{}
+	for _, fix := range all {
+		example := examples[fix.signature]
+		if example == nil || !failure.GradeIn(fix.signature).IsTelling() { // "1 failed" is not one error
+			examples[fix.signature], isCounted[sighting{fix.signature, fix.session}] = fix, true
+			kept = append(kept, fix)
+			continue
+		}
+		example.Seen++
+		if key := (sighting{fix.signature, fix.session}); !isCounted[key] {
+			isCounted[key] = true
+			example.SeenSessions++
+		}
+	}
+	return kept
+}

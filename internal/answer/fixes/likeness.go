@@ -1,0 +1,140 @@
+package fixes
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"lore/internal/store"
+	"lore/internal/text/failure"
+)
+
+// An old error is like the one asked about to the degree that it has that one's words, rare ones
+// counting most. Only an error counts, and not the log around it, which may have any word.
+const leastLikeness = 0.72
+
+// ErrNoWords is returned for an error's text that has nothing to compare.
+var ErrNoWords = errors.New("that has only paths, numbers and hashes, which are ignored; give the words of the error too")
+
+// A question is the errors asked about. A pasted log may have several.
+type question struct {
+	errors [][]string // the words of each, in order
+	rarity map[string]float64
+}
+
+func newQuestion(text string) (*question, error) {
+	const mostErrors, mostWords = 5, 40
+	q := &question{rarity: map[string]float64{}}
+	add := func(headline string) {
+		words := failure.Words(headline)
+		if len(words) > 0 && len(q.errors) < mostErrors {
+			q.errors = append(q.errors, words[:min(len(words), mostWords)])
+		}
+	}
+	for _, problem := range failure.OfOneKind(text) {
+		add(problem.Headline)
+	}
+	if len(q.errors) == 0 {
+		add(text)
+	}
+	if len(q.errors) == 0 {
+		return nil, ErrNoWords
+	}
+	return q, nil
+}
+
+// share returns how much of wanted there is, by rarity.
+func (q *question) share(wanted []string, has func(word string) bool) float64 {
+	var found, whole float64
+	for _, word := range wanted {
+		whole += q.rarity[word]
+		if has(word) {
+			found += q.rarity[word]
+		}
+	}
+	return found / whole
+}
+
+// mayBeIn rules most outputs out by substrings, which is far quicker than finding their errors.
+func (q *question) mayBeIn(lowerOutput string) bool {
+	return slices.ContainsFunc(q.errors, func(wanted []string) bool {
+		return q.share(wanted, func(word string) bool { return strings.Contains(lowerOutput, word) }) >= leastLikeness
+	})
+}
+
+func (q *question) likeness(old failure.Error) (best float64) {
+	words := failure.Words(old.Headline + "\n" + old.Test)
+	for _, wanted := range q.errors {
+		if keepsOrder(wanted, words) {
+			best = max(best, q.share(wanted, func(word string) bool { return slices.Contains(words, word) }))
+		}
+	}
+	return math.Round(100*best) / 100
+}
+
+// keepsOrder tells a like error from a long one that happens to have the words: some two of them must
+// be neighbours in both, unless they are a good part of it.
+func keepsOrder(wanted, words []string) bool {
+	const goodPart = 3
+	if len(wanted) == 1 || len(words) <= goodPart*len(wanted) {
+		return true
+	}
+	for i := range len(wanted) - 1 {
+		for j := range len(words) - 1 {
+			if wanted[i] == words[j] && wanted[i+1] == words[j+1] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// keepAlike returns the fixes whose output has an error like one in text, each as a fix of that error.
+func keepAlike(tx *store.Tx, fixes []*Fix, text string) ([]*Fix, error) {
+	q, err := newQuestion(text)
+	if err != nil {
+		return nil, err
+	}
+	outputs, lowers := make([]string, len(fixes)), make([]string, len(fixes))
+	for i, fix := range fixes {
+		failed, err := fix.failed.Text(tx)
+		if err != nil {
+			return nil, err
+		}
+		outputs[i], lowers[i] = failed.Output, strings.ToLower(failed.Output)
+	}
+	q.weigh(lowers)
+	for i, fix := range fixes {
+		if !q.mayBeIn(lowers[i]) {
+			continue
+		}
+		for _, old := range errorsIn(outputs[i]) {
+			if likeness := q.likeness(old); likeness > fix.Likeness {
+				fix.Likeness, fix.asked, fix.signature = likeness, &old, old.Signature()
+			}
+		}
+	}
+	return slices.DeleteFunc(fixes, func(fix *Fix) bool { return fix.Likeness < leastLikeness }), nil
+}
+
+// errorsIn returns a failure's headline, and the others of its kind that were cured with it. What a
+// passing test logged beside a failed one is not among them.
+func errorsIn(output string) []failure.Error {
+	first := failure.Find(output)
+	others := slices.DeleteFunc(failure.All(output), func(other failure.Error) bool { return first.Grade.IsOfTheCode() && !other.Grade.IsOfTheCode() })
+	return append([]failure.Error{first}, others...)
+}
+
+func (q *question) weigh(outputs []string) {
+	for _, word := range slices.Concat(q.errors...) {
+		holders := 0
+		for _, output := range outputs {
+			if strings.Contains(output, word) {
+				holders++
+			}
+		}
+		// A word that no error has is no more telling than one that a single error has.
+		q.rarity[word] = math.Log(2 + float64(len(outputs))/float64(max(1, holders)))
+	}
+}

@@ -1,0 +1,74 @@
+package how
+
+import (
+	"slices"
+	"strings"
+
+	"lore/internal/text/shell"
+)
+
+// A query names a program, perhaps with its subcommand, and then anything else that the command has.
+type query []string
+
+func newQuery(text string) (q query) {
+	for word := range strings.FieldsSeq(strings.ToLower(text)) {
+		if word = strings.Trim(word, `"'`); word != "" {
+			q = append(q, word)
+		}
+	}
+	return q
+}
+
+// runIn returns the command of a script that a query names. A grep for pytest is no run of it.
+func (q query) runIn(text string) (shell.Script, shell.Part, bool) {
+	lower := strings.ToLower(text)
+	if len(q) == 0 || slices.ContainsFunc(q, func(word string) bool { return !strings.Contains(lower, word) }) {
+		return shell.Script{}, shell.Part{}, false
+	}
+	script := shell.Read(text)
+	// A script ends with what it was for, after whatever prepared for that.
+	for _, part := range slices.Backward(script.Parts) {
+		if q.names(part) {
+			return script, part, true
+		}
+	}
+	return script, shell.Part{}, false
+}
+
+func (q query) names(part shell.Part) bool {
+	shape := part.Shape()
+	name := strings.Fields(strings.ToLower(strings.Join(shape.Name, " ")))
+	text := strings.ToLower(part.Text)
+	switch {
+	case len(name) == 0:
+		return false
+	case part.Program == "git":
+		name = name[:min(len(name), 2)]
+	case part.OnlyTidies(): // its arguments are what it works on, and are not run
+		name = name[:1]
+	}
+	at := slices.IndexFunc(name, func(word string) bool { return isNameFor(word, q[0]) })
+	if at < 0 && !(isLiteral(q[0]) && !part.OnlyTidies() && strings.Contains(text, q[0])) {
+		return false
+	}
+	if len(q) == 1 {
+		return true
+	}
+	// What follows a program that has a subcommand is the subcommand: go test is not go vet a_test.go.
+	if at >= 0 && at+1 < len(name) && !isLiteral(q[1]) {
+		return slices.ContainsFunc(slices.Concat(name[at+1:], shape.Settings), func(word string) bool { return isNameFor(strings.ToLower(word), q[1]) })
+	}
+	return strings.Contains(text, q[1])
+}
+
+// isLiteral reports whether a word is typed as a path, a flag or a variable, and so may be anywhere.
+func isLiteral(word string) bool { return word[0] == '-' || strings.ContainsAny(word, `/\=.`) }
+
+// isNameFor reports whether a program or a task is called so, or has the word as a piece of its name:
+// lint is in golangci-lint and lint:go, but go is not in gofmt.
+func isNameFor(name, word string) bool {
+	isBreak := func(r rune) bool { return strings.ContainsRune(":-_.=", r) }
+	spaced := func(text string) string { return " " + strings.Join(strings.FieldsFunc(text, isBreak), " ") + " " }
+	isSpacedScript := word[0] < 0x80 // others may put no space between words
+	return strings.Contains(spaced(name), spaced(word)) || strings.TrimRight(name, "0123456789.") == word || !isSpacedScript && strings.Contains(name, word)
+}

@@ -1,0 +1,54 @@
+package verdict
+
+import (
+	"slices"
+	"strings"
+
+	"lore/internal/text/failure"
+	"lore/internal/text/shell"
+	"lore/internal/transcript"
+)
+
+// A verdict is of a whole script. This file says what that tells of each command in it.
+
+// Suspects returns the commands of a failed script that may have given an error of that grade. A failed
+// test came from those that run tests, and a finding from those that lint, if there are any.
+func Suspects(script shell.Script, grade failure.Grade) []shell.Part {
+	work, word := script.Work(), "test"
+	if grade == failure.Diagnostic {
+		word = "lint"
+	}
+	if script.Purpose != shell.Checks || !grade.IsOfTheCode() && grade != failure.Closing {
+		return work
+	}
+	named := slices.DeleteFunc(slices.Clone(work), func(check shell.Part) bool { return !strings.Contains(strings.Join(check.Shape().Name, " "), word) })
+	if len(named) == 0 {
+		return work
+	}
+	return named
+}
+
+// For returns what a script's verdict says of one of its commands, given the call's outcome and, if
+// it failed, the grade of its error.
+func (v Verdict) For(script shell.Script, part shell.Part, outcome transcript.Outcome, grade failure.Grade) Verdict {
+	isPart := func(other shell.Part) bool { return other.Text == part.Text }
+	switch {
+	case v == NotRun:
+		return v
+	case !part.IsHidden && outcome == transcript.Succeeded && (v != Unknown || script.HidesFailure()):
+		return PassedByExit
+	case v.Passed() && part.IsCheck():
+		return v
+	case !v.Failed():
+		return Unknown
+	}
+	suspects := Suspects(script, grade)
+	if script.Purpose != shell.Checks && script.EndsInWork() { // the steps before it, such as git add, seldom fail
+		suspects = suspects[max(0, len(suspects)-1):]
+	}
+	isOnlySuspect := len(suspects) > 0 && !slices.ContainsFunc(suspects, func(other shell.Part) bool { return other.Shape().Kind() != part.Shape().Kind() })
+	if isOnlySuspect && slices.ContainsFunc(suspects, isPart) && (script.Purpose != shell.Runs || script.EndsInWork()) {
+		return v
+	}
+	return Unknown
+}
