@@ -43,8 +43,11 @@ func fingerprint(m *transcript.Message) int64 {
 	for _, label := range [...]string{identifyingCallID(m), m.Call.Name, string(m.Call.Outcome)} {
 		hash = mix(hash) + xxhash.Sum64String(label)
 	}
-	return int64(uint32(mix(hash)))
+	return int64(mix(hash) & maxFingerprint)
 }
+
+// maxFingerprint leaves 40 bits, so that even the 50,000 calls of one record, which share an id, stay apart.
+const maxFingerprint = 1<<40 - 1
 
 // identifyingCallID is empty for a report, since only some records of one name its call.
 func identifyingCallID(m *transcript.Message) string {
@@ -66,8 +69,8 @@ func scopedHash(agent, id string) int64 {
 // formerFingerprintsFact says that the store may have such messages.
 const formerFingerprintsFact = "has_former_fingerprints"
 
-// isFormer tells the two kinds apart by size: format 1's have 64 bits, and today's 32.
-func isFormer(fingerprint int64) bool { return fingerprint < 0 || fingerprint > math.MaxUint32 }
+// isFormer tells the two kinds apart by size: format 1's have 64 bits, and today's 40.
+func isFormer(fingerprint int64) bool { return fingerprint < 0 || fingerprint > maxFingerprint }
 
 // asFormer marks a fingerprint that could only be made of stored text.
 func asFormer(fingerprint int64) int64 { return fingerprint | math.MinInt64 }
