@@ -76,7 +76,7 @@ func (c *command) differsFrom(other *command) bool {
 
 // resembles reports whether a command is another try at what one that failed was for.
 func (c *command) resembles(failed *command) bool {
-	if len(failed.work) == 0 || c.isCheck != failed.isCheck || c.isAdHoc || failed.isAdHoc {
+	if len(failed.work) == 0 || failed.script.Purpose == shell.Looks || c.isCheck != failed.isCheck || c.isAdHoc || failed.isAdHoc {
 		return false
 	}
 	return !slices.ContainsFunc(failed.work, func(tried shell.Shape) bool {

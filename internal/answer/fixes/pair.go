@@ -9,6 +9,7 @@ import (
 	"lore/internal/store"
 	"lore/internal/text/failure"
 	"lore/internal/text/shell"
+	"lore/internal/text/verdict"
 	"lore/internal/transcript"
 )
 
@@ -77,8 +78,8 @@ func (f *Finder) In(s *activity.Session) (found []*Fix) {
 	threads := map[key]*thread{}
 	for i := range s.Steps {
 		step := &s.Steps[i]
-		isCommand := step.Action == transcript.Shell && step.Purpose != shell.Looks && step.Outcome != transcript.Refused
-		if !isCommand && !(step.Changes() && len(threads) > 0) {
+		isCommand := step.Action == transcript.Shell && step.Verdict != verdict.NotRun
+		if !isCommand && (!step.Changes() || len(threads) == 0) {
 			continue
 		}
 		k := key{step.Source, step.Thread, f.repositories[step.Place]}
@@ -102,6 +103,9 @@ func (t *thread) follow(step *activity.Step) {
 	if len(t.open) == 0 && !step.Verdict.Failed() {
 		return
 	}
+	if step.Purpose == shell.Looks && !t.mattersAsALook(step) {
+		return
+	}
 	for _, e := range t.open {
 		e.calls++
 		e.hasEdits = e.hasEdits || step.Changes()
@@ -122,6 +126,15 @@ func (t *thread) follow(step *activity.Step) {
 	case step.Verdict.Passed():
 		t.open = slices.DeleteFunc(t.open, func(e *openError) bool { return t.pass(e, step, c) })
 	}
+}
+
+// mattersAsALook passes over a search that found nothing, and nearly all that only looks. It takes one
+// that met an error, such as a missing file, and its next run.
+func (t *thread) mattersAsALook(step *activity.Step) bool {
+	if step.Verdict.Failed() {
+		return failure.GradeIn(step.Error) == failure.Message
+	}
+	return slices.ContainsFunc(t.open, func(e *openError) bool { return e.by.Input == step.Input })
 }
 
 func (t *thread) fail(step *activity.Step, c *command) {

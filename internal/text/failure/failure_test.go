@@ -5,10 +5,16 @@ import "testing"
 func TestHeadline(t *testing.T) {
 	for output, want := range map[string]string{
 		"Exit code 1": "Exit code 1",
-		"Exit code 2\n# shop\n./cart.go:3:1: undefined: tax":                                      "./cart.go:3:1: undefined: tax",
-		"Traceback (most recent call last):\n  File \"a.py\"\n  raise KeyError(k)\nKeyError: 'k'": "KeyError: 'k'",
-		"> assert \"Error:\" in out\nE   AssertionError\n1 failed":                                "E AssertionError",
-		"F841 unused variable\nFound 1 error.":                                                    "F841 unused variable",
+		"Exit code 2\n# shop\n./cart.go:3:1: undefined: tax":                                                                                               "./cart.go:3:1: undefined: tax",
+		"Traceback (most recent call last):\n  File \"a.py\"\n  raise KeyError(k)\nKeyError: 'k'":                                                          "KeyError: 'k'",
+		"> assert \"Error:\" in out\nE   AssertionError\n1 failed":                                                                                         "E AssertionError",
+		"[test] $ go test\nError: logged\n--- FAIL: TestA (0s)\n    a_test.go:3: starting\n    a_test.go:9: got 1, want 2\nFAIL\n[test] ERROR task failed": "a_test.go:9: got 1, want 2",
+		"=== RUN   TestA\n    a_test.go:3: want none\n--- PASS: TestA (0s)\n=== RUN   TestB\n    b_test.go:5: no cart\n--- FAIL: TestB (0s)":               "b_test.go:5: no cart",
+		"--- FAIL: TestA (0s)\n    a_test.go:3: \n        \tError Trace:\t/w/a_test.go:3\n        \tError:      \tShould be true":                          "a_test.go:3: Should be true",
+		"Error: logged by a test that passed\nFAIL\nFAIL\tshop\t0.1s":                                                                                      "FAIL shop 0.1s",
+		"cannot open the fixture\nFAIL\tshop\t0.1s":                                                                                                        "cannot open the fixture",
+		"error: could not apply 1a2b3c4\nCONFLICT (content): Merge conflict in a.go":                                                                       "CONFLICT (content): Merge conflict in a.go",
+		"F841 unused variable\nFound 1 error.":                                                                                                             "F841 unused variable",
 	} {
 		if got := Headline(output); got != want {
 			t.Errorf("Headline(%q) = %q, want %q", output, got, want)

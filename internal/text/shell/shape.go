@@ -25,17 +25,21 @@ const (
 	// quietFlags only change how much is printed, or how long it may take.
 	quietFlags = " -v -vv -q -qq -s -x --verbose --quiet --silent --tb --no-header --color --no-color --nocapture -- " + valueFlags
 
+	takeOnlyPaths = " pytest mypy pyright flake8 pylint black jest mocha eslint prettier rspec rubocop shellcheck "
+
 	interpreters = " sh bash zsh python python3 node ruby perl php deno bun tsx ts-node "
 )
 
 // Shape sorts a command's words.
 func (p Part) Shape() Shape {
 	s := Shape{Name: []string{p.Program}, Settings: p.Prefix}
+	isCheck := p.IsCheck()
 	for i := 0; i < len(p.Args); i++ {
 		arg := p.Args[i]
 		flag, value, hasValue := strings.Cut(arg, "=")
-		takesText := among(messageFlags, flag) && !among(interpreters+" pytest ", p.Program)
-		takesSelector := among(selectorFlags, flag) && p.IsCheck() && !among(wrappers, p.Program)
+		last := s.Name[len(s.Name)-1]
+		takesText := among(messageFlags, flag) && !among(interpreters, last)
+		takesSelector := (among(selectorFlags, flag) || flag == "-m" && last == "pytest") && isCheck && !among(wrappers, p.Program)
 		if !hasValue && i+1 < len(p.Args) && (takesText || takesSelector || among(valueFlags, flag)) {
 			i++
 			value = p.Args[i]
@@ -63,7 +67,7 @@ func (s *Shape) add(arg, program string) {
 		s.Settings = append(s.Settings, arg)
 	case isScript:
 		s.Name = append(s.Name, path.Base(arg))
-	case isPath(arg):
+	case isPath(arg), among(takeOnlyPaths, s.Name[len(s.Name)-1]):
 		s.Paths = append(s.Paths, arg)
 	default:
 		s.Name = append(s.Name, arg)
