@@ -3,6 +3,7 @@ package status
 import (
 	"slices"
 
+	"lore/internal/index/atlas"
 	"lore/internal/store"
 	"lore/internal/system/config"
 )
@@ -28,12 +29,20 @@ func ReadIgnoring(tx *store.Tx, cfg *config.Config) (Ignoring, error) {
 	if err != nil {
 		return result, err
 	}
+	identities, err := atlas.Identities(tx)
+	if err != nil {
+		return result, err
+	}
+	byRemote := map[string][]string{} // the patterns that name each project so
+	for _, i := range identities {
+		byRemote[i.Project] = append(byRemote[i.Project], cfg.Ignore.MatchingRemote(i.Identity)...)
+	}
 	var ignoredPlaces []int64
-	err = tx.Each("SELECT id, dir FROM place", func(row store.Row) error {
+	err = tx.Each("SELECT id, dir, coalesce(project, '') FROM place LEFT JOIN workdir ON path = dir", func(row store.Row) error {
 		var id int64
-		var dir string
-		err := row.Scan(&id, &dir)
-		if patterns := cfg.PatternsFor(dir); len(patterns) > 0 {
+		var dir, project string
+		err := row.Scan(&id, &dir, &project)
+		if patterns := slices.Concat(cfg.PatternsFor(dir), byRemote[project]); len(patterns) > 0 {
 			matched = append(matched, patterns...)
 			ignoredPlaces = append(ignoredPlaces, id)
 		}
