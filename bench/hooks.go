@@ -20,19 +20,26 @@ const (
 )
 
 type payload struct {
-	Event   string `json:"hook_event_name"`
-	Session string `json:"session_id"`
-	Dir     string `json:"cwd"`
-	Tool    string `json:"tool_name,omitempty"`
-	Input   *edit  `json:"tool_input,omitempty"`
-	Error   string `json:"error,omitempty"`
-	Prompt  string `json:"prompt,omitempty"`
+	Event    string    `json:"hook_event_name"`
+	Session  string    `json:"session_id"`
+	Dir      string    `json:"cwd"`
+	Tool     string    `json:"tool_name,omitempty"`
+	Input    *input    `json:"tool_input,omitempty"`
+	Response *response `json:"tool_response,omitempty"`
+	Error    string    `json:"error,omitempty"`
+	Prompt   string    `json:"prompt,omitempty"`
 }
 
-type edit struct {
-	Path   string `json:"file_path"`
-	Before string `json:"old_string"`
-	After  string `json:"new_string"`
+// An input is that of an edit, or of a command.
+type input struct {
+	Path    string `json:"file_path,omitempty"`
+	Before  string `json:"old_string"`
+	After   string `json:"new_string"`
+	Command string `json:"command,omitempty"`
+}
+
+type response struct {
+	Stdout string `json:"stdout"`
 }
 
 const mostChangedFile = "SELECT input_summary FROM tool_calls WHERE tool_name = 'Edit' GROUP BY 1 ORDER BY count(*) DESC LIMIT 1"
@@ -59,7 +66,7 @@ func (b *bench) firstRow(query string) ([]string, error) {
 }
 
 // repeatedEdit returns the newest dead end's first change, or nil if there is none.
-func (b *bench) repeatedEdit() (*edit, error) {
+func (b *bench) repeatedEdit() (*input, error) {
 	var found struct {
 		DeadEnds []deadend.DeadEnd `json:"dead_ends"`
 	}
@@ -72,7 +79,7 @@ func (b *bench) repeatedEdit() (*edit, error) {
 	}
 	d := found.DeadEnds[0]
 	h := diff.Parse(d.Changes[0].Diff)
-	return &edit{project.Join(d.ProjectPath, d.Changes[0].Path), strings.Join(h.Removed, "\n"), strings.Join(h.Added, "\n")}, nil
+	return &input{Path: project.Join(d.ProjectPath, d.Changes[0].Path), Before: strings.Join(h.Removed, "\n"), After: strings.Join(h.Added, "\n")}, nil
 }
 
 // timeHooks runs them in the project with the most sessions.
@@ -100,7 +107,8 @@ func (b *bench) timeHooks() error {
 	jobs := []hook{
 		{loreSessionStart, "Last sessions", payload{Event: "SessionStart"}},
 		{"lore: hook for a failure never seen", "", payload{Event: "PostToolUseFailure", Tool: "Bash", Error: "Exit code 1\nerror: the flux capacitor is not charged"}},
-		{loreBeforeEdit + "the most changed file", "", payload{Event: "PreToolUse", Tool: "Edit", Input: &edit{file[0], "flux = 1", "flux = 2"}}},
+		{"lore: hook after a piped test that passed", "", payload{Event: "PostToolUse", Tool: "Bash", Input: &input{Command: "go test ./... 2>&1 | tail"}, Response: &response{"ok  \tshop\t0.1s"}}},
+		{loreBeforeEdit + "the most changed file", "", payload{Event: "PreToolUse", Tool: "Edit", Input: &input{Path: file[0], Before: "flux = 1", After: "flux = 2"}}},
 		{loreOnPrompt + "a question", "", payload{Event: "UserPromptSubmit", Prompt: "Why does the session cache return old messages after the template is rendered?"}},
 		{loreOnPrompt + "a long prompt", "", payload{Event: "UserPromptSubmit", Prompt: long[0]}},
 	}
@@ -110,11 +118,11 @@ func (b *bench) timeHooks() error {
 	for i := range 9 {
 		for n, j := range jobs {
 			j.Session, j.Dir = fmt.Sprint("bench-", time.Now().UnixNano()), dir[0] // to which nothing has been said
-			input, err := json.Marshal(j.payload)
+			text, err := json.Marshal(j.payload)
 			if err != nil {
 				return err
 			}
-			out, err := b.timeWithInput(j.name, string(input), b.lore, "hook")
+			out, err := b.timeWithInput(j.name, string(text), b.lore, "hook")
 			if err != nil {
 				return err
 			}

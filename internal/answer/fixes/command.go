@@ -11,21 +11,21 @@ import (
 
 // A command is what pairing needs to know of a command line.
 type command struct {
-	script  shell.Script
-	work    []shell.Shape
-	isCheck bool
-	folder  string // that it changes to first, if any
-	isAdHoc bool   // its program is written in the command, so another may have the same words
-
-	changesThings bool // besides any checks
-	leavesTheTree bool // it checks other code than the work in progress, as after git stash
+	script        shell.Script
+	work          []shell.Shape
+	typed         string // its work, with its quotes
+	isCheck       bool
+	folder        string // that it changes to first, if any
+	isAdHoc       bool   // its program is written in the command, so another may have the same words
+	leavesTheTree bool   // it checks other code than the work in progress, as after git stash
 }
 
 func readCommand(text string) *command {
 	script := shell.Read(text)
-	c := &command{script: script, isCheck: script.Purpose == shell.Checks, changesThings: script.Changes()}
+	c := &command{script: script, isCheck: script.Purpose == shell.Checks}
 	for _, part := range script.Work() {
 		c.work = append(c.work, part.Shape())
+		c.typed += part.Source + "\n"
 		c.isAdHoc = c.isAdHoc || part.IsAdHoc()
 	}
 	for _, part := range script.Parts {
@@ -40,38 +40,38 @@ func readCommand(text string) *command {
 	return c
 }
 
+// mayCure reports whether a script changes something that could matter to an error of that grade. Using
+// git is no way to mend code: at most it throws the work away, which nobody should be advised to do.
+func mayCure(script shell.Script, grade failure.Grade) bool {
+	if grade.IsOfTheCode() {
+		script.Parts = slices.DeleteFunc(slices.Clone(script.Parts), func(p shell.Part) bool { return p.Program == "git" || p.Program == "gh" })
+	}
+	return script.Changes()
+}
+
 func (c *command) sharesFolderWith(other *command) bool {
 	return c.folder == other.folder || c.folder == "" || other.folder == ""
 }
 
-// suspects returns the checks of a command that may have given an error.
-func (c *command) suspects(grade failure.Grade) (checks []shell.Shape) {
-	if !c.isCheck {
-		return nil
-	}
-	for _, part := range verdict.Suspects(c.script, grade) {
-		checks = append(checks, part.Shape())
-	}
-	return checks
-}
-
-// leaves returns the checks that the command does not cover.
-func (c *command) leaves(checks []shell.Shape) []shell.Shape {
-	return slices.DeleteFunc(slices.Clone(checks), func(check shell.Shape) bool {
-		return slices.ContainsFunc(c.work, func(own shell.Shape) bool { return own.Covers(check) })
+// covers reports whether a command runs each check of another that may have given an error of that grade.
+func (c *command) covers(failed *command, grade failure.Grade) bool {
+	return !slices.ContainsFunc(verdict.Suspects(failed.script, grade), func(check shell.Part) bool {
+		return !slices.ContainsFunc(c.work, func(own shell.Shape) bool { return own.Covers(check.Shape()) })
 	})
 }
 
-// differsFrom reports whether a command has a setting or a folder that another lacks.
-func (c *command) differsFrom(other *command) bool {
+// differsFrom reports whether a command is put in a way that could cure what another met. A fault in the
+// code takes a new setting or another folder; any other may be in a path or a quote.
+func (c *command) differsFrom(failed *command, grade failure.Grade) bool {
 	settings := func(c *command) (all []string) {
 		for _, shape := range c.work {
 			all = append(all, shape.Telling()...)
 		}
 		return all
 	}
-	had := settings(other)
-	return c.folder != other.folder && c.folder != "" || slices.ContainsFunc(settings(c), func(setting string) bool { return !slices.Contains(had, setting) })
+	had := settings(failed)
+	hasNewSetting := slices.ContainsFunc(settings(c), func(setting string) bool { return !slices.Contains(had, setting) })
+	return hasNewSetting || c.folder != failed.folder && c.folder != "" || !grade.IsOfTheCode() && c.typed != failed.typed
 }
 
 // resembles reports whether a command is another try at what one that failed was for.
@@ -87,11 +87,14 @@ func (c *command) resembles(failed *command) bool {
 // isAnotherTry knows a command with other flags or a runner before it, as uv run pytest is to pytest,
 // and the same arguments given to another program, as python3 a.py is to python a.py.
 func isAnotherTry(again, tried shell.Shape) bool {
-	has := func(word string) bool { return slices.Contains(again.Name, word) }
-	lacking := slices.DeleteFunc(slices.Clone(tried.Name), has)
-	hasOtherProgram := len(tried.Name) > 1 && slices.Equal(lacking, tried.Name[:1])
+	lacking := func(of, in []string) []string {
+		return slices.DeleteFunc(slices.Clone(of), func(word string) bool { return slices.Contains(in, word) })
+	}
+	lostNames, lostWords := lacking(tried.Name, again.Name), lacking(tried.Words(), again.Words())
+	hasOtherProgram := len(tried.Words()) > 1 && slices.Equal(lostWords, tried.Name[:1])
 	givesUp := slices.ContainsFunc(again.Settings, func(flag string) bool {
 		return slices.Contains([]string{"--abort", "--skip", "--help", "-h", "--version"}, flag)
 	})
-	return (len(lacking) == 0 || hasOtherProgram) && !givesUp
+	isOtherBranch := tried.Name[0] == "git" && len(lacking(tried.Paths, again.Paths)) > 0 && !slices.Contains(again.Settings, "--continue")
+	return (len(lostNames) == 0 || hasOtherProgram) && 2*len(lostWords) <= len(tried.Words()) && !givesUp && !isOtherBranch
 }

@@ -10,7 +10,6 @@ import (
 	"lore/internal/index/activity"
 	"lore/internal/store"
 	"lore/internal/text/failure"
-	"lore/internal/text/shell"
 	"lore/internal/text/verdict"
 	"lore/internal/transcript"
 )
@@ -58,11 +57,44 @@ func (f *Fix) describe(tx *store.Tx, of session.Summary) error {
 	if err != nil {
 		return err
 	}
+	if err := f.findWhenItWent(tx, problem); err != nil {
+		return err
+	}
 	f.Cure = f.cureAmong(steps, problem)
-	steps = slices.DeleteFunc(steps, func(s Step) bool { return f.failedSeqs[s.seq] || s.seq == f.passed.Seq })
+	switch {
+	case f.CuredBy == ByRetry, f.CuredBy == ByChangedCommand:
+	case len(f.Cure) == 0:
+		f.CuredBy = Unclear
+	case f.Cure[0].Action == transcript.Shell:
+		f.CuredBy = ByCommand
+	default:
+		f.CuredBy = ByEdit
+	}
+	steps = slices.DeleteFunc(steps, func(s Step) bool { return slices.Contains(f.reruns, s.seq) || s.seq == f.passed.Seq })
 	f.EarlierSteps = max(0, len(steps)-maxSteps)
 	f.Steps = steps[f.EarlierSteps:]
 	return f.addDiagnosis(tx, problem)
+}
+
+// findWhenItWent goes on past the runs that led with another error and still had this one.
+func (f *Fix) findWhenItWent(tx *store.Tx, problem failure.Error) error {
+	f.gone = f.passed.Seq
+	for _, seq := range f.reruns {
+		if seq <= f.lastSeen || f.CuredBy == ByChangedCommand {
+			continue
+		}
+		run, err := activity.Ref{Source: f.failed.Source, Seq: seq}.Text(tx)
+		if err != nil {
+			return err
+		}
+		hasIt := slices.ContainsFunc(failure.All(run.Output), func(other failure.Error) bool { return other.Signature() == problem.Signature() })
+		if hasIt {
+			f.lastSeen, f.gone = seq, f.passed.Seq
+		} else {
+			f.gone = min(f.gone, seq)
+		}
+	}
+	return nil
 }
 
 // loadSteps returns the edits and commands after the failure, up to the pass itself.
@@ -89,15 +121,27 @@ func (f *Fix) loadSteps(tx *store.Tx) ([]Step, error) {
 type candidate struct {
 	Step
 	isNamed bool // it changes a file that the error names
+	isAbout bool // it has a name or a line that the error has
 	weight  int  // of the clues in it
 }
 
 func newCandidate(step Step, files []string, c clues) candidate {
-	if step.Action == transcript.Shell {
-		return candidate{step, slices.ContainsFunc(files, func(file string) bool { return strings.Contains(step.Text, path.Base(file)) }), c.weightIn(step.Text)}
+	said := step.Text
+	isNamed := slices.ContainsFunc(files, func(file string) bool { return strings.Contains(step.Text, path.Base(file)) })
+	if step.Action != transcript.Shell {
+		edited, change, _ := strings.Cut(step.Text, "\n")
+		said = strings.Join(changedCode(change), "\n")
+		isNamed = slices.ContainsFunc(files, func(file string) bool { return namesFile(edited, file) })
 	}
-	edited, change, _ := strings.Cut(step.Text, "\n")
-	return candidate{step, slices.ContainsFunc(files, func(file string) bool { return namesFile(edited, file) }), c.weightIn(strings.Join(changedCode(change), "\n"))}
+	return candidate{Step: step, isNamed: isNamed, isAbout: c.hasNameIn(said), weight: c.weightIn(said)}
+}
+
+// switchesRuleOff reports whether a step edits a linter's settings, and names the rule that a finding ends with.
+func (c candidate) switchesRuleOff(problem failure.Error) bool {
+	edited, change, _ := strings.Cut(c.Text, "\n")
+	words := failure.Words(problem.Headline)
+	isSettings := slices.Contains([]string{".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".xml"}, path.Ext(edited))
+	return isSettings && len(words) > 0 && strings.Contains(strings.Join(changedCode(change), "\n"), words[len(words)-1])
 }
 
 // cureAmong picks from the steps that came just before the error went away.
@@ -105,7 +149,7 @@ func (f *Fix) cureAmong(steps []Step, problem failure.Error) []Step {
 	var candidates []candidate
 	c, files := cluesTo(problem), problem.Files()
 	for _, step := range steps {
-		if f.lastSeen < step.seq && step.seq <= f.gone && f.couldCure(step) {
+		if f.lastSeen < step.seq && step.seq <= f.gone && f.couldCure(step, problem.Grade) {
 			candidates = append(candidates, newCandidate(step, files, c))
 		}
 	}
@@ -114,11 +158,17 @@ func (f *Fix) cureAmong(steps []Step, problem failure.Error) []Step {
 			candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return !isBetter(c) })
 		}
 	}
+	// A failed test names its own file, and may be cured in any. Of other errors, the cure shows itself.
+	const fewEnough = 3 // to be worth showing with nothing to tie them to the error
+	isOfTest := problem.Grade.IsOfTheCode() && problem.Grade != failure.Diagnostic || problem.Grade == failure.Closing
+	isTied := func(c candidate) bool { return c.isNamed || c.isAbout || c.switchesRuleOff(problem) }
+	if !isOfTest && len(candidates) > fewEnough && !slices.ContainsFunc(candidates, isTied) {
+		return []Step{}
+	}
 	// A finding is cured where it is, or where its name is declared. Other edits are for other findings.
-	// A failed test names its own file, and may be cured in any.
 	if problem.Grade == failure.Diagnostic {
-		prefer(func(c candidate) bool { return c.isNamed || c.weight >= ofName })
-		prefer(func(c candidate) bool { return c.weight >= ofName })
+		prefer(isTied)
+		prefer(func(c candidate) bool { return c.isAbout })
 	}
 	if problem.Grade.IsOfTheCode() {
 		prefer(func(c candidate) bool { return c.Action != transcript.Shell || c.isNamed })
@@ -140,7 +190,7 @@ func (f *Fix) cureAmong(steps []Step, problem failure.Error) []Step {
 	return cure
 }
 
-func (f *Fix) couldCure(step Step) bool {
+func (f *Fix) couldCure(step Step, grade failure.Grade) bool {
 	switch {
 	case f.CuredBy == ByRetry:
 		return false
@@ -150,9 +200,11 @@ func (f *Fix) couldCure(step Step) bool {
 		return true
 	}
 	// A script that edits and then checks may cure one error and fail with the next.
-	script := shell.Read(step.Text)
-	hasRun := step.Verdict != verdict.NotRun && (!step.Verdict.Failed() || script.Purpose == shell.Checks)
-	return hasRun && script.Changes() && step.Text != f.Command && (step.seq != f.gone || script.Purpose == shell.Checks)
+	c := readCommand(step.Text)
+	if step.Text == f.Command || step.Verdict == verdict.NotRun || !mayCure(c.script, grade) {
+		return false
+	}
+	return c.isCheck || !step.Verdict.Failed() && step.seq != f.gone && !c.resembles(readCommand(f.Command))
 }
 
 // namesFile reports whether the first line of an edit, which has one path or several, has a file as an

@@ -33,6 +33,11 @@ func (f *Fix) addDiagnosis(tx *store.Tx, problem failure.Error) error {
 	for _, file := range problem.Files() {
 		c[strings.ToLower(path.Base(file))] = ofWord
 	}
+	for _, word := range failure.Words(problem.Test) {
+		if strings.HasPrefix(word, "test") && word != "test" {
+			c[word] = ofName
+		}
+	}
 	best := 0
 	for i, s := range all {
 		text, err := activity.Ref{Source: f.failed.Source, Seq: s.seq}.Text(tx)

@@ -53,6 +53,16 @@ func (c clues) weightIn(text string) (weight int) {
 	return weight
 }
 
+func (c clues) hasNameIn(text string) bool {
+	text = strings.ToLower(text)
+	for clue, weight := range c {
+		if weight >= ofName && strings.Contains(text, clue) {
+			return true
+		}
+	}
+	return false
+}
+
 // changedCode returns the lines that an edit added or removed. A comment stays only if there is nothing else.
 func changedCode(shown string) []string {
 	lines := diff.Changed(shown)

@@ -55,7 +55,9 @@ type Fix struct {
 	session        int64
 	signature      uint64
 	failed, passed activity.Ref
-	failedSeqs     map[int64]bool // of the runs that failed on the way
+
+	// reruns are the seqs of the runs of its command that failed, with this error or another.
+	reruns []int64
 
 	// The cure lies after the error's last run, up to the first that did not have it.
 	lastSeen, gone int64
@@ -71,6 +73,7 @@ const (
 	ByEdit           Remedy = "edit"
 	ByCommand        Remedy = "command"         // another, such as go mod tidy
 	ByChangedCommand Remedy = "changed-command" // the one that failed, put differently
+	Unclear          Remedy = "unclear"         // much was done, and none of it seems to bear on the error
 	ByRetry          Remedy = "retry"           // nothing that the transcript shows
 )
 
@@ -126,10 +129,22 @@ func Find(tx *store.Tx, in *scope.Scope, text string, limit top.Limit) (*Listing
 			return nil, err
 		}
 	}
-	list := top.Of(groupRepeats(found), limit, func(a, b *Fix) int {
-		return cmp.Or(cmp.Compare(b.Likeness, a.Likeness), cmp.Compare(b.worth(), a.worth()), Newest(a, b))
-	})
-	return &Listing{in.Describe(), list.Items, list.LeftOut}, Describe(tx, list.Items)
+	listing := &Listing{Scope: in.Describe(), Fixes: []*Fix{}}
+	groups := groupRepeats(found)
+	for i, group := range groups {
+		if limit > 0 && len(listing.Fixes) == int(limit) {
+			listing.LeftOut = len(groups) - i
+			break
+		}
+		example, err := bestExample(tx, group)
+		if err != nil {
+			return nil, err
+		}
+		if example != nil {
+			listing.Fixes = append(listing.Fixes, example)
+		}
+	}
+	return listing, nil
 }
 
 // Newest orders fixes by when they failed, the last first.
@@ -145,26 +160,39 @@ func (f *Fix) worth() int {
 	return 1
 }
 
-// groupRepeats keeps one fix of each error, and counts the others in it.
-func groupRepeats(all []*Fix) (kept []*Fix) {
-	slices.SortFunc(all, func(a, b *Fix) int { return cmp.Or(cmp.Compare(b.worth(), a.worth()), Newest(a, b)) })
-	type sighting struct {
-		signature uint64
-		session   int64
-	}
-	examples, isCounted := map[uint64]*Fix{}, map[sighting]bool{}
+// groupRepeats puts the fixes of each error together. The best come first, of the groups and in each.
+func groupRepeats(all []*Fix) (groups [][]*Fix) {
+	slices.SortFunc(all, func(a, b *Fix) int {
+		return cmp.Or(cmp.Compare(b.Likeness, a.Likeness), cmp.Compare(b.worth(), a.worth()), Newest(a, b))
+	})
+	indexOf := map[uint64]int{}
 	for _, fix := range all {
-		example := examples[fix.signature]
-		if example == nil || !failure.GradeIn(fix.signature).IsTelling() { // "1 failed" is not one error
-			examples[fix.signature], isCounted[sighting{fix.signature, fix.session}] = fix, true
-			kept = append(kept, fix)
-			continue
+		at, isKnown := indexOf[fix.signature]
+		if !isKnown || !failure.GradeIn(fix.signature).IsTelling() { // "1 failed" is not one error
+			at, groups = len(groups), append(groups, nil)
+			indexOf[fix.signature] = at
 		}
-		example.Seen++
-		if key := (sighting{fix.signature, fix.session}); !isCounted[key] {
-			isCounted[key] = true
-			example.SeenSessions++
+		groups[at] = append(groups[at], fix)
+	}
+	return groups
+}
+
+// bestExample describes the first of a group whose cure is clear, and counts the others in it. It
+// returns nil if there is none.
+func bestExample(tx *store.Tx, group []*Fix) (*Fix, error) {
+	const mostTries = 5
+	sessions := map[int64]bool{}
+	for _, fix := range group {
+		sessions[fix.session] = true
+	}
+	for _, fix := range group[:min(len(group), mostTries)] {
+		if err := Describe(tx, []*Fix{fix}); err != nil {
+			return nil, err
+		}
+		if fix.CuredBy != Unclear {
+			fix.Seen, fix.SeenSessions = len(group), len(sessions)
+			return fix, nil
 		}
 	}
-	return kept
+	return nil, nil
 }

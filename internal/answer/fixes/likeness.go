@@ -14,12 +14,17 @@ import (
 // counting most. Only an error counts, and not the log around it, which may have any word.
 const leastLikeness = 0.72
 
+// A linter's finding is also like one that says the same of other names. It then has at least this share
+// of the words, and this many in a row.
+const leastShare, leastInARow = 0.35, 5
+
 // ErrNoWords is returned for an error's text that has nothing to compare.
 var ErrNoWords = errors.New("that has only paths, numbers and hashes, which are ignored; give the words of the error too")
 
 // A question is the errors asked about. A pasted log may have several.
 type question struct {
 	errors [][]string // the words of each, in order
+	files  []string   // that they are about, as a missing one is
 	rarity map[string]float64
 }
 
@@ -34,6 +39,7 @@ func newQuestion(text string) (*question, error) {
 	}
 	for _, problem := range failure.OfOneKind(text) {
 		add(problem.Headline)
+		q.files = append(q.files, failure.FilesAbout(problem.Headline)...)
 	}
 	if len(q.errors) == 0 {
 		add(text)
@@ -59,35 +65,42 @@ func (q *question) share(wanted []string, has func(word string) bool) float64 {
 // mayBeIn rules most outputs out by substrings, which is far quicker than finding their errors.
 func (q *question) mayBeIn(lowerOutput string) bool {
 	return slices.ContainsFunc(q.errors, func(wanted []string) bool {
-		return q.share(wanted, func(word string) bool { return strings.Contains(lowerOutput, word) }) >= leastLikeness
+		return q.share(wanted, func(word string) bool { return strings.Contains(lowerOutput, word) }) >= leastShare
 	})
 }
 
 func (q *question) likeness(old failure.Error) (best float64) {
 	words := failure.Words(old.Headline + "\n" + old.Test)
+	namesFile := slices.ContainsFunc(q.files, func(file string) bool { return strings.Contains(old.Headline, file) })
 	for _, wanted := range q.errors {
-		if keepsOrder(wanted, words) {
-			best = max(best, q.share(wanted, func(word string) bool { return slices.Contains(words, word) }))
+		const goodPart = 3
+		inARow, isGoodPart := longestRun(wanted, words), len(words) <= goodPart*len(wanted)
+		share := q.share(wanted, func(word string) bool { return slices.Contains(words, word) })
+		switch {
+		// A long error may happen to have the words, or quote a common one about another file.
+		case !isGoodPart && inARow < min(2, len(wanted)):
+		case len(q.files) > 0 && !namesFile && 2*len(words) > goodPart*len(wanted):
+		case old.Grade == failure.Diagnostic && inARow >= leastInARow && share >= leastShare:
+			best = max(best, share, leastLikeness)
+		default:
+			best = max(best, share)
 		}
 	}
 	return math.Round(100*best) / 100
 }
 
-// keepsOrder tells a like error from a long one that happens to have the words: some two of them must
-// be neighbours in both, unless they are a good part of it.
-func keepsOrder(wanted, words []string) bool {
-	const goodPart = 3
-	if len(wanted) == 1 || len(words) <= goodPart*len(wanted) {
-		return true
-	}
-	for i := range len(wanted) - 1 {
-		for j := range len(words) - 1 {
-			if wanted[i] == words[j] && wanted[i+1] == words[j+1] {
-				return true
+// longestRun returns how many words in a row two texts share at most.
+func longestRun(a, b []string) (longest int) {
+	for i := range a {
+		for j := range b {
+			n := 0
+			for i+n < len(a) && j+n < len(b) && a[i+n] == b[j+n] {
+				n++
 			}
+			longest = max(longest, n)
 		}
 	}
-	return false
+	return longest
 }
 
 // keepAlike returns the fixes whose output has an error like one in text, each as a fix of that error.

@@ -45,20 +45,50 @@ func (f *Finder) commandOf(step *activity.Step) *command {
 	return f.commands[step.Input]
 }
 
+// Reruns reports whether a call does at least what an earlier one that failed did, so that its passing
+// is the end of that failure.
+func (f *Finder) Reruns(later, failed *activity.Step) bool {
+	switch {
+	case later.Tool != failed.Tool || later.Input == failed.Input:
+		return later.Tool == failed.Tool
+	case later.Action != transcript.Shell || later.Purpose != failed.Purpose || later.Purpose == shell.Looks:
+		return false
+	case later.Purpose == shell.Runs && later.Run != failed.Run:
+		return false
+	}
+	now, then := f.commandOf(later), f.commandOf(failed)
+	if !now.sharesFolderWith(then) || now.leavesTheTree {
+		return false
+	}
+	return later.Run == failed.Run && !now.isAdHoc || now.isCheck && now.covers(then, failure.GradeIn(failed.Error))
+}
+
+// PassBefore returns the first of some runs that passed which a later failure repeats, or nil. An error
+// that this failure has must have been gone then, whichever command had it before.
+func (f *Finder) PassBefore(failed *activity.Step, passes []*activity.Step) *activity.Step {
+	for _, pass := range passes {
+		if pass.Purpose == shell.Checks && f.Reruns(pass, failed) {
+			return pass
+		}
+	}
+	return nil
+}
+
 // An openError is one that no run has yet got past.
 type openError struct {
 	*Fix
-	by      activity.Step // its last run
-	command *command
-	waiting []shell.Shape // the checks of that run which have not passed since
+	runs []*activity.Step // that had it
 
-	// Since its last run.
+	// Since the last of those.
 	calls, commands int
+	passes          []*activity.Step // of other commands
 	hasEdits        bool
 	hasChanges      bool // by a command
 }
 
 func (e *openError) grade() failure.Grade { return failure.GradeIn(e.signature) }
+
+func (e *openError) last() *activity.Step { return e.runs[len(e.runs)-1] }
 
 // A thread is followed from step to step.
 type thread struct {
@@ -79,16 +109,14 @@ func (f *Finder) In(s *activity.Session) (found []*Fix) {
 	for i := range s.Steps {
 		step := &s.Steps[i]
 		isCommand := step.Action == transcript.Shell && step.Verdict != verdict.NotRun
-		if !isCommand && (!step.Changes() || len(threads) == 0) {
+		if !isCommand && !step.Changes() || len(threads) == 0 && !step.Verdict.Failed() {
 			continue
 		}
 		k := key{step.Source, step.Thread, f.repositories[step.Place]}
-		if threads[k] == nil && step.Verdict.Failed() {
+		if threads[k] == nil {
 			threads[k] = &thread{Finder: f, session: s.Row}
 		}
-		if t := threads[k]; t != nil {
-			t.follow(step)
-		}
+		threads[k].follow(step)
 	}
 	for _, t := range threads {
 		found = append(found, t.found...)
@@ -100,10 +128,7 @@ func (t *thread) follow(step *activity.Step) {
 	// A pass this long after an error has little to do with it.
 	const mostCalls = 60
 	t.open = slices.DeleteFunc(t.open, func(e *openError) bool { return e.calls > mostCalls })
-	if len(t.open) == 0 && !step.Verdict.Failed() {
-		return
-	}
-	if step.Purpose == shell.Looks && !t.mattersAsALook(step) {
+	if len(t.open) == 0 && !step.Verdict.Failed() || step.Purpose == shell.Looks && !t.mattersAsALook(step) {
 		return
 	}
 	for _, e := range t.open {
@@ -116,15 +141,17 @@ func (t *thread) follow(step *activity.Step) {
 	c := t.commandOf(step)
 	for _, e := range t.open {
 		e.commands++
-		// A script may edit a file and then check it. One that merely runs again changes nothing.
-		e.hasChanges = e.hasChanges || c.changesThings && step.Input != e.by.Input && (step.Purpose == shell.Checks || !c.resembles(e.command) && step.Run != e.by.Run)
+		// A script may edit a file and then check it. One that only tries again changes nothing.
+		last := e.last()
+		isAnotherTry := step.Input == last.Input || !c.isCheck && (step.Run == last.Run || c.resembles(t.commandOf(last)))
+		e.hasChanges = e.hasChanges || !isAnotherTry && c.script.Changes()
 	}
 	switch {
 	case c.leavesTheTree:
 	case step.Verdict.Failed():
-		t.fail(step, c)
+		t.fail(step)
 	case step.Verdict.Passed():
-		t.open = slices.DeleteFunc(t.open, func(e *openError) bool { return t.pass(e, step, c) })
+		t.open = slices.DeleteFunc(t.open, func(e *openError) bool { return t.pass(e, step) })
 	}
 }
 
@@ -134,78 +161,80 @@ func (t *thread) mattersAsALook(step *activity.Step) bool {
 	if step.Verdict.Failed() {
 		return failure.GradeIn(step.Error) == failure.Message
 	}
-	return slices.ContainsFunc(t.open, func(e *openError) bool { return e.by.Input == step.Input })
+	return slices.ContainsFunc(t.open, func(e *openError) bool { return e.last().Input == step.Input })
 }
 
-func (t *thread) fail(step *activity.Step, c *command) {
+// isRerun reports whether a step runs again any of the commands that had an error.
+func (t *thread) isRerun(step *activity.Step, e *openError) bool {
+	const latest = 10
+	return slices.ContainsFunc(e.runs[max(0, len(e.runs)-latest):], func(run *activity.Step) bool { return t.Reruns(step, run) })
+}
+
+func (t *thread) fail(step *activity.Step) {
 	var repeated *openError
 	t.open = slices.DeleteFunc(t.open, func(e *openError) bool {
-		isUnchanged := !e.hasEdits && !e.hasChanges
-		switch isRerun := e.isRunAgainBy(step, c); {
+		if e.signature == step.Error && e.hasEdits {
+			if pass := t.PassBefore(step, e.passes); pass != nil {
+				t.note(e, pass, ByEdit)
+				return true
+			}
+		}
+		isUnchanged, isRerun := !e.hasEdits && !e.hasChanges, t.isRerun(step, e)
+		switch {
 		case e.signature == step.Error && (isRerun || e.grade().IsTelling()):
 			repeated = e
 		// With nothing changed, it is the same failure, seen through another pipe or with other flags.
-		case isUnchanged && step.Purpose == shell.Checks && e.by.Purpose == shell.Checks && e.grade().IsVaguerThan(failure.GradeIn(step.Error)):
+		case isUnchanged && step.Purpose == shell.Checks && e.last().Purpose == shell.Checks && e.grade().IsVaguerThan(failure.GradeIn(step.Error)):
 			return true
 		case isUnchanged && isRerun:
 			repeated = cmp.Or(repeated, e)
-		case isRerun && e.gone == 0:
-			e.gone = step.Seq
-			e.CuredBy = e.remedy()
+		case isRerun:
+			e.reruns = append(e.reruns, step.Seq)
 		}
-		e.failedSeqs[step.Seq] = e.failedSeqs[step.Seq] || step.Run == e.by.Run
 		return false
 	})
 	if repeated == nil {
 		repeated = &openError{Fix: &Fix{
 			Subagent: step.Thread, FailedAt: scope.Instant(step.Time), Seen: 1, SeenSessions: 1,
-			session: t.session, signature: step.Error, failed: step.Ref(), failedSeqs: map[int64]bool{},
+			session: t.session, signature: step.Error, failed: step.Ref(),
 		}}
 		t.open = append(t.open, repeated)
 	}
 	repeated.Failures++
-	repeated.failedSeqs[step.Seq], repeated.lastSeen, repeated.gone = true, step.Seq, 0
-	*repeated = openError{Fix: repeated.Fix, by: *step, command: c, waiting: c.suspects(failure.GradeIn(repeated.signature))}
-}
-
-// isRunAgainBy reports whether a step does at least what the error's last run did.
-func (e *openError) isRunAgainBy(step *activity.Step, c *command) bool {
-	if step.Input == e.by.Input || step.Run == e.by.Run && !c.isAdHoc && c.sharesFolderWith(e.command) {
-		return true
-	}
-	return len(e.waiting) > 0 && len(c.leaves(e.waiting)) == 0 && c.sharesFolderWith(e.command)
+	repeated.lastSeen, repeated.reruns = step.Seq, append(repeated.reruns, step.Seq)
+	*repeated = openError{Fix: repeated.Fix, runs: append(repeated.runs, step)}
 }
 
 // pass reports whether a step that passed gets past an error, and then notes the fix.
-func (t *thread) pass(e *openError, step *activity.Step, c *command) bool {
+func (t *thread) pass(e *openError, step *activity.Step) bool {
 	const soonAfter = 3 // commands
-	isRerun := e.isRunAgainBy(step, c)
-	isPutDifferently := e.commands <= soonAfter && !e.hasEdits && !e.grade().IsOfTheCode() && c.resembles(e.command)
-	if !isRerun && !isPutDifferently {
-		if c.sharesFolderWith(e.command) {
-			e.waiting = c.leaves(e.waiting)
-		}
+	now, then := t.commandOf(step), t.commandOf(e.last())
+	isRerun := t.isRerun(step, e)
+	isPutDifferently := e.commands <= soonAfter && !e.hasEdits && !e.grade().IsOfTheCode() && now.resembles(then)
+	switch {
+	case !isRerun && !isPutDifferently:
+		e.passes = append(e.passes, step)
 		return false
-	}
-	if e.gone == 0 {
-		e.gone, e.CuredBy = step.Seq, e.remedy()
-		if !isRerun || e.CuredBy == ByRetry && (c.differsFrom(e.command) || step.Run != e.by.Run && !e.grade().IsOfTheCode()) {
-			e.CuredBy = ByChangedCommand
-		}
-	}
-	e.PassedAt, e.passed = scope.Instant(step.Time), step.Ref()
-	if step.Counts {
-		t.found = append(t.found, e.Fix)
+	case !isRerun:
+		t.note(e, step, ByChangedCommand)
+	case e.hasEdits:
+		t.note(e, step, ByEdit)
+	case e.hasChanges:
+		t.note(e, step, ByCommand)
+	case now.differsFrom(then, e.grade()):
+		t.note(e, step, ByChangedCommand)
+	case then.isCheck && then.script.Changes() && step.Input != e.last().Input:
+		// The script that failed broke the code itself, to see a test fail.
+	case e.grade().IsTelling() || step.Input == e.last().Input:
+		t.note(e, step, ByRetry)
 	}
 	return true
 }
 
-func (e *openError) remedy() Remedy {
-	switch {
-	case e.hasEdits:
-		return ByEdit
-	case e.hasChanges:
-		return ByCommand
+func (t *thread) note(e *openError, pass *activity.Step, remedy Remedy) {
+	e.CuredBy, e.PassedAt, e.passed = remedy, scope.Instant(pass.Time), pass.Ref()
+	e.reruns = slices.DeleteFunc(e.reruns, func(seq int64) bool { return seq > pass.Seq })
+	if pass.Counts {
+		t.found = append(t.found, e.Fix)
 	}
-	return ByRetry
 }

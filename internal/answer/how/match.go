@@ -47,19 +47,27 @@ func (q query) names(part shell.Part) bool {
 	case part.OnlyTidies(): // its arguments are what it works on, and are not run
 		name = name[:1]
 	}
-	at := slices.IndexFunc(name, func(word string) bool { return isNameFor(word, q[0]) })
-	if at < 0 && !(isLiteral(q[0]) && !part.OnlyTidies() && strings.Contains(text, q[0])) {
-		return false
+	if isLiteral(q[0]) && !part.OnlyTidies() && strings.Contains(text, q[0]) {
+		return len(q) == 1 || strings.Contains(text, q[1])
 	}
 	if len(q) == 1 {
+		return slices.ContainsFunc(name, func(word string) bool { return isNameFor(word, q[0]) })
+	}
+	if slices.ContainsFunc(name, func(word string) bool { return isNameFor(word, q[0]+"-"+q[1]) }) { // as test:unit
 		return true
 	}
+	at := slices.IndexFunc(name, func(word string) bool { return word == q[0] || withoutVersion(word) == q[0] })
+	switch {
+	case at < 0, at > 0 && !part.RunsOthers():
+		return false
 	// What follows a program that has a subcommand is the subcommand: go test is not go vet a_test.go.
-	if at >= 0 && at+1 < len(name) && !isLiteral(q[1]) {
-		return slices.ContainsFunc(slices.Concat(name[at+1:], shape.Settings), func(word string) bool { return isNameFor(strings.ToLower(word), q[1]) })
+	case at+1 < len(name) && !isLiteral(q[1]):
+		return slices.ContainsFunc(name[at+1:], func(word string) bool { return isNameFor(word, q[1]) })
 	}
 	return strings.Contains(text, q[1])
 }
+
+func withoutVersion(program string) string { return strings.TrimRight(program, "0123456789.") }
 
 // isLiteral reports whether a word is typed as a path, a flag or a variable, and so may be anywhere.
 func isLiteral(word string) bool { return word[0] == '-' || strings.ContainsAny(word, `/\=.`) }
@@ -70,5 +78,5 @@ func isNameFor(name, word string) bool {
 	isBreak := func(r rune) bool { return strings.ContainsRune(":-_.=", r) }
 	spaced := func(text string) string { return " " + strings.Join(strings.FieldsFunc(text, isBreak), " ") + " " }
 	isSpacedScript := word[0] < 0x80 // others may put no space between words
-	return strings.Contains(spaced(name), spaced(word)) || strings.TrimRight(name, "0123456789.") == word || !isSpacedScript && strings.Contains(name, word)
+	return strings.Contains(spaced(name), spaced(word)) || withoutVersion(name) == word || !isSpacedScript && strings.Contains(name, word)
 }

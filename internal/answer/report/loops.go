@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"lore/internal/answer/fixes"
 	"lore/internal/answer/top"
 	"lore/internal/index/activity"
 	"lore/internal/index/scope"
@@ -50,11 +51,15 @@ func FindLoops(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Loops, error) {
 	if err != nil {
 		return nil, err
 	}
+	finder, err := fixes.NewFinder(tx)
+	if err != nil {
+		return nil, err
+	}
 	var repeats []*Repeat
 	failures, edits := errorCounts{}, fileCounts{}
 	err = activity.Each(tx, in, func(s *activity.Session) {
 		isInVain := map[*activity.Step]bool{}
-		for _, stuck := range stuckIn(s) {
+		for _, stuck := range stuckIn(s, finder) {
 			repeats = append(repeats, stuck.describe(s.Row))
 			for _, edit := range stuck.edits {
 				isInVain[edit] = true
@@ -77,6 +82,9 @@ func FindLoops(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Loops, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if finder.Err != nil {
+		return nil, finder.Err
 	}
 	l := &Loops{Scope: in.Describe()}
 	l.Churn = edits.list(limit.Or(5), func(u *activity.Uses) bool { return u.Count > 1 })
@@ -120,10 +128,11 @@ type streak struct {
 	failures []*activity.Step
 	edits    []*activity.Step // between the first failure and the last
 	pending  []*activity.Step // edits since the last
+	passes   []*activity.Step // of other checks, since the last
 }
 
 // stuckIn returns a session's streaks that are long enough to be loops.
-func stuckIn(s *activity.Session) (stuck []*streak) {
+func stuckIn(s *activity.Session, finder *fixes.Finder) (stuck []*streak) {
 	var open []*streak
 	end := func(isOver func(*streak) bool) {
 		open = slices.DeleteFunc(open, func(k *streak) bool {
@@ -135,7 +144,7 @@ func stuckIn(s *activity.Session) (stuck []*streak) {
 		})
 	}
 	for step := range s.Calls() {
-		end(func(k *streak) bool { return k.isEndedBy(step) })
+		end(func(k *streak) bool { return k.isEndedBy(step, finder) })
 		if isTroubleWithWork(step) {
 			at := slices.IndexFunc(open, func(k *streak) bool { return k.isContinuedBy(step) })
 			if at < 0 {
@@ -147,6 +156,9 @@ func stuckIn(s *activity.Session) (stuck []*streak) {
 			if step.Changes() && step.Thread == k.failures[0].Thread {
 				k.pending = append(k.pending, step)
 			}
+			if step.Purpose == shell.Checks && step.Verdict.Passed() {
+				k.passes = append(k.passes, step)
+			}
 		}
 	}
 	end(func(*streak) bool { return true })
@@ -157,14 +169,17 @@ func isSameCall(a, b *activity.Step) bool {
 	return a.Tool == b.Tool && (a.Input == b.Input || a.Purpose == shell.Checks && a.Run == b.Run)
 }
 
-// isEndedBy reports whether one of the streak's calls passes, or the work has long moved on.
-func (k *streak) isEndedBy(step *activity.Step) bool {
+// isEndedBy reports whether one of the streak's calls passes, or had passed in between, or the work has long moved on.
+func (k *streak) isEndedBy(step *activity.Step, finder *fixes.Finder) bool {
 	const mostEdits = 30
 	last := k.failures[len(k.failures)-1]
 	if step.Source != last.Source || len(k.pending) > mostEdits {
 		return true
 	}
-	return step.Thread == last.Thread && step.Verdict.Passed() && slices.ContainsFunc(k.failures, func(f *activity.Step) bool { return isSameCall(f, step) })
+	if step.Verdict.Failed() {
+		return step.Error == last.Error && finder.PassBefore(step, k.passes) != nil
+	}
+	return step.Thread == last.Thread && step.Verdict.Passed() && slices.ContainsFunc(k.failures, func(f *activity.Step) bool { return finder.Reruns(step, f) })
 }
 
 // isContinuedBy takes a failure of any check with the same error. An error that tells little, or that
@@ -181,7 +196,8 @@ func (k *streak) add(step *activity.Step) {
 		return
 	}
 	k.failures = append(k.failures, step)
-	k.edits, k.pending = append(k.edits, k.pending...), nil
+	k.edits = append(k.edits, k.pending...)
+	k.pending, k.passes = nil, nil
 }
 
 func (k *streak) describe(session int64) *Repeat {

@@ -50,14 +50,14 @@ func cutOutput(m *transcript.Message) allowance {
 		call.Output = keep.cut(whole)
 		if judged.Failed() || judged != verdict.OfCommand(script, call) {
 			keep = keepError
-			lines = append(lines, verdict.TellingLines(whole, judged)...)
+			lines = append(lines, verdict.Passages(whole, judged)...)
 		}
 	}
 	call.Output = keep.cutAround(whole, lines)
 	return keep
 }
 
-// cutAround is cut that also keeps some lines, in the middle.
+// cutAround is cut that also keeps some lines or passages, in the middle.
 func (a allowance) cutAround(text string, lines []string) string {
 	const most = 20
 	cut := a.cut(text)

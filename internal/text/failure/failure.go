@@ -4,6 +4,7 @@
 package failure
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,8 +41,13 @@ func GradeIn(signature uint64) Grade { return Grade(signature & (1<<gradeBits - 
 
 // Words returns the words of an error that stay the same when it happens again.
 func Words(text string) (words []string) {
-	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("'\"`()[]{}<>,;=", r) }
+	if shellName.Fits(text) {
+		text = text[len(shellName.pattern().FindString(text)):]
+	}
 	for chunk := range strings.FieldsFuncSeq(text, isBreak) {
+		if chunk != "//" {
+			chunk = strings.TrimPrefix(chunk, "//") // a comment, and no path
+		}
 		isPackage := len(words) > 0 && !strings.ContainsAny(chunk[:1], "./~") && slices.Contains([]string{"module", "package", "resolve", "import"}, words[len(words)-1])
 		if isPath(chunk) && !isPackage || isUUID(chunk) {
 			continue
@@ -54,6 +60,21 @@ func Words(text string) (words []string) {
 		}
 	}
 	return words
+}
+
+// shellName is how each shell begins an error of its own.
+var shellName = NewForm(":", `^(\(eval\)|(/usr)?(/bin/)?(ba|z|da)?sh):( ?(line )?\d+:)?`)
+
+func isBreak(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("'\"`()[]{}<>,;=", r) }
+
+// FilesAbout returns the base names of the files that an error is about, as against where it arose.
+func FilesAbout(headline string) (names []string) {
+	for chunk := range strings.FieldsFuncSeq(headline, isBreak) {
+		if chunk = strings.TrimRight(chunk, ".:"); isPath(chunk) && !strings.Contains(chunk, ":") {
+			names = append(names, path.Base(chunk))
+		}
+	}
+	return names
 }
 
 const fileTypes = " c cc cfg conf cpp cs css csv dart db ex exs go h hpp html ini java js json jsx kt lock log lua md mjs php py rb rs scss sh sql svelte swift tmp toml ts tsx txt vue xml yaml yml "

@@ -103,6 +103,7 @@ var closings = []Form{
 	NewForm("Failed to import test", `^ImportError: Failed to import test module`),
 	NewForm("* ", `^\* \w+: \d+$`),
 	NewForm("error: ", `^error: (could not apply|failed to push some refs)`),
+	NewForm(" example", `^\d+ examples?, `),
 	NewForm("too many errors", `too many errors$`),
 }
 
@@ -131,17 +132,18 @@ func GradeOf(line string) Grade {
 
 var (
 	quotedSource = NewForm("|", `^(\d+ )?\|`)
+	goFrame      = NewForm(".go:", `^\t\S+\.go:\d+( \+0x\w+)?$`)
 	heading      = NewForm(" ", `^(---|===) .* (---|===)$`)
 )
 
 func isNoise(line string) bool {
 	text := strings.TrimSpace(line)
 	return !strings.ContainsFunc(text, unicode.IsLetter) || IsClientNote(text) || strings.HasSuffix(text, " generated.") ||
-		hasPrefix(text, "# ", "====", "=== RUN", "=== NAME", "=== CONT", "=== PAUSE", "Traceback ", `File "`, "at ", "raise ", "throw ", "assert ", "> ", "$ ", "ok ", "? ", "--- PASS", "--- SKIP", "✓", "✔", "warning", "npm warn", "npm WARN", "Finished in ") && !strings.Contains(text, "no tests ran") ||
-		hasAny(text, ": warning", ": note: ") && !strings.Contains(text, "error: ") || quotedSource.Fits(text) || heading.Fits(text)
+		hasPrefix(text, "# ", "====", "=== RUN", "=== NAME", "=== CONT", "=== PAUSE", "Traceback ", `File "`, "at ", "have (", "want (", "raise ", "throw ", "assert ", "> ", "$ ", "ok ", "? ", "--- PASS", "--- SKIP", "✓", "✔", "warning", "npm warn", "npm WARN", "Finished in ") && !strings.Contains(text, "no tests ran") ||
+		hasAny(text, ": warning", ": note: ") && !strings.Contains(text, "error: ") || quotedSource.Fits(text) || heading.Fits(text) || goFrame.Fits(line)
 }
 
 func mentionsTrouble(line string) bool {
 	return hasAny(strings.ToLower(line), "error", "fail", "not found", "no such", "denied", "cannot", "can't", "could not", "couldn't", "unable to",
-		"invalid", "refused", "timed out", "unknown ", "unrecognized", "undefined", "missing", "rejected", "conflict", "killed", "not allowed", "not in ", "does not ", "don't know", "no test", "issues found")
+		"invalid", "refused", "timed out", "unknown ", "unrecognized", "undefined", "missing", "rejected", "conflict", "killed", "not allowed", "not in ", "does not ", "don't know", "no test", "issues found", "need to be", "needs to be")
 }

@@ -103,6 +103,8 @@ var leadIns = []Form{
 	NewForm("<<< ", `<<< (FAILURE|ERROR)!$`),           // maven
 }
 
+var taggedError = NewForm(" ERROR ", `^[a-z]+ ERROR `)
+
 // arrow gives the place of the finding on the line above, for rustc and ruff.
 var arrow = NewForm("--> ", `^\s*--> \S+:\d+`)
 
@@ -126,6 +128,10 @@ func errorAt(lines []string, i int) Error {
 		found.Grade, found.Lines = Diagnostic, append(found.Lines, after[0])
 	case found.Grade == Diagnostic && len(after) > 0 && isIndented(after[0]) && GradeOf(after[0]) != Diagnostic:
 		found.Lines = append(found.Lines, after[0]) // the source that it quotes
+	case len(after) > 0 && taggedError.Fits(line) && taggedError.Fits(after[0]) && found.Grade != Closing:
+		// Such a tool says what it was doing, and then why that failed.
+		found.Lines = append(found.Lines, after[0])
+		found.Headline = line + ": " + after[0][len(taggedError.pattern().FindString(after[0])):]
 	case found.Grade == Message || found.Grade == Assertion:
 		found.Lines = append(found.Lines, nearestPlace(lines, i)...)
 	}

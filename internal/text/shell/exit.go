@@ -32,6 +32,13 @@ func (s Script) EndsInWork() bool {
 	return false
 }
 
+// PrintsOnlyChecks reports whether any error in a script's output must come from one of its checks.
+func (s Script) PrintsOnlyChecks() bool {
+	return !slices.ContainsFunc(s.Parts, func(p Part) bool {
+		return !p.isHelper && !p.IsCheck() && !among(" cd echo export set source . true ", p.Program)
+	})
+}
+
 // ExitLabel returns what a script prints before the exit code of the part at that index, as "exit=" in
 // make > log; echo "exit=$?".
 func (s Script) ExitLabel(index int) (label string, isPrinted bool) {

@@ -81,6 +81,9 @@ func (p Part) IsCheck() bool {
 	return false
 }
 
+// RunsOthers reports whether a command's arguments may name another program, as those of npx do.
+func (p Part) RunsOthers() bool { return among(runners+wrappers+" xargs watch ", p.Program) }
+
 func (p Part) onlyLooks() bool {
 	switch p.Program {
 	case "sed", "find":

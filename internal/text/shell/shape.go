@@ -27,6 +27,12 @@ const (
 
 	takeOnlyPaths = " pytest mypy pyright flake8 pylint black jest mocha eslint prettier rspec rubocop shellcheck "
 
+	// gitGroups have subcommands of their own. After any other, a word is a branch or a file.
+	gitGroups = " stash worktree remote submodule bisect "
+
+	taskRunners = " make npm pnpm yarn bun mise just task rake "
+	testRunners = " test pytest unittest jest vitest mocha rspec "
+
 	interpreters = " sh bash zsh python python3 node ruby perl php deno bun tsx ts-node "
 )
 
@@ -34,7 +40,11 @@ const (
 func (p Part) Shape() Shape {
 	s := Shape{Name: []string{p.Program}, Settings: p.Prefix}
 	isCheck := p.IsCheck()
-	for i := 0; i < len(p.Args); i++ {
+	first := 0
+	for p.Program == "git" && first+1 < len(p.Args) && among(" -C -c ", p.Args[first]) {
+		first += 2
+	}
+	for i := first; i < len(p.Args); i++ {
 		arg := p.Args[i]
 		flag, value, hasValue := strings.Cut(arg, "=")
 		last := s.Name[len(s.Name)-1]
@@ -59,6 +69,7 @@ func (p Part) Shape() Shape {
 }
 
 func (s *Shape) add(arg, program string) {
+	last := s.Name[len(s.Name)-1]
 	isScript := among(interpreters, program) && len(s.Name) == 1 && len(s.Paths) == 0 && isPath(arg)
 	switch {
 	case strings.ContainsAny(arg, " \n$") || isNumberOrHash(arg):
@@ -67,7 +78,7 @@ func (s *Shape) add(arg, program string) {
 		s.Settings = append(s.Settings, arg)
 	case isScript:
 		s.Name = append(s.Name, path.Base(arg))
-	case isPath(arg), among(takeOnlyPaths, s.Name[len(s.Name)-1]):
+	case isPath(arg), among(takeOnlyPaths, last), program == "git" && len(s.Name) > 1 && !among(gitGroups, last):
 		s.Paths = append(s.Paths, arg)
 	default:
 		s.Name = append(s.Name, arg)
@@ -83,6 +94,11 @@ func isPath(arg string) bool {
 func isNumberOrHash(word string) bool {
 	const shortestHash = 7
 	return strings.Trim(word, "0123456789") == "" || len(word) >= shortestHash && strings.Trim(word, "0123456789abcdef") == ""
+}
+
+// Words returns all of them.
+func (s Shape) Words() []string {
+	return slices.Concat(s.Name, s.Settings, s.Paths, s.Selectors, s.Others)
 }
 
 // Kind is equal for two commands that differ only in their paths, their messages, or the names of the
@@ -109,7 +125,19 @@ func (s Shape) Covers(other Shape) bool {
 		return !slices.ContainsFunc(some, func(word string) bool { return !slices.Contains(all, word) })
 	}
 	picksAsMany := len(s.Selectors) == 0 || len(other.Selectors) > 0 && hasAll(s.picked(), other.picked())
-	return slices.Equal(s.Name, other.Name) && hasAll(s.Telling(), other.Telling()) && picksAsMany && s.coversPaths(other)
+	if !picksAsMany || !hasAll(s.Telling(), other.Telling()) {
+		return false
+	}
+	tool, otherTool := s.Name[len(s.Name)-1], other.Name[len(other.Name)-1]
+	if s.isTask() && tool == "test" && len(s.Paths) == 0 && !other.isTask() && among(testRunners, otherTool) {
+		return true // a project's own task runs all its tests
+	}
+	isSameTool := slices.Equal(s.Name, other.Name) || tool == otherTool && among(takeOnlyPaths, tool) // by npx, or without
+	return isSameTool && s.coversPaths(other)
+}
+
+func (s Shape) isTask() bool {
+	return among(taskRunners, s.Name[0]) && !slices.Contains(s.Name, "exec")
 }
 
 // Telling returns the settings that may change how a command ends.

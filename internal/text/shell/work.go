@@ -44,6 +44,9 @@ func (s Script) Work() (work []Part) {
 			work = append(work, p)
 		}
 	}
+	if len(work) == 0 { // as in cat a.json | python3 check.py
+		return slices.DeleteFunc(slices.Clone(s.Parts), Part.onlyLooks)
+	}
 	return work
 }
 

@@ -84,15 +84,15 @@ func (r *reading) add(line string) {
 	}
 }
 
-// TellingLines returns the lines of an output that a verdict goes by, and those of its error.
-func TellingLines(output string, judged Verdict) (lines []string) {
+// Passages returns the error of an output and the line that sums it up, which are what a verdict goes by.
+func Passages(output string, judged Verdict) (passages []string) {
 	if judged.Failed() {
-		lines = failure.Find(output).Lines
+		passages = append(passages, strings.Join(failure.Find(output).Lines, "\n"))
 	}
-	if deciding := read(output, true).deciding; deciding != "" && !slices.Contains(lines, deciding) {
-		lines = append(lines, deciding)
+	if deciding := read(output, true).deciding; deciding != "" && !strings.Contains(strings.Join(passages, ""), deciding) {
+		passages = append(passages, deciding)
 	}
-	return lines
+	return passages
 }
 
 // ofChecks judges a script whose exit code does not say how some of its checks ended.
@@ -122,7 +122,7 @@ func ofChecks(script shell.Script, hidden []shell.Part, output string) Verdict {
 		return PassedByOutput
 	case wouldShowFailure && every(func(c shell.Part) bool { return among(announcers, c) && !c.View.IsSelected }) && !r.isOnlyAnError():
 		return PassedByOutput
-	case r.hasError && script.EndsInWork():
+	case r.hasError && script.PrintsOnlyChecks():
 		return FailedByOutput
 	case isWhole && !r.hasError && (!r.saysAnything || !r.hasMention && every(func(c shell.Part) bool { return among(compilers, c) })):
 		return PassedByOutput // a check that fails says so

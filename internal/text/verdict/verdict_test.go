@@ -56,6 +56,7 @@ func TestScripts(t *testing.T) {
 		{"cat test.log | tail", goFail, ok, verdict.PassedByExit},
 		{"gh run view 1 --log | tail", goFail, ok, verdict.Unknown},
 		{"git push 2>&1 | tail -3", "fatal: could not read from the remote", ok, verdict.FailedByOutput},
+		{"grep -r x --include=*.go .; go vet ./... | head", "zsh: error: no matches found", ok, verdict.Unknown},
 		{"git push 2>&1 | tail -3", "done", ok, verdict.Unknown},
 
 		{"pytest", "Sibling tool call errored", failed, verdict.NotRun},
@@ -78,6 +79,6 @@ func FuzzAnyCallIsJudged(f *testing.F) {
 		if judged == verdict.NotJudged || judged == verdict.NotRun {
 			t.Errorf("a call that ran is %d", judged)
 		}
-		verdict.TellingLines(output, verdict.FailedByOutput)
+		verdict.Passages(output, verdict.FailedByOutput)
 	})
 }
