@@ -44,8 +44,9 @@ func Bare(line string) string {
 	line = strings.TrimRight(line, " \t\r\n")
 	line = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar writes over itself
 	line = line[:min(len(line), longest)]
+	const longestLabel = 60
 	for _, label := range labels {
-		if label.Fits(line) {
+		if label.Fits(line[:min(len(line), longestLabel)]) {
 			return line[len(label.pattern().FindString(line)):]
 		}
 	}

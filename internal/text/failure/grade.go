@@ -35,7 +35,7 @@ func (g Grade) IsVaguerThan(other Grade) bool {
 
 var diagnostics = []Form{
 	NewForm(".go:", `^(vet: )?\S+\.go:\d+(:\d+: |: .* \(\w+\)$)`),
-	NewForm(" error", `^\S+:\d+(:\d+)?:( fatal)? error\b`), // gcc, clang, javac, mypy
+	NewForm(" error:", `^\S+:\d+(:\d+)?:( fatal)? error:`), // gcc, clang, javac, mypy
 	NewForm("error ", `(^|[ :])error (TS|CS|MSB|NU|NETSDK|FS|C|LNK)\d+:`),
 	NewForm(" - error: ", `:\d+:\d+ - error: `),                             // pyright
 	NewForm("error[", `^error\[[\w-]+\]`),                                   // rustc, ty
@@ -43,7 +43,7 @@ var diagnostics = []Form{
 	NewForm(".rb:", `^\S+\.rb:\d+:\d+: [CWEFR]: (\[Correctable|[^\[])`),     // rubocop
 	NewForm(" error ", `^\s+\d+:\d+\s+error\s`),                             // eslint
 	NewForm("[ERROR] ", `^\[ERROR\] \S+:\[\d+,\d+\] `),                      // maven
-	NewForm("e: ", `^e: \S+\.kts?:`),                                        // kotlinc
+	NewForm(".kt", `^e: \S+\.kts?:`),                                        // kotlinc
 	NewForm("Diff in ", `^Diff in \S+( at line |:)\d+`),                     // rustfmt
 	NewForm("would reformat ", `^[Ww]ould reformat:? \S+$`),                 // black
 	NewForm("undefined ", `undefined reference to|error: undefined symbol`), // a linker
@@ -136,9 +136,12 @@ var (
 	heading      = NewForm(" ", `^(---|===) .* (---|===)$`)
 )
 
+// IsDiagnostic is a quicker way to ask whether a line's grade is [Diagnostic].
+func IsDiagnostic(line string) bool { return AnyFits(diagnostics, line) && GradeOf(line) == Diagnostic }
+
 func isNoise(line string) bool {
 	text := strings.TrimSpace(line)
-	return !strings.ContainsFunc(text, unicode.IsLetter) || IsClientNote(text) || strings.HasSuffix(text, " generated.") ||
+	return !strings.ContainsFunc(text, unicode.IsLetter) || IsClientNote(text) || strings.Contains(text, " PASSED") || strings.HasSuffix(text, " generated.") ||
 		hasPrefix(text, "# ", "====", "=== RUN", "=== NAME", "=== CONT", "=== PAUSE", "Traceback ", `File "`, "at ", "have (", "want (", "raise ", "throw ", "assert ", "> ", "$ ", "ok ", "? ", "--- PASS", "--- SKIP", "✓", "✔", "warning", "npm warn", "npm WARN", "Finished in ") && !strings.Contains(text, "no tests ran") ||
 		hasAny(text, ": warning", ": note: ") && !strings.Contains(text, "error: ") || quotedSource.Fits(text) || heading.Fits(text) || goFrame.Fits(line)
 }

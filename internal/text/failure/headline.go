@@ -1,7 +1,6 @@
 package failure
 
 import (
-	"iter"
 	"slices"
 	"strings"
 )
@@ -36,9 +35,14 @@ func Headline(output string) string { return Find(output).Headline }
 
 // Find returns the first of an output's most telling errors.
 func Find(output string) (best Error) {
-	for found := range each(output) {
+	lines := linesOf(output)
+	for i, line := range lines {
+		// Only a finding outranks an assertion, and grading the rest of a long output takes time.
+		if line == "" || best.Grade == Assertion && !IsDiagnostic(line) {
+			continue
+		}
 		// With no word of trouble to go by, a program's last words are likeliest to say what stopped it.
-		if best.Lines == nil || found.Grade > best.Grade || found.Grade == Plain && best.Grade == Plain {
+		if found := errorAt(lines, i); best.Lines == nil || found.Grade > best.Grade || found.Grade == Plain && best.Grade == Plain {
 			best = found
 		}
 		if best.Grade == Diagnostic {
@@ -50,8 +54,9 @@ func Find(output string) (best Error) {
 
 // All returns everything in an output that may be an error.
 func All(output string) (all []Error) {
-	for found := range each(output) {
-		if found.Grade >= Mention {
+	lines := linesOf(output)
+	for i := range lines {
+		if found := errorAt(lines, i); found.Grade >= Mention {
 			all = append(all, found.tidied())
 		}
 	}
@@ -66,19 +71,11 @@ func OfOneKind(output string) []Error {
 	return append([]Error{first}, others...)
 }
 
-// each reads every line as an error.
-func each(output string) iter.Seq[Error] {
-	var lines []string
+func linesOf(output string) (lines []string) {
 	for line := range strings.Lines(output) {
 		lines = append(lines, Bare(line))
 	}
-	return func(yield func(Error) bool) {
-		for i, line := range lines {
-			if line != "" && !yield(errorAt(lines, i)) {
-				return
-			}
-		}
-	}
+	return lines
 }
 
 func (e Error) tidied() Error {

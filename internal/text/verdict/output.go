@@ -32,6 +32,7 @@ func read(output string, isOneCheck bool) reading {
 	r := reading{isCut: strings.Contains(output, diff.CutMark)}
 	failing, passing, partPassing := within(output, failures), within(output, passes), within(output, partPasses)
 	ranUnittest := false
+	var pending []string // lines since the last pass, which are dear to grade and may never matter
 	for line := range strings.Lines(strings.TrimSpace(output)) {
 		line = failure.Bare(line)
 		if failure.IsClientNote(line) {
@@ -44,18 +45,22 @@ func read(output string, isOneCheck bool) reading {
 			r.hasFailure, r.deciding = true, line
 			return r
 		case failure.AnyFits(partPassing, line):
-			r.hasPartPass, r.hasError, r.hasMention = true, false, false
+			r.hasPartPass = true
+			r.hasFinding = r.hasFinding || slices.ContainsFunc(pending, failure.IsDiagnostic)
+			pending = pending[:0]
 		case failure.AnyFits(otherFailures, line):
 			r.hasFinding, r.deciding = true, line
 		case failure.AnyFits(passing, line), failure.AnyFits(otherPasses, line), ranUnittest && unittestOK.Fits(line):
 			r.passes++
-			r.hasError, r.hasMention, r.deciding = false, false, line
-			r.hasFinding = r.hasFinding && !isOneCheck
-		case stackFrame.Fits(line):
-			r.hasError = true
+			r.deciding = line
+			r.hasFinding = !isOneCheck && (r.hasFinding || slices.ContainsFunc(pending, failure.IsDiagnostic))
+			pending = pending[:0]
 		default:
-			r.add(line)
+			pending = append(pending, line)
 		}
+	}
+	for _, line := range pending {
+		r.add(line)
 	}
 	return r
 }
@@ -72,6 +77,7 @@ func within(output string, forms []failure.Form) (found []failure.Form) {
 
 func (r *reading) add(line string) {
 	grade := failure.GradeOf(line)
+	r.hasError = r.hasError || stackFrame.Fits(line)
 	r.saysAnything = r.saysAnything || grade != failure.Noise
 	switch grade {
 	case failure.Diagnostic:
@@ -88,6 +94,9 @@ func (r *reading) add(line string) {
 func Passages(output string, judged Verdict) (passages []string) {
 	if judged.Failed() {
 		passages = append(passages, strings.Join(failure.Find(output).Lines, "\n"))
+	}
+	if judged == FailedByExit {
+		return passages
 	}
 	if deciding := read(output, true).deciding; deciding != "" && !strings.Contains(strings.Join(passages, ""), deciding) {
 		passages = append(passages, deciding)

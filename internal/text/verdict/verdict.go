@@ -96,6 +96,7 @@ func OfCommand(script shell.Script, call *transcript.Call) Verdict {
 	if call.Name == transcript.UserShell && recorded.Passed() {
 		recorded = Unknown // the client keeps no exit code of what the user runs
 	}
+	isOnlyNoMatch := recorded.Failed() && script.EndsInSearch() && exitedWithOne(call.Output)
 	hidden := script.Work()
 	switch {
 	case recorded == NotRun, call.Outcome == transcript.Pending:
@@ -104,7 +105,7 @@ func OfCommand(script shell.Script, call *transcript.Call) Verdict {
 		if call.Outcome == transcript.Started && !hasEnded(call.Output) {
 			return Unknown
 		}
-	case !script.HidesFailure(), recorded.Failed() && !(script.EndsInSearch() && exitedWithOne(call.Output)):
+	case !script.HidesFailure(), recorded.Failed() && !isOnlyNoMatch:
 		return recorded
 	default:
 		hidden = slices.DeleteFunc(hidden, func(p shell.Part) bool { return !p.IsHidden })
