@@ -49,7 +49,7 @@ type DeadEnd struct {
 	Dismissed bool            `json:"dismissed"`
 
 	session, place int64
-	ids            []string // its own, and the one that format 1 gave it
+	ids            []string // its own first, then those that it may have been dismissed by: of its other changes, and of format 1
 }
 
 // ByEdit says that a change was undone by another.

@@ -9,6 +9,7 @@ import (
 	"lore/internal/index/request"
 	"lore/internal/index/scope"
 	"lore/internal/store"
+	"lore/internal/text/diff"
 	"lore/internal/text/failure"
 	"lore/internal/transcript"
 )
@@ -82,12 +83,14 @@ func (t *thread) deadEnds(undoings []activity.Undoing) (found []*DeadEnd) {
 	isUndone := map[fileEdit]bool{}
 	for _, u := range undoings {
 		edit, isHere := t.index(u.Edit)
-		if key := (fileEdit{edit, u.File}); isHere && !isUndone[key] {
-			by, _ := t.index(u.By)
-			if a := (attempt{t, edit, by, u.File, t.log.File(u.Edit, u.File)}); a.wasUndone() {
-				undone = append(undone, a)
-				isUndone[key] = true
-			}
+		if !isHere {
+			continue
+		}
+		by, _ := t.index(u.By)
+		a := attempt{t, t.invertedBy(by, edit, u.File), by, u.File, t.log.File(u.Edit, u.File)}
+		if key := (fileEdit{a.edit, u.File}); !isUndone[key] && a.wasUndone() {
+			undone = append(undone, a)
+			isUndone[key] = true
 		}
 	}
 	slices.SortFunc(undone, func(a, b attempt) int {
@@ -104,6 +107,7 @@ func (t *thread) deadEnds(undoings []activity.Undoing) (found []*DeadEnd) {
 			found = append(found, byCause[cause])
 		}
 		d, change := byCause[cause], a.change()
+		d.ids = append(d.ids, dismissal.ID(a.text(a.edit), a.text(cause)), dismissal.FormerID(a.text(a.edit), a.text(cause)))
 		if last := len(d.Changes) - 1; last >= 0 && d.Changes[last].madeAt == change.madeAt {
 			d.Changes[last].Path += ", " + change.Path
 		} else {
@@ -113,11 +117,30 @@ func (t *thread) deadEnds(undoings []activity.Undoing) (found []*DeadEnd) {
 	return found
 }
 
+// invertedBy returns the edit whose lines a step put back. Edits that make the same small change to
+// different lines have one fingerprint, and the record pairs each undoing with the last of them.
+func (t *thread) invertedBy(by, last int, file int64) int {
+	change := t.steps[last].EditOf(file)
+	if t.steps[by].EditOf(file) != -change {
+		return last
+	}
+	undoing := diff.Parse(t.diffOf(by)).Net()
+	for i := last; i >= 0; i-- {
+		if t.steps[i].EditOf(file) != change {
+			continue
+		}
+		if edit := diff.Parse(t.diffOf(i)).Net(); slices.Equal(edit.Added, undoing.Removed) && slices.Equal(edit.Removed, undoing.Added) {
+			return i
+		}
+	}
+	return last
+}
+
 func (a attempt) describe(cause int) *DeadEnd {
 	const longest = 1000
 	step, said := a.steps[cause], a.text(cause)
 	d := &DeadEnd{
-		ID: dismissal.ID(a.text(a.edit), said), ids: []string{dismissal.ID(a.text(a.edit), said), dismissal.FormerID(a.text(a.edit), said)},
+		ID:    dismissal.ID(a.text(a.edit), said),
 		Cause: Objection, Error: activity.Start(said.Text, longest), MessageID: said.ID, Timestamp: scope.Instant(step.Time), place: step.Place,
 	}
 	if step.Type == transcript.Tool {
