@@ -28,8 +28,14 @@ func TestObjects(t *testing.T) {
 
 func TestConstrains(t *testing.T) {
 	check(t, Constrains,
-		[]string{"Use pnpm, not npm", "Please keep the public API as it is", "Only change files under src/", "Leave the lockfile alone", "Actually the port is 8081", "Avoid lodash"},
-		[]string{"Must it be a list?", "Keep going", "Add an index", "Never mind", "It is slow in production, but never locally", "It always seems to be the same file"})
+		[]string{"Use pnpm, not npm", "Please keep the public API as it is", "Only change files under src/", "Leave the lockfile alone", "Actually the port is 8081", "Avoid lodash", "I'd prefer that we vendor it"},
+		[]string{"Must it be a list?", "Keep going", "Add an index", "Never mind", "I'd prefer this.", "It is slow in production, but never locally", "It always seems to be the same file"})
+}
+
+func TestDirects(t *testing.T) {
+	check(t, Directs,
+		[]string{"use the pool", "could you use the pool?", "I think we should use the pool", "I guess that is the wrong file"},
+		[]string{"is there a pool?", "fine, I suppose that is the convention", "I suspect the clock is what trips it"})
 }
 
 func TestIsMachineMade(t *testing.T) {

@@ -70,6 +70,9 @@ func Constrains(sentence string) bool {
 	if isQuestion(sentence) || has(said, "never mind|i dont know|i dont understand|i dont think|i dont see|i dont get|i do not know|i wonder|not sure|not bad|dont worry") || tellsWhatNeverHappens(said) {
 		return false
 	}
+	if has(said, "prefer that .|prefer this .|prefer it .|prefer that one .|prefer this one .") { // it agrees with what was offered
+		return false
+	}
 	if rest, isPolite := strings.CutPrefix(said, " . please"); isPolite {
 		said = " ." + rest
 	}
@@ -87,7 +90,13 @@ func tellsWhatNeverHappens(said string) bool {
 }
 
 // Directs reports whether a sentence tells the agent something, or asks it for something. One that
-// only asks for information does not.
+// only asks for information does not, nor does a guess at how things are.
 func Directs(sentence string) bool {
-	return !isQuestion(sentence) || has(plain(sentence), "can you|can we|could you|could we|cant we|cant you|why dont you|why not|shouldnt|lets|instead|please")
+	said := plain(sentence)
+	if has(said, "can you|can we|could you|could we|cant we|cant you|why dont you|why not|shouldnt|lets|instead|please") {
+		return true
+	}
+	isGuess := has(said, "i guess|i suppose|i think|i suspect|i reckon|looks like|seems like") &&
+		!has(said, "you|we|youre|should|need|needs|want|must|rather|better|wrong|not|dont|too")
+	return !isGuess && !isQuestion(sentence)
 }
