@@ -26,5 +26,6 @@ func (w *Writer) reason(r *request.Reason) {
 		line("you", r.Asked, 200)
 	}
 	line("accepting", r.Accepted, 400)
+	line("agent", r.Stated, 200)
 	line("then", r.Then, 200)
 }

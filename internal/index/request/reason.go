@@ -33,29 +33,70 @@ type Reason struct {
 	Kind     Kind  `json:"kind"`
 	Asked    Quote `json:"asked"`             // the user's words; of a plan, its goal
 	Accepted Quote `json:"accepted,omitzero"` // the agent's proposal, or the goal of its plan
+	Stated   Quote `json:"stated,omitzero"`   // what the agent said that the work was, if the others do not say
 	During   Quote `json:"during,omitzero"`   // the request that this one cut into
 	After    Quote `json:"after,omitzero"`    // the request before, if this one leans on it
 	Then     Quote `json:"then,omitzero"`     // the last thing that the user said on the way
+
+	isAside bool // the agent was back at the work of During
 }
 
-// Text returns the reason as one text. Where the user's words do not say what they are about, it
-// adds what they refer to.
+// Text returns the reason as one text that stands alone. It leads with the request that the agent
+// was working on.
 func (r *Reason) Text() string {
+	if r == nil {
+		return ""
+	}
+	if r.isAside {
+		return r.During.Text + labelled("meanwhile", r.words()) + labelled("agent", r.Stated.Text) + r.then()
+	}
+	return r.words() + labelled("agent", r.Stated.Text) + labelled("during", r.During.Text) + labelled("after", r.After.Text) + r.then()
+}
+
+// words returns what the user said, with what that accepted.
+func (r *Reason) words() string {
+	if r.Accepted.Text == "" {
+		return r.Asked.Text
+	}
+	return r.Asked.Text + " → " + r.Accepted.Text
+}
+
+func (r *Reason) then() string {
+	if intent.SubstanceOf(r.Then.Text) != intent.Specific {
+		return ""
+	}
+	return labelled("then", r.Then.Text)
+}
+
+func labelled(label, text string) string {
+	if text == "" {
+		return ""
+	}
+	return " (" + label + ": " + text + ")"
+}
+
+// leans reports whether the user's own words leave open what the work is.
+func (r *Reason) leans() bool {
+	const long = 400 // what a long message points at is in it, unless that is only output
+	switch {
+	case r.Kind == Plan:
+		return false
+	case len(r.Asked.Text) > long:
+		return intent.IsMostlyOutput(r.Asked.Text)
+	}
+	return r.Kind == Acceptance || intent.IsVague(r.Asked.Text) || intent.FollowsOn(r.Asked.Text)
+}
+
+// isVague reports whether what they accepted, if anything, leaves it open too.
+func (r *Reason) isVague() bool { return r.leans() && intent.IsVague(r.Accepted.Text) }
+
+// MessageID returns the id of the message that [Reason.Text] leads with.
+func (r *Reason) MessageID() string {
 	switch {
 	case r == nil:
 		return ""
-	case r.Accepted.Text != "":
-		return r.Asked.Text + " → " + r.Accepted.Text
-	case r.During.Text != "" && intent.SubstanceOf(r.Asked.Text) == intent.Empty:
-		return r.Asked.Text + " (during: " + r.During.Text + ")"
-	}
-	return r.Asked.Text
-}
-
-// MessageID returns the id of the message that made the request.
-func (r *Reason) MessageID() string {
-	if r == nil {
-		return ""
+	case r.isAside:
+		return r.During.MessageID
 	}
 	return r.Asked.MessageID
 }
@@ -85,7 +126,7 @@ func (t *Trail) Goal(log *activity.Log) (goal *Request) {
 		if goal == nil || substance > best {
 			goal, best = r, substance
 		}
-		if best == intent.Specific || best == intent.Routine && r.hasChanged {
+		if best == intent.Specific || best == intent.Routine && r.began.hasChanged {
 			break
 		}
 	}
@@ -94,6 +135,9 @@ func (t *Trail) Goal(log *activity.Log) (goal *Request) {
 
 // The most bytes that are quoted of the request itself, and of each message around it.
 const longestAsked, longestContext = 1000, 300
+
+// mostBack is how many requests back a reference is followed.
+const mostBack = 4
 
 func (r *Request) explain(read func(Mark) activity.Text) *Reason {
 	if r == nil {
@@ -104,19 +148,81 @@ func (r *Request) explain(read func(Mark) activity.Text) *Reason {
 		later := read(r.Later)
 		reason.Then = Quote{activity.Start(later.Text, longestContext), later.ID}
 	}
-	if r.Earlier == nil || !r.CutsIn && reason.Kind != Acceptance && intent.SubstanceOf(reason.Asked.Text) == intent.Specific {
+	if reason.leans() && r.began.hasChanged && !r.isApproved {
+		reason.Stated = statementIn(read, r.began.firstReply, r.began.lastReply)
+	}
+	if r.Earlier == nil || !r.CutsIn && (reason.Kind == Command || !reason.leans()) {
 		return reason
 	}
-	earlier := r.Earlier.explainAlone(read)
+	earlier := r.explainEarlier(read)
 	context := Quote{activity.Start(earlier.Text(), longestContext), earlier.MessageID()}
 	switch {
 	case strings.HasPrefix(reason.Asked.Text, earlier.Asked.Text): // it was only sent again
 	case r.CutsIn:
-		reason.During = context
+		reason.During, reason.isAside = context, r.isAside(read, reason, context.Text)
+		if reason.isAside {
+			reason.Stated = Quote{}
+		}
+		if reason.isAside && earlier.isVague() {
+			reason.Stated = statementIn(read, r.announced)
+		}
 	default:
 		reason.After = context
 	}
 	return reason
+}
+
+// statementIn returns the fullest thing that some replies say of the work.
+func statementIn(read func(Mark) activity.Text, replies ...Mark) (fullest Quote) {
+	for _, reply := range replies {
+		if !reply.Exists() {
+			continue
+		}
+		said := read(reply)
+		if statement := intent.Statement(said.Text); len(statement) > len(fullest.Text) {
+			fullest = Quote{statement, said.ID}
+		}
+	}
+	return fullest
+}
+
+// explainEarlier returns the request that this one cut into or leans on. It goes back past a few
+// that did the same, and takes the nearest if none says more.
+func (r *Request) explainEarlier(read func(Mark) activity.Text) *Reason {
+	var nearest, interrupted *Reason // the second is kept even if it is vague
+	for back, earlier := 0, r.Earlier; back < mostBack && earlier != nil; back, earlier = back+1, earlier.Earlier {
+		reason := earlier.explainAlone(read)
+		isRemark := earlier.CutsIn && !earlier.redirects(reason)
+		switch {
+		case isRemark:
+		case !reason.isVague(), r.CutsIn && reason.Kind == Command:
+			if interrupted != nil {
+				interrupted.After = Quote{reason.words(), reason.MessageID()}
+			}
+			return cmp.Or(interrupted, reason)
+		case r.CutsIn:
+			interrupted = cmp.Or(interrupted, reason)
+		}
+		nearest = cmp.Or(nearest, reason)
+	}
+	return cmp.Or(interrupted, nearest)
+}
+
+// redirects reports whether a request that cut in gave the agent other work.
+func (r *Request) redirects(own *Reason) bool {
+	return len(own.Asked.Text) > longestContext || own.Accepted.Text != "" || intent.Objects(own.Asked.Text) ||
+		r.began.wasStopped && !r.isLongAgo
+}
+
+// isAside reports whether a request that cut in left the agent at its earlier work. It did, unless
+// it redirected the agent, or is what the agent speaks of as it makes the change.
+func (r *Request) isAside(read func(Mark) activity.Text, own *Reason, earlier string) bool {
+	if !r.announced.Exists() || r.redirects(own) {
+		return false
+	}
+	announced := read(r.announced).Text
+	ofThis := intent.Echo(announced, own.Asked.Text)
+	return ofThis == 0 || intent.Echo(announced, earlier) > ofThis
 }
 
 // explainAlone leaves out what came before the request, and after.
@@ -127,11 +233,11 @@ func (r *Request) explainAlone(read func(Mark) activity.Text) *Reason {
 	if reason.Kind == Plan {
 		asked = cmp.Or(intent.Goal(asked), asked)
 	}
-	reason.Asked = Quote{activity.Start(asked, longestAsked), start.ID}
+	reason.Asked = Quote{bothEnds(asked), start.ID}
 	if !r.Proposal.Exists() {
 		return reason
 	}
-	proposal := read(r.Proposal)
+	proposal := r.proposal(read, start.Text)
 	if accepted := r.accepted(proposal.Text, start.Text); accepted != "" {
 		reason.Accepted = Quote{accepted, proposal.ID}
 		if !r.isApproved {
@@ -139,6 +245,15 @@ func (r *Request) explainAlone(read func(Mark) activity.Text) *Reason {
 		}
 	}
 	return reason
+}
+
+// bothEnds shortens a request in its middle, since what is asked often follows what was pasted.
+func bothEnds(text string) string {
+	const end = longestAsked / 3
+	if len(text) <= longestAsked {
+		return text
+	}
+	return activity.Start(text, longestAsked-end) + " " + strings.ToValidUTF8(text[len(text)-end:], "")
 }
 
 func kindOf(start Mark, text string) Kind {
@@ -153,14 +268,46 @@ func kindOf(start Mark, text string) Kind {
 	return Prompt
 }
 
+// proposal returns the message that an answer is to. A user who works through a list goes on
+// picking from it, some turns after it was given.
+func (r *Request) proposal(read func(Mark) activity.Text, answer string) activity.Text {
+	last := read(r.Proposal)
+	if r.isApproved || len(intent.Choices(answer)) == 0 {
+		return last
+	}
+	for back, at := 0, r; back < mostBack && at != nil && at.Proposal.Exists(); back, at = back+1, at.Earlier {
+		if said := read(at.Proposal); intent.Picks(said.Text, answer) {
+			return said
+		}
+		if !intent.IsVague(answer) || strings.Contains(last.Text, "#"+intent.Choices(answer)[0]) {
+			break
+		}
+	}
+	return last
+}
+
 // accepted returns what the user took up of a proposal, if anything.
 func (r *Request) accepted(proposal, answer string) string {
-	isPlan := r.Proposal.Type == transcript.Plan
 	switch {
-	case !r.isApproved && r.Start.Cue == intent.Terse && !intent.TakesUp(proposal, answer):
+	case !r.isApproved && !r.answers(proposal, answer):
 		return ""
-	case isPlan:
+	case r.Proposal.Type == transcript.Plan:
 		return intent.Goal(proposal)
 	}
 	return intent.Accepted(proposal, answer)
+}
+
+// answers reports whether the user's words are a response to the proposal, and no new request.
+func (r *Request) answers(proposal, answer string) bool {
+	switch r.Start.Cue {
+	case intent.Assent, intent.Resumption:
+		return true
+	case intent.Terse:
+		if r.Proposal.Type == transcript.Plan {
+			proposal += "?" // a plan is an offer, however it ends
+		}
+		return intent.TakesUp(proposal, answer)
+	default:
+		return intent.Picks(proposal, answer)
+	}
 }

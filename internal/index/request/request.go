@@ -6,6 +6,7 @@
 package request
 
 import (
+	"cmp"
 	"slices"
 
 	"lore/internal/index/activity"
@@ -32,12 +33,22 @@ type Request struct {
 	Proposal Mark // the agent's message that Start may accept, or its plan that was approved since
 	Later    Mark // the last thing that the user said on the way: an answer, or "continue"
 
-	Earlier *Request // the one before, if this one may not stand by itself
+	Earlier *Request // the one before
 	CutsIn  bool     // it came while the agent was at work on Earlier
+
+	began     *beginning
+	announced Mark // the agent's last reply before a change; kept only if the request cut in
+	isLongAgo bool // many steps lie between the request and that change
 
 	since      Mark // the last of its messages
 	isApproved bool // Proposal is a plan that the user approved
-	hasChanged bool // some file, before the next request; set only on the request as it began
+}
+
+// A beginning is how the agent set about a request. All the states of a request share it.
+type beginning struct {
+	firstReply, lastReply Mark // before it changed anything
+	hasChanged            bool // some file, before the next request
+	wasStopped            bool // the user stopped the agent to make the request
 }
 
 // A Trail is the requests of a session.
@@ -86,7 +97,7 @@ func (t *Trail) Behind(step *activity.Step) *Request {
 		}
 	}
 	if began.Type == transcript.Task {
-		return &Request{Start: began, since: began}
+		return &Request{Start: began, since: began, began: &beginning{}}
 	}
 	return nil
 }
@@ -94,12 +105,14 @@ func (t *Trail) Behind(step *activity.Step) *Request {
 // A tracer is what is known at one point of a source's main thread.
 type tracer struct {
 	*Trail
-	source   int64
-	begun    *Request // the last request, as it began
-	current  *Request // and as it stands
-	said     Mark     // the agent's last message, unless it has done something since
-	isAtWork bool     // the agent has not ended its turn
-	hasActed bool
+	source    int64
+	current   *Request // the last request, as it stands
+	steps     int      // of the model's, since it began
+	replied   Mark     // the agent's last reply to it
+	isStopped bool     // by the user, and the agent has done nothing since
+	said      Mark     // the agent's last message, unless it has done something since
+	isAtWork  bool     // the agent has not ended its turn
+	hasActed  bool
 }
 
 func (t *tracer) noteSubagent(step *activity.Step) {
@@ -125,7 +138,7 @@ func (t *tracer) follow(step *activity.Step, rest []activity.Step) {
 	case step.Type == transcript.Answer:
 		t.amend(step, func(r *Request) { r.Later = markOf(step) })
 	case step.Type == transcript.Notice && step.Cue == intent.Unfinished:
-		t.isAtWork = true
+		t.isAtWork, t.isStopped = true, true
 	case isTheModels(step):
 		t.followModel(step, rest)
 	}
@@ -143,9 +156,9 @@ func isTheModels(step *activity.Step) bool {
 }
 
 func (t *tracer) followModel(step *activity.Step, rest []activity.Step) {
-	t.hasActed = true
-	if t.begun != nil && step.Changes() {
-		t.begun.hasChanged = true
+	t.hasActed, t.isStopped = true, step.Outcome == transcript.Refused
+	if t.current != nil {
+		t.followWork(step)
 	}
 	isPlansCall := step.Type == transcript.Tool && t.said.Type == transcript.Plan && t.isAtWork
 	switch {
@@ -162,6 +175,26 @@ func (t *tracer) followModel(step *activity.Step, rest []activity.Step) {
 		t.said, t.isAtWork = markOf(step), false
 	default:
 		t.said, t.isAtWork = Mark{}, true
+	}
+}
+
+// followWork keeps what the agent says of the current request, and whether it changes anything.
+func (t *tracer) followWork(step *activity.Step) {
+	const manySteps = 30
+	t.steps++
+	began := t.current.began
+	switch {
+	case step.Type == transcript.Reply:
+		t.replied = markOf(step)
+		if !began.hasChanged {
+			began.firstReply, began.lastReply = cmp.Or(began.firstReply, t.replied), t.replied
+		}
+	case step.Changes():
+		began.hasChanged = true
+		isLongAgo := t.steps > manySteps
+		if t.current.CutsIn && (t.current.announced != t.replied || t.current.isLongAgo != isLongAgo) {
+			t.amend(step, func(r *Request) { r.announced, r.isLongAgo = t.replied, isLongAgo })
+		}
 	}
 }
 
@@ -191,21 +224,16 @@ func (t *tracer) startsWork(command *activity.Step, rest []activity.Step) bool {
 }
 
 func (t *tracer) begin(step *activity.Step) {
-	r := &Request{Start: markOf(step), since: markOf(step)}
-	mayAccept := step.Cue == intent.Assent || step.Cue == intent.Resumption ||
-		step.Cue == intent.Terse && (t.said.Cue == intent.EndsInAsking || t.said.Type == transcript.Plan)
-	if mayAccept {
+	r := &Request{Start: markOf(step), Earlier: t.current, since: markOf(step), began: &beginning{wasStopped: t.isStopped}}
+	if step.Type == transcript.Prompt && step.Cue != intent.BareCommand && step.Cue != intent.FullCommand {
 		r.Proposal = t.said
 	}
 	r.CutsIn = t.isAtWork && t.current != nil && step.Type == transcript.Prompt
-	switch previous := t.current; {
-	case previous == nil:
-	case r.CutsIn && previous.CutsIn && previous.Start.Cue != intent.None, mayAccept && previous.Start.Cue == intent.Assent && previous.Earlier != nil:
-		r.Earlier = previous.Earlier
-	case r.CutsIn, mayAccept, step.Cue == intent.Terse:
-		r.Earlier = previous
+	isBrief := step.Cue == intent.Terse || step.Cue == intent.Assent
+	if r.CutsIn && isBrief && !r.Proposal.Exists() && !t.current.began.hasChanged && !t.current.isApproved {
+		r.Proposal = t.current.Proposal // the user may be choosing again
 	}
-	t.begun, t.current = r, r
+	t.current, t.steps, t.replied = r, 0, Mark{}
 	t.states = append(t.states, r)
 }
 

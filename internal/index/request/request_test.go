@@ -1,6 +1,7 @@
 package request
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +23,14 @@ func logOf(messages []string) *activity.Log {
 		if m.Type == transcript.Tool {
 			m.Call = transcript.Call{Name: "Tool", Outcome: transcript.Outcome(text)}
 		}
-		log.Steps = append(log.Steps, activity.StepOf(&m))
+		if name == "edit" {
+			m.Type, m.Call = transcript.Tool, transcript.Call{Name: "Edit", Action: transcript.Edit, Outcome: transcript.Succeeded}
+		}
+		step := activity.StepOf(&m)
+		if name == "edit" {
+			step.Touch(1, 1)
+		}
+		log.Steps = append(log.Steps, step)
 		log.Texts[m.Seq] = activity.TextOf(&m)
 	}
 	return log
@@ -82,5 +90,63 @@ func TestTheRequestBehindTheLastStep(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, got, c.want)
 		}
+	}
+}
+
+func TestTheTextOfAReasonStandsAlone(t *testing.T) {
+	const (
+		ask, asked       = "prompt speed up the CSV export", "speed up the CSV export"
+		remark, remarked = "prompt delete the scratch folder", "delete the scratch folder"
+		list             = "reply 1. Pool the database connections\n2. Batch rows by thousands\n\nEither would help."
+		call, edit, stop = "tool ok", "edit", "notice [Request interrupted by user]"
+		pooling          = "reply Pooling the database connections:"
+		aside, redirect  = asked + " (meanwhile: " + remarked + ")", remarked + " (during: " + asked + ")"
+		after            = " (after: " + asked + ")"
+	)
+	for name, c := range map[string]struct {
+		messages []string
+		want     string
+	}{
+		"a remark that the agent passed by": {[]string{ask, call, remark, pooling, edit}, aside},
+		"a remark that the agent took up":   {[]string{ask, call, remark, "reply Deleting the scratch folder:", edit}, redirect},
+		"just after a stop":                 {[]string{ask, call, stop, remark, pooling, edit}, redirect},
+		"long after a stop":                 {slices.Concat([]string{ask, call, stop, remark}, slices.Repeat([]string{call}, 40), []string{pooling, edit}), aside},
+		"one remark after another":          {[]string{ask, call, "prompt the staging dump is stale", call, remark, pooling, edit}, aside},
+		"a choice and a question": {
+			[]string{ask, list, "prompt take 2, can you note it somewhere?", edit},
+			"take 2, can you note it somewhere? → 2. Batch rows by thousands" + after,
+		},
+		"a count is no choice": {[]string{ask, list, "prompt 2 tests fail", edit}, "2 tests fail" + after},
+		"a list of some turns ago": {
+			[]string{ask, list, "prompt 1", edit, "reply Done. More?", "prompt now 2", edit},
+			"now 2 → 2. Batch rows by thousands (after: 1 → 1. Pool the database connections)",
+		},
+		"choosing again": {
+			[]string{ask, list, "prompt 1", call, "prompt make that 2", edit},
+			"make that 2 → 2. Batch rows by thousands (during: 1 → 1. Pool the database connections)",
+		},
+		"the agent says what the work is": {
+			[]string{ask, "reply Hm.", "prompt sort it out", "reply Let me read the exporter module first.", call, pooling, edit},
+			"sort it out (agent: Pooling the database connections)" + after,
+		},
+		"only output": {[]string{"prompt $ export\n" + strings.Repeat("waiting\n", 60), pooling, edit}, "$ export\n" + strings.Repeat("waiting\n", 60) + " (agent: Pooling the database connections)"},
+		"a remark during a hint": {
+			[]string{ask, "reply Where is it?", "prompt see ../shop", call, remark, "reply Now:", edit},
+			"see ../shop" + after + " (meanwhile: " + remarked + ")",
+		},
+		"an answer on the way": {[]string{ask, "tool refused", "answer use a shared pool", edit}, asked + " (then: use a shared pool)"},
+	} {
+		log := logOf(c.messages)
+		if got := Trace(log.Steps).Behind(&log.Steps[len(log.Steps)-1]).InLog(log).Text(); got != c.want {
+			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
+		}
+	}
+}
+
+func TestALongRequestKeepsItsEnd(t *testing.T) {
+	log := logOf([]string{"prompt Here is the log\n" + strings.Repeat("waiting for a connection\n", 200) + "so pool them"})
+	got := Trace(log.Steps).Last().InLog(log).Asked.Text
+	if !strings.HasPrefix(got, "Here is the log") || !strings.HasSuffix(got, "so pool them") || len(got) > 2*longestAsked {
+		t.Errorf("got %q", got)
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Version rises whenever the same message would give another [Cue], or another gist.
-const Version = 1
+const Version = 2
 
 // A Cue is what a message alone shows of its part in the conversation. The index stores these
 // numbers: only append.

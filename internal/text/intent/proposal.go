@@ -54,10 +54,17 @@ func Accepted(message, answer string) string {
 		return echoed + " … " + offer
 	case echoed != "":
 		return echoed
-	case !asks && SubstanceOf(answer) == Specific && !sharesWords(offer, answer):
+	case !asks && SubstanceOf(firstSentence(answer)) == Specific && !sharesWords(offer, answer):
 		return ""
 	}
 	return withContext(all[:at], offer)
+}
+
+func firstSentence(text string) string {
+	if sentences := splitSentences(text[:min(len(text), start)]); len(sentences) > 0 {
+		return sentences[0]
+	}
+	return ""
 }
 
 // chosenItems returns the items of a message's list that an answer picks: by their labels, all of
@@ -112,11 +119,12 @@ func lastList(lines []string) (found []int) {
 	return found
 }
 
-// offerIn returns the paragraph near a message's end that asks something, or else the last.
+// offerIn returns the paragraph near a message's end that asks or offers something, or else the last.
 func offerIn(all [][]string) (at int, asks bool) {
 	const lastFew = 3
 	for i := len(all) - 1; i >= max(0, len(all)-lastFew); i-- {
-		if strings.ContainsAny(strings.Join(all[i], ""), questionMarks) {
+		text := strings.Join(all[i], " ")
+		if strings.ContainsAny(text, questionMarks) || has(plain(text), "let me know|say the word|if you want|if youd like|if you like") {
 			return i, true
 		}
 	}
@@ -173,14 +181,17 @@ func echoedLine(before [][]string, offer, answer string) (best string) {
 // the paragraphs before, and the first heading that names a subject.
 func withContext(before [][]string, offer string) string {
 	const enough, mostParagraphs, longestHeading = 5, 3, 140
-	pointsBack := has(plain(offer), "this|that|these|those|them|it|any of|all|both")
-	if said := tallyOf(offer)[specific]; said >= enough && !pointsBack || said >= 3*enough {
+	said, pointsBack := tallyOf(offer), has(plain(offer), "this|that|these|those|them|it|any of|all|both")
+	if said[specific] >= enough && !pointsBack || said[specific] >= 3*enough || said[chore] > 0 && said[specific] < enough {
 		return offer
 	}
-	context := ""
-	for added := 0; len(before) > 0 && added < mostParagraphs && tallyOf(context)[specific] < enough; added++ {
-		context = condense(before[len(before)-1], false) + " " + context
+	// A list or a table gives details, of something that prose before it names.
+	context, hasProse := "", false
+	for added := 0; len(before) > 0 && added < mostParagraphs && (!hasProse || tallyOf(context)[specific] < enough); added++ {
+		paragraph := before[len(before)-1]
 		before = before[:len(before)-1]
+		context = condense(paragraph, false) + " " + context
+		hasProse = hasProse || len(paragraph) == 1
 	}
 	for _, paragraph := range before {
 		if heading, isHeading := headingOf(paragraph[0]); isHeading && SubstanceOf(heading) == Specific {
@@ -207,22 +218,62 @@ func condense(lines []string, isOffer bool) string {
 	return shorten(strings.Join(kept, " "), 2*longest)
 }
 
-// TakesUp reports whether a few words answer the question that an agent's message ends with. They
-// pick from its list, use the words of its offer, or are a single word, as "yes" is in any language.
+// namesAnAlternative finds the likes of "the simpler approach".
+func namesAnAlternative(answer string) bool {
+	_, rest, _ := strings.Cut(plain(answer), " the ")
+	return has(" "+rest, "fix .|option .|approach .|solution .|version .|way .|one .")
+}
+
+// Picks reports whether a message of any length opens by choosing from a list of the agent's.
+func Picks(message, answer string) bool {
+	clause := firstClause(answer)
+	isOwnList := labelOf(answer) != "" && strings.Contains(answer, "\n")
+	return !isOwnList && SubstanceOf(clause) != Specific && !countsThings(clause) && len(Choices(clause)) > 0 &&
+		len(chosenItems(paragraphs(message), clause)) > 0
+}
+
+// firstClause does not end at the commas of "1,3".
+func firstClause(text string) string {
+	clause, _, _ := strings.Cut(firstSentence(text), ", ")
+	return clause
+}
+
+// countsThings tells "2 tests fail" from "do 2 first".
+func countsThings(clause string) bool {
+	previous := filler
+	for word := range words.Split(clause) {
+		class := classOf(word)
+		if previous == label && (class == specific || class == routine) {
+			return true
+		}
+		previous = class
+	}
+	return false
+}
+
+// TakesUp reports whether a few words answer an agent's message. They pick from its list or, if it
+// ends with an offer, use its words or are a single word, as "yes" is in any language.
 func TakesUp(message, answer string) bool {
 	all := paragraphs(message)
+	if len(all) == 0 {
+		return false
+	}
+	at, asks := offerIn(all)
+	if !asks {
+		return Picks(message, answer)
+	}
 	if len(chosenItems(all, answer)) > 0 {
 		return true
 	}
 	if Objects(answer) {
 		return false
 	}
-	if t := tallyOf(answer); len(strings.Fields(answer)) == 1 && t[specific] <= 2 && t[specific]+t[routine] > 0 {
+	t := tallyOf(answer)
+	if len(strings.Fields(answer)) == 1 && t[specific] <= 2 && t[specific]+t[routine] > 0 {
 		return true
 	}
-	if len(all) == 0 {
-		return false
+	if t[specific] <= 1 && t[routine]+t[chore] == 0 && namesAnAlternative(answer) {
+		return true
 	}
-	at, _ := offerIn(all)
 	return sharesWords(strings.Join(slices.Concat(all[max(0, at-1):]...), " "), answer)
 }

@@ -80,11 +80,15 @@ func TestAccepted(t *testing.T) {
 		{menu, "yes, stream the CSV", stream + " … Which would you like?"},
 		{menu, "all except 2", pool + "; " + stream},
 		{menu, "do them all", pool + "; " + batch + "; " + stream},
-		{menu, "skip 2", pool + " " + batch + " " + stream + " Which would you like?"},
+		{menu, "skip 2", "The export is slow because each row opens a connection. " + pool + " " + batch + " " + stream + " Which would you like?"},
 		{"### Option A: Vendor the zlib sources\n\n### Option B: Link the system zlib\n\nYour call.", "B", "Option B: Link the system zlib"},
 		{"a) Vendor the zlib sources\n\nShall I pin the compiler version in the Docker image used for nightly releases?", "yes, in a minute", "Shall I pin the compiler version in the Docker image used for nightly releases?"},
 		{"Done.\n\nA token bucket per tenant would smooth the bursts.\n\n```go\nx := a ? b\n```\n\nShall I do that?", "yes", "A token bucket per tenant would smooth the bursts. Shall I do that?"},
 		{"1. 给查询加上索引和缓存\n2. 把导出改成异步任务\n\n选哪个？", "2", "2. 把导出改成异步任务"},
+		{"Tell me more, or let me know if I should vendor the zlib sources into third_party.", "Yes. Avoid touching the Dockerfile.", "Tell me more, or let me know if I should vendor the zlib sources into third_party."},
+		{"| module | coverage |\n|---|---|\n| exporter | high |\n\nShall I commit this?", "yes", "Shall I commit this?"},
+		{"Rotation drops the newest segment.\n\nRisk is small, given:\n1. nightly rotation windows\n2. tiny segments\n\nFix it?", "yes",
+			"Rotation drops the newest segment. Risk is small, given: 1. nightly rotation windows 2. tiny segments Fix it?"},
 		{"It is on line 40.", "yeah, now add pagination to the orders", ""},
 		{"```\nonly code\n```", "yes", ""},
 	} {
@@ -96,7 +100,7 @@ func TestAccepted(t *testing.T) {
 
 func TestTakesUp(t *testing.T) {
 	check(t, func(answer string) bool { return TakesUp(menu, answer) },
-		[]string{"try 2 first", "batch the rows", "igenis"},
+		[]string{"try 2 first", "batch the rows", "igenis", "give me the thorough option"},
 		[]string{"commit this", "update the changelog", "no, revert it"})
 }
 
@@ -127,6 +131,12 @@ func TestGist(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+}
+
+func TestIsVague(t *testing.T) {
+	check(t, IsVague,
+		[]string{"", "have another look", "rebase on team/cursor-paging-rework", "This helper is tricky. Cover every boundary."},
+		[]string{"add dark mode toggle", "why does the orders cursor leak handles?", "给订单列表加上分页"})
 }
 
 func TestConcedes(t *testing.T) {

@@ -31,7 +31,8 @@ const (
 	choreWords   = " commit commits committed push pushed ship amend stage draft "
 	routineWords = " pr prs mr pull request branch main master origin parent merge rebase conflict conflicts review reviewer reviewing reviews" +
 		" comment comments feedback respond address lint linter linting test tests ci build fail fails failing failed failure failures" +
-		" error errors bug bugs issue issues ticket debug change changes code file files unit run update latest open create new "
+		" error errors bug bugs issue issues ticket debug change changes code file files unit run update latest open create new" +
+		" git github gitlab linear jira problem problems investigate debugging linting "
 	fillerWords = " ok okay k alright right fine good great perfect cool nice awesome well thanks thank thx please pls sorry hi hello hey hmm hm oh ah um" +
 		" lets let go ahead keep try make sounds sound looks look looking seems like want need needs think take see get got give help start work working way" +
 		" discuss talk chat brainstorm together check fix fixes apply implement implementing add use done now first next last rest one ones two three four" +
