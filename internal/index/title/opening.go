@@ -16,38 +16,47 @@ import (
 // Only a session's opening is read, since its title is worked out again as it grows.
 const (
 	mostSteps    = 512
-	mostRequests = 8
+	mostRequests = 24
 )
 
 // A turn is a request and the steps up to the next.
 type turn struct {
 	*request.Request
 	log   *activity.Log
+	at    int // where its steps begin among the log's
 	steps []activity.Step
 }
 
 // ofOpening returns the title of a transcript's first steps, or "" if nobody says anything in it.
-func ofOpening(log *activity.Log) string {
+// generated is the client's title, if it gave one.
+func ofOpening(log *activity.Log, generated string) string {
 	turns := turnsOf(log)
+	if generated != "" {
+		// A client names a session from its first words, before it knows what they point at.
+		if intent.IsVague(generated) && len(turns) > 0 {
+			return cmp.Or(turns[0].lookedUp(generated), withWork(generated, true, turns))
+		}
+		return generated
+	}
 	if planned := firstPlanned(turns); planned != "" {
 		return planned
 	}
 	aside := ""
 	for i, t := range turns {
 		asked := t.asked()
-		if subject := t.lookedUp(asked); subject != "" {
-			return subject + " (" + asked + ")"
+		if named := t.lookedUp(asked); named != "" {
+			return named
 		}
 		switch substance := intent.SubstanceOf(asked); {
 		case substance != intent.Empty && t.isAside(turns[i+1:]):
 			aside = cmp.Or(aside, asked)
 		case substance == intent.Specific && t.Start.Cue != intent.BareCommand:
-			return asked
+			return withWork(asked, intent.IsVague(asked), turns[i:])
 		case t.Start.Cue == intent.BareCommand && t.result() == "" && firstCommit(log, log.Steps) == "":
 			aside = cmp.Or(aside, asked)
 		case substance != intent.Empty:
 			// Later requests only follow this one up, and would say less without it.
-			return cmp.Or(t.result(), firstCommit(log, log.Steps), asked)
+			return cmp.Or(t.result(), firstCommit(log, log.Steps), withWork(asked, true, turns[i:]))
 		case t.result() != "":
 			return t.result()
 		}
@@ -65,7 +74,7 @@ func turnsOf(log *activity.Log) (turns []turn) {
 		if i+1 < len(requests) {
 			end = indexOf(requests[i+1])
 		}
-		turns = append(turns, turn{r, log, log.Steps[indexOf(r):end]})
+		turns = append(turns, turn{r, log, indexOf(r), log.Steps[indexOf(r):end]})
 	}
 	return turns
 }
@@ -107,9 +116,25 @@ func (t turn) asked() string {
 	case t.Start.Type == transcript.Plan:
 		return cmp.Or(intent.Heading(text), intent.Goal(text))
 	case t.Start.Cue == intent.Assent && t.Proposal.Exists():
-		return t.InLog(t.log).Accepted.Text
+		return t.accepted()
 	}
 	return intent.Gist(text)
+}
+
+// accepted returns what a turn's "yes" was about. The reply that it answers may be the first thing
+// in a transcript, whose opening says more of the subject than its closing offer does.
+func (t turn) accepted() string {
+	if t.Earlier != nil {
+		return t.InLog(t.log).Accepted.Text
+	}
+	for i := range t.log.Steps[:t.at] {
+		if step := &t.log.Steps[i]; step.Type == transcript.Reply || step.Type == transcript.Report {
+			if heading := intent.Heading(t.log.Text(step).Text); heading != "" {
+				return heading
+			}
+		}
+	}
+	return t.InLog(t.log).Accepted.Text
 }
 
 // result returns the heading of the reply that ended a turn, or else the subject of its commit.
@@ -124,7 +149,7 @@ func (t turn) result() string {
 	return firstCommit(t.log, t.steps)
 }
 
-// lookedUp returns the title of the ticket or pull request that a request does little but point at,
+// lookedUp joins a request to the title of the ticket or pull request that it does little but point at,
 // if one of the turn's first calls fetched it.
 func (t turn) lookedUp(asked string) string {
 	const firstFew = 6
@@ -134,7 +159,7 @@ func (t turn) lookedUp(asked string) string {
 			calls++
 			call := t.log.Text(step)
 			if title := titleField(call.Output); strings.Contains(call.Text, number) && intent.SubstanceOf(title) == intent.Specific {
-				return title
+				return joined(title, asked)
 			}
 		}
 	}
@@ -174,29 +199,11 @@ func (t turn) lastReply() *activity.Step {
 	return nil
 }
 
-func (t turn) changesCode() bool {
-	return slices.ContainsFunc(t.steps, func(step activity.Step) bool { return changesCode(t.log, &step) })
-}
+func (t turn) changesCode() bool { return t.edits() > 0 }
 
 // changesCode leaves out markdown, in which agents draft their plans.
 func changesCode(log *activity.Log, step *activity.Step) bool {
 	return step.Changes() && path.Ext(log.File(step, step.Files[0]).Path) != ".md"
-}
-
-// firstCommit returns the subject of the first commit that says what it did.
-func firstCommit(log *activity.Log, steps []activity.Step) string {
-	for i := range steps {
-		if len(steps[i].Made) == 0 {
-			continue
-		}
-		for line := range strings.Lines(log.Text(&steps[i]).Output) {
-			made, subject := activity.ParseMade(line)
-			if slices.Contains(steps[i].Made, made) && !strings.HasPrefix(subject, "Merge ") && intent.SubstanceOf(subject) == intent.Specific {
-				return subject
-			}
-		}
-	}
-	return ""
 }
 
 // firstWords is the last resort: the first prompt or task, or else a command.

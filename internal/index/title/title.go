@@ -2,7 +2,8 @@
 //
 // A title says what the work was. Where neither the user nor the client has given one, it comes from
 // the first request that tells this work from other work. If that request is only routine, such as
-// "fix the tests", what came of it says more.
+// "fix the tests", what came of it says more. A name that only points at something, or that the
+// session left behind, is joined to what most of the edits were for.
 package title
 
 import (
@@ -16,7 +17,7 @@ import (
 )
 
 // Version rises whenever the same session would be given another title.
-const Version = 1 + intent.Version
+const Version = 2 + intent.Version
 
 // longest is in characters.
 const longest = 120
@@ -29,14 +30,14 @@ func Find(tx *store.Tx, session, source int64) (string, error) {
 		return oneLine(custom), err
 	}
 	generated, err := clientsTitle(tx, session, source)
-	if err != nil || generated != "" {
-		return oneLine(generated), err
+	if err != nil {
+		return "", err
 	}
 	log, err := activity.LoadOpening(tx, source, mostSteps)
 	if err != nil {
 		return "", err
 	}
-	return oneLine(ofOpening(log)), log.Err
+	return oneLine(ofOpening(log, generated)), log.Err
 }
 
 func titleAt(tx *store.Tx, source, seq int64) (string, error) {
@@ -55,10 +56,13 @@ func clientsTitle(tx *store.Tx, session, source int64) (string, error) {
 	return cmp.Or(generated, listed), err
 }
 
-func oneLine(text string) string {
+func oneLine(text string) string { return cut(text, longest) }
+
+// cut puts a text on one line of at most so many characters.
+func cut(text string, most int) string {
 	line := []rune(strings.Join(strings.Fields(activity.Start(text, 8*longest)), " "))
-	if len(line) <= longest {
+	if len(line) <= most {
 		return string(line)
 	}
-	return string(line[:longest-1]) + "…"
+	return string(line[:most-1]) + "…"
 }

@@ -57,7 +57,7 @@ func Referenced(request string) string {
 	for field := range strings.FieldsSeq(request) {
 		field = strings.Trim(field, ".,:;!?()")
 		number := field[len(strings.TrimRight(field, "0123456789")):]
-		if number != "" && (isReference(field) || field == "#"+number) {
+		if number != "" && (isReference(strings.ToUpper(field)) || isReference(field) || field == "#"+number) {
 			return number
 		}
 	}

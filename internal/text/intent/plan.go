@@ -32,7 +32,7 @@ func Heading(document string) string {
 			continue
 		}
 		heading = unformatted(heading)
-		if label, rest, found := strings.Cut(heading, ": "); found && isIn(" plan implementationplan ", strings.ToLower(strings.ReplaceAll(label, " ", ""))) {
+		if label, rest, found := strings.Cut(heading, ": "); found && isIn(" plan implementationplan summary ", strings.ToLower(strings.ReplaceAll(label, " ", ""))) {
 			heading = rest
 		}
 		if len(strings.Fields(heading)) == 1 && tallyOf(heading)[specific] < 2 || SubstanceOf(heading) == Empty {
