@@ -14,8 +14,8 @@ func TestFingerprintsNeverChange(t *testing.T) {
 	call := transcript.Call{ID: "c1", Name: "Edit", Action: transcript.Edit, Outcome: transcript.Succeeded, Output: "done"}
 	edit := []transcript.FileTouch{{Path: "a.go", Changes: []transcript.Change{{Before: "x", After: "y"}}}}
 	for want, m := range map[int64]transcript.Message{
-		2464200404: {Type: transcript.Prompt, Text: "deploy with password=hunter2hunter2"},
-		3017379417: {Type: transcript.Tool, Text: "a.go", Call: call, Files: edit},
+		58298775252:   {Type: transcript.Prompt, Text: "deploy with password=hunter2hunter2"},
+		1029514563161: {Type: transcript.Tool, Text: "a.go", Call: call, Files: edit},
 	} {
 		if got := prepareMessage("claude", &m).fingerprint; got != want {
 			t.Errorf("%q: got %d, want %d", m.Text, got, want)

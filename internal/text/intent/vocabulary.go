@@ -2,6 +2,8 @@ package intent
 
 import (
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"lore/internal/text/words"
 )
@@ -22,7 +24,6 @@ const (
 	label
 )
 
-// Hooks pay for every package's init, so these are searched as they are, with a space on each side of a word.
 const (
 	agreeingWords = " yes yeah yea yep yup y sure agreed agree approved lgtm absolutely definitely correct exactly 👍 ✅" +
 		" sí si sim oui ja jo tak да ano evet kyllä igen vale dale claro genau давай ya iya "
@@ -51,22 +52,37 @@ func isIn(list, word string) bool { return strings.Contains(list, " "+word+" ") 
 
 var apostrophes = strings.NewReplacer("'", "", "’", "")
 
+// listedWords is made when it is first used, since hooks pay for every package's init.
+var listedWords = sync.OnceValue(func() map[string]class {
+	classes := map[string]class{}
+	for listed, list := range [...]string{routine: routineWords, chore: choreWords, filler: fillerWords, agreeing: agreeingWords, resuming: resumingWords} {
+		for word := range strings.FieldsSeq(list) {
+			if class(listed) != filler || classes[word] == specific {
+				classes[word] = class(listed)
+			}
+		}
+	}
+	return classes
+})
+
 func classOf(word words.Word) class {
-	text := apostrophes.Replace(strings.ToLower(word.Text))
+	text := strings.ToLower(word.Text)
+	if strings.ContainsAny(text, "'’") {
+		text = apostrophes.Replace(text)
+	}
+	listed, isListed := listedWords()[text]
 	switch {
 	case word.Unspaced && word.IsTelling():
 		return specific
-	case isIn(agreeingWords, text):
-		return agreeing
-	case isIn(resumingWords, text):
-		return resuming
+	case listed == agreeing, listed == resuming:
+		return listed
 	case isLabel(text):
 		return label
-	case isIn(choreWords, text):
-		return chore
-	case isIn(routineWords, text), strings.Trim(text, "0123456789") == "":
+	case isListed:
+		return listed
+	case strings.Trim(text, "0123456789") == "":
 		return routine
-	case isIn(fillerWords, text), !word.IsTelling():
+	case !word.IsTelling():
 		return filler
 	}
 	return specific
@@ -78,7 +94,7 @@ type tally [label + 1]int
 func tallyOf(text string) (t tally) {
 	pairs := 0
 	for field := range strings.FieldsSeq(text) {
-		if phrase := strings.TrimRight(field, "。！、，!.,"); isIn(agreeingPhrases, phrase) || isIn(resumingPhrases, phrase) {
+		if phrase := strings.TrimRight(field, "。！、，!.,"); field[0] >= utf8.RuneSelf && (isIn(agreeingPhrases, phrase) || isIn(resumingPhrases, phrase)) {
 			t[filler]++
 			continue
 		}

@@ -2,6 +2,7 @@ package words
 
 import (
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -15,11 +16,21 @@ const stopWords = ` a about after again all also am an and any are as at be beca
 
 var plainNegatives = strings.NewReplacer("n't", "nt", "n’t", "nt")
 
+var isStopWord = sync.OnceValue(func() map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(stopWords) {
+		set[word] = true
+	}
+	return set
+})
+
 // IsStop reports whether the word is one of the stopWords.
 func (w Word) IsStop() bool {
-	text := strings.ToLower(plainNegatives.Replace(w.Text))
-	text, _, _ = strings.Cut(strings.ReplaceAll(text, "’", "'"), "'")
-	return strings.Contains(stopWords, " "+text+" ") || strings.Contains(stopWords, " "+text+"\n")
+	text := w.Text
+	if strings.ContainsAny(text, "'’") {
+		text, _, _ = strings.Cut(strings.ReplaceAll(plainNegatives.Replace(text), "’", "'"), "'")
+	}
+	return isStopWord()[strings.ToLower(text)]
 }
 
 // IsTelling reports whether the word can say what a text is about.
@@ -27,7 +38,7 @@ func (w Word) IsTelling() bool {
 	if w.Unspaced {
 		return utf8.RuneCountInString(w.Text) > 1
 	}
-	return len(w.Text) > 1 && w.Term() != "" && !w.IsStop()
+	return len(w.Text) > 1 && !w.IsStop() && Fold(w.bare()) != ""
 }
 
 // Telling returns the terms of a text's telling words and numbers, in order.
