@@ -15,6 +15,13 @@ func (w *Writer) reason(r *request.Reason) {
 			w.out.Hang(dim("    "+label+": "), plain(terminal.Truncate(quote.Text, longest)))
 		}
 	}
+	if r.IsAside {
+		line("you", r.During, 200)
+		line("meanwhile", r.Asked, 120)
+		line("agent", r.Stated, 200)
+		line("then", r.Then, 200)
+		return
+	}
 	line("after", r.After, 120)
 	line("during", r.During, 120)
 	switch r.Kind {

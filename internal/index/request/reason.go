@@ -38,7 +38,8 @@ type Reason struct {
 	After    Quote `json:"after,omitzero"`    // the request before, if this one leans on it
 	Then     Quote `json:"then,omitzero"`     // the last thing that the user said on the way
 
-	isAside bool // the agent was back at the work of During
+	// IsAside says that the agent was back at the work of During.
+	IsAside bool `json:"aside,omitempty"`
 }
 
 // Text returns the reason as one text that stands alone. It leads with the request that the agent
@@ -47,7 +48,7 @@ func (r *Reason) Text() string {
 	if r == nil {
 		return ""
 	}
-	if r.isAside {
+	if r.IsAside {
 		return r.During.Text + labelled("meanwhile", r.words()) + labelled("agent", r.Stated.Text) + r.then()
 	}
 	return r.words() + labelled("agent", r.Stated.Text) + labelled("during", r.During.Text) + labelled("after", r.After.Text) + r.then()
@@ -95,7 +96,7 @@ func (r *Reason) MessageID() string {
 	switch {
 	case r == nil:
 		return ""
-	case r.isAside:
+	case r.IsAside:
 		return r.During.MessageID
 	}
 	return r.Asked.MessageID
@@ -159,11 +160,11 @@ func (r *Request) explain(read func(Mark) activity.Text) *Reason {
 	switch {
 	case strings.HasPrefix(reason.Asked.Text, earlier.Asked.Text): // it was only sent again
 	case r.CutsIn:
-		reason.During, reason.isAside = context, r.isAside(read, reason, context.Text)
-		if reason.isAside {
+		reason.During, reason.IsAside = context, r.isAside(read, reason, context.Text)
+		if reason.IsAside {
 			reason.Stated = Quote{}
 		}
-		if reason.isAside && earlier.isVague() {
+		if reason.IsAside && earlier.isVague() {
 			reason.Stated = statementIn(read, r.announced)
 		}
 	default:
@@ -222,6 +223,10 @@ func (r *Request) isAside(read func(Mark) activity.Text, own *Reason, earlier st
 	}
 	announced := read(r.announced).Text
 	ofThis := intent.Echo(announced, own.Asked.Text)
+	const byChance = 3 // words that a remark may share with work that is long after it
+	if r.isLongAgo && ofThis <= byChance {
+		return true
+	}
 	return ofThis == 0 || intent.Echo(announced, earlier) > ofThis
 }
 

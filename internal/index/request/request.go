@@ -38,7 +38,7 @@ type Request struct {
 
 	began     *beginning
 	announced Mark // the agent's last reply before a change; kept only if the request cut in
-	isLongAgo bool // many steps lie between the request and that change
+	isLongAgo bool // many steps, or a commit, lie between the request and that change
 
 	since      Mark // the last of its messages
 	isApproved bool // Proposal is a plan that the user approved
@@ -48,6 +48,7 @@ type Request struct {
 type beginning struct {
 	firstReply, lastReply Mark // before it changed anything
 	hasChanged            bool // some file, before the next request
+	hasCommitted          bool
 	wasStopped            bool // the user stopped the agent to make the request
 }
 
@@ -183,6 +184,7 @@ func (t *tracer) followWork(step *activity.Step) {
 	const manySteps = 30
 	t.steps++
 	began := t.current.began
+	began.hasCommitted = began.hasCommitted || step.Git&activity.Commits != 0
 	switch {
 	case step.Type == transcript.Reply:
 		t.replied = markOf(step)
@@ -191,7 +193,7 @@ func (t *tracer) followWork(step *activity.Step) {
 		}
 	case step.Changes():
 		began.hasChanged = true
-		isLongAgo := t.steps > manySteps
+		isLongAgo := t.steps > manySteps || began.hasCommitted
 		if t.current.CutsIn && (t.current.announced != t.replied || t.current.isLongAgo != isLongAgo) {
 			t.amend(step, func(r *Request) { r.announced, r.isLongAgo = t.replied, isLongAgo })
 		}

@@ -111,6 +111,7 @@ func TestTheTextOfAReasonStandsAlone(t *testing.T) {
 		"a remark that the agent took up":   {[]string{ask, call, remark, "reply Deleting the scratch folder:", edit}, redirect},
 		"just after a stop":                 {[]string{ask, call, stop, remark, pooling, edit}, redirect},
 		"long after a stop":                 {slices.Concat([]string{ask, call, stop, remark}, slices.Repeat([]string{call}, 40), []string{pooling, edit}), aside},
+		"long after, with a word in common": {slices.Concat([]string{ask, call, remark}, slices.Repeat([]string{call}, 40), []string{"reply Writing scratch rows to a folder:", edit}), aside},
 		"one remark after another":          {[]string{ask, call, "prompt the staging dump is stale", call, remark, pooling, edit}, aside},
 		"a choice and a question": {
 			[]string{ask, list, "prompt take 2, can you note it somewhere?", edit},
