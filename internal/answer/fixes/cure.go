@@ -180,6 +180,9 @@ func (f *Fix) cureAmong(steps []Step, problem failure.Error) []Step {
 		return 1
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int {
+		if a.isNamed && b.isNamed && a.Action == transcript.Shell && b.Action == transcript.Shell {
+			return cmp.Compare(b.seq, a.seq) // of scripts that rewrite one file, the last stands
+		}
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(b.weight, a.weight))
 	})
 	cure := []Step{}

@@ -72,7 +72,7 @@ func explanationIn(text string, c clues, isFirst bool) (best string, bestScore i
 			if explains(paragraph) && (score > 0 || isFirst) {
 				score += forExplaining
 			}
-			if isFirst && best == "" {
+			if isFirst && best == "" && score > 0 {
 				score++
 			}
 			if score > bestScore && (isFirst || score > forExplaining) {
@@ -121,7 +121,7 @@ func isNarration(sentence string) bool {
 }
 
 func explains(paragraph string) bool {
-	lower := strings.ToLower(paragraph)
+	lower := strings.ReplaceAll(strings.ToLower(paragraph), "as expected", "")
 	return slices.ContainsFunc([]string{
 		"because", "since ", "cause", "the issue", "the problem", "the bug", "the error", "due to", "missing", "no longer", "still ", "instead",
 		"n't ", " not ", "need", "expect", "forgot", "wrong", "require", "unused", "stale",

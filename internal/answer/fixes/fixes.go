@@ -128,6 +128,8 @@ func Find(tx *store.Tx, in *scope.Scope, text string, limit top.Limit) (*Listing
 		if found, err = keepAlike(tx, found, text); err != nil {
 			return nil, err
 		}
+	} else { // a count, or a runner's last line, is all that the pipe let through of these
+		found = slices.DeleteFunc(found, func(f *Fix) bool { return !failure.GradeIn(f.signature).IsTelling() })
 	}
 	listing := &Listing{Scope: in.Describe(), Fixes: []*Fix{}}
 	groups := groupRepeats(found)

@@ -21,18 +21,32 @@ func newQuery(text string) (q query) {
 
 // runIn returns the command of a script that a query names. A grep for pytest is no run of it.
 func (q query) runIn(text string) (shell.Script, shell.Part, bool) {
-	lower := strings.ToLower(text)
-	if len(q) == 0 || slices.ContainsFunc(q, func(word string) bool { return !strings.Contains(lower, word) }) {
+	if len(q) == 0 || !q.isAllIn(strings.ToLower(text)) {
 		return shell.Script{}, shell.Part{}, false
 	}
 	script := shell.Read(text)
+	folders := ""
+	for _, part := range script.Parts {
+		if part.Program == "cd" {
+			folders += " " + part.Text
+		}
+	}
 	// A script ends with what it was for, after whatever prepared for that.
 	for _, part := range slices.Backward(script.Parts) {
-		if q.names(part) {
+		if q.isAllIn(strings.ToLower(part.Text+folders)) && q.names(part) {
 			return script, part, true
 		}
 	}
 	return script, shell.Part{}, false
+}
+
+func (q query) isAllIn(text string) bool {
+	return !slices.ContainsFunc(q, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+// asksForHelp reports whether a command only prints how it is used.
+func asksForHelp(words []string) bool {
+	return slices.Contains(words, "--help") || slices.Contains(words[:min(len(words), 2)], "help")
 }
 
 func (q query) names(part shell.Part) bool {
@@ -40,11 +54,12 @@ func (q query) names(part shell.Part) bool {
 	name := strings.Fields(strings.ToLower(strings.Join(shape.Name, " ")))
 	text := strings.ToLower(part.Text)
 	switch {
-	case len(name) == 0:
+	case len(name) == 0, asksForHelp(part.Args) && !asksForHelp(q):
 		return false
-	case part.Program == "git":
-		name = name[:min(len(name), 2)]
-	case part.OnlyTidies(): // its arguments are what it works on, and are not run
+	case part.Program == "git" && len(name) > 1 && !isLiteral(q[0]):
+		// git merge-base is no form of git merge.
+		return q[0] == name[1] || q[0] == "git" && (len(q) == 1 || q[1] == name[1] || isLiteral(q[1]))
+	case part.OnlyTidies() && !part.RunsOthers(): // its arguments are what it works on, and are not run
 		name = name[:1]
 	}
 	if isLiteral(q[0]) && !part.OnlyTidies() && strings.Contains(text, q[0]) {

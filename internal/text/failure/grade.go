@@ -104,6 +104,7 @@ var closings = []Form{
 	NewForm("* ", `^\* \w+: \d+$`),
 	NewForm("error: ", `^error: (could not apply|failed to push some refs)`),
 	NewForm(" example", `^\d+ examples?, `),
+	NewForm("could not import", `: could not import \S+ \(-: #`),
 	NewForm("too many errors", `too many errors$`),
 }
 

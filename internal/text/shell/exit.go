@@ -20,16 +20,22 @@ func (s Script) EndsInSearch() bool {
 	return len(s.Parts) > 1 && among(" grep egrep rg ", s.Parts[len(s.Parts)-1].Program)
 }
 
+// Last returns a script's last command, but for any that only filter its output.
+func (s Script) Last() (Part, bool) {
+	for _, p := range slices.Backward(s.Parts) {
+		if !p.isHelper {
+			return p, true
+		}
+	}
+	return Part{}, false
+}
+
 // EndsInWork reports whether the last lines that a script prints are of something that it does, and
 // not of a file or a log that it shows.
 func (s Script) EndsInWork() bool {
-	for _, p := range slices.Backward(s.Parts) {
-		if !p.isHelper {
-			showsLog := slices.ContainsFunc(p.Args, func(arg string) bool { return among(" log logs --log --log-failed view ", arg) })
-			return !p.onlyLooks() && !showsLog && !among(" journalctl dmesg curl jq awk ", p.Program)
-		}
-	}
-	return false
+	last, ok := s.Last()
+	showsLog := slices.ContainsFunc(last.Args, func(arg string) bool { return among(" log logs --log --log-failed view ", arg) })
+	return ok && !last.onlyLooks() && !showsLog && !among(" journalctl dmesg curl jq awk ", last.Program)
 }
 
 // PrintsOnlyChecks reports whether any error in a script's output must come from one of its checks.

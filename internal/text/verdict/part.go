@@ -42,12 +42,15 @@ func (v Verdict) For(script shell.Script, part shell.Part, outcome transcript.Ou
 	case !v.Failed():
 		return Unknown
 	}
-	suspects := Suspects(script, grade)
-	if script.Purpose != shell.Checks && script.EndsInWork() { // the steps before it, such as git add, seldom fail
-		suspects = suspects[max(0, len(suspects)-1):]
+	if script.Purpose != shell.Checks { // the steps before the last, such as git add, seldom fail
+		if last, ok := script.Last(); ok && isPart(last) {
+			return v
+		}
+		return Unknown
 	}
-	isOnlySuspect := len(suspects) > 0 && !slices.ContainsFunc(suspects, func(other shell.Part) bool { return other.Shape().Kind() != part.Shape().Kind() })
-	if isOnlySuspect && slices.ContainsFunc(suspects, isPart) && (script.Purpose != shell.Runs || script.EndsInWork()) {
+	suspects := Suspects(script, grade)
+	isOfOtherKind := func(other shell.Part) bool { return other.Shape().Kind() != part.Shape().Kind() }
+	if slices.ContainsFunc(suspects, isPart) && !slices.ContainsFunc(suspects, isOfOtherKind) {
 		return v
 	}
 	return Unknown
