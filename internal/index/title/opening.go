@@ -33,10 +33,14 @@ func ofOpening(log *activity.Log, generated string) string {
 	turns := turnsOf(log)
 	if generated != "" {
 		// A client names a session from its first words, before it knows what they point at.
-		if intent.IsVague(generated) && len(turns) > 0 {
+		// The user knows the session by that name, though, so one with any subject stays as it is.
+		if len(turns) == 0 || !intent.IsVague(generated) {
+			return generated
+		}
+		if intent.NamesNothing(generated) {
 			return cmp.Or(turns[0].lookedUp(generated), withWork(generated, true, turns))
 		}
-		return generated
+		return cmp.Or(turns[0].lookedUp(generated), generated)
 	}
 	if planned := firstPlanned(turns); planned != "" {
 		return planned

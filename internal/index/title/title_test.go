@@ -86,6 +86,7 @@ func TestAClientsTitleStandsUnlessItIsVague(t *testing.T) {
 		generated, want string
 	}{
 		{worked, "Speed up the billing export", "Speed up the billing export"},
+		{worked, "Fix login bug", "Fix login bug"},
 		{worked, "Review notes/todo.txt", "Close the cursor after paging (Review notes/todo.txt)"},
 		{fetched, "Review issue #41", "Orders page times out (Review issue #41)"},
 		{nil, "Another look", "Another look"},

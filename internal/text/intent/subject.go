@@ -17,6 +17,11 @@ func IsVague(text string) bool {
 	return has(plain(first), "this|these|those|them|it|that .|that ,") && tallyOf(first)[specific] < leastBesidePointer
 }
 
+// NamesNothing reports whether no word of a line tells its subject from others, as in "review it again".
+func NamesNothing(text string) bool {
+	return tallyOf(withoutPaths(text[:min(len(text), start)]))[specific] == 0
+}
+
 // withoutPaths leaves out paths and the names of branches, which say where and not what.
 func withoutPaths(text string) string {
 	return strings.Join(slices.DeleteFunc(strings.Fields(text), func(field string) bool { return strings.Contains(field, "/") }), " ")

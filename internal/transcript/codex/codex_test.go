@@ -89,7 +89,7 @@ func TestEachMessageIsStoredOnceWithItsOwner(t *testing.T) {
 		"go test: FAIL", "ls x: Exit code 1\nno x", "make: Exit code 2\nquokka is undefined\nmake: stopped")
 	expect(t, ix, "SELECT path FROM file ORDER BY 1", "/w/shop/new.go", "/w/shop/rate.go")
 	expect(t, ix, "SELECT concat_ws(' ', substr(key, -1), dir, title) FROM session ORDER BY key",
-		"a /w/shop The tariff", "c /w/shop fix the café's tariff", "d /w/old list the files")
+		"a /w/shop The tariff", "c /w/shop fix the café's tariff (new.go, rate.go)", "d /w/old list the files")
 	expect(t, ix, "SELECT substr(spawned, -1) FROM message WHERE spawned <> ''", "b")
 	expect(t, ix, "SELECT relation FROM link", "fork-of")
 }
