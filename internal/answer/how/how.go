@@ -103,18 +103,16 @@ func Find(tx *store.Tx, in *scope.Scope, text string, limit top.Limit) (*Command
 		if err != nil {
 			return nil, err
 		}
-		script, part, isRun := q.runIn(command)
-		if !isRun {
-			continue
-		}
-		kind := part.Shape().Kind()
-		if byKind[kind] == nil {
-			byKind[kind] = &Command{}
-		}
-		byKind[kind].Variants++
-		for _, r := range runs {
-			r.verdict, r.matched = r.verdict.For(script, part, r.outcome, r.grade), part.Source
-			byKind[kind].add(r)
+		script, parts := q.runsIn(command)
+		for kind, part := range parts {
+			if byKind[kind] == nil {
+				byKind[kind] = &Command{}
+			}
+			byKind[kind].Variants++
+			for _, r := range runs {
+				r.verdict, r.matched = r.verdict.For(script, part, r.outcome, r.grade), part.Source
+				byKind[kind].add(r)
+			}
 		}
 	}
 	list := top.Of(slices.Collect(maps.Values(byKind)), limit, func(a, b *Command) int {

@@ -19,25 +19,23 @@ func newQuery(text string) (q query) {
 	return q
 }
 
-// runIn returns the command of a script that a query names. A grep for pytest is no run of it.
-func (q query) runIn(text string) (shell.Script, shell.Part, bool) {
+// runsIn returns the commands of a script that a query names, by their kinds. A grep for pytest is no
+// run of it.
+func (q query) runsIn(text string) (shell.Script, map[string]shell.Part) {
 	if len(q) == 0 || !q.isAllIn(strings.ToLower(text)) {
-		return shell.Script{}, shell.Part{}, false
+		return shell.Script{}, nil
 	}
 	script := shell.Read(text)
-	folders := ""
+	folder, byKind := "", map[string]shell.Part{}
 	for _, part := range script.Parts {
 		if part.Program == "cd" {
-			folders += " " + part.Text
+			folder = part.Text
+		}
+		if q.isAllIn(strings.ToLower(part.Text+" "+folder)) && q.names(part) {
+			byKind[part.Shape().Kind()] = part
 		}
 	}
-	// A script ends with what it was for, after whatever prepared for that.
-	for _, part := range slices.Backward(script.Parts) {
-		if q.isAllIn(strings.ToLower(part.Text+folders)) && q.names(part) {
-			return script, part, true
-		}
-	}
-	return script, shell.Part{}, false
+	return script, byKind
 }
 
 func (q query) isAllIn(text string) bool {

@@ -68,9 +68,10 @@ func (p Part) IsCheck() bool {
 	case p.Program != "test" && namesCheck(p.Program):
 		return true
 	case among(runners, p.Program):
-		const firstFew = 3 // as in uv run pytest
+		const firstFew = 3 // but for flags, as in uv run python -m pytest
 		installs := len(p.Args) > 0 && among(" install add i get remove ", p.Args[0])
-		return !installs && slices.ContainsFunc(p.Args[:min(len(p.Args), firstFew)], func(arg string) bool {
+		words := slices.DeleteFunc(slices.Clone(p.Args), func(arg string) bool { return arg[0] == '-' && !namesCheck(arg) })
+		return !installs && slices.ContainsFunc(words[:min(len(words), firstFew)], func(arg string) bool {
 			isProgramText := strings.ContainsAny(arg, " \n(") && !among(" sh bash ", p.Program) // as after python -c
 			return !isProgramText && namesCheck(arg)
 		})

@@ -216,14 +216,18 @@ func numbersAfter(label, output string) (numbers []int) {
 	return numbers
 }
 
-// ofOtherWork judges a command that is no check. There is no telling that one passed, and only its
-// last lines can say that it failed.
+// ofOtherWork judges a command that is no check. Only its last lines can say that it failed, and only
+// the few programs in signs.go say that they passed.
 func ofOtherWork(script shell.Script, output string) Verdict {
 	const lastLines = 3
 	work := script.Work()
 	lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(output), "\n"), func(line string) bool {
 		return failure.IsClientNote(line) || strings.HasPrefix(line, "hint: ")
 	})
+	last, _ := script.Last()
+	if last.Program == "gh" && slices.Contains(last.Args, "--json") && len(work) == 1 && startsAsJSON(output) {
+		return PassedByOutput
+	}
 	if len(work) == 0 || !script.EndsInWork() {
 		return Unknown
 	}
@@ -237,5 +241,12 @@ func ofOtherWork(script shell.Script, output string) Verdict {
 			return FailedByOutput
 		}
 	}
+	if slices.ContainsFunc(lines, func(line string) bool { return failure.AnyFits(successes[last.Program], failure.Bare(line)) }) {
+		return PassedByOutput
+	}
 	return Unknown
+}
+
+func startsAsJSON(output string) bool {
+	return strings.HasPrefix(output, "{") || strings.HasPrefix(output, "[")
 }

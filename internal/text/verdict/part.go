@@ -32,18 +32,20 @@ func Suspects(script shell.Script, grade failure.Grade) []shell.Part {
 // it failed, the grade of its error.
 func (v Verdict) For(script shell.Script, part shell.Part, outcome transcript.Outcome, grade failure.Grade) Verdict {
 	isPart := func(other shell.Part) bool { return other.Text == part.Text }
+	last, _ := script.Last()
+	isLast := isPart(last)
 	switch {
 	case v == NotRun:
 		return v
 	case !part.IsHidden && outcome == transcript.Succeeded && (v != Unknown || script.HidesFailure()):
 		return PassedByExit
-	case v.Passed() && part.IsCheck():
+	case v.Passed() && part.IsCheck(), v == PassedByOutput && script.Purpose != shell.Checks && isLast:
 		return v
 	case !v.Failed():
 		return Unknown
 	}
 	if script.Purpose != shell.Checks { // the steps before the last, such as git add, seldom fail
-		if last, ok := script.Last(); ok && isPart(last) {
+		if isLast {
 			return v
 		}
 		return Unknown
