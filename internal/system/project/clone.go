@@ -108,10 +108,3 @@ func remoteURLs(config string) map[string]string {
 	_ = gcfg.ReadWithCallback(bytes.NewReader(readSmall(config, largest)), note)
 	return urls
 }
-
-// RemoteOf returns the remote of the repository on this machine that holds dir, or "".
-func RemoteOf(dir, userHome string) string {
-	home, _ := FromGit(dir, userHome)
-	clone, _ := ReadClone(home.Project)
-	return clone.Remote
-}
