@@ -19,6 +19,7 @@ import (
 	"lore/internal/store"
 	"lore/internal/text/failure"
 	"lore/internal/text/redact"
+	"lore/internal/text/shell"
 	"lore/internal/text/verdict"
 	"lore/internal/text/words"
 	"lore/internal/transcript"
@@ -110,7 +111,9 @@ func Find(tx *store.Tx, in *scope.Scope, text string, limit top.Limit) (*Command
 			}
 			byKind[kind].Variants++
 			for _, r := range runs {
-				r.verdict, r.matched = r.verdict.For(script, part, r.outcome, r.grade), part.Source
+				if err := r.narrowTo(tx, script, part); err != nil {
+					return nil, err
+				}
 				byKind[kind].add(r)
 			}
 		}
@@ -169,6 +172,17 @@ func candidates(tx *store.Tx, in *scope.Scope, query string) (map[uint32][]run, 
 			}
 		}
 	})
+}
+
+// narrowTo makes a script's run that of one of its commands.
+func (r *run) narrowTo(tx *store.Tx, script shell.Script, part shell.Part) error {
+	r.verdict, r.matched = r.verdict.For(script, part, r.outcome, r.grade), part.Source
+	if r.verdict != verdict.Unknown || !verdict.MayShow(part) {
+		return nil
+	}
+	said, err := r.Text(tx)
+	r.verdict = verdict.OfPart(part, said.Output)
+	return err
 }
 
 func (c *Command) add(r run) {

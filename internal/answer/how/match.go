@@ -42,9 +42,10 @@ func (q query) isAllIn(text string) bool {
 	return !slices.ContainsFunc(q, func(word string) bool { return !strings.Contains(text, word) })
 }
 
-// asksForHelp reports whether a command only prints how it is used.
+// asksForHelp reports whether a command only prints how it is used, or its version.
 func asksForHelp(words []string) bool {
-	return slices.Contains(words, "--help") || slices.Contains(words[:min(len(words), 2)], "help")
+	first := words[:min(len(words), 2)]
+	return slices.Contains(words, "--help") || slices.Contains(first, "help") || slices.Contains(first, "version") || slices.Contains(first, "--version")
 }
 
 func (q query) names(part shell.Part) bool {
@@ -73,6 +74,8 @@ func (q query) names(part shell.Part) bool {
 	switch {
 	case at < 0, at > 0 && !part.RunsOthers():
 		return false
+	case q[1] == "run" || q[1] == "exec": // which the program that is run may have too
+		return at+1 < len(name) && name[at+1] == q[1] || part.Program == "docker" && slices.Contains(name, q[1])
 	// What follows a program that has a subcommand is the subcommand: go test is not go vet a_test.go.
 	case at+1 < len(name) && !isLiteral(q[1]):
 		return slices.ContainsFunc(name[at+1:], func(word string) bool { return isNameFor(word, q[1]) })

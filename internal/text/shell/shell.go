@@ -15,12 +15,13 @@ import (
 
 // A Part is one simple command of a script.
 type Part struct {
-	Program  string   // its base name, past prefixes such as timeout 10
-	Args     []string // unquoted; none is empty
-	Prefix   []string // the variables and programs before it
-	Text     string   // all its words, prefixes included
-	IsHidden bool     // the script's exit code does not say how it ended
-	View     View
+	Program   string   // its base name, past prefixes such as timeout 10
+	Args      []string // unquoted; none is empty
+	Prefix    []string // the variables and programs before it
+	Text      string   // all its words, prefixes included
+	IsHidden  bool     // the script's exit code does not say how it ended
+	MayNotRun bool     // it follows ||
+	View      View
 
 	// Source is the command as it was typed, without its redirections.
 	Source string

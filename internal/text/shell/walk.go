@@ -95,6 +95,10 @@ func (w *walker) binary(command *syntax.BinaryCmd, at position) {
 		return
 	}
 	switch before, after := w.parts[first:next], w.parts[next]; {
+	case command.Op == syntax.OrStmt:
+		for i := next; i < len(w.parts); i++ {
+			w.parts[i].MayNotRun = true
+		}
 	case command.Op == syntax.Pipe || command.Op == syntax.PipeAll:
 		passThrough(before, after)
 	case command.Op == syntax.AndStmt && after.Program == "echo" && isChainOfCalls(command.X):

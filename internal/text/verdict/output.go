@@ -183,7 +183,7 @@ func ofPrintedExits(script shell.Script, output string) Verdict {
 		if !part.IsHidden || !part.IsCheck() {
 			continue
 		}
-		if part.SaysOnSuccess != "" && strings.Contains("\n"+output+"\n", "\n"+part.SaysOnSuccess+"\n") {
+		if OfPart(part, output).Passed() {
 			continue
 		}
 		label, isPrinted := script.ExitLabel(i)
@@ -217,22 +217,22 @@ func numbersAfter(label, output string) (numbers []int) {
 }
 
 // ofOtherWork judges a command that is no check. Only its last lines can say that it failed, and only
-// the few programs in signs.go say that they passed.
+// those in endings.go say that they passed.
 func ofOtherWork(script shell.Script, output string) Verdict {
 	const lastLines = 3
 	work := script.Work()
 	lines := slices.DeleteFunc(strings.Split(strings.TrimSpace(output), "\n"), func(line string) bool {
 		return failure.IsClientNote(line) || strings.HasPrefix(line, "hint: ")
 	})
-	last, _ := script.Last()
-	if last.Program == "gh" && slices.Contains(last.Args, "--json") && len(work) == 1 && startsAsJSON(output) {
-		return PassedByOutput
-	}
-	if len(work) == 0 || !script.EndsInWork() {
+	if len(work) == 0 {
 		return Unknown
+	}
+	own := OfPart(work[len(work)-1], output)
+	if !script.EndsInWork() {
+		return own
 	}
 	if view := work[len(work)-1].View; view.IsSelected || view.FirstLines > 0 && len(lines) >= view.FirstLines {
-		return Unknown
+		return own
 	}
 	for _, line := range lines[max(0, len(lines)-lastLines):] {
 		line = failure.Bare(line)
@@ -241,12 +241,5 @@ func ofOtherWork(script shell.Script, output string) Verdict {
 			return FailedByOutput
 		}
 	}
-	if slices.ContainsFunc(lines, func(line string) bool { return failure.AnyFits(successes[last.Program], failure.Bare(line)) }) {
-		return PassedByOutput
-	}
-	return Unknown
-}
-
-func startsAsJSON(output string) bool {
-	return strings.HasPrefix(output, "{") || strings.HasPrefix(output, "[")
+	return own
 }

@@ -37,9 +37,11 @@ func (v Verdict) For(script shell.Script, part shell.Part, outcome transcript.Ou
 	switch {
 	case v == NotRun:
 		return v
+	case part.MayNotRun && !v.Failed():
+		return Unknown
 	case !part.IsHidden && outcome == transcript.Succeeded && (v != Unknown || script.HidesFailure()):
 		return PassedByExit
-	case v.Passed() && part.IsCheck(), v == PassedByOutput && script.Purpose != shell.Checks && isLast:
+	case v.Passed() && part.IsCheck():
 		return v
 	case !v.Failed():
 		return Unknown

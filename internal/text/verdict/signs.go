@@ -144,21 +144,6 @@ var partPasses = []failure.Form{
 	form("..Passed", `^\S.*\.\.\.Passed$`),
 }
 
-// successes are what some programs that are no checks print when they have done their work.
-var successes = map[string][]failure.Form{
-	"git": {
-		form("Successfully rebased", `^Successfully rebased`),
-		form(" up", `^(Already up to date|Everything up-to-date|Current branch \S+ is up to date)`),
-		form(" -> ", `^ (\+ |\* |  )(\[new \w+\]|[0-9a-f]+\.\.\.?[0-9a-f]+) +\S+ +-> `),
-		form(" changed", `^ \d+ files? changed`),
-		form("Switched to ", `^Switched to `),
-	},
-	"gh":   {form("https://", `^https://\S+/(pull|issues|releases/tag)/\S+$`)},
-	"npm":  {form(" in ", `^(added \d+ packages?|up to date).* in \d`)},
-	"pip":  {form("Successfully installed", `^Successfully installed`)},
-	"pip3": {form("Successfully installed", `^Successfully installed`)},
-}
-
 // Python's unittest ends with these two lines. The second alone could be anybody's.
 var (
 	unittestRan = form("Ran ", `^Ran \d+ tests? in `)

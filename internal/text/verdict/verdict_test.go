@@ -59,6 +59,7 @@ func TestScripts(t *testing.T) {
 		{"grep -r x --include=*.go .; go vet ./... | head", "zsh: error: no matches found", ok, verdict.Unknown},
 		{"git push 2>&1 | tail -3", "To host:o/shop\n   1a2b3c4..5d6e7f8  main -> main", ok, verdict.PassedByOutput},
 		{"git push 2>&1 | tail -3", " ! [rejected]  main -> main (fetch first)\nerror: failed to push some refs to 'host'", ok, verdict.FailedByOutput},
+		{"git merge cart || true", "Automatic merge failed; fix conflicts", ok, verdict.FailedByOutput},
 		{"gh pr view --json title | head", `{"title":"Cart"}`, ok, verdict.PassedByOutput},
 		{"mise exec -- go test ./... | tail", goOK, ok, verdict.PassedByOutput},
 		{"git push 2>&1 | tail -3", "done", ok, verdict.Unknown},
