@@ -1,6 +1,8 @@
 package search
 
 import (
+	"math"
+
 	"lore/internal/answer/session"
 	"lore/internal/index/fulltext"
 	"lore/internal/store"
@@ -35,12 +37,17 @@ func (s *search) dropRepeatedReports(found *candidates) error {
 	return nil
 }
 
-// isAmong reads only the reports of about the reply's size, so nearly all that it reads are repeats.
+// isAmong reads only the reports of about the reply's size. A long one of just that size, which matches
+// the same words, is taken for the repeat unread: reading them all would double the time of a search.
 func (s *search) isAmong(reply *candidate, reports []*candidate) (bool, error) {
 	const mostTrimmed = 4 // bytes of white space around a reply
+	const long = 500
 	for _, report := range reports {
 		if reply.Size < report.Size || reply.Size-report.Size > mostTrimmed {
 			continue
+		}
+		if reply.Size == report.Size && long < reply.Size && reply.Size < math.MaxUint16 && reply.clauses == report.clauses {
+			return true, nil
 		}
 		isSame, err := store.Value[bool](s.tx, "SELECT "+session.TrimmedText("reply")+" = report.text FROM message reply, message report WHERE reply.id = ? AND report.id = ?",
 			int64(reply.id), int64(report.id))
