@@ -15,14 +15,15 @@ type command struct {
 	work          []shell.Shape
 	typed         string // its work, with its quotes
 	isCheck       bool
-	folder        string // that it changes to first, if any
-	isAdHoc       bool   // its program is written in the command, so another may have the same words
-	leavesTheTree bool   // it checks other code than the work in progress, as after git stash
+	folder        string                          // that it changes to first, if any
+	isAdHoc       bool                            // its program is written in the command, so another may have the same words
+	suspects      map[failure.Grade][]shell.Shape // as far as they were asked for
+	leavesTheTree bool                            // it checks other code than the work in progress, as after git stash
 }
 
 func readCommand(text string) *command {
 	script := shell.Read(text)
-	c := &command{script: script, isCheck: script.Purpose == shell.Checks}
+	c := &command{script: script, isCheck: script.Purpose == shell.Checks, suspects: map[failure.Grade][]shell.Shape{}}
 	for _, part := range script.Work() {
 		c.work = append(c.work, part.Shape())
 		c.typed += part.Source + "\n"
@@ -33,7 +34,7 @@ func readCommand(text string) *command {
 			c.folder = strings.Join(part.Args, " ")
 		}
 	}
-	for verb, args := range shell.Git(text) {
+	for verb, args := range script.Git() {
 		isAway := verb == "stash" && !slices.Contains(args, "pop") || verb == "worktree" || verb == "bisect"
 		c.leavesTheTree = c.leavesTheTree || c.isCheck && isAway
 	}
@@ -55,8 +56,13 @@ func (c *command) sharesFolderWith(other *command) bool {
 
 // covers reports whether a command runs each check of another that may have given an error of that grade.
 func (c *command) covers(failed *command, grade failure.Grade) bool {
-	return !slices.ContainsFunc(verdict.Suspects(failed.script, grade), func(check shell.Part) bool {
-		return !slices.ContainsFunc(c.work, func(own shell.Shape) bool { return own.Covers(check.Shape()) })
+	if failed.suspects[grade] == nil {
+		for _, check := range verdict.Suspects(failed.script, grade) {
+			failed.suspects[grade] = append(failed.suspects[grade], check.Shape())
+		}
+	}
+	return !slices.ContainsFunc(failed.suspects[grade], func(check shell.Shape) bool {
+		return !slices.ContainsFunc(c.work, func(own shell.Shape) bool { return own.Covers(check) })
 	})
 }
 

@@ -80,10 +80,10 @@ type openError struct {
 	runs []*activity.Step // that had it
 
 	// Since the last of those.
-	calls, commands int
-	passes          []*activity.Step // of other commands
-	hasEdits        bool
-	hasChanges      bool // by a command
+	calls    int
+	hasEdits bool
+	commands []*activity.Step
+	passes   []*activity.Step // those of them that passed
 }
 
 func (e *openError) grade() failure.Grade { return failure.GradeIn(e.signature) }
@@ -138,21 +138,31 @@ func (t *thread) follow(step *activity.Step) {
 	if step.Changes() {
 		return
 	}
-	c := t.commandOf(step)
 	for _, e := range t.open {
-		e.commands++
-		// A script may edit a file and then check it. One that only tries again changes nothing.
-		last := e.last()
-		isAnotherTry := step.Input == last.Input || !c.isCheck && (step.Run == last.Run || c.resembles(t.commandOf(last)))
-		e.hasChanges = e.hasChanges || !isAnotherTry && c.script.Changes()
+		e.commands = append(e.commands, step)
 	}
 	switch {
-	case c.leavesTheTree:
-	case step.Verdict.Failed():
+	case step.Verdict.Failed() && (step.Purpose != shell.Checks || !t.commandOf(step).leavesTheTree):
 		t.fail(step)
 	case step.Verdict.Passed():
 		t.open = slices.DeleteFunc(t.open, func(e *openError) bool { return t.pass(e, step) })
 	}
+}
+
+// hasChanges reports whether a command has changed something since an error's last run. A script may
+// edit a file and then check it. One that only tries again changes nothing.
+//
+// Reading and parsing commands is most of the work here, so this is asked only where there was no edit.
+func (t *thread) hasChanges(e *openError) bool {
+	last := e.last()
+	return slices.ContainsFunc(e.commands, func(step *activity.Step) bool {
+		if step.Input == last.Input || step.Purpose == shell.Looks {
+			return false
+		}
+		c := t.commandOf(step)
+		isAnotherTry := !c.isCheck && (step.Run == last.Run || c.resembles(t.commandOf(last)))
+		return !isAnotherTry && c.script.Changes()
+	})
 }
 
 // mattersAsALook passes over a search that found nothing, and nearly all that only looks. It takes one
@@ -179,14 +189,15 @@ func (t *thread) fail(step *activity.Step) {
 				return true
 			}
 		}
-		isUnchanged, isRerun := !e.hasEdits && !e.hasChanges, t.isRerun(step, e)
+		isRerun := t.isRerun(step, e)
+		isUnchanged := func() bool { return !e.hasEdits && !t.hasChanges(e) }
 		switch {
 		case e.signature == step.Error && (isRerun || e.grade().IsTelling()):
 			repeated = e
 		// With nothing changed, it is the same failure, seen through another pipe or with other flags.
-		case isUnchanged && step.Purpose == shell.Checks && e.last().Purpose == shell.Checks && e.grade().IsVaguerThan(failure.GradeIn(step.Error)):
+		case step.Purpose == shell.Checks && e.last().Purpose == shell.Checks && e.grade().IsVaguerThan(failure.GradeIn(step.Error)) && isUnchanged():
 			return true
-		case isUnchanged && isRerun:
+		case isRerun && isUnchanged():
 			repeated = cmp.Or(repeated, e)
 		case isRerun:
 			e.reruns = append(e.reruns, step.Seq)
@@ -207,28 +218,35 @@ func (t *thread) fail(step *activity.Step) {
 
 // pass reports whether a step that passed gets past an error, and then notes the fix.
 func (t *thread) pass(e *openError, step *activity.Step) bool {
-	const soonAfter = 3 // commands
-	now, then := t.commandOf(step), t.commandOf(e.last())
 	isRerun := t.isRerun(step, e)
-	isPutDifferently := e.commands <= soonAfter && !e.hasEdits && !e.grade().IsOfTheCode() && now.resembles(then)
 	switch {
-	case !isRerun && !isPutDifferently:
+	case !isRerun && !t.isPutDifferently(step, e):
 		e.passes = append(e.passes, step)
 		return false
 	case !isRerun:
 		t.note(e, step, ByChangedCommand)
 	case e.hasEdits:
 		t.note(e, step, ByEdit)
-	case e.hasChanges:
+	case t.hasChanges(e):
 		t.note(e, step, ByCommand)
-	case now.differsFrom(then, e.grade()):
+	case step.Input != e.last().Input && t.commandOf(step).differsFrom(t.commandOf(e.last()), e.grade()):
 		t.note(e, step, ByChangedCommand)
-	case then.isCheck && then.script.Changes() && step.Input != e.last().Input:
+	case step.Input != e.last().Input && step.Purpose == shell.Checks && t.commandOf(e.last()).script.Changes():
 		// The script that failed broke the code itself, to see a test fail.
 	case e.grade().IsTelling() || step.Input == e.last().Input:
 		t.note(e, step, ByRetry)
 	}
 	return true
+}
+
+// isPutDifferently reports whether a step is another try, soon after, at a command that was put wrongly.
+func (t *thread) isPutDifferently(step *activity.Step, e *openError) bool {
+	const soonAfter = 3 // commands
+	if len(e.commands) > soonAfter || e.hasEdits || e.grade().IsOfTheCode() || step.Purpose != e.last().Purpose {
+		return false
+	}
+	failed := t.commandOf(e.last())
+	return !failed.isAdHoc && t.commandOf(step).resembles(failed)
 }
 
 func (t *thread) note(e *openError, pass *activity.Step, remedy Remedy) {

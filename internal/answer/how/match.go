@@ -31,8 +31,11 @@ func (q query) runsIn(text string) (shell.Script, map[string]shell.Part) {
 		if part.Program == "cd" {
 			folder = part.Text
 		}
-		if q.isAllIn(strings.ToLower(part.Text+" "+folder)) && q.names(part) {
-			byKind[part.Shape().Kind()] = part
+		if !q.isAllIn(strings.ToLower(part.Text + " " + folder)) {
+			continue
+		}
+		if shape := part.Shape(); q.names(part, shape) {
+			byKind[shape.Kind()] = part
 		}
 	}
 	return script, byKind
@@ -48,8 +51,7 @@ func asksForHelp(words []string) bool {
 	return slices.Contains(words, "--help") || slices.Contains(first, "help") || slices.Contains(first, "version") || slices.Contains(first, "--version")
 }
 
-func (q query) names(part shell.Part) bool {
-	shape := part.Shape()
+func (q query) names(part shell.Part, shape shell.Shape) bool {
 	name := strings.Fields(strings.ToLower(strings.Join(shape.Name, " ")))
 	text := strings.ToLower(part.Text)
 	switch {

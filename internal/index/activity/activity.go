@@ -86,7 +86,7 @@ func StepOf(m *transcript.Message) Step {
 		script := shell.Read(m.Text)
 		s.Verdict, s.Purpose = verdict.OfCommand(script, &m.Call), script.Purpose
 		s.Run = uint32(xxhash.Sum64String(script.Essence()))
-		s.Git = gitEffects(m)
+		s.Git = gitEffects(m, script)
 	} else {
 		s.Verdict = verdict.Of(m)
 	}

@@ -19,9 +19,9 @@ const (
 )
 
 // gitEffects allows that a command which failed made a commit first, as in git commit && git push.
-func gitEffects(m *transcript.Message) (effects GitEffects) {
+func gitEffects(m *transcript.Message, script shell.Script) (effects GitEffects) {
 	outcome := m.Call.Outcome
-	for verb, args := range shell.Git(m.Text) {
+	for verb, args := range script.Git() {
 		switch {
 		case verb == "commit" && !slices.Contains(args, "--dry-run"):
 			if outcome != transcript.Refused && (outcome != transcript.Failed || strings.Contains(m.Call.Output, " changed, ")) {

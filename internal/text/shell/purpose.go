@@ -13,14 +13,22 @@ func Git(script string) iter.Seq2[string, []string] {
 		if !strings.Contains(script, "git") {
 			return
 		}
-		for program, args := range Commands(script) {
+		Read(script).Git()(yield)
+	}
+}
+
+// Git is the function of that name for a script that is parsed already.
+func (s Script) Git() iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		for _, part := range s.Parts {
+			args := part.Args
 			for len(args) > 1 && strings.HasPrefix(args[0], "-") {
 				if args[0] == "-C" || args[0] == "-c" {
 					args = args[1:]
 				}
 				args = args[1:]
 			}
-			if program == "git" && len(args) > 0 && !yield(args[0], args[1:]) {
+			if part.Program == "git" && len(args) > 0 && !yield(args[0], args[1:]) {
 				return
 			}
 		}
@@ -29,7 +37,19 @@ func Git(script string) iter.Seq2[string, []string] {
 
 // among reports whether a list, with a space on both sides of each entry, has a word.
 func among(words, word string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(words, " "+word+" ")
+	if word == "" || strings.Contains(word, " ") {
+		return false
+	}
+	// Looking for the word with its spaces is several times slower, since a list has so many.
+	for at := 0; ; at++ {
+		i := strings.Index(words[at:], word)
+		if i < 0 {
+			return false
+		}
+		if at += i; words[at-1] == ' ' && words[at+len(word)] == ' ' {
+			return true
+		}
+	}
 }
 
 const (
@@ -59,7 +79,9 @@ func namesCheck(word string) bool {
 }
 
 // IsCheck reports whether a command runs tests, a build or a linter.
-func (p Part) IsCheck() bool {
+func (p Part) IsCheck() bool { return p.isCheck }
+
+func (p Part) looksLikeCheck() bool {
 	switch {
 	case slices.ContainsFunc(p.Args, func(arg string) bool {
 		return among(" --help --version --collect-only --markers --list --dry-run ", arg)

@@ -29,6 +29,7 @@ type Part struct {
 	// SaysOnSuccess is what the script echoes only if the command passes, as in make && echo built.
 	SaysOnSuccess string
 
+	isCheck  bool
 	isHelper bool // it reads a pipe, or its output is substituted into another command
 }
 

@@ -156,7 +156,7 @@ func (w *walker) add(node syntax.Node, words []string, at position) {
 	}
 	isReported := at.setsStatus || at.mayStop && w.errexit
 	part.IsHidden = !isReported
-	part.isHelper = at.isHelper
+	part.isHelper, part.isCheck = at.isHelper, part.looksLikeCheck()
 	if start, end := int(node.Pos().Offset()), int(node.End().Offset()); start < end && end <= len(w.text) {
 		part.Source = w.text[start:end]
 	}
