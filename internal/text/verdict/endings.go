@@ -18,7 +18,7 @@ var (
 	rebased    = form(" ", `^(Successfully rebased|Current branch \S+ is up to date)`)
 	merged     = form("", `^(Already up to date|Merge made by|Fast-forward$|Automatic merge went well)`)
 	committed  = form("] ", `^\[\S.* [0-9a-f]{7,}\] `)
-	conflicted = form("", `^(CONFLICT \(|Automatic merge failed|error: could not apply)`)
+	conflicted = form("", `^(CONFLICT \(|Automatic merge failed|(error: c|C)ould not apply)`)
 	linked     = endings{passes: []failure.Form{form("https://", `^https://\S+/(pull|issues|releases/tag)/\S+$`)}}
 	installed  = endings{passes: []failure.Form{form("Successfully installed", `^Successfully installed`)}}
 	added      = endings{passes: []failure.Form{form(" in ", `^(added \d+ packages?|up to date).* in \d`)}}

@@ -41,6 +41,10 @@ func (v Verdict) For(script shell.Script, part shell.Part, outcome transcript.Ou
 		return Unknown
 	case !part.IsHidden && outcome == transcript.Succeeded && (v != Unknown || script.HidesFailure()):
 		return PassedByExit
+	case v == PassedByOutput && slices.ContainsFunc(script.Work(), func(check shell.Part) bool { return check.MayNotRun }):
+		return Unknown // the pass may be that of the fallback
+	case v == FailedByExit && isLast && part.View.IsPiped && part.IsHidden && !grade.IsOfTheCode():
+		return Unknown // the exit code is a filter's
 	case v.Passed() && part.IsCheck():
 		return v
 	case !v.Failed():

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"lore/internal/text/failure"
+	"lore/internal/text/shell"
 	"lore/internal/text/verdict"
 	"lore/internal/transcript"
 )
@@ -59,6 +61,7 @@ func TestScripts(t *testing.T) {
 		{"grep -r x --include=*.go .; go vet ./... | head", "zsh: error: no matches found", ok, verdict.Unknown},
 		{"git push 2>&1 | tail -3", "To host:o/shop\n   1a2b3c4..5d6e7f8  main -> main", ok, verdict.PassedByOutput},
 		{"git push 2>&1 | tail -3", " ! [rejected]  main -> main (fetch first)\nerror: failed to push some refs to 'host'", ok, verdict.FailedByOutput},
+		{"git rebase --continue | tail -1", "Could not apply 1a2b3c4... Round once", ok, verdict.FailedByOutput},
 		{"git merge cart || true", "Automatic merge failed; fix conflicts", ok, verdict.FailedByOutput},
 		{"gh pr view --json title | head", `{"title":"Cart"}`, ok, verdict.PassedByOutput},
 		{"mise exec -- go test ./... | tail", goOK, ok, verdict.PassedByOutput},
@@ -73,6 +76,26 @@ func TestScripts(t *testing.T) {
 	} {
 		if got := judge(c.command, c.output, c.outcome); got != c.want {
 			t.Errorf("%s, printing %q: got %v by %q, want %v by %q", c.command, c.output, got, got.Evidence(), c.want, c.want.Evidence())
+		}
+	}
+}
+
+func TestWhatAScriptsVerdictSaysOfItsFirstCommand(t *testing.T) {
+	for _, c := range []struct {
+		command, output string
+		outcome         transcript.Outcome
+		want            string
+	}{
+		{"ruff check --new . || ruff check .", "error: unexpected argument\nAll checks passed!", transcript.Succeeded, "unknown"},
+		{"pytest | grep --bad", "Exit code 2\ngrep: unrecognized option", transcript.Failed, "unknown"},
+		{"go vet ./... && go test ./...", "--- FAIL: TestA (0s)", transcript.Failed, "unknown"},
+		{"go test ./... && make lint", "--- FAIL: TestA (0s)", transcript.Failed, "failed"},
+		{"go vet ./... && ./seed | tail", "anything", transcript.Succeeded, "passed"},
+	} {
+		script := shell.Read(c.command)
+		got := judge(c.command, c.output, c.outcome).For(script, script.Parts[0], c.outcome, failure.Find(c.output).Grade)
+		if got.String() != c.want {
+			t.Errorf("%s: got %v, want %s", c.command, got, c.want)
 		}
 	}
 }
