@@ -132,13 +132,15 @@ func exitedWithOne(output string) bool {
 }
 
 func asRecorded(call *transcript.Call) Verdict {
-	if call.Outcome == transcript.Failed && wasCancelled(call.Output) {
+	if call.Outcome == transcript.Failed && wasNotRun(call.Output) {
 		return NotRun
 	}
 	return NotJudged.Or(call.Outcome)
 }
 
-// wasCancelled knows the errors that a client gives to the other calls of a batch in which one failed.
-func wasCancelled(output string) bool {
-	return strings.HasPrefix(output, "Sibling tool call errored") || strings.HasPrefix(output, "Cancelled: parallel tool call")
+// wasNotRun knows the errors that a client gives to the other calls of a batch in which one failed, and
+// to one that its own check of permissions stopped.
+func wasNotRun(output string) bool {
+	return slices.ContainsFunc([]string{"Sibling tool call errored", "Cancelled: parallel tool call", "Permission for this action was denied"},
+		func(opening string) bool { return strings.HasPrefix(output, opening) })
 }

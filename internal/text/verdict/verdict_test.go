@@ -69,6 +69,7 @@ func TestScripts(t *testing.T) {
 
 		{"pytest", "Sibling tool call errored", failed, verdict.NotRun},
 		{"pytest", "Cancelled: parallel tool call Bash(make) errored", failed, verdict.NotRun},
+		{"./deploy", "Permission for this action was denied by a rule", failed, verdict.NotRun},
 		{"pytest", "", transcript.Refused, verdict.NotRun},
 		{"pytest", "", transcript.Pending, verdict.Unknown},
 		{"make", "Command running in background with ID: 1", transcript.Started, verdict.Unknown},
