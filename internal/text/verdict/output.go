@@ -125,15 +125,15 @@ func ofChecks(script shell.Script, hidden []shell.Part, output string) Verdict {
 	isWhole := wouldShowFailure && every(func(c shell.Part) bool { return !c.View.IsSelected && !r.mayFill(c.View.LastLines) })
 	hasPass := r.passes >= len(hidden) || wouldShowFailure && (r.passes > 0 || r.hasPartPass)
 	switch {
-	case hasPass && r.hasError && !every(func(c shell.Part) bool { return !among(quietRunners, c) }):
+	case hasPass && r.hasError && slices.ContainsFunc(hidden, func(c shell.Part) bool { return isOneOf(c, quietRunners) }):
 		return Unknown // the error may be that of the script's next step
 	case hasPass:
 		return PassedByOutput
-	case wouldShowFailure && every(func(c shell.Part) bool { return among(announcers, c) && !c.View.IsSelected }) && !r.isOnlyAnError():
+	case wouldShowFailure && every(func(c shell.Part) bool { return isOneOf(c, announcers) && !c.View.IsSelected }) && !r.isOnlyAnError():
 		return PassedByOutput
 	case r.hasError && script.PrintsOnlyChecks():
 		return FailedByOutput
-	case isWhole && !r.hasError && (!r.saysAnything || !r.hasMention && every(func(c shell.Part) bool { return among(compilers, c) })):
+	case isWhole && !r.hasError && (!r.saysAnything || !r.hasMention && every(func(c shell.Part) bool { return isOneOf(c, compilers) })):
 		return PassedByOutput // a check that fails says so
 	}
 	return Unknown
@@ -168,7 +168,7 @@ const (
 	quietRunners = " npm yarn bun sh bash "
 )
 
-func among(programs string, check shell.Part) bool {
+func isOneOf(check shell.Part, programs string) bool {
 	return strings.Contains(programs, " "+check.Program+" ")
 }
 
