@@ -63,13 +63,15 @@ func (c clues) hasNameIn(text string) bool {
 	return false
 }
 
-// changedCode returns the lines that an edit added or removed. A comment stays only if there is nothing else.
+// changedCode returns the lines that an edit added or removed. Comments stay only if there is nothing
+// else, or if they are all that was added.
 func changedCode(shown string) []string {
 	lines := diff.Changed(shown)
 	code := slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
 		return diff.IsComment(strings.TrimSpace(line[1:])) && !strings.Contains(line, "lint")
 	})
-	if len(code) == 0 {
+	isAdded := func(line string) bool { return line[0] == '+' }
+	if len(code) == 0 || slices.ContainsFunc(lines, isAdded) && !slices.ContainsFunc(code, isAdded) {
 		return lines
 	}
 	return code
