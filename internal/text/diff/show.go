@@ -30,6 +30,55 @@ func (h Hunk) changes() []lcs.Diff {
 	return lcs.DiffLines(h.Removed, h.Added)
 }
 
+// ChangedLines says which lines of each side are not on the other. Spacing does not count.
+func ChangedLines(before, after []string) (isRemoved, isAdded []bool) {
+	isRemoved, isAdded = make([]bool, len(before)), make([]bool, len(after))
+	first := 0
+	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
+		before, after, first = before[1:], after[1:], first+1
+	}
+	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
+		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
+	changed := Hunk{Removed: before, Added: after}
+	if len(before) > 0 && len(after) > 0 {
+		changed = Hunk{Removed: withoutSpacing(before), Added: withoutSpacing(after)}
+	}
+	for _, change := range changed.changes() {
+		for i := change.Start; i < change.End; i++ {
+			isRemoved[first+i] = true
+		}
+		for i := change.ReplStart; i < change.ReplEnd; i++ {
+			isAdded[first+i] = true
+		}
+	}
+	return isRemoved, isAdded
+}
+
+func withoutSpacing(lines []string) []string {
+	bare := make([]string, len(lines))
+	for i, line := range lines {
+		bare[i] = strings.Join(strings.Fields(line), "")
+	}
+	return bare
+}
+
+// Sides returns the text before and after some lines of a unified diff.
+func Sides(lines []string) (before, after string) {
+	var was, is strings.Builder
+	for _, line := range lines {
+		if strings.HasPrefix(line, " ") || strings.HasPrefix(line, "-") {
+			was.WriteString(line[1:])
+			was.WriteByte('\n')
+		}
+		if strings.HasPrefix(line, " ") || strings.HasPrefix(line, "+") {
+			is.WriteString(line[1:])
+			is.WriteByte('\n')
+		}
+	}
+	return was.String(), is.String()
+}
+
 // Show writes the hunk as a diff, with each run of lines of one sign passed through shorten.
 func (h Hunk) Show(shorten func(string) string) string {
 	var runs []string
@@ -93,6 +142,25 @@ func Parse(shown string) (h Hunk) {
 		}
 	}
 	return h
+}
+
+// Replacements returns each change of a stored diff that both removes and adds, without its neighbours.
+func Replacements(shown string) (changes []Hunk) {
+	var h Hunk
+	for line := range strings.SplitSeq(shown+"\n ", "\n") {
+		switch {
+		case strings.HasPrefix(line, "-"):
+			h.Removed = append(h.Removed, line[1:])
+		case strings.HasPrefix(line, "+"):
+			h.Added = append(h.Added, line[1:])
+		case strings.HasPrefix(line, " "), line == strings.Trim(Separator, "\n"):
+			if len(h.Removed) > 0 && len(h.Added) > 0 {
+				changes = append(changes, h)
+			}
+			h = Hunk{}
+		}
+	}
+	return changes
 }
 
 // Changed returns the lines that a stored diff adds and removes, with their signs, but for blank ones.

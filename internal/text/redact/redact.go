@@ -85,12 +85,17 @@ func newRuleSet(rules []rule) *ruleSet {
 }
 
 // Text returns s with each secret replaced by [Mask]. Redacting twice changes nothing.
-func Text(s string) string {
+func Text(s string) string { return mask(s, false) }
+
+// KeepingLines is [Text] that keeps the line ends within a secret, so that every line keeps its number.
+func KeepingLines(s string) string { return mask(s, true) }
+
+func mask(s string, keepsLines bool) string {
 	// A mask can change how its neighbours read, as when the secret held a quote. So text that
 	// changed is read again. The limit is for text made to need a pass for each of its words.
 	const mostPasses = 8
 	for range mostPasses {
-		masked := maskOnce(s)
+		masked := maskOnce(s, keepsLines)
 		if masked == s {
 			break
 		}
@@ -99,7 +104,7 @@ func Text(s string) string {
 	return s
 }
 
-func maskOnce(s string) string {
+func maskOnce(s string, keepsLines bool) string {
 	var out strings.Builder
 	copied := 0
 	for at := allRules.nextMarker(s, 0); at >= 0; at = allRules.nextMarker(s, max(at+1, copied)) {
@@ -109,6 +114,9 @@ func maskOnce(s string) string {
 		}
 		out.WriteString(s[copied:secret.start])
 		out.WriteString(Mask)
+		if keepsLines {
+			out.WriteString(strings.Repeat("\n", strings.Count(secret.in(s), "\n")))
+		}
 		copied = secret.end
 	}
 	if copied == 0 {
