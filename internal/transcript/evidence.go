@@ -1,6 +1,6 @@
 package transcript
 
-// What is here tells how to rebuild a file. The index keeps none of it.
+// What is here tells how to rebuild a file. The index keeps only fingerprints of the lines that changed.
 
 // A Placement says where in a file a [Change] was made.
 type Placement struct {

@@ -4,6 +4,7 @@ import (
 	"lore/internal/index/activity"
 	"lore/internal/index/atlas"
 	"lore/internal/index/derive"
+	"lore/internal/index/edits"
 	"lore/internal/index/spend"
 	"lore/internal/text/redact"
 	"lore/internal/text/verdict"
@@ -48,6 +49,7 @@ func derivations(agents []transcript.Agent) []derivation {
 		derivation{name: "redaction", version: redact.Version, remake: (*writer).redactSource, finish: (*writer).finishRedaction, wantsTranscript: true},
 		derivation{name: "words", version: words.Version, remake: (*writer).reindexSource, finish: (*writer).reindexWritten},
 		derivation{name: "verdict", version: verdict.Version, remake: (*writer).remakeVerdicts, wantsTranscript: true},
+		derivation{name: "edits", version: edits.Version, remake: (*writer).remakeEdits, wantsTranscript: true},
 		derivation{name: "activity", version: activity.Version, tables: []string{"activity", "undoing", "failure"}, remake: (*writer).remakeActivity, readsText: true},
 		derivation{name: "spend", version: spend.Version, tables: []string{"spend"}, remake: (*writer).remakeSpend},
 		derivation{name: "project", version: atlas.CluesVersion, tables: []string{"project_clue", "source_project"}, remake: (*writer).remakeClues, readsText: true},

@@ -11,6 +11,9 @@ import (
 	"lore/internal/transcript"
 )
 
+// tablesOfFiles say what a message did to files. Their rows go with the message.
+var tablesOfFiles = []string{"file_touch", "edit"}
+
 type place struct{ dir, branch string }
 
 // A placement is one position of a message: a row of the placement view.
@@ -130,6 +133,9 @@ func (w *writer) addMessage(row *sourceRow, m *preparedMessage, p placement) err
 	if err := w.addTouches(p.messageID, m.touches); err != nil {
 		return err
 	}
+	if err := w.saveEdits(p.messageID, m.written); err != nil {
+		return err
+	}
 	return w.indexMessage(p.messageID, m.Message, p.doc(row.sessionID, row.isAutomatic))
 }
 
@@ -176,6 +182,9 @@ func (w *writer) addCopy(m *preparedMessage, p placement) error {
 		if err != nil {
 			return err
 		}
+	}
+	if err := w.saveEdits(id, m.written); err != nil {
+		return err
 	}
 	p.messageID = id
 	w.dirty.messages.add(id)
@@ -253,8 +262,10 @@ func (w *writer) removeMessage(row *sourceRow, seq int64) (placement, error) {
 		if err := w.tx.Exec("DELETE FROM message WHERE id = ?", p.messageID); err != nil {
 			return p, err
 		}
-		if err := w.tx.Exec("DELETE FROM file_touch WHERE message_id = ?", p.messageID); err != nil {
-			return p, err
+		for _, table := range tablesOfFiles {
+			if err := w.tx.Exec("DELETE FROM "+table+" WHERE message_id = ?", p.messageID); err != nil {
+				return p, err
+			}
 		}
 		return p, w.text.Delete(p.messageID)
 	}
@@ -297,8 +308,10 @@ func (w *writer) removeAllMessages(row *sourceRow) error {
 	if err != nil {
 		return err
 	}
-	if err := w.tx.Exec("DELETE FROM file_touch WHERE message_id IN (SELECT id FROM message WHERE source_id = ?)", row.id); err != nil {
-		return err
+	for _, table := range tablesOfFiles {
+		if err := w.tx.Exec("DELETE FROM "+table+" WHERE message_id IN (SELECT id FROM message WHERE source_id = ?)", row.id); err != nil {
+			return err
+		}
 	}
 	return w.tx.Exec("DELETE FROM message WHERE source_id = ?", row.id)
 }

@@ -1,10 +1,12 @@
 package ingest
 
 import (
+	"slices"
 	"strings"
 
 	"lore/internal/index/activity"
 	"lore/internal/index/atlas"
+	"lore/internal/index/edits"
 	"lore/internal/system/project"
 	"lore/internal/text/diff"
 	"lore/internal/text/redact"
@@ -29,6 +31,7 @@ type preparedMessage struct {
 	uidHash, fingerprint int64
 	isFromTranscript     bool // so its text is as this lore keeps it, and not as another store did
 	touches              []Touch
+	written              []edits.Written
 	step                 activity.Step
 	clues                []atlas.Clue
 }
@@ -83,26 +86,41 @@ func prepareMessage(agent string, m *transcript.Message) preparedMessage {
 	default:
 		m.Text = clean(m.Text)
 	}
-	var diffs []string
-	for _, file := range m.Files {
-		t := Touch{Path: project.Join(project.Clean(m.Dir), clean(file.Path)), Action: file.Action}
-		for _, change := range file.Changes {
-			before, after := clean(change.Before), clean(change.After)
-			if file.Action == transcript.Write {
-				t.Change = diff.OfContent(after)
-			} else {
-				t.Change += diff.OfEdit(before, after)
-			}
-			diffs = append(diffs, diff.Between(before, after).Show(keepChange.cut))
-		}
-		p.touches = append(p.touches, t)
-	}
-	m.Files = nil
-	if len(diffs) > 0 {
-		m.Text += "\n" + keepDiffs.cut(strings.Join(diffs, diff.Separator))
-	}
+	p.prepareFiles()
 	p.step = activity.StepOf(m)
 	return p
+}
+
+// prepareFiles replaces a message's changes with what is kept of them: a diff, and fingerprints.
+func (p *preparedMessage) prepareFiles() {
+	var diffs []string
+	var written edits.Builder
+	mayHaveWritten := edits.MayHaveWritten(&p.Call)
+	for _, file := range p.Files {
+		t := Touch{Path: project.Join(project.Clean(p.Dir), clean(file.Path)), Action: file.Action}
+		file.Changes = slices.Clone(file.Changes)
+		for i := range file.Changes {
+			change := &file.Changes[i]
+			change.Before, change.After = clean(change.Before), clean(change.After)
+			if file.Action == transcript.Write {
+				t.Change = diff.OfContent(change.After)
+			} else {
+				t.Change += diff.OfEdit(change.Before, change.After)
+			}
+			diffs = append(diffs, diff.Between(change.Before, change.After).Show(keepChange.cut))
+		}
+		p.touches = append(p.touches, t)
+		if mayHaveWritten {
+			written.AddTouch(t.Path, &file)
+		}
+	}
+	if mayHaveWritten && p.Call.Action == transcript.Shell {
+		written.AddScript(p.Dir, p.Text)
+	}
+	p.Files, p.written = nil, written.Written()
+	if len(diffs) > 0 {
+		p.Text += "\n" + keepDiffs.cut(strings.Join(diffs, diff.Separator))
+	}
 }
 
 func prepareCall(m *transcript.Message) {

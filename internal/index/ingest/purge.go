@@ -37,7 +37,7 @@ func (w *writer) dropDeleted() (dropped bool, err error) {
 
 // dropLeftovers removes the words, vectors, paths and branches that only dropped sources used.
 func (w *writer) dropLeftovers() error {
-	if err := w.tx.Exec("DELETE FROM file WHERE NOT EXISTS (SELECT 1 FROM file_touch WHERE file_id = file.id)"); err != nil {
+	if err := w.tx.Exec("DELETE FROM file WHERE NOT EXISTS (SELECT 1 FROM file_touch WHERE file_id = file.id) AND id NOT IN (SELECT file_id FROM edit)"); err != nil {
 		return err
 	}
 	if err := w.tx.Exec("DELETE FROM place WHERE id NOT IN (SELECT place_id FROM source_place)"); err != nil {

@@ -26,7 +26,11 @@ func (w *writer) redactSource(source int64) error {
 		return err
 	}
 	for _, m := range changed {
-		if _, err := w.replaceText(m); err != nil {
+		id, err := w.replaceText(m)
+		if err != nil {
+			return err
+		}
+		if err := w.redactEdits(id); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"lore/internal/index/activity"
+	"lore/internal/index/edits"
 	"lore/internal/store"
 	"lore/internal/transcript"
 )
@@ -177,6 +178,7 @@ type KeptMessage struct {
 	transcript.Message
 	Fingerprint int64
 	Touches     []Touch
+	Written     []edits.Written // nil in an export of format 1
 }
 
 // A KeptResponse is a response as another store kept it, with only the hash of its key.
@@ -191,10 +193,14 @@ func (t *Target) AddKept(messages []KeptMessage, responses []KeptResponse, detai
 	b := prepare(t.Agent, &details)
 	for i := range messages {
 		m := &messages[i].Message
+		keptText, written := m.Text, messages[i].Written
 		m.Text, m.Call.Output = clean(m.Text), clean(m.Call.Output)
+		if written == nil || m.Text != keptText { // see [writer.redactEdits]
+			written = writtenAsStored(m, messages[i].Touches)
+		}
 		b.messages = append(b.messages, preparedMessage{
 			Message: m, uidHash: scopedHash(t.Agent, m.UID), fingerprint: cmp.Or(messages[i].Fingerprint, asFormer(fingerprint(m))),
-			touches: messages[i].Touches, step: activity.StepOf(m),
+			touches: messages[i].Touches, written: written, step: activity.StepOf(m),
 		})
 	}
 	for _, r := range responses {

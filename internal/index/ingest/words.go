@@ -49,7 +49,7 @@ func (w *writer) replaceText(m *storedMessage) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	for _, table := range []string{"message_copy", "file_touch"} {
+	for _, table := range append([]string{"message_copy"}, tablesOfFiles...) {
 		if err := w.tx.Exec("UPDATE "+table+" SET message_id = ? WHERE message_id = ?", id, oldID); err != nil {
 			return 0, err
 		}

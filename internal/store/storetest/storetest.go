@@ -52,6 +52,7 @@ func Dump(t T, s *store.Store, terms []string) string {
 		{"placement", source + ", seq, thread, at, " + placeName + ", prose_before, record_offset, result_offset, owned, " +
 			"(SELECT json_array(type, uid, tool, action, outcome, call_id, result_uid, spawned, text, output) FROM message WHERE id = message_id)"},
 		{"file_touch JOIN file ON file.id = file_id", "(SELECT uid FROM message WHERE id = message_id), path, action, fingerprint"},
+		{"edit JOIN file ON file.id = file_id", "(SELECT uid FROM message WHERE id = message_id), path, hex(lines)"},
 		{"undoing JOIN file ON file.id = file_id", source + ", by_seq, edit_seq, path"},
 		{"response", source + ", " + payer + ", " + placeName + ", at, key_hash, seq, thread, is_echo, model, tariff, input, output, cache_read, lines, line_output"},
 		{"spend", source + ", " + payer + ", " + placeName + ", " + sessionName + ", day, model, first_at, last_at, responses, input, output, max_prompt, hex(packed)"},

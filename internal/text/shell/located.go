@@ -17,6 +17,13 @@ type Located struct {
 
 	// Dir is absolute, starts with ~, is relative to where the script began, or is [Unknown].
 	Dir string
+
+	// Input is its here-document, as it was typed.
+	Input string
+
+	// Output is the file that it is redirected to, or [Unknown]. Appends says that >> did so.
+	Output  string
+	Appends bool
 }
 
 // Locate follows a script's changes of folder. It returns nothing for one that it cannot parse.
@@ -28,12 +35,13 @@ func Locate(script string) []Located {
 	if err != nil {
 		return nil
 	}
-	l := locator{dir: "."}
+	l := locator{script: script, dir: "."}
 	l.walkAll(statements)
 	return l.commands
 }
 
 type locator struct {
+	script   string
 	dir      string
 	commands []Located
 }
@@ -57,7 +65,7 @@ func (l *locator) visit(node syntax.Node) bool {
 		l.inSubshell(node.Stmts...)
 	case *syntax.CmdSubst:
 		l.inSubshell(node.Stmts...)
-	case *syntax.CallExpr:
+	case *syntax.Stmt:
 		l.call(node)
 		return true
 	case *syntax.IfClause, *syntax.ForClause, *syntax.WhileClause, *syntax.CaseClause, *syntax.FuncDecl:
@@ -76,20 +84,20 @@ func (l *locator) visit(node syntax.Node) bool {
 
 // mayNotRun walks what runs any number of times. If that changes folder, nothing from there on has a known one.
 func (l *locator) mayNotRun(node syntax.Node) {
-	var calls []*syntax.CallExpr
+	var others []*syntax.Stmt
 	for inner := range syntax.Preorder(node) {
-		if call, ok := inner.(*syntax.CallExpr); ok {
-			calls = append(calls, call)
+		statement, ok := inner.(*syntax.Stmt)
+		if !ok {
+			continue
+		}
+		if words := wordsOf(statement); len(words) > 0 && changesDir(words[0]) {
+			l.dir = Unknown
+		} else {
+			others = append(others, statement)
 		}
 	}
-	moves := slices.ContainsFunc(calls, func(call *syntax.CallExpr) bool { return len(call.Args) > 0 && changesDir(literal(call.Args[0])) })
-	if moves {
-		l.dir = Unknown
-	}
-	for _, call := range calls {
-		if len(call.Args) > 0 && !changesDir(literal(call.Args[0])) {
-			l.call(call)
-		}
+	for _, statement := range others {
+		l.call(statement)
 	}
 }
 
@@ -97,19 +105,30 @@ func changesDir(program string) bool {
 	return slices.Contains([]string{"cd", "pushd", "popd", "chdir", "set-location", "push-location", "pop-location"}, strings.ToLower(program))
 }
 
-func (l *locator) call(call *syntax.CallExpr) {
-	if len(call.Args) == 0 {
-		return
+// wordsOf returns the words of a statement that is a simple command.
+func wordsOf(statement *syntax.Stmt) (words []string) {
+	if call, ok := statement.Cmd.(*syntax.CallExpr); ok {
+		for _, word := range call.Args {
+			words = append(words, literal(word))
+		}
 	}
-	var words []string
-	for _, word := range call.Args {
-		words = append(words, literal(word))
-	}
-	part, ok := partOf(words)
+	return words
+}
+
+func (l *locator) call(statement *syntax.Stmt) {
+	part, ok := partOf(wordsOf(statement))
 	if !ok {
 		return
 	}
 	c := Located{Program: part.Program, Args: part.Args, Dir: l.dir}
+	for _, r := range statement.Redirs {
+		switch {
+		case r.Hdoc != nil:
+			c.Input = l.hereDocument(r.Hdoc)
+		case (r.Op == syntax.RdrOut || r.Op == syntax.AppOut) && (r.N == nil || r.N.Value == "1"):
+			c.Output, c.Appends = literal(r.Word), r.Op == syntax.AppOut
+		}
+	}
 	switch {
 	case !changesDir(c.Program):
 		l.commands = append(l.commands, c)
@@ -118,6 +137,13 @@ func (l *locator) call(call *syntax.CallExpr) {
 	default:
 		l.dir = Unknown
 	}
+}
+
+// hereDocument leaves out the closing word, which the parser counts as part of it.
+func (l *locator) hereDocument(document *syntax.Word) string {
+	end := min(len(l.script), int(document.End().Offset()))
+	text := l.script[min(end, int(document.Pos().Offset())):end]
+	return text[:strings.LastIndexByte(text, '\n')+1]
 }
 
 // Enter returns the folder that cd leads to from dir. Both are in the form of [Located.Dir].

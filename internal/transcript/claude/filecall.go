@@ -21,8 +21,7 @@ func (*Agent) ReadFileCall(uid, callID string, callLine, resultLine []byte) []tr
 		if b := findBlock(&result, resultLine, "tool_result", callID); b == nil || b.isError {
 			return nil
 		}
-		// A record has one report, so it is of no use beside several results.
-		if !slices.ContainsFunc(result.message.blocks, func(b block) bool { return b.kind.Is("tool_result") && b.id.String() != callID }) {
+		if !result.hasOtherResult(callID) {
 			reported = rawField(resultLine, "toolUseResult")
 		}
 	}
@@ -101,9 +100,7 @@ func scanReport(report []byte, touch *transcript.FileTouch) {
 		case "staleRecovered":
 			touch.WasStale = s.Bool()
 		case "structuredPatch":
-			for range s.Items() {
-				touch.Hunks = append(touch.Hunks, scanHunk(s))
-			}
+			touch.Hunks = scanHunks(s.Raw())
 		case "file":
 			scanFileRead(s, touch)
 		}
@@ -124,6 +121,17 @@ func scanReport(report []byte, touch *transcript.FileTouch) {
 func scanCopy(s *jsonscan.Scanner) transcript.Copy {
 	isString := s.Peek() == '"'
 	return transcript.Copy{Text: s.Text().String(), Known: isString}
+}
+
+func scanHunks(patch []byte) (hunks []transcript.Hunk) {
+	if patch == nil {
+		return nil
+	}
+	s := jsonscan.New(patch)
+	for range s.Items() {
+		hunks = append(hunks, scanHunk(s))
+	}
+	return hunks
 }
 
 func scanHunk(s *jsonscan.Scanner) (h transcript.Hunk) {

@@ -77,6 +77,9 @@ func (r *reader) closeCall(id string, res result) {
 // said in its result, as messages of their own.
 func (r *reader) join(index int, call transcript.Message, res result) {
 	answer := res.applyTo(&call.Call)
+	if len(call.Files) == 1 {
+		call.Files[0].Hunks, call.Files[0].Creates = res.hunks, res.createsFile
+	}
 	if index == len(r.batch.Messages) {
 		r.batch.Messages = append(r.batch.Messages, call)
 	} else {

@@ -28,6 +28,8 @@ type record struct {
 	hasMessage                   bool
 	message                      message
 	answers, annotations         []byte
+	patch                        []byte // the client's diff of an edit
+	createsFile                  bool
 	attachment                   []byte
 	progress                     progress
 }
@@ -139,6 +141,10 @@ func (r *record) scanToolUseResult(s *jsonscan.Scanner) {
 			r.annotations = s.Raw()
 		case "answers":
 			r.answers = s.Raw()
+		case "structuredPatch":
+			r.patch = s.Raw()
+		case "type":
+			r.createsFile = s.Text().Is("create")
 		}
 	}
 }

@@ -24,6 +24,8 @@ type result struct {
 	spawned     string
 	taskID      string
 	status      string
+	hunks       []transcript.Hunk
+	createsFile bool
 	onlyPreview bool
 	bare        bool // an error that the client did not mark as the tool's own
 }
@@ -36,6 +38,10 @@ func (r *reader) toolResult(rec *record, b *block) result {
 		outcome: transcript.Succeeded, answers: formatAnswers(rec.answers), spawned: rec.spawned.String(),
 		notes: formatNotes(rec.annotations, rec.answers), taskID: rec.taskID.String(), status: rec.status.String(),
 	}
+	if !rec.hasOtherResult(b.id.String()) {
+		res.hunks, res.createsFile = scanHunks(rec.patch), rec.createsFile
+	}
+	res.createsFile = res.createsFile || strings.HasPrefix(res.output, "File created successfully")
 	if startsWithTag(res.output, "persisted-output") {
 		res.output = tagText(res.output, "persisted-output")
 		if ends, ok := r.persistedOutput(res.output); ok {
@@ -58,6 +64,11 @@ func (r *reader) toolResult(rec *record, b *block) result {
 		}
 	}
 	return res
+}
+
+// hasOtherResult reports whether a record answers several calls. It has one toolUseResult, which is then of no use.
+func (r *record) hasOtherResult(callID string) bool {
+	return slices.ContainsFunc(r.message.blocks, func(b block) bool { return b.kind.Is("tool_result") && !b.id.Is(callID) })
 }
 
 func shellEscapeResult(body string) result {

@@ -29,6 +29,7 @@ type Export struct {
 	LargeSessions   int            // left out of the pairs
 	UntoldDeletions int            // of notes, which a list with no note in it cannot carry
 
+	isSalvage   bool // the store is damaged
 	transcripts []transcriptRow
 }
 

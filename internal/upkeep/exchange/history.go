@@ -3,6 +3,7 @@ package exchange
 import (
 	"lore/internal/answer/session"
 	"lore/internal/index/activity"
+	"lore/internal/index/edits"
 	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -116,10 +117,16 @@ func (e *Export) writeTranscript(out *array, t transcriptRow) (err error) {
 	return add(out, t)
 }
 
-// nameContributor says whose a transcript is. A repair may export from a store of format 1, which does not say.
-func (e *Export) nameContributor(t *transcriptRow) error {
+// isFirstFormat reports whether the store lacks the later tables. A repair may export from such a one.
+func (e *Export) isFirstFormat() (bool, error) {
 	format, err := store.Value[int](e.Tx, "PRAGMA user_version")
-	if err != nil || format == 1 {
+	return format == 1, err
+}
+
+// nameContributor says whose a transcript is.
+func (e *Export) nameContributor(t *transcriptRow) error {
+	isFirstFormat, err := e.isFirstFormat()
+	if err != nil || isFirstFormat {
 		return err
 	}
 	return e.Tx.Each("SELECT machine, person FROM source JOIN contributor ON contributor.id = contributor_id WHERE source.id = ?",
@@ -127,6 +134,10 @@ func (e *Export) nameContributor(t *transcriptRow) error {
 }
 
 func (e *Export) writeMessages(out *array, t transcriptRow) error {
+	isFirstFormat, err := e.isFirstFormat()
+	if err != nil {
+		return err
+	}
 	var id int64
 	var hasFiles bool
 	m := messageRow{position: position{Transcript: t.Number, Session: t.Session}}
@@ -140,8 +151,17 @@ func (e *Export) writeMessages(out *array, t transcriptRow) error {
 			return err
 		}
 		m.Role = transcript.TypeNamed(m.Type).Role()
+		storedText := m.Text
 		m.Text, m.Output = redact.Text(m.Text), redact.Text(m.Output)
-		m.Files = nil
+		m.Files, m.Written = nil, nil
+		// A fingerprint must not give away what was masked only now.
+		if !isFirstFormat && m.Text == storedText && (hasFiles || m.Action == transcript.Shell) {
+			written, err := edits.OfMessage(e.Tx, id)
+			if err != nil && !e.isSalvage { // without them, an import goes by the diffs
+				return err
+			}
+			m.Written = convert(written, func(w edits.Written) writtenRow { return writtenRow(w) })
+		}
 		if hasFiles {
 			var err error
 			m.Files, err = store.All(e.Tx, "SELECT path, action, fingerprint FROM file_touch JOIN file ON file.id = file_id WHERE message_id = ? ORDER BY path",

@@ -173,6 +173,10 @@ func (i *importer) addMessages() error {
 		if err != nil {
 			return err
 		}
+		written, err := m.written()
+		if err != nil {
+			return err
+		}
 		t.messages++
 		b.messages = append(b.messages, ingest.KeptMessage{
 			Message: transcript.Message{Position: m.model(), Offset: m.Offset, UID: m.UID, Type: kind, Text: m.Text, Call: transcript.Call{
@@ -182,6 +186,7 @@ func (i *importer) addMessages() error {
 			Touches: convert(m.Files, func(f touchRow) ingest.Touch {
 				return ingest.Touch{Path: f.Path, Action: f.Action, Change: f.Change}
 			}),
+			Written: written,
 		})
 		i.dismissals.Add(int64(m.Transcript), &b.messages[len(b.messages)-1].Message)
 		return nil

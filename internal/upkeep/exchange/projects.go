@@ -27,23 +27,17 @@ func (r recordedRow) model() transcript.Repository {
 	return transcript.Repository{Dir: r.Dir, URL: atlas.URLOf(r.Remote), RootCommit: r.RootCommit, HeadCommit: r.HeadCommit}
 }
 
-// hasClones is false for a damaged store of the first format, which is read as it is.
-func (e *Export) hasClones() (bool, error) {
-	format, err := store.Value[int](e.Tx, "PRAGMA user_version")
-	return format > 1, err
-}
-
 func (e *Export) ofSelectedProjects() string {
 	return "project IN (SELECT project FROM session s WHERE " + e.selected() + ")"
 }
 
 func (e *Export) writeRepositories(out *array) error {
-	hasClones, err := e.hasClones()
+	isFirstFormat, err := e.isFirstFormat()
 	if err != nil {
 		return err
 	}
 	clone := "project"
-	if hasClones {
+	if !isFirstFormat {
 		clone = "clone"
 	}
 	return copyRows(e.Tx, out, "SELECT path, checkout, "+clone+" FROM workdir WHERE from_git AND "+e.orAll(e.ofSelectedProjects())+" ORDER BY path",
@@ -56,8 +50,8 @@ func (e *Export) writeWorktrees(out *array) error {
 }
 
 func (e *Export) writeClones(out *array) error {
-	hasClones, err := e.hasClones()
-	if err != nil || !hasClones {
+	isFirstFormat, err := e.isFirstFormat()
+	if err != nil || isFirstFormat {
 		return err
 	}
 	clones, err := atlas.Clones(e.Tx, e.orAll("path IN (SELECT path FROM project_folder WHERE "+e.ofSelectedProjects()+")"))
@@ -93,8 +87,8 @@ func (e *Export) writeChoices(out *array) error {
 }
 
 func (e *Export) recordedIn(source int64) ([]recordedRow, error) {
-	hasClones, err := e.hasClones()
-	if err != nil || !hasClones {
+	isFirstFormat, err := e.isFirstFormat()
+	if err != nil || isFirstFormat {
 		return nil, err
 	}
 	return store.All(e.Tx, "SELECT dir, remote, root_commit, head_commit FROM source_repository WHERE source_id = ? ORDER BY 1, 2, 3, 4",

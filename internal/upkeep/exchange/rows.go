@@ -11,8 +11,10 @@ import (
 	"fmt"
 	"strconv"
 
+	"lore/internal/index/edits"
 	"lore/internal/index/scope"
 	"lore/internal/text/diff"
+	"lore/internal/text/lineprint"
 	"lore/internal/transcript"
 )
 
@@ -143,6 +145,24 @@ type messageRow struct {
 	ResultOffset int64              `json:"result_offset,omitempty"`
 	Spawned      string             `json:"spawned_subagent_id,omitempty"`
 	Files        []touchRow         `json:"files,omitempty"`
+	Written      []writtenRow       `json:"written,omitempty"`
+}
+
+// A writtenRow converts to and from [edits.Written].
+type writtenRow struct {
+	Path  string `json:"path"`
+	Lines []byte `json:"line_fingerprints"`
+}
+
+// written returns nil for a row without fingerprints.
+func (m *messageRow) written() (all []edits.Written, err error) {
+	for _, row := range m.Written {
+		if _, err := lineprint.Decode(row.Lines); err != nil {
+			return nil, fmt.Errorf("message %s: %w", m.UID, err)
+		}
+		all = append(all, edits.Written(row))
+	}
+	return all, nil
 }
 
 type touchRow struct {

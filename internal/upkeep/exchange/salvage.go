@@ -9,6 +9,7 @@ import (
 
 // History writes only what an import makes sessions of, so that it reads as little of the store as it can.
 func (e *Export) History(w io.Writer) error {
+	e.isSalvage = true
 	return writeObject(e, w, manifest{Format: formatName, Version: formatVersion}, []section{
 		{"notes", func(*array) error { return nil }}, {"repositories", e.writeRepositories}, {"clones", e.writeClones},
 		{"transcripts", e.perTranscript(e.writeTranscript)},

@@ -137,7 +137,8 @@ func (a area) visitors(tx *store.Tx) ([]int64, error) {
 	return store.Column[int64](tx, "SELECT id FROM session WHERE "+in.SessionsIn("id")+" AND "+in.Overlaps("started_at", "ended_at")+` AND id IN (
 		SELECT session_id FROM source WHERE id IN (
 			SELECT source_id FROM source_place WHERE place_id IN (SELECT value FROM json_each(?1))
-			UNION SELECT source_id FROM file_touch CROSS JOIN message ON message.id = message_id WHERE file_id IN (SELECT value FROM json_each(?2))))`,
+			UNION SELECT source_id FROM (SELECT message_id, file_id FROM file_touch UNION ALL SELECT message_id, file_id FROM edit)
+				CROSS JOIN message ON message.id = message_id WHERE file_id IN (SELECT value FROM json_each(?2))))`,
 		store.List(places), store.List(files))
 }
 
