@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -28,6 +29,9 @@ type Repo struct {
 
 	// InHook says that git started this process, and its variables name the commit at hand.
 	InHook bool
+
+	// OnlyReads says that git must neither write nor fetch, as it would for a partial clone.
+	OnlyReads bool
 }
 
 // An Error is git's failure, in its own words.
@@ -64,15 +68,21 @@ func (r Repo) Value(args ...string) string {
 
 // Feed runs a command with input.
 func (r Repo) Feed(input string, args ...string) ([]byte, error) {
-	ctx := context.Background()
+	var stdout bytes.Buffer
+	err := r.stream(context.Background(), input, &stdout, args...)
+	return stdout.Bytes(), err
+}
+
+// stream is [Repo.Feed] that passes the output on as it comes, and stops when ctx does.
+func (r Repo) stream(ctx context.Context, input string, stdout io.Writer, args ...string) error {
 	if !r.Attended {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, unattendedTimeout)
 		defer cancel()
 	}
-	var stdout, stderr bytes.Buffer
+	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Dir, r.environment(), strings.NewReader(input), &stdout, &stderr
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Dir, r.environment(), strings.NewReader(input), stdout, &stderr
 	cmd.WaitDelay = time.Second
 	if !r.Attended { // ssh may leave a process that holds the pipes
 		detach(cmd)
@@ -81,15 +91,19 @@ func (r Repo) Feed(input string, args ...string) ([]byte, error) {
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case err == nil, errors.Is(err, exec.ErrWaitDelay):
-		return stdout.Bytes(), nil
+		return nil
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, ErrMissing
+		return ErrMissing
 	case ctx.Err() != nil:
-		return nil, &Error{args[0], -1, fmt.Sprintf("no answer in %s", unattendedTimeout)}
+		return &Error{args[0], -1, fmt.Sprintf("no answer in %s", unattendedTimeout)}
 	case exited:
-		return stdout.Bytes(), &Error{args[0], exit.ExitCode(), redact.Text(cmp.Or(strings.TrimSpace(stderr.String()+"\n"+stdout.String()), exit.String()))}
+		said := stderr.String()
+		if printed, ok := stdout.(*bytes.Buffer); ok {
+			said += "\n" + printed.String()
+		}
+		return &Error{args[0], exit.ExitCode(), redact.Text(cmp.Or(strings.TrimSpace(said), exit.String()))}
 	}
-	return nil, err
+	return err
 }
 
 func (r Repo) environment() []string {
@@ -102,6 +116,9 @@ func (r Repo) environment() []string {
 		})
 	}
 	env = append(env, "GIT_EDITOR=true", CheckedVariable+"=1")
+	if r.OnlyReads {
+		env = append(env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	}
 	if !r.Attended {
 		env = append(env, "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never")
 	}
