@@ -1,8 +1,10 @@
 package service
 
 import (
+	"os"
 	"strings"
 
+	"lore/internal/answer/blame"
 	"lore/internal/answer/revision"
 	"lore/internal/answer/top"
 	"lore/internal/text/redact"
@@ -31,6 +33,28 @@ type FileContent struct {
 func (s *Snapshot) revisionQuery(file string) revision.Query {
 	cfg := s.call.config
 	return revision.Query{Name: file, PathHere: cfg.FilterPath(file), Scope: s.In, Agents: s.call.agents, StateDir: cfg.StateDir}
+}
+
+// Blame is the sessions behind the lines of a file, which is named as FILE[:LINE[-LINE]].
+func Blame(location string) Report[*blame.Blame] {
+	return Report[*blame.Blame]{subject: location, build: func(s *Snapshot, _ top.Limit) (*blame.Blame, error) {
+		query := blame.Query{Query: s.revisionQuery(location), UserHome: s.call.config.Home}
+		if _, err := os.Stat(s.call.mode.filePath(s.call, location)); err != nil { // else the numbers are part of its name
+			query.Name, query.Range, err = blame.ParseLocation(location)
+			if err != nil {
+				return nil, UsageError{err}
+			}
+		}
+		query.PathHere = s.call.mode.filePath(s.call, query.Name)
+		found, err := blame.File(s.Tx, query)
+		if err != nil {
+			return nil, err
+		}
+		for _, warning := range found.Warnings {
+			s.call.Warn(warning)
+		}
+		return found, nil
+	}}
 }
 
 // FileVersions are the versions of a file that transcripts hold.

@@ -28,6 +28,9 @@ type mode interface {
 	// repository is where git may be asked about a commit, or "".
 	repository(*Call) string
 
+	// filePath is where on this machine a file that was named would be, or "" if there is no telling.
+	filePath(c *Call, name string) string
+
 	// place gives a filter the path that its project is to be looked up by.
 	place(*Call, scope.Filter) (scope.Filter, error)
 }

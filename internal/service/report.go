@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"lore/internal/answer/landed"
 	"lore/internal/answer/report"
 	"lore/internal/answer/top"
 	"lore/internal/index/scope"
@@ -119,6 +120,21 @@ func priced[T any](query func(*store.Tx, *scope.Scope, *price.Table, top.Limit) 
 			return none, err
 		}
 		return query(s.Tx, s.In, prices, limit)
+	}
+}
+
+// surveyed adapts a query that needs to know what landed, too.
+func surveyed[T any](query func(*store.Tx, *scope.Scope, *price.Table, *landed.Survey, top.Limit) (T, error)) func(*Snapshot, top.Limit) (T, error) {
+	return func(s *Snapshot, limit top.Limit) (none T, err error) {
+		prices, err := s.Prices()
+		if err != nil {
+			return none, err
+		}
+		survey, err := landed.Of(s.Tx, s.In, s.call.config.StateDir)
+		if err != nil {
+			return none, err
+		}
+		return query(s.Tx, s.In, prices, survey, limit)
 	}
 }
 

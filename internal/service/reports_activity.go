@@ -39,12 +39,12 @@ func Loops() Report[*report.Loops] {
 
 // Health is how sessions ended, and what went wrong in them.
 func Health() Report[*report.Health] {
-	return Report[*report.Health]{build: priced(report.CheckHealth), recentDays: report.HealthDays, needsHistory: true}
+	return Report[*report.Health]{build: surveyed(report.CheckHealth), recentDays: report.HealthDays, needsHistory: true}
 }
 
 // Story is the overview of a project or period.
 func Story() Report[*report.Overview] {
-	return Report[*report.Overview]{build: priced(report.Summarise), needsHistory: true}
+	return Report[*report.Overview]{build: surveyed(report.Summarise), needsHistory: true}
 }
 
 // Tools has a row for each tool.
@@ -82,6 +82,6 @@ func Comparison(a, b scope.Filter) Report[*report.Comparison] {
 		if err != nil {
 			return nil, err
 		}
-		return report.Compare(s.Tx, inA, inB, prices)
+		return report.Compare(s.Tx, inA, inB, prices, s.call.config.StateDir)
 	}}
 }

@@ -25,7 +25,7 @@ func Siblings(session string) Report[*graph.Siblings] {
 // Lineage is a session's relatives, subagents, commits and fixes. The filter does not narrow it.
 func Lineage(session string) Report[*graph.Lineage] {
 	return Report[*graph.Lineage]{needsHistory: true, build: func(s *Snapshot, limit top.Limit) (*graph.Lineage, error) {
-		return graph.FindLineage(s.Tx, session, limit)
+		return graph.FindLineage(s.Tx, session, s.call.config.StateDir, limit)
 	}}
 }
 
@@ -43,7 +43,7 @@ func FileHistory(file string) Report[*graph.FileHistory] {
 	}}
 }
 
-// CommitMakers are the sessions that made a commit.
+// CommitMakers are the sessions that made a commit, or wrote its lines.
 func CommitMakers(hash string) Report[*graph.Makers] { return makers(graph.WantCommit(hash)) }
 
 // PullRequestMakers are the sessions that opened or worked on a pull request.
@@ -53,6 +53,6 @@ func PullRequestMakers(numberOrURL string) Report[*graph.Makers] {
 
 func makers(wanted graph.Wanted, invalid error) Report[*graph.Makers] {
 	return Report[*graph.Makers]{invalid: invalid, needsHistory: true, build: func(s *Snapshot, limit top.Limit) (*graph.Makers, error) {
-		return graph.FindMakers(s.Tx, s.In, wanted, s.call.mode.repository(s.call), limit)
+		return graph.FindMakers(s.Tx, s.In, wanted, s.call.here(), limit)
 	}}
 }

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -100,6 +101,13 @@ func (m *shared) embedSoon(*Call) { m.keeper.Embed() }
 func (*shared) workDir(c *Call) (string, error) { return c.config.StateDir, nil }
 
 func (*shared) repository(*Call) string { return "" }
+
+func (*shared) filePath(_ *Call, name string) string {
+	if !filepath.IsAbs(name) {
+		return ""
+	}
+	return name
+}
 
 func (*shared) place(_ *Call, filter scope.Filter) (scope.Filter, error) {
 	if filter.Project == "." || filter.Project == ".." {

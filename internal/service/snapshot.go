@@ -100,16 +100,30 @@ func (c *Call) readIn(ctx context.Context, filter Filter, needs *searchNeeds, fn
 			return err
 		}
 		for _, wanted := range filter.Made {
-			bySubject, err := graph.NarrowTo(tx, in, wanted, c.mode.repository(c))
+			makers, err := graph.NarrowTo(tx, in, wanted, c.here())
 			if err != nil {
 				return err
 			}
-			if bySubject {
-				c.Warn(MatchedBySubject)
-			}
+			c.qualifyMakers(wanted, makers)
 		}
 		return fn(&Snapshot{Tx: tx, In: in, call: c, filter: filter})
 	})
+}
+
+func (c *Call) here() graph.Here {
+	return graph.Here{Dir: c.mode.repository(c), UserHome: c.config.Home}
+}
+
+// qualifyMakers says how a filter's sessions were found, where none of them printed what was asked for.
+func (c *Call) qualifyMakers(wanted graph.Wanted, makers *graph.Makers) {
+	if makers.BySubject {
+		c.Warn(MatchedBySubject)
+	}
+	for _, m := range makers.Made {
+		if m.ByLines {
+			c.warnf("session %s wrote %d of the %d lines in %s", m.Session.ShortID, *m.MatchingLines, *makers.Lines, wanted)
+		}
+	}
 }
 
 func (c *Call) resolve(tx *store.Tx, filter scope.Filter) (*scope.Scope, error) {

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"time"
 
 	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/system/worker"
+	"lore/internal/upkeep/demo"
 )
 
 // standalone is the mode of a command, and of an MCP call over standard input: it opens the store
@@ -69,7 +71,17 @@ func (standalone) workDir(c *Call) (string, error) {
 
 func (m standalone) repository(c *Call) string {
 	dir, _ := m.workDir(c) // a folder that was deleted has no repository
+	if c.service.Demo {
+		return demo.Repository(dir)
+	}
 	return dir
+}
+
+func (standalone) filePath(c *Call, name string) string {
+	if c.service.Demo && !filepath.IsAbs(name) {
+		return filepath.Join(demo.Repository(c.service.demoDir), name)
+	}
+	return c.config.FilterPath(name)
 }
 
 func (standalone) place(c *Call, filter scope.Filter) (scope.Filter, error) {

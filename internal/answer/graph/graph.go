@@ -1,6 +1,6 @@
 // Package graph owns how sessions, projects, files and tools are connected: who touched
 // what (files.go, pairs.go), which session came from which (lineage.go), and who
-// made a commit or a pull request (made.go).
+// made a commit or a pull request (made.go, makers.go).
 //
 // No edge is stored. Each query works them out from the record of activity, in time that
 // grows with the steps in its scope, so a session of 2,000 files costs 2,000 steps and

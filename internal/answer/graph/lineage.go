@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"lore/internal/answer/fixes"
+	"lore/internal/answer/landed"
 	"lore/internal/answer/session"
 	"lore/internal/answer/top"
 	"lore/internal/index/activity"
 	"lore/internal/index/scope"
 	"lore/internal/store"
+	"lore/internal/text/redact"
 	"lore/internal/transcript"
 )
 
@@ -40,10 +42,38 @@ type Lineage struct {
 	Subagents []session.Subagent   `json:"subagents"`
 	Made      []*Made              `json:"made"` // its commits and pull requests
 	Fixes     top.List[*fixes.Fix] `json:"fixes"`
+
+	// These are set where its repository is at hand.
+	Landed *landed.Lines `json:"landed,omitempty"`
+	HeldIn []Holder      `json:"lines_committed_in,omitempty"`
+}
+
+// A Holder is a commit, by anyone, that was the first to hold some of a session's lines.
+type Holder struct {
+	Commit    string        `json:"commit"`
+	Subject   string        `json:"subject"`
+	Timestamp scope.Instant `json:"timestamp"`
+	Lines     int           `json:"matching_lines"`
+}
+
+func (l *Lineage) addLanding(tx *store.Tx, in *scope.Scope, stateDir string) error {
+	survey, err := landed.Of(tx, in, stateDir)
+	if err != nil {
+		return err
+	}
+	work := survey.BySession[l.Session.Row]
+	if work == nil {
+		return nil
+	}
+	l.Landed = &work.Lines
+	for _, c := range work.Commits {
+		l.HeldIn = append(l.HeldIn, Holder{c.Hash, redact.Text(c.Subject), scope.Instant(c.AuthoredAt), c.Lines})
+	}
+	return nil
 }
 
 // FindLineage returns the lineage of a session, or of the session of a subagent.
-func FindLineage(tx *store.Tx, id string, limit top.Limit) (*Lineage, error) {
+func FindLineage(tx *store.Tx, id, stateDir string, limit top.Limit) (*Lineage, error) {
 	of, err := findSessionOrParent(tx, id)
 	if err != nil {
 		return nil, err
@@ -90,6 +120,10 @@ func FindLineage(tx *store.Tx, id string, limit top.Limit) (*Lineage, error) {
 	if err := fixes.Describe(tx, l.Fixes.Items); err != nil {
 		return nil, err
 	}
+	if err := l.addLanding(tx, everything.Only([]int64{of.Row}), stateDir); err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(l.Made, oldestFirst)
 	return l, describeMade(tx, l.Made)
 }
 

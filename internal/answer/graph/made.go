@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -10,12 +9,9 @@ import (
 	"strings"
 
 	"lore/internal/answer/session"
-	"lore/internal/answer/top"
 	"lore/internal/index/activity"
 	"lore/internal/index/scope"
 	"lore/internal/store"
-	"lore/internal/system/git"
-	"lore/internal/text/redact"
 )
 
 // A Made is a commit or a pull request, with the message that made it.
@@ -28,6 +24,11 @@ type Made struct {
 	Session   session.Summary `json:"session"`
 	MessageID string          `json:"message_id"`
 	Timestamp scope.Instant   `json:"timestamp"`
+
+	// MatchingLines is how many of its lines the session wrote, where its repository is at hand.
+	// ByLines says that nothing else ties the two, and that the message is the session's largest edit in it.
+	MatchingLines *int `json:"matching_lines,omitempty"`
+	ByLines       bool `json:"matched_by_lines,omitempty"`
 
 	name activity.Made
 	ref  activity.Ref
@@ -56,7 +57,6 @@ func newMade(s *activity.Session, step *activity.Step, name activity.Made) *Made
 }
 
 func describeMade(tx *store.Tx, made []*Made) error {
-	slices.SortStableFunc(made, func(a, b *Made) int { return cmp.Compare(a.Timestamp, b.Timestamp) })
 	rows := make([]int64, len(made))
 	for i, m := range made {
 		rows[i] = m.Session.Row
@@ -121,92 +121,4 @@ func (w Wanted) is(m *Made) bool {
 		return m.Commit != "" && (strings.HasPrefix(m.Commit, w.hash) || strings.HasPrefix(w.hash, m.Commit))
 	}
 	return m.URL != "" && path.Base(m.URL) == w.number && (w.url == "" || strings.EqualFold(w.url, m.URL))
-}
-
-// Makers are who made a commit or a pull request.
-type Makers struct {
-	Scope   scope.Description `json:"scope"`
-	Made    []*Made           `json:"made"`
-	LeftOut int               `json:"left_out"`
-
-	// BySubject says that no session printed the hash, as after a rebase, and that these made a
-	// commit with its subject.
-	BySubject bool `json:"matched_by_subject"`
-}
-
-// FindMakers returns the messages that made something, oldest first. A hash that none printed is
-// looked up in the repository at dir, unless that is "".
-func FindMakers(tx *store.Tx, in *scope.Scope, w Wanted, dir string, limit top.Limit) (*Makers, error) {
-	const shortHash = 7
-	sessions, err := activity.SessionsThatName(tx, cmp.Or(w.hash[:min(len(w.hash), shortHash)], "/"+w.number))
-	if err != nil {
-		return nil, err
-	}
-	var made []*Made
-	err = activity.Each(tx, in.Only(sessions), func(s *activity.Session) {
-		made = append(made, slices.DeleteFunc(madeIn(s), func(m *Made) bool { return !w.is(m) })...)
-	})
-	if err != nil {
-		return nil, err
-	}
-	bySubject := len(made) == 0 && w.hash != "" && dir != ""
-	if bySubject {
-		made, err = madeWithSubjectOf(tx, in, w.hash, dir)
-		if err != nil {
-			return nil, err
-		}
-	}
-	slices.SortStableFunc(made, func(a, b *Made) int { return cmp.Compare(a.Timestamp, b.Timestamp) })
-	list := top.First(made, limit.Or(10))
-	return &Makers{in.Describe(), list.Items, list.LeftOut, bySubject && len(made) > 0}, describeMade(tx, list.Items)
-}
-
-// madeWithSubjectOf goes by the subject and the author's date, which rebasing and amending keep.
-func madeWithSubjectOf(tx *store.Tx, in *scope.Scope, hash, dir string) (made []*Made, err error) {
-	const before, after = 15 * 60 * 1000, 60 * 1000 // a command may run tests before it commits
-	date, subject, _ := strings.Cut(git.Repo{Dir: dir}.Value("show", "--no-patch", "--no-show-signature", "--format=%at %s", hash+"^{commit}", "--"), " ")
-	seconds, _ := strconv.ParseInt(date, 10, 64)
-	subject = redact.Text(subject)
-	if subject == "" {
-		return nil, nil
-	}
-	then := *in
-	then.From, then.To = max(in.From, 1000*seconds-before), min(in.To, 1000*seconds+after)
-	var commits []*Made
-	err = activity.Each(tx, &then, func(s *activity.Session) {
-		for step := range s.Calls() {
-			if step.Git&activity.Commits != 0 {
-				commits = append(commits, newMade(s, step, append(step.Made, "")[0]))
-			}
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, commit := range commits {
-		text, err := commit.ref.Text(tx)
-		if err != nil {
-			return nil, err
-		}
-		if strings.Contains(text.Text, subject) || strings.Contains(text.Output, "] "+subject) {
-			commit.Subject = subject
-			made = append(made, commit)
-		}
-	}
-	return made, nil
-}
-
-// NarrowTo keeps, of a scope's sessions, those that made something. They need not have done so in its period.
-func NarrowTo(tx *store.Tx, in *scope.Scope, w Wanted, dir string) (bySubject bool, err error) {
-	makers, err := FindMakers(tx, in.During(scope.Period{}), w, dir, top.All)
-	if err != nil {
-		return false, err
-	}
-	var rows []int64
-	for _, m := range makers.Made {
-		rows = append(rows, m.Session.Row)
-	}
-	in.KeepSessions(rows, "no session is known to have made %s", w.String())
-	in.WithoutWritten = true
-	return makers.BySubject, nil
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"lore/internal/answer/cost"
+	"lore/internal/answer/landed"
 	"lore/internal/index/activity"
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -67,11 +68,15 @@ func figures(t *Totals) []Difference {
 }
 
 // Compare says how b differs from a.
-func Compare(tx *store.Tx, a, b *scope.Scope, prices *price.Table) (*Comparison, error) {
+func Compare(tx *store.Tx, a, b *scope.Scope, prices *price.Table, stateDir string) (*Comparison, error) {
 	var sides [2][]Difference
 	var unpriced [2][]cost.Unpriced
 	for i, in := range []*scope.Scope{a, b} {
-		totals, _, err := total(tx, in, prices, func(*activity.Session) {})
+		survey, err := landed.Of(tx, in, stateDir)
+		if err != nil {
+			return nil, err
+		}
+		totals, _, err := total(tx, in, prices, survey, func(*activity.Session) {})
 		if err != nil {
 			return nil, err
 		}

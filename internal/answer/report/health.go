@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"lore/internal/answer/cost"
+	"lore/internal/answer/landed"
 	"lore/internal/answer/top"
 	"lore/internal/index/activity"
 	"lore/internal/index/scope"
@@ -18,23 +19,27 @@ type Outcome string
 
 // The outcomes.
 const (
-	Shipped  Outcome = "shipped"  // it made a commit
+	Shipped  Outcome = "shipped"  // it made a commit, or its lines are in somebody's
 	Explored Outcome = "explored" // over 5 calls, and no file changed
-	Burned   Outcome = "burned"   // over 20 calls, and files changed
 	Quick    Outcome = "quick"    // 5 calls or fewer
+	Burned   Outcome = "burned"   // its lines are in no commit, and gone from the working tree
+	Unknown  Outcome = "unknown"  // over 20 calls and files changed, and git cannot say what came of it
 	Worked   Outcome = "worked"
 )
 
-func outcomeOf(t activity.Totals) Outcome {
+// outcomeOf takes nil for work whose fate is not known.
+func outcomeOf(t activity.Totals, work *landed.Work) Outcome {
 	switch {
-	case t.Commits > 0:
+	case t.Commits > 0, work.HasLanded():
 		return Shipped
-	case t.Edits == 0 && t.Calls > 5:
-		return Explored
-	case t.Edits > 0 && t.Calls > 20:
-		return Burned
 	case t.Calls <= 5:
 		return Quick
+	case work.IsLost():
+		return Burned
+	case work == nil && t.Edits == 0:
+		return Explored
+	case work == nil && t.Calls > 20:
+		return Unknown
 	}
 	return Worked
 }
@@ -53,6 +58,7 @@ type Health struct {
 	Sessions     int                     `json:"sessions"`
 	LongSessions int                     `json:"sessions_over_a_day_left_out"`
 	Outcomes     []*OutcomeRow           `json:"outcomes"`
+	Landed       *Landing                `json:"landed"`
 	Burned       top.List[*SessionRow]   `json:"costliest_burned"`
 	ErrorProne   top.List[*SessionRow]   `json:"most_errors"`
 	Reworked     top.List[*ReworkedFile] `json:"reworked_files"`
@@ -83,6 +89,8 @@ type SessionRow struct {
 	Compactions int      `json:"compactions"`
 	USD         *float64 `json:"cost_usd"`
 	Usage       cost.Sum `json:"-"`
+
+	Landed *landed.Lines `json:"landed,omitempty"`
 
 	last int64
 }
@@ -115,10 +123,11 @@ type healthCheck struct {
 }
 
 // CheckHealth returns the health of a scope.
-func CheckHealth(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Limit) (_ *Health, err error) {
+func CheckHealth(tx *store.Tx, in *scope.Scope, prices *price.Table, survey *landed.Survey, limit top.Limit) (_ *Health, err error) {
 	h := &Health{
 		Scope:    in.Describe(),
-		Outcomes: []*OutcomeRow{{Outcome: Shipped}, {Outcome: Worked}, {Outcome: Explored}, {Outcome: Quick}, {Outcome: Burned}},
+		Outcomes: []*OutcomeRow{{Outcome: Shipped}, {Outcome: Worked}, {Outcome: Explored}, {Outcome: Quick}, {Outcome: Burned}, {Outcome: Unknown}},
+		Landed:   newLanding(survey),
 		Compactions: []*CompactionRow{
 			{Length: "under 30 min", under: 30 * time.Minute}, {Length: "30 to 60 min", under: time.Hour}, {Length: "over an hour", under: longestSession},
 		},
@@ -165,6 +174,7 @@ func CheckHealth(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.L
 func (c *healthCheck) add(s *activity.Session) {
 	c.failures.add(s)
 	t := s.Totals(&c.times)
+	work := c.Landed.add(s, t)
 	length := time.Duration(t.Last-t.First) * time.Millisecond
 	if !s.HasMain {
 		return
@@ -175,8 +185,11 @@ func (c *healthCheck) add(s *activity.Session) {
 	}
 	usage := *entry(c.usage, s.Row)
 	session := &SessionRow{
-		SessionRef: SessionRef{row: s.Row}, Outcome: outcomeOf(t), Calls: t.Calls, Edits: t.Edits, Errors: t.Failures, Compactions: t.Compactions,
+		SessionRef: SessionRef{row: s.Row}, Outcome: outcomeOf(t, work), Calls: t.Calls, Edits: t.Edits, Errors: t.Failures, Compactions: t.Compactions,
 		USD: usage.Priced(), Usage: usage, last: t.Last,
+	}
+	if work != nil {
+		session.Landed = &work.Lines
 	}
 	if tokens := usage.Input + usage.Output; tokens > 0 {
 		session.ErrorRate = 1000 * float64(t.Failures) / float64(tokens)

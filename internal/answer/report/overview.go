@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lore/internal/answer/cost"
+	"lore/internal/answer/landed"
 	"lore/internal/answer/session"
 	"lore/internal/answer/top"
 	"lore/internal/index/activity"
@@ -26,9 +27,11 @@ type Totals struct {
 	Edits         int           `json:"edits"`
 	Errors        int           `json:"errors"`
 	Commits       int           `json:"commits"`
+	CommitsByHand int           `json:"commits_by_hand"` // of those
 	Burned        int           `json:"burned_sessions"`
 	Compacted     int           `json:"compacted_sessions"`
 	ActiveSeconds int           `json:"active_seconds"`
+	Landed        *Landing      `json:"landed"`
 	cost.Figures
 	Unpriced []cost.Unpriced `json:"unpriced,omitempty"`
 
@@ -48,7 +51,8 @@ func (t *Totals) add(s *activity.Session) {
 	t.Commits += own.Commits
 	t.Compacted += min(1, own.Compactions)
 	t.ActiveSeconds += int(own.Active.Seconds())
-	if s.HasMain && outcomeOf(own) == Burned {
+	work := t.Landed.add(s, own)
+	if s.HasMain && outcomeOf(own, work) == Burned {
 		t.Burned++
 	}
 }
@@ -56,8 +60,8 @@ func (t *Totals) add(s *activity.Session) {
 type monthModel struct{ month, model string }
 
 // total sums up a scope, and lets visit see each session on the way.
-func total(tx *store.Tx, in *scope.Scope, prices *price.Table, visit func(*activity.Session)) (*Totals, map[monthModel]*cost.Sum, error) {
-	t := &Totals{}
+func total(tx *store.Tx, in *scope.Scope, prices *price.Table, survey *landed.Survey, visit func(*activity.Session)) (*Totals, map[monthModel]*cost.Sum, error) {
+	t := &Totals{Landed: newLanding(survey)}
 	projects, err := session.CountByProject(tx, in)
 	if err != nil {
 		return nil, nil, err
@@ -76,10 +80,13 @@ func total(tx *store.Tx, in *scope.Scope, prices *price.Table, visit func(*activ
 	if t.Unpriced, err = cost.UnpricedOf(tx, in, prices, usage); err != nil {
 		return nil, nil, err
 	}
-	return t, usage, activity.Each(tx, in, func(s *activity.Session) {
+	err = activity.Each(tx, in, func(s *activity.Session) {
 		t.add(s)
 		visit(s)
 	})
+	t.CommitsByHand = t.Landed.commitsByHand()
+	t.Commits += t.CommitsByHand
+	return t, usage, err
 }
 
 // An Overview is the story of a scope.
@@ -119,9 +126,9 @@ type Day struct {
 }
 
 // Summarise returns the overview of a scope.
-func Summarise(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Limit) (*Overview, error) {
+func Summarise(tx *store.Tx, in *scope.Scope, prices *price.Table, survey *landed.Survey, limit top.Limit) (*Overview, error) {
 	tools, failures, days := toolCounts{}, errorCounts{}, activity.NewDays(in.Zone)
-	totals, usage, err := total(tx, in, prices, func(s *activity.Session) {
+	totals, usage, err := total(tx, in, prices, survey, func(s *activity.Session) {
 		tools.add(s)
 		failures.add(s)
 		days.Add(s)

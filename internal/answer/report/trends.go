@@ -2,6 +2,7 @@ package report
 
 import (
 	"lore/internal/answer/cost"
+	"lore/internal/answer/landed"
 	"lore/internal/answer/top"
 	"lore/internal/index/activity"
 	"lore/internal/index/scope"
@@ -28,7 +29,7 @@ func FindTrends(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Li
 		return t, err
 	}
 	tools, edits, reads, days := toolCounts{}, fileCounts{}, fileCounts{}, activity.NewDays(in.Zone)
-	t.Total, _, err = total(tx, in, prices, func(s *activity.Session) {
+	t.Total, _, err = total(tx, in, prices, &landed.Survey{}, func(s *activity.Session) {
 		tools.add(s)
 		days.Add(s)
 		countTouches(files, s, edits, reads)

@@ -17,10 +17,11 @@ func (a *app) costCommand() *cobra.Command {
   lore cost --by model --project api
   lore cost --by block --since 1d
   lore cost --why --session 72f4ae02
+  lore cost --commit 1a2b3c4 --by session
   lore cost --explain`,
 		Args: noArguments,
 	}
-	filters, by := addFilterFlags(cmd), cost.Day
+	filters, by := addFilterFlags(cmd).addMadeFlags(cmd), cost.Day
 	addChoice(cmd, &by, "by", "one row for each", cost.Dimensions()...)
 	explain := cmd.Flags().Bool("explain", false, "show each rule on the way from the raw line sum to the total")
 	why, limit := cmd.Flags().Bool("why", false, "show the costliest prompts, subagents, context growth and cache rewritten after pauses"), addLimit(cmd, "with --why, show at most `N` rows of each list, or all for 0")

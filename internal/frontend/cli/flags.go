@@ -140,7 +140,7 @@ func (f *filterFlags) addMadeFlags(cmd *cobra.Command) *filterFlags {
 			return err
 		})
 	}
-	add("commit", "only the session that made this commit: its `hash`, or the start of it", graph.WantCommit)
-	add("pr", "only sessions that opened or worked on this pull request: its `number` or URL", graph.WantPullRequest)
+	add("commit", "only sessions that made this commit or wrote its lines: its `hash`, or the start of it", graph.WantCommit)
+	add("pr", "only sessions that opened this pull request or wrote its lines: its `number` or URL", graph.WantPullRequest)
 	return f
 }

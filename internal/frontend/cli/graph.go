@@ -88,11 +88,11 @@ func (a *app) graphCommand() *cobra.Command {
 			report: service.Lineage, view: (*render.Writer).Lineage, draw: (*render.Writer).DrawLineage,
 		}.command(a),
 		graphQuery[*graph.Makers]{
-			use: "commit HASH", short: "Show the session and message that made a commit", example: "  lore graph commit 1a2b3c4",
+			use: "commit HASH", short: "Show the sessions that made a commit, or wrote its lines", example: "  lore graph commit 1a2b3c4",
 			report: service.CommitMakers, view: (*render.Writer).Makers, draw: (*render.Writer).DrawMakers,
 		}.command(a),
 		graphQuery[*graph.Makers]{
-			use: "pr NUMBER", short: "Show the sessions that opened or worked on a pull request", example: "  lore graph pr 104 --project .",
+			use: "pr NUMBER", short: "Show the sessions that opened a pull request, or wrote its lines", example: "  lore graph pr 104 --project .",
 			report: service.PullRequestMakers, view: (*render.Writer).Makers, draw: (*render.Writer).DrawMakers,
 		}.command(a),
 	)

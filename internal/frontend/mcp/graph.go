@@ -35,6 +35,7 @@ func graphQueries(in graphInput) []graphQuery {
 		{"summary", textOf(service.GraphSummary(), (*render.Writer).GraphSummary)},
 		{"project", textOf(service.GraphProject(), (*render.Writer).GraphProject)},
 		{"file", textOf(service.FileHistory(in.Target), (*render.Writer).FileHistory)},
+		{"blame", textOf(service.Blame(in.Target), (*render.Writer).Blame)},
 		{"cooccurrence", textOf(service.Cooccurrence(in.Target), (*render.Writer).Cooccurrence)},
 		{"siblings", textOf(service.Siblings(in.Target), (*render.Writer).Siblings)},
 		{"session", textOf(service.Lineage(in.Target), (*render.Writer).Lineage)},
@@ -59,7 +60,7 @@ func graphTool(ctx context.Context, call *service.Call, in graphInput) (string, 
 	case name == "project":
 		in.Project = cmp.Or(in.Target, in.Project, ".")
 	case in.Target == "":
-		return "", errors.New("target is missing: give a path for file, cooccurrence and versions, a session id for siblings and session, a hash for commit and a number for pr")
+		return "", errors.New("target is missing: give a path for file, blame, cooccurrence and versions, a session id for siblings and session, a hash for commit and a number for pr")
 	case name == "session":
 		in.filters = filters{} // no filter narrows a lineage
 	}

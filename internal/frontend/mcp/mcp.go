@@ -75,8 +75,8 @@ func (s *server) addDefaultTools() {
 		about: "Read a stored session: around a message, or page by page from its start."}, contextTool)
 	addText(s, describeReportTool(), reportTool)
 	addText(s, tool{name: "graph", access: reads, choices: graphChoices(),
-		about: "Follow links: summary; project (its files and newest sessions); file (who changed it, and why); cooccurrence (files touched with it); " +
-			"siblings (sessions near one in time); session (its forks, subagents, commits and fixes); commit, pr (the session that made it); versions (of a file, as agents wrote it)."}, graphTool)
+		about: "Follow links: summary; project (its files and newest sessions); file (who changed it, and why); blame (why its lines are there; PATH:LINE-LINE); cooccurrence (files touched with it); " +
+			"siblings (sessions near one in time); session (its forks, subagents, commits and fixes); commit, pr (the sessions behind it); versions (of a file, as agents wrote it)."}, graphTool)
 	addText(s, tool{name: "fixes", access: reads,
 		about: "Find how a like error was fixed before: the command that failed, the edits and commands that followed, and its passing. Or find the command that worked."}, fixesTool)
 	addText(s, tool{name: "notes", access: adds, choices: choices{"action": {"add", "list", "get"}},

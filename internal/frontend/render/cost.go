@@ -25,6 +25,10 @@ func (w *Writer) Cost(r *cost.Report) {
 		w.sayUnknownUsage(r)
 		return
 	}
+	if len(in.Made) > 0 {
+		w.heading("Cost", in.Describe())
+		w.out.Line()
+	}
 	if len(r.Steps) > 0 {
 		w.showSteps(r)
 	} else {

@@ -51,6 +51,13 @@ func (w *Writer) Lineage(l *graph.Lineage) {
 	for _, m := range l.Made {
 		w.showMade(m, d.Zone)
 	}
+	if l.Landed != nil {
+		w.out.Line()
+		w.out.Wrap("", bold("Landed: "), plain(present.LandedLines(*l.Landed)))
+	}
+	for _, h := range l.HeldIn {
+		w.out.Fit(accent(present.ShortHash(h.Commit)), dim(separator+joined(present.DateTime(h.Timestamp, d.Zone), terminal.Count(h.Lines, "line"))+separator), plain(h.Subject))
+	}
 	if len(l.Fixes.Items) > 0 {
 		w.out.Line()
 		w.out.Line(bold("Commands that failed, then passed"))

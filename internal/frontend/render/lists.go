@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"strings"
 
 	"lore/internal/answer/top"
 	"lore/internal/frontend/present"
@@ -14,8 +15,9 @@ import (
 
 func describeScope(d scope.Description) string {
 	where := joined(when(d.Project != "", "project "+d.Project), when(d.Agent != "", "agent "+d.Agent),
-		when(d.Branch != "", "branch "+d.Branch), when(d.Session != "", "session "+d.Session))
-	return joined(when(d.Project+d.Session == "", "all projects"), where, describeWindow(d))
+		when(d.Branch != "", "branch "+d.Branch), when(d.Session != "", "session "+d.Session),
+		when(len(d.Made) > 0, "the whole of the sessions behind "+strings.Join(d.Made, " and ")))
+	return joined(when(d.Project+d.Session == "" && len(d.Made) == 0, "all projects"), where, describeWindow(d))
 }
 
 func describeWindow(d scope.Description) string {

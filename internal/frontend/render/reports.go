@@ -58,8 +58,8 @@ func (w *Writer) showErrors(title string, list top.List[*report.Error], d scope.
 func (w *Writer) Health(h *report.Health) {
 	w.heading("Health of "+terminal.Count(h.Sessions, "session"), h.Scope)
 	meaning := map[report.Outcome]string{
-		report.Shipped: "made a commit", report.Worked: "6 to 20 calls, edits, no commit", report.Explored: "over 5 calls, no edits",
-		report.Quick: "5 calls or fewer", report.Burned: "over 20 calls, edits, no commit",
+		report.Shipped: "made a commit, or its lines are in one", report.Worked: "edits, not seen in a commit", report.Explored: "over 5 calls, no edits",
+		report.Quick: "5 calls or fewer", report.Burned: "its lines were never committed, and are gone", report.Unknown: "over 20 calls, edits, and git cannot say",
 	}
 	var all cost.Sum
 	showList(w, listing{columns: []terminal.Column{left("Outcome"), right("Sessions"), right("Mean value"), right("Mean active"), elastic("")}},
@@ -70,6 +70,10 @@ func (w *Writer) Health(h *report.Health) {
 		})
 	if h.LongSessions > 0 {
 		w.out.Line(dim("… and " + terminal.Count(h.LongSessions, "session") + " left out for spanning more than a day."))
+	}
+	if landing := present.Landing(h.Landed); landing != "" {
+		w.out.Line()
+		w.out.Hang(bold("Landed: "), plain(landing))
 	}
 	columns := []terminal.Column{left("Session"), right("Value"), right("Calls"), spare("Edits"), right("Errors"), elastic("Project"), elastic("Title")}
 	row := func(s *report.SessionRow) []terminal.Span {

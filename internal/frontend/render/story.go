@@ -29,7 +29,8 @@ func (w *Writer) Story(o *report.Overview) {
 	fact("Active", date(t.First, zone)+" to "+date(t.Last, zone), duration(t.ActiveSeconds))
 	fact("Sessions", terminal.Int(t.Sessions)+" in "+terminal.Count(t.Projects, "project"), terminal.Int(t.Burned)+" burned", terminal.Int(t.Compacted)+" compacted")
 	fact("Work", terminal.Count(t.Prompts, "prompt"), terminal.Count(t.Calls, "tool call"), terminal.Count(t.Edits, "edit"),
-		terminal.Count(t.Errors, "error"), terminal.Count(t.Commits, "commit"))
+		terminal.Count(t.Errors, "error"), terminal.Count(t.Commits, "commit")+when(t.CommitsByHand > 0, " ("+terminal.Int(t.CommitsByHand)+" by hand)"))
+	fact("Landed", present.Landing(t.Landed))
 	var plans []string
 	for _, p := range o.Plans {
 		plans = append(plans, fmt.Sprintf("%.1f× $%d", p.Multiple, p.USD))

@@ -1,11 +1,7 @@
 package web
 
 import (
-	"errors"
 	"fmt"
-	"path"
-	"strconv"
-	"strings"
 
 	"lore/internal/answer/cost"
 	"lore/internal/answer/deadend"
@@ -13,10 +9,7 @@ import (
 	"lore/internal/answer/report"
 	"lore/internal/answer/session"
 	"lore/internal/answer/top"
-	"lore/internal/frontend/terminal"
-	"lore/internal/index/activity"
 	"lore/internal/service"
-	"lore/internal/text/shell"
 )
 
 type projectsPage struct {
@@ -72,62 +65,5 @@ func (v *visit) project() (err error) {
 		return err
 	}
 	v.Page, v.Title, p.Ring, p.Tools = p, v.Label(p.Path), v.ring(together), v.toolRanking(p.Overview.Tools.Items)
-	return nil
-}
-
-type filePage struct {
-	File *activity.File
-	*graph.FileHistory
-	Stories    []fileStory
-	Neighbours ranking
-	More       string
-	Versions   string // the command that lists them
-}
-
-// A fileStory is one session's changes to a file, under the prompts that led to them.
-type fileStory struct {
-	*graph.FileSession
-	Prompts []promptChanges
-}
-
-type promptChanges struct {
-	Prompt, PromptID string
-	Changes          []*graph.Change
-}
-
-func (v *visit) file() (err error) {
-	const step, most, neighbours = 20, 500, 12
-	name, limit := v.Params.Get("path"), max(1, v.number("limit", step, most))
-	if name == "" {
-		return notFound(errors.New("no file is named"))
-	}
-	p := &filePage{}
-	var with *graph.Cooccurrence
-	if p.FileHistory, with, err = graph.DescribeFile(v.tx, v.in, name, top.Limit(limit), neighbours); err != nil {
-		return err
-	}
-	if len(p.Files.Items) == 0 {
-		return notFound(fmt.Errorf("no session read or changed %s", name))
-	}
-	for _, s := range p.Sessions.Items {
-		story := fileStory{FileSession: s}
-		for i, change := range s.Changes {
-			if i == 0 || change.PromptID != s.Changes[i-1].PromptID || change.Prompt != s.Changes[i-1].Prompt {
-				story.Prompts = append(story.Prompts, promptChanges{Prompt: terminal.Truncate(change.Prompt, 300), PromptID: change.PromptID})
-			}
-			last := &story.Prompts[len(story.Prompts)-1]
-			last.Changes = append(last.Changes, change)
-		}
-		p.Stories = append(p.Stories, story)
-	}
-	var rows []rankedRow
-	for _, n := range with.Neighbours.Items {
-		rows = append(rows, rankedRow{Label: path.Base(n.Path), Detail: strings.TrimPrefix(path.Dir(n.Path), "."), URL: v.FileURL(n.File), value: n.Sessions})
-	}
-	if p.Sessions.LeftOut > 0 && limit < most {
-		p.More = v.Again("limit", strconv.Itoa(2*limit))
-	}
-	p.File, p.Neighbours = p.Files.Items[0], newRanking("Touched with it", "sessions", rows)
-	v.Page, v.Title, p.Versions = p, path.Base(p.File.Path), "lore file versions "+shell.Quote(p.File.FullPath())
 	return nil
 }

@@ -53,7 +53,7 @@ var assets = sync.OnceValue(func() parsed {
 		"dollars": present.Dollars, "title": present.Title, "speaker": present.Speaker, "model": price.DisplayName, "base": path.Base,
 		"hours":   func(seconds int) string { return terminal.Duration(time.Duration(seconds) * time.Second) },
 		"count64": terminal.Count[int64], "usd": terminal.USD, "timeLeft": present.TimeLeft, "window": present.LimitWindow,
-		"command": present.Command, "unpriced": present.Unpriced, "howToPrice": present.HowToPrice,
+		"landing": present.Landing, "command": present.Command, "unpriced": present.Unpriced, "howToPrice": present.HowToPrice,
 		"with_": func(v *visit, item any) bound { return bound{v, item} },
 	}).ParseFS(templateFiles, "templates/*.html")), policy}
 })

@@ -18,6 +18,13 @@ const (
 	Reverts             // a commit
 )
 
+// CommandTimes returns when a command can have begun that made a commit at some time. It may have run
+// tests first. The end is excluded.
+func CommandTimes(authoredAt int64) (from, to int64) {
+	const before, after = 15 * 60 * 1000, 60 * 1000
+	return authoredAt - before, authoredAt + after
+}
+
 // gitEffects allows that a command which failed made a commit first, as in git commit && git push.
 func gitEffects(m *transcript.Message, script shell.Script) (effects GitEffects) {
 	outcome := m.Call.Outcome

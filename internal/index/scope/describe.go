@@ -7,12 +7,13 @@ import (
 
 // A Description is a scope as a report states it. Empty fields cover everything.
 type Description struct {
-	Project string  `json:"project,omitempty"`
-	Agent   string  `json:"agent,omitempty"`
-	Branch  string  `json:"branch,omitempty"`
-	Session string  `json:"session,omitempty"`
-	From    Instant `json:"from"`
-	To      Instant `json:"to"` // excluded
+	Project string   `json:"project,omitempty"`
+	Agent   string   `json:"agent,omitempty"`
+	Branch  string   `json:"branch,omitempty"`
+	Session string   `json:"session,omitempty"`
+	Made    []string `json:"made,omitempty"` // as in "commit 1a2b3c4"
+	From    Instant  `json:"from"`
+	To      Instant  `json:"to"` // excluded
 
 	// QuietDays is set where a report's usual window had nothing in it, and was widened.
 	QuietDays int `json:"widened_from_days,omitempty"`
@@ -23,7 +24,7 @@ type Description struct {
 // Describe returns the scope's description.
 func (s *Scope) Describe() Description {
 	f := s.Filter
-	d := Description{Project: f.Project, Agent: f.Agent, Branch: f.Branch, Session: f.Session, QuietDays: s.QuietDays, Zone: s.Zone}
+	d := Description{Project: f.Project, Agent: f.Agent, Branch: f.Branch, Session: f.Session, Made: s.Made, QuietDays: s.QuietDays, Zone: s.Zone}
 	if s.From > 1 {
 		d.From = Instant(s.From)
 	}

@@ -36,8 +36,9 @@ type Scope struct {
 	From, To int64          // Unix milliseconds; To is excluded
 	Zone     *time.Location
 
-	QuietDays      int  // see [Description]
-	WithoutWritten bool // a filter asks what only a session can have done
+	QuietDays      int      // see [Description]
+	Made           []string // the commits and pull requests that narrowed it
+	WithoutWritten bool     // a filter asks what only a session can have done
 
 	// Notes say which filters match nothing at all, which is usually a typing mistake.
 	Notes []string

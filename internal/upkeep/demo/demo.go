@@ -44,5 +44,10 @@ func fill(home string, now time.Time) error {
 			return err
 		}
 	}
-	return Write(filepath.Join(home, ".claude", "projects"), history, now)
+	if err := writeRepository(Repository(home), now); err != nil {
+		return err
+	}
+	// The script parts its fields at spaces, so it has them in a folder's name as %20.
+	folder := strings.ReplaceAll(filepath.ToSlash(Repository(home)), " ", "%20")
+	return Write(filepath.Join(home, ".claude", "projects"), strings.ReplaceAll(history, "REPOSITORY", folder), now)
 }

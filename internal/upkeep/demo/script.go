@@ -43,7 +43,7 @@ func Write(projects, script string, now time.Time) error {
 		}
 	}
 	for _, s := range sessions {
-		folder := filepath.Join(projects, strings.NewReplacer("/", "-", ".", "-").Replace(s.dir))
+		folder := filepath.Join(projects, strings.NewReplacer("/", "-", ".", "-", ":", "-").Replace(s.dir))
 		if err := os.MkdirAll(folder, 0o700); err != nil {
 			return err
 		}
@@ -107,7 +107,7 @@ func (s *scriptedSession) start(fields []string, now time.Time) (err error) {
 		return fmt.Errorf("expected an id, a folder, a branch, a model and a start, not %d fields", len(fields))
 	}
 	const systemPromptTokens = 14_000
-	s.id, s.dir, s.branch, s.model, s.uncached = fields[0], fields[1], fields[2], fields[3], systemPromptTokens
+	s.id, s.dir, s.branch, s.model, s.uncached = fields[0], strings.ReplaceAll(fields[1], "%20", " "), fields[2], fields[3], systemPromptTokens
 	if ago, err := time.ParseDuration(fields[4]); err == nil {
 		s.at = now.Add(-ago)
 		return nil

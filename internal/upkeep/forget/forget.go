@@ -7,10 +7,12 @@ package forget
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"lore/internal/answer/landed"
 	"lore/internal/index/archive"
 	"lore/internal/index/ingest"
 	"lore/internal/store"
@@ -56,6 +58,10 @@ func Finish(ctx context.Context, s *store.Store) error {
 		}
 	}
 	if err := copies.RemoveUnpacked(); err != nil {
+		return err
+	}
+	// The commits of a forgotten project would tell of it. The others are read again when they are needed.
+	if err := os.RemoveAll(filepath.Join(filepath.Dir(s.Path), landed.CacheFolder)); err != nil {
 		return err
 	}
 	err = logfile.Drop(filepath.Dir(s.Path), func(e logfile.Entry) bool {
