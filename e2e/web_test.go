@@ -167,6 +167,17 @@ func TestABrowserGoesFromSearchToSessionToFileAndBack(t *testing.T) {
 	})
 }
 
+func TestAFilesMarginLeadsToTheCallThatWroteALine(t *testing.T) {
+	withBrowser(t, func(b *browser) {
+		b.do(chromedp.Navigate(b.start("--demo")))
+		b.open("/file?path=limit.go")
+		b.sees(".blame .untraced", "const burst = 50")
+		b.sees(".blame div:has(#L8) .margin", "A key that was quiet all weekend")
+		b.click(".blame div:has(#L8) .margin a")
+		b.sees("#here", "min(burst")
+	})
+}
+
 func (h home) write(below, text string) {
 	h.Helper()
 	h.check(os.MkdirAll(h.path(below[:strings.LastIndexByte(below, '/')]), 0o700))

@@ -194,6 +194,7 @@ func TestMCPReports(t *testing.T) {
 	c.call("graph", `{}`, `2 sessions`)
 	c.call("graph", `{"query":"project","target":"shop"}`, `cart\.go.*aaaa`)
 	c.call("graph", `{"query":"file","target":"cart.go"}`, `1 edit in 1 session`)
+	c.call("graph", `{"query":"blame","target":"cart.go:1"}`, `1 traced to 1 session.*aaaa`)
 	c.call("graph", `{"query":"file","target":"--help"}`, `No session read or changed`)
 	c.call("graph", `{"query":"cooccurrence","target":"cart.go"}`, `Touched with`)
 	c.call("graph", `{"query":"siblings","target":"aaaa"}`, `nearest to aaaa`)

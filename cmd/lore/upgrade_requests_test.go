@@ -23,4 +23,7 @@ func TestAnUpgradeJudgesTheRequestsOfASweptSession(t *testing.T) {
 			t.Errorf("the file's history lacks %q:\n%s", want, history)
 		}
 	}
+	if blame := h.lore("blame", "export.go"); !strings.Contains(blame, "request: 2 → 2. Batch the rows") {
+		t.Errorf("its lines are not traced to that request:\n%s", blame)
+	}
 }
