@@ -75,7 +75,7 @@ func (b *bench) timeWithInput(name, input, program string, args ...string) (stri
 }
 
 func (b *bench) round(withSlowJobs bool) error {
-	steps := []func() error{b.timeCcusage, b.timeIndex, func() error { return b.timeSearches(true) }, b.timeAppends, b.timeReports, b.timePages, b.timeVault, b.timeHooks, b.timeStatusLine}
+	steps := []func() error{b.timeCcusage, b.timeIndex, func() error { return b.timeSearches(true) }, b.timeAppends, b.timeReports, b.timePages, b.timeVault, b.timeHooks, b.timeStatusLine, b.timeBlame}
 	if withSlowJobs { // once is enough, since no target depends on their times
 		steps = append(steps, b.timeArchive, b.timeAgentsview)
 	}

@@ -43,6 +43,8 @@ func (b *bench) targets() []target {
 		{"Cost report", ratio(loreCost, ccusageCost), 0.05, 0.01, "× ccusage"},
 		{"The slowest report or graph query", slowest(loreReport), 150, 50, "ms"},
 		{"The slowest page", slowest(lorePage), 150, 50, "ms"},
+		{"Blame, beyond git blame", 1000 * (median(b.job(loreBlame).wall) - median(b.job(gitBlame).wall)).Seconds(), 100, 50, "ms"},
+		{"What fingerprints add to the index", 100 * b.fingerprintShare, 5, 2, "%"},
 		{"Vault stats", 1000 * median(b.job(loreStats).wall).Seconds(), 300, 100, "ms"},
 		{"SessionStart hook", 1000 * median(b.job(loreSessionStart).wall).Seconds(), 40, 15, "ms"},
 		{"PreToolUse hook", slowest(loreBeforeEdit), 20, 10, "ms"},

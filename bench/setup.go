@@ -22,6 +22,8 @@ type bench struct {
 	idleShare   float64 // of a core, that the daemon takes
 	tokens      int     // in the texts that the encoders get
 
+	fingerprintShare float64 // of the index without them
+
 	jobs []*job // in the order first run
 }
 
@@ -107,7 +109,7 @@ func (b *bench) environment() []string {
 	}
 	return []string{
 		"LORE_MODEL=" + model,
-		"HOME=" + b.home, "TZ=UTC", "CLAUDE_PROJECTS_DIR=" + b.projects, "AGENTSVIEW_DATA_DIR=" + b.agentsviewHome(),
+		"HOME=" + b.home, "PATH=" + os.Getenv("PATH"), "TZ=UTC", "CLAUDE_PROJECTS_DIR=" + b.projects, "AGENTSVIEW_DATA_DIR=" + b.agentsviewHome(),
 		"AGENTSVIEW_NO_DAEMON=1", "AGENTSVIEW_TELEMETRY_ENABLED=0", "AGENTSVIEW_DISABLE_UPDATE_CHECK=1",
 	}
 }
