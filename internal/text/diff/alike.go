@@ -35,6 +35,25 @@ func (b bag) shared(other bag) (n int) {
 	return n
 }
 
+// MostLike returns the one of some lines that shares most with another, or "" if none shares half.
+func MostLike(line string, others []string) (like string) {
+	tokensOf := func(text string) bag {
+		b := bag{}
+		for token := range tokens(text) {
+			b[token] += len(token) // a name says more than a bracket
+		}
+		return b
+	}
+	own, best := tokensOf(line), 0.5
+	for _, other := range others {
+		theirs := tokensOf(other)
+		if share := 2 * float64(own.shared(theirs)) / float64(max(1, own.size()+theirs.size())); share > best {
+			like, best = other, share
+		}
+	}
+	return like
+}
+
 // IsComment reports whether a line looks like a comment in some common language.
 func IsComment(line string) bool {
 	line = strings.TrimSpace(line) + " "
