@@ -130,7 +130,7 @@ func surveyed[T any](query func(*store.Tx, *scope.Scope, *price.Table, *landed.S
 		if err != nil {
 			return none, err
 		}
-		survey, err := landed.Of(s.Tx, s.In, s.call.config.StateDir)
+		survey, err := landed.Of(s.Tx, s.In, s.call.placesToSurvey())
 		if err != nil {
 			return none, err
 		}

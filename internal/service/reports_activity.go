@@ -82,6 +82,6 @@ func Comparison(a, b scope.Filter) Report[*report.Comparison] {
 		if err != nil {
 			return nil, err
 		}
-		return report.Compare(s.Tx, inA, inB, prices, s.call.config.StateDir)
+		return report.Compare(s.Tx, inA, inB, prices, s.call.placesToSurvey())
 	}}
 }

@@ -25,7 +25,7 @@ func Siblings(session string) Report[*graph.Siblings] {
 // Lineage is a session's relatives, subagents, commits and fixes. The filter does not narrow it.
 func Lineage(session string) Report[*graph.Lineage] {
 	return Report[*graph.Lineage]{needsHistory: true, build: func(s *Snapshot, limit top.Limit) (*graph.Lineage, error) {
-		return graph.FindLineage(s.Tx, session, s.call.config.StateDir, limit)
+		return graph.FindLineage(s.Tx, session, s.call.placesToSurvey(), limit)
 	}}
 }
 

@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"lore/internal/answer/graph"
+	"lore/internal/answer/landed"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/system/price"
+	"lore/internal/system/project"
 	"lore/internal/system/worker"
 )
 
@@ -112,6 +114,11 @@ func (c *Call) readIn(ctx context.Context, filter Filter, needs *searchNeeds, fn
 
 func (c *Call) here() graph.Here {
 	return graph.Here{Dir: c.mode.repository(c), UserHome: c.config.Home}
+}
+
+func (c *Call) placesToSurvey() landed.Places {
+	home, _ := project.FromGit(project.Clean(c.mode.repository(c)), c.config.Home)
+	return landed.Places{State: c.config.StateDir, Clone: home.Project}
 }
 
 // qualifyMakers says how a filter's sessions were found, where none of them printed what was asked for.

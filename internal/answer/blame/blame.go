@@ -97,6 +97,7 @@ func File(tx *store.Tx, q Query) (*Blame, error) {
 		return nil, err
 	}
 	defer f.target.askingGit.Wait()
+	f.records = q.Query
 	b := f.Blame
 	first, last, err := q.Range.within(len(b.Text))
 	if err != nil {

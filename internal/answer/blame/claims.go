@@ -33,9 +33,10 @@ const (
 
 // The weights from which a run is firm. In another file it must be more, since code repeats itself.
 const (
-	firmInFile = 14
-	firmMoved  = 40
-	firmCopied = 400
+	firmEverywhere = 8 // for all of an edit, found in several places
+	firmInFile     = 14
+	firmMoved      = 40
+	firmCopied     = 400
 )
 
 // addClaims gives each line that an edit may have written its claim.
@@ -46,42 +47,38 @@ func (tr *tracer) addClaims(t *target, e *edits.Edit) error {
 		return tr.addClaimsFromOtherFile(t, e)
 	}
 	for _, piece := range e.Pieces {
-		for _, run := range t.text.Runs(piece, lineprint.Thorough) {
+		runs := t.text.Runs(piece, lineprint.Thorough)
+		for _, run := range runs {
 			// A change of a few characters is all that there is to go by, if that is all that the call made.
-			c := claim{edit: e, run: &run, isFirm: run.Weight >= firmInFile || run.IsWhole && t.isOnlyPlaceOf(&run)}
+			isAllItMade := run.IsWhole && (len(runs) == 1 || run.Weight >= firmEverywhere)
+			c := claim{edit: e, run: &run, isFirm: run.Weight >= firmInFile || isAllItMade}
 			if (c.isFirm || file.Project == tr.checkout.project) && tr.checkout.owns(file, name) {
-				t.addRun(c)
+				t.addRun(c, piece)
 			}
 		}
 	}
 	return nil
 }
 
-func (t *target) isOnlyPlaceOf(run *lineprint.Run) bool {
-	return slices.ContainsFunc(run.Pairs, func(p lineprint.Pair) bool { return !p.IsPart && t.text.Count(t.text.Prints[p.Text.Start]) == 1 })
-}
-
-func (t *target) addRun(c claim) {
+func (t *target) addRun(c claim, piece lineprint.Piece) {
 	for _, pair := range c.run.Pairs {
 		if !pair.IsAdded {
 			continue
 		}
-		c.isPart = pair.IsPart
 		for position := pair.Text.Start; position < pair.Text.End; position++ {
 			l := t.at(position)
-			if c.edit.Time > l.certainlyBy {
+			hasChangedSince := t.wasCommittedBetween(c.edit.Time, l.likelyBy-git.ClockSkew)
+			if pair.IsPart && t.before != nil {
+				hasChangedSince = t.before.HasPart(piece.Lines[pair.Piece.Start].Print)
+			}
+			// Whoever changed the line since an edit of a part of it wrote the rest.
+			if c.edit.Time > l.certainlyBy || pair.IsPart && hasChangedSince {
 				continue
 			}
+			// Nor can git then say whether a blind write added it, or only kept it.
+			mayHaveKept := c.edit.IsBlind && hasChangedSince && t.commitTimes[0] < c.edit.Time
 			own := c
-			if t.wasCommittedBetween(c.edit.Time, l.likelyBy-git.ClockSkew) {
-				// The line has changed since the edit was committed. So another wrote the rest of it, or git
-				// can no longer say whether it was among those that a blind write only kept.
-				hadContent := c.edit.IsBlind && t.commitTimes[0] < c.edit.Time
-				own.isFirm = c.isFirm && !hadContent
-				if pair.IsPart {
-					continue
-				}
-			}
+			own.isPart, own.isFirm = pair.IsPart, c.isFirm && !mayHaveKept
 			l.claims = append(l.claims, &own)
 		}
 	}
@@ -114,7 +111,7 @@ func (tr *tracer) addClaimsFromOtherFile(t *target, e *edits.Edit) error {
 			if file.Project == "" || tr.hasLeft(t, &c) {
 				c.relation, c.isFirm = movedFrom, weight >= firmMoved
 			}
-			t.addRun(c)
+			t.addRun(c, piece)
 		}
 	}
 	return nil

@@ -103,6 +103,7 @@ func (p *patch) add(change git.Change) {
 		}
 	}
 	f.text = lineprint.NewText(newLines[:len(f.lines)])
+	f.before = lineprint.NewText(oldLines)
 	p.files = append(p.files, f)
 }
 

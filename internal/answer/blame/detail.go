@@ -19,18 +19,30 @@ import (
 
 // This file finds what is told only of a short range.
 
+// A remark is something that the agent said around a call.
+type remark struct {
+	activity.Ref
+	ledToIt bool
+}
+
 // saidAround returns what the agent said on its way to a step, the nearest first, and then its last
 // word before the user spoke again.
-func saidAround(steps []activity.Step, at int) (said []activity.Ref) {
-	const mostBefore = 8
+func saidAround(steps []activity.Step, at int) (said []remark) {
+	const mostBefore, fewCalls = 8, 4
 	isOwn := func(s *activity.Step) bool { return s.Source == steps[at].Source && s.Thread == steps[at].Thread }
+	calls := 0
 	for i := at - 1; i >= 0 && len(said) < mostBefore; i-- {
 		s := &steps[i]
-		if isOwn(s) && (s.Type == transcript.Prompt || s.Type == transcript.Task) {
+		if !isOwn(s) {
+			continue
+		}
+		if s.Type == transcript.Prompt || s.Type == transcript.Task {
 			break
 		}
-		if isOwn(s) && (s.Type == transcript.Reply || s.Type == transcript.Thinking) {
-			said = append(said, s.Ref())
+		if s.Type == transcript.Reply || s.Type == transcript.Thinking {
+			said = append(said, remark{s.Ref(), len(said) == 0 && calls < fewCalls})
+		} else if s.Type == transcript.Tool {
+			calls++
 		}
 	}
 	var closing *activity.Step
@@ -40,53 +52,30 @@ func saidAround(steps []activity.Step, at int) (said []activity.Ref) {
 		}
 	}
 	if closing != nil {
-		said = append(said, closing.Ref())
+		said = append(said, remark{Ref: closing.Ref()})
 	}
 	return said
 }
 
-func (f *file) addDetail(tx *store.Tx, run *Run, m moment) error {
-	call, err := run.winner.edit.Text(tx)
+func (f *file) addDetail(tx *store.Tx, run *Run, m moment) (err error) {
+	lines := f.Text[run.Start-1 : run.End]
+	run.Replaced, err = f.replacedBy(tx, lines, run.winner.edit)
 	if err != nil {
 		return err
 	}
-	lines := f.Text[run.Start-1 : run.End]
-	run.Replaced = replacedBy(lines, call.Diff(), run.winner.edit)
-
-	texts := make([]activity.Text, len(m.said))
-	messages := make([]string, len(m.said))
-	for i, ref := range m.said {
-		texts[i], err = ref.Text(tx)
+	var ids []string
+	var messages []intent.Said
+	for _, said := range m.said {
+		text, err := said.Text(tx)
 		if err != nil {
 			return err
 		}
-		messages[i] = texts[i].Text
+		ids, messages = append(ids, text.ID), append(messages, intent.Said{Text: text.Text, LedToIt: said.ledToIt})
 	}
-	const around = 2 // a line's neighbours often name what it is about
-	nearby := f.Text[max(0, run.Start-1-around):min(len(f.Text), run.End+around)]
-	if passage, at := intent.Rationale(messages, strings.Join(slices.Concat(nearby, run.Replaced), "\n")); passage != "" {
-		run.Stated = request.Quote{Text: passage, MessageID: texts[at].ID}
+	if passage, at := intent.Rationale(messages, strings.Join(slices.Concat(lines, run.Replaced), "\n")); passage != "" {
+		run.Stated = request.Quote{Text: passage, MessageID: ids[at]}
 	}
 	return nil
-}
-
-// replacedBy returns what an edit's stored diff shows in the place of some of its lines.
-func replacedBy(lines []string, shown string, e *edits.Edit) (replaced []string) {
-	if len(e.Removed) == 0 {
-		return nil
-	}
-	wanted := lineprint.NewText(lines)
-	changes := diff.Replacements(shown)
-	for _, change := range changes {
-		// The diff of a change within a line has only that part.
-		hasLine := len(changes) == 1 && len(change.Added) == 1 || slices.ContainsFunc(change.Added, func(added string) bool {
-			return wanted.Has(lineprint.Of(added))
-		})
-		if hasLine {
-			replaced = append(replaced, change.Net().Removed...)
-		}
-	}
-	return replaced
 }
 
 // firstWriting returns the earlier call whose lines a run's session only moved or put back, or nil.

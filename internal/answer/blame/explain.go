@@ -17,7 +17,7 @@ import (
 type moment struct {
 	subagent string
 	request  *request.Request
-	said     []activity.Ref // by the agent around it, the nearest first
+	said     []remark
 }
 
 // findMoments reads the sessions of some calls. It returns them by their rows too.

@@ -27,6 +27,7 @@ type file struct {
 	*Blame
 	checkout *checkout
 	target   *target
+	records  revision.Query // says where transcripts are
 }
 
 // open takes the file on disk or, if there is none, the last version that a transcript holds.

@@ -17,7 +17,8 @@ type target struct {
 	formerPaths []string // that git knows of
 	lines       []line
 	text        *lineprint.Text
-	commitTimes []int64 // at which the file is known to have been committed, in order
+	before      *lineprint.Text // the file before the commit, if the target is one
+	commitTimes []int64         // at which the file is known to have been committed, in order
 
 	// askingGit is done once git has filled in all but the path and the text. The store is sifted meanwhile.
 	askingGit sync.WaitGroup

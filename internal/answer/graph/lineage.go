@@ -56,8 +56,8 @@ type Holder struct {
 	Lines     int           `json:"matching_lines"`
 }
 
-func (l *Lineage) addLanding(tx *store.Tx, in *scope.Scope, stateDir string) error {
-	survey, err := landed.Of(tx, in, stateDir)
+func (l *Lineage) addLanding(tx *store.Tx, in *scope.Scope, places landed.Places) error {
+	survey, err := landed.Of(tx, in, places)
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (l *Lineage) addLanding(tx *store.Tx, in *scope.Scope, stateDir string) err
 }
 
 // FindLineage returns the lineage of a session, or of the session of a subagent.
-func FindLineage(tx *store.Tx, id, stateDir string, limit top.Limit) (*Lineage, error) {
+func FindLineage(tx *store.Tx, id string, places landed.Places, limit top.Limit) (*Lineage, error) {
 	of, err := findSessionOrParent(tx, id)
 	if err != nil {
 		return nil, err
@@ -120,7 +120,7 @@ func FindLineage(tx *store.Tx, id, stateDir string, limit top.Limit) (*Lineage, 
 	if err := fixes.Describe(tx, l.Fixes.Items); err != nil {
 		return nil, err
 	}
-	if err := l.addLanding(tx, everything.Only([]int64{of.Row}), stateDir); err != nil {
+	if err := l.addLanding(tx, everything.Only([]int64{of.Row}), places); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(l.Made, oldestFirst)

@@ -30,6 +30,8 @@ type Made struct {
 	MatchingLines *int `json:"matching_lines,omitempty"`
 	ByLines       bool `json:"matched_by_lines,omitempty"`
 
+	CommittedAt scope.Instant `json:"committed_at,omitzero"` // set with ByLines
+
 	name activity.Made
 	ref  activity.Ref
 }
@@ -83,16 +85,19 @@ func describeMade(tx *store.Tx, made []*Made) error {
 // A Wanted is a commit or a pull request that is asked about.
 type Wanted struct {
 	hash, number, url string
+	fromHead          string // such as HEAD~2, until its hash is known
 }
 
-// WantCommit reads a hash, or its start.
+// WantCommit reads a hash or its start, or a commit counted back from HEAD.
 func WantCommit(hash string) (Wanted, error) {
 	const shortest = 4
-	hash = strings.ToLower(hash)
-	if len(hash) < shortest || strings.Trim(hash, "0123456789abcdef") != "" {
+	if strings.TrimRight(hash, "~^0123456789") == "HEAD" {
+		return Wanted{fromHead: hash}, nil
+	}
+	if len(hash) < shortest || strings.Trim(strings.ToLower(hash), "0123456789abcdef") != "" {
 		return Wanted{}, fmt.Errorf("%q is no commit's hash; give at least its first 4 characters", hash)
 	}
-	return Wanted{hash: hash}, nil
+	return Wanted{hash: strings.ToLower(hash)}, nil
 }
 
 // WantPullRequest reads a number or a URL.
@@ -110,8 +115,8 @@ func WantPullRequest(name string) (Wanted, error) {
 }
 
 func (w Wanted) String() string {
-	if w.hash != "" {
-		return "commit " + w.hash
+	if w.number == "" {
+		return "commit " + w.hash + w.fromHead
 	}
 	return "pull request " + w.number
 }

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,6 +37,13 @@ type Makers struct {
 // FindMakers returns the messages that made something, oldest first, and then the other sessions that
 // wrote its lines, the greatest share first.
 func FindMakers(tx *store.Tx, in *scope.Scope, w Wanted, here Here, limit top.Limit) (*Makers, error) {
+	if w.fromHead != "" {
+		work, ok := commitIn(git.Repo{Dir: here.Dir, OnlyReads: true}, w.fromHead)
+		if !ok || here.Dir == "" {
+			return nil, fmt.Errorf("there is no %s here; ask inside its repository, or give its hash", w)
+		}
+		w = Wanted{hash: work.Tip.Hash}
+	}
 	made, err := madeByName(tx, in, w)
 	if err != nil {
 		return nil, err
@@ -129,7 +137,7 @@ func withShares(made []*Made, shares []*blame.Share, in *scope.Scope, w Wanted, 
 		}
 		author := &Made{
 			Commit: tip.Hash, Subject: redact.Text(tip.Subject), Session: session.Summary{Row: e.Session},
-			Timestamp: scope.Instant(e.Time), MatchingLines: &share.Lines, ByLines: true, ref: e.Ref,
+			Timestamp: scope.Instant(e.Time), MatchingLines: &share.Lines, ByLines: true, CommittedAt: scope.Instant(tip.AuthoredAt), ref: e.Ref,
 		}
 		if w.hash == "" {
 			author.Commit, author.URL = "", w.url

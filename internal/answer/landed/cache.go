@@ -33,6 +33,7 @@ type cache struct {
 type changedFile struct {
 	Path           string
 	Added, Removed []lineprint.Print
+	IsBinary       bool
 }
 
 // cached is a cache's file.

@@ -6,8 +6,12 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
+	"sync"
 
+	"lore/internal/index/edits"
 	"lore/internal/system/git"
+	"lore/internal/system/project"
 	"lore/internal/system/textfile"
 	"lore/internal/text/lineprint"
 	"lore/internal/text/redact"
@@ -20,17 +24,24 @@ const telling = 20
 
 type follower struct {
 	*history
+	rivals           map[written][]*edits.Edit
 	adding, removing map[lineprint.Print][]int // indexes of changes, for the pieces' lines
 	byPath           map[string][]int
 	added            map[int]*lineprint.Text    // by change
 	onDisk           map[string]*lineprint.Text // by full path
+	folders          map[string]bool            // whether each exists
 }
 
 // follow adds the fate of some pieces to their sessions' work.
-func follow(h *history, pieces []*piece, bySession map[int64]*Work) {
+func follow(h *history, pieces []*piece, rivals map[written][]*edits.Edit, bySession map[int64]*Work) {
 	f := &follower{
-		history: h, adding: map[lineprint.Print][]int{}, removing: map[lineprint.Print][]int{}, byPath: map[string][]int{},
-		added: map[int]*lineprint.Text{}, onDisk: map[string]*lineprint.Text{},
+		history: h, rivals: rivals, adding: map[lineprint.Print][]int{}, removing: map[lineprint.Print][]int{}, byPath: map[string][]int{},
+		added: map[int]*lineprint.Text{}, onDisk: map[string]*lineprint.Text{}, folders: map[string]bool{},
+	}
+	for _, p := range pieces {
+		if p.IsOpenAtStart || p.IsOpenAtEnd {
+			p.completeFrom(f.fileOf(p))
+		}
 	}
 	f.index(pieces)
 	for _, p := range pieces {
@@ -121,42 +132,73 @@ func (f *follower) findRewrapped(p *piece) {
 	}
 }
 
+// count leaves out each line of which git cannot say.
 func (f *follower) count(p *piece, w *Work) {
-	folder := p.file.Checkout()
-	if _, err := os.Stat(folder); err != nil {
-		// A worktree lies in or beside its clone, whose branches outlive it.
-		_, err := os.Stat(path.Dir(folder))
-		w.isElsewhere = w.isElsewhere || err != nil && !slices.ContainsFunc(f.clones, func(clone string) bool { return isWithin(folder, clone) })
-		folder = f.clones[0]
-	}
+	w.isElsewhere = w.isElsewhere || f.isElsewhere(p)
 	isCommitted := slices.ContainsFunc(p.heldBy, func(c *change) bool { return c != nil })
-	var inTree []bool
-	isInTree := func(n int) bool {
-		if inTree == nil {
-			inTree = append(p.linesIn(f.textAt(path.Join(folder, p.file.Relative))), make([]bool, len(p.Lines))...)
-		}
-		return inTree[n]
-	}
+	isHidden := slices.ContainsFunc(f.after(p, f.byPath[p.file.Relative]), func(i int) bool { return f.changes[i].isBinary })
+	inTree := sync.OnceValue(func() []bool { return p.linesIn(f.fileOf(p)) })
 	for n, held := range p.heldBy {
+		isInTree := func() bool { return inTree() != nil && inTree()[n] }
 		switch {
+		case held != nil && f.hasRival(p, n):
 		case held != nil:
 			w.Added++
 			w.Committed++
 			w.commit(held.commit).Lines++
-			if !f.wasRemoved(p.Lines[n].Print, held) || isInTree(n) {
+			if !f.wasRemoved(p.Lines[n].Print, held) || isInTree() {
 				w.Standing++
 			}
-		case !isInTree(n):
-			w.Added++
-		case !p.edit.IsBlind || !isCommitted: // else it was there before the file was written again
+		case isHidden:
+		case isInTree() && p.edit.IsBlind && isCommitted: // it was there before the file was written again
+		case isInTree():
 			w.Added++
 			w.Uncommitted++
+		case !p.mayBePart(n):
+			w.Added++
 		}
 	}
 }
 
-func isWithin(folder, clone string) bool {
-	return len(folder) > len(clone) && folder[:len(clone)+1] == clone+"/"
+// hasRival reports whether later sessions wrote a line again, as often as it was committed. The
+// piece's own may have been thrown away first, or have been what they copied.
+func (f *follower) hasRival(p *piece, n int) bool {
+	line, held := p.Lines[n].Print, p.heldBy[n]
+	later := 0
+	for _, e := range f.rivals[written{p.file.Relative, line}] {
+		if e.Session != p.edit.Session && p.edit.Time < e.Time && e.Time <= held.commit.CommittedAt {
+			later++
+		}
+	}
+	if later == 0 {
+		return false
+	}
+	for _, added := range held.added {
+		if added == line {
+			later--
+		}
+	}
+	return later >= 0
+}
+
+// isElsewhere reports whether a piece was written on another machine. A worktree may be gone, but it
+// lay in or beside its clone, whose branches outlive it.
+func (f *follower) isElsewhere(p *piece) bool {
+	folder := p.file.Checkout()
+	if f.exists(folder) {
+		return false
+	}
+	_, isWorktree := project.ByLayout(folder)
+	isBesideAClone := slices.ContainsFunc(f.clones, func(clone string) bool { return strings.HasPrefix(folder, path.Dir(clone)+"/") })
+	return !isBesideAClone && (!isWorktree || !f.exists(path.Dir(folder)))
+}
+
+func (f *follower) exists(folder string) bool {
+	if _, isKnown := f.folders[folder]; !isKnown {
+		_, err := os.Stat(folder)
+		f.folders[folder] = err == nil
+	}
+	return f.folders[folder]
 }
 
 func (w *Work) commit(c *git.Commit) *Commit {
@@ -184,10 +226,15 @@ func (f *follower) wasRemoved(line lineprint.Print, held *change) bool {
 	return removed > added && !slices.ContainsFunc(f.adding[line], func(i int) bool { return f.changes[i].commit == f.changes[removed].commit })
 }
 
-func (f *follower) textAt(file string) *lineprint.Text {
+// fileOf returns a piece's file as it is now: where it was written or, if that folder is gone, in the main clone.
+func (f *follower) fileOf(p *piece) *lineprint.Text {
+	file := p.file.Path
+	if !f.exists(p.file.Checkout()) {
+		file = path.Join(f.clones[0], p.file.Relative)
+	}
 	if f.onDisk[file] == nil {
 		source, _ := textfile.ReadSource(file) // one that is gone has no lines
-		f.onDisk[file] = lineprint.TextOfPrints(lineprint.OfLines(redact.Text(source.Text)))
+		f.onDisk[file] = lineprint.NewText(strings.Split(redact.Text(source.Text), "\n"))
 	}
 	return f.onDisk[file]
 }

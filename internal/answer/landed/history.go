@@ -31,6 +31,7 @@ type change struct {
 	commit         *git.Commit
 	path           string
 	added, removed []lineprint.Print
+	isBinary       bool
 }
 
 func readHistory(ctx context.Context, clones []string, since int64, stateDir string) *history {
@@ -68,7 +69,7 @@ func (h *history) readClone(ctx context.Context, clone string, since int64, isRe
 		}
 		isRead[commit.Hash] = true
 		for _, file := range files {
-			h.changes = append(h.changes, &change{commit, file.Path, file.Added, file.Removed})
+			h.changes = append(h.changes, &change{commit, file.Path, file.Added, file.Removed, file.IsBinary})
 		}
 	}
 }
@@ -77,7 +78,7 @@ func (h *history) readClone(ctx context.Context, clone string, since int64, isRe
 func printsOf(changes []git.Change) (files []changedFile) {
 	for _, c := range changes {
 		before, after := diff.Sides(slices.Concat(c.Hunks...))
-		files = append(files, changedFile{Path: c.Path, Added: lineprint.OfLines(redact.Text(after)), Removed: lineprint.OfLines(redact.Text(before))})
+		files = append(files, changedFile{Path: c.Path, IsBinary: c.IsBinary, Added: lineprint.OfLines(redact.Text(after)), Removed: lineprint.OfLines(redact.Text(before))})
 	}
 	return files
 }

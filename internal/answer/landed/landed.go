@@ -69,10 +69,16 @@ type Survey struct {
 // budget is how long one survey may have git read commits.
 const budget = 5 * time.Second
 
-// Of surveys a scope. stateDir is lore's folder.
-func Of(tx *store.Tx, in *scope.Scope, stateDir string) (*Survey, error) {
+// Places are the folders that a survey goes by.
+type Places struct {
+	State string // lore's own
+	Clone string // the repository that the question is asked in, or ""; no session need have worked there
+}
+
+// Of surveys a scope.
+func Of(tx *store.Tx, in *scope.Scope, places Places) (*Survey, error) {
 	survey := &Survey{BySession: map[int64]*Work{}}
-	clones, err := clonesAtHand(tx)
+	clones, err := clonesAtHand(tx, places.Clone)
 	if err != nil || len(clones) == 0 {
 		return survey, err
 	}
@@ -89,12 +95,16 @@ func Of(tx *store.Tx, in *scope.Scope, stateDir string) (*Survey, error) {
 	isUnknown := map[int64]bool{}
 	for _, path := range slices.Sorted(maps.Keys(byProject)) {
 		list := byProject[path]
-		h := readHistory(ctx, clones[path], list[0].Time, stateDir)
+		h := readHistory(ctx, clones[path], list[0].Time, places.State)
 		survey.IsUnfinished = survey.IsUnfinished || h.isUnfinished
 		for _, e := range list {
 			isUnknown[e.Session] = isUnknown[e.Session] || e.Time < h.since
 		}
-		follow(h, piecesOf(list, files), survey.BySession)
+		rivals, err := laterEdits(tx, in, list, files)
+		if err != nil {
+			return nil, err
+		}
+		follow(h, piecesOf(list, files), rivalsOf(rivals, files), survey.BySession)
 	}
 	maps.DeleteFunc(survey.BySession, func(session int64, w *Work) bool {
 		// Another machine's clone may hold commits that were never pushed.
@@ -104,7 +114,7 @@ func Of(tx *store.Tx, in *scope.Scope, stateDir string) (*Survey, error) {
 }
 
 // clonesAtHand returns the repositories on this machine, by project.
-func clonesAtHand(tx *store.Tx) (map[string][]string, error) {
+func clonesAtHand(tx *store.Tx, here string) (map[string][]string, error) {
 	clones := map[string][]string{}
 	err := tx.Each("SELECT project, path FROM project_folder WHERE role <> 'worktree' AND NOT is_link ORDER BY path <> project, path", func(row store.Row) error {
 		var owner, path string
@@ -114,7 +124,32 @@ func clonesAtHand(tx *store.Tx) (map[string][]string, error) {
 		}
 		return err
 	})
+	if err != nil || here == "" {
+		return clones, err
+	}
+	owner, err := scope.ProjectOf(tx, here)
+	if !slices.Contains(clones[owner], here) {
+		clones[owner] = append(clones[owner], here)
+	}
 	return clones, err
+}
+
+// laterEdits returns all edits of the same files as a scope's, from its first on, in any worktree.
+func laterEdits(tx *store.Tx, in *scope.Scope, within []*edits.Edit, files map[int64]*edits.File) ([]*edits.Edit, error) {
+	if in.IsEverything() {
+		return within, nil
+	}
+	isEdited := map[string]bool{}
+	for _, e := range within {
+		isEdited[files[e.File].Relative] = true
+	}
+	var rows []int64
+	for row, file := range files {
+		if isEdited[file.Relative] && file.Project == files[within[0].File].Project {
+			rows = append(rows, row)
+		}
+	}
+	return edits.OfFiles(tx, rows, new(scope.Scope).During(scope.Period{From: time.UnixMilli(within[0].Time)}))
 }
 
 // editsWithin returns a scope's edits of the projects that have clones, the oldest first. One with no

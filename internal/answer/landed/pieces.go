@@ -30,13 +30,15 @@ func piecesOf(list []*edits.Edit, files map[int64]*edits.File) (pieces []*piece)
 			removedLater[key] = map[lineprint.Print]int{}
 		}
 		removed := removedLater[key]
-		for _, written := range e.Pieces {
+		for _, whole := range e.Pieces {
 			p := &piece{edit: e, file: files[e.File]}
-			for _, line := range written.Lines {
+			for i, line := range whole.Lines {
 				if line.IsAdded && removed[line.Print] > 0 {
 					removed[line.Print]--
 				} else if line.IsAdded {
 					p.Lines, p.size = append(p.Lines, line), p.size+int(line.Size)
+					p.IsOpenAtStart = p.IsOpenAtStart || i == 0 && whole.IsOpenAtStart
+					p.IsOpenAtEnd = i == len(whole.Lines)-1 && whole.IsOpenAtEnd
 				}
 			}
 			if p.size > 0 {
@@ -50,6 +52,53 @@ func piecesOf(list []*edits.Edit, files map[int64]*edits.File) (pieces []*piece)
 		isOverwritten[key] = e.IsBlind
 	}
 	return pieces
+}
+
+// mayBePart reports whether a line of the piece may be only part of the file's.
+func (p *piece) mayBePart(n int) bool {
+	return n == 0 && p.IsOpenAtStart || n == len(p.Lines)-1 && p.IsOpenAtEnd
+}
+
+// completeFrom replaces each line that is only part of one in a text with the whole of that.
+func (p *piece) completeFrom(text *lineprint.Text) {
+	for _, run := range text.Runs(p.Piece, lineprint.Thorough) {
+		for _, pair := range run.Pairs {
+			if n := pair.Piece.Start; pair.IsPart && run.IsWhole {
+				whole := text.Prints[pair.Text.Start]
+				p.size += int(whole.Size) - int(p.Lines[n].Size)
+				p.Lines[n].Print = whole
+			}
+		}
+	}
+}
+
+// A written line is one that some edit added to a file, in whichever worktree.
+type written struct {
+	path string
+	line lineprint.Print
+}
+
+// rivalsOf returns the edits that wrote each line afresh, and did not only keep it or put it back.
+func rivalsOf(list []*edits.Edit, files map[int64]*edits.File) map[written][]*edits.Edit {
+	type removal struct {
+		session int64
+		line    lineprint.Print
+	}
+	rivals, isRemoved := map[written][]*edits.Edit{}, map[removal]bool{}
+	for _, e := range list {
+		for _, line := range e.Removed {
+			isRemoved[removal{e.Session, line}] = true
+		}
+		for _, p := range e.Pieces {
+			for _, line := range p.Lines {
+				if line.IsAdded && !e.IsBlind && !isRemoved[removal{e.Session, line.Print}] {
+					key := written{files[e.File].Relative, line.Print}
+					rivals[key] = append(rivals[key], e)
+				}
+			}
+		}
+	}
+	return rivals
 }
 
 // isMuch reports whether so many bytes of the piece's lines, found in its own file, are more than chance.

@@ -68,11 +68,11 @@ func figures(t *Totals) []Difference {
 }
 
 // Compare says how b differs from a.
-func Compare(tx *store.Tx, a, b *scope.Scope, prices *price.Table, stateDir string) (*Comparison, error) {
+func Compare(tx *store.Tx, a, b *scope.Scope, prices *price.Table, places landed.Places) (*Comparison, error) {
 	var sides [2][]Difference
 	var unpriced [2][]cost.Unpriced
 	for i, in := range []*scope.Scope{a, b} {
-		survey, err := landed.Of(tx, in, stateDir)
+		survey, err := landed.Of(tx, in, places)
 		if err != nil {
 			return nil, err
 		}

@@ -76,6 +76,8 @@ func (b *Builder) AddTouch(path string, touch *transcript.FileTouch) {
 		}
 	case touch.Old.Known && touch.New.Known:
 		b.editOf(path, lineprint.ClientRecord).ReplaceLines(redact.Text(touch.Old.Text), redact.Text(touch.New.Text))
+	case touch.Old.Known && touch.Action == transcript.Write:
+		b.editOf(path, lineprint.ClientRecord).ReplaceLines(redact.Text(touch.Old.Text), touch.Changes[0].After)
 	default:
 		edit := b.editOf(path, lineprint.CallInput)
 		edit.IsBlind = touch.Action == transcript.Write && !touch.Creates

@@ -25,7 +25,11 @@ type Origin struct {
 
 // Blame returns the origin of each line of a file that has this content. Spacing does not count.
 func (r Repo) Blame(path string, content []byte) ([]Origin, error) {
-	out, err := r.Feed(string(content), "blame", "--porcelain", "-w", "--no-textconv", "--contents", "-", "--", path)
+	options := []string{"--porcelain", "-w", "--no-textconv", "--contents", "-", "--", path}
+	out, err := r.Feed(string(content), append([]string{"blame"}, options...)...)
+	if err != nil { // a global blame.ignoreRevsFile fails in each repository that lacks the file
+		out, err = r.Feed(string(content), append([]string{"blame", "--no-ignore-revs-file"}, options...)...)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -12,11 +12,13 @@ import (
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 )
 
-// A Change is what a commit did to one text file. Changes of spacing are left out.
+// A Change is what a commit did to one file. Changes of spacing are left out.
 type Change struct {
 	Path    string     // from the top of the working tree; the former one, if the file was deleted
 	OldPath string     // "" if the file is new
 	Hunks   [][]string // each line starts with ' ', '-' or '+'
+
+	IsBinary bool // or git takes it for that, so it has no hunks
 }
 
 // diffOptions undo whatever the user's settings would make of a diff.
@@ -112,7 +114,7 @@ func (r Repo) EachPatch(ctx context.Context, hashes []string, visit func(hash st
 func parsePatch(patch []byte) (changes []Change) {
 	files, _, _ := gitdiff.Parse(bytes.NewReader(patch)) // one that was cut still gives its first files
 	for _, file := range files {
-		change := Change{Path: file.NewName, OldPath: file.OldName}
+		change := Change{Path: file.NewName, OldPath: file.OldName, IsBinary: file.IsBinary}
 		if file.IsDelete {
 			change.Path = file.OldName
 		}

@@ -54,6 +54,9 @@ func (t *Text) Has(p Print) bool {
 	return isWrapped
 }
 
+// HasPart reports whether a print is that of some line, or of a part of one.
+func (t *Text) HasPart(p Print) bool { return len(t.parts(p)) > 0 }
+
 // joins returns the print of each few lines in a row, with the last place that has it.
 func (t *Text) joins() map[Print]Span {
 	if t.wrapped != nil {

@@ -78,7 +78,7 @@ func (r *reader) closeCall(id string, res result) {
 func (r *reader) join(index int, call transcript.Message, res result) {
 	answer := res.applyTo(&call.Call)
 	if len(call.Files) == 1 {
-		call.Files[0].Hunks, call.Files[0].Creates = res.hunks, res.createsFile
+		call.Files[0].Evidence = res.evidence
 	}
 	if index == len(r.batch.Messages) {
 		r.batch.Messages = append(r.batch.Messages, call)

@@ -29,6 +29,7 @@ type record struct {
 	message                      message
 	answers, annotations         []byte
 	patch                        []byte // the client's diff of an edit
+	originalFile                 text
 	createsFile                  bool
 	attachment                   []byte
 	progress                     progress
@@ -141,6 +142,8 @@ func (r *record) scanToolUseResult(s *jsonscan.Scanner) {
 			r.annotations = s.Raw()
 		case "answers":
 			r.answers = s.Raw()
+		case "originalFile":
+			r.originalFile = s.Text()
 		case "structuredPatch":
 			r.patch = s.Raw()
 		case "type":

@@ -24,8 +24,7 @@ type result struct {
 	spawned     string
 	taskID      string
 	status      string
-	hunks       []transcript.Hunk
-	createsFile bool
+	evidence    transcript.Evidence
 	onlyPreview bool
 	bare        bool // an error that the client did not mark as the tool's own
 }
@@ -39,9 +38,12 @@ func (r *reader) toolResult(rec *record, b *block) result {
 		notes: formatNotes(rec.annotations, rec.answers), taskID: rec.taskID.String(), status: rec.status.String(),
 	}
 	if !rec.hasOtherResult(b.id.String()) {
-		res.hunks, res.createsFile = scanHunks(rec.patch), rec.createsFile
+		res.evidence = transcript.Evidence{Hunks: scanHunks(rec.patch), Creates: rec.createsFile}
+		if res.evidence.Hunks == nil && len(rec.originalFile) > 0 { // else it is not worth decoding
+			res.evidence.Old = transcript.Copy{Text: rec.originalFile.String(), Known: true}
+		}
 	}
-	res.createsFile = res.createsFile || strings.HasPrefix(res.output, "File created successfully")
+	res.evidence.Creates = res.evidence.Creates || strings.HasPrefix(res.output, "File created successfully")
 	if startsWithTag(res.output, "persisted-output") {
 		res.output = tagText(res.output, "persisted-output")
 		if ends, ok := r.persistedOutput(res.output); ok {
