@@ -60,14 +60,14 @@ func (p Passage) Lines() string {
 	return fmt.Sprint(p.Start, "-", p.End)
 }
 
-// CommitLabel names the passage's commit. It is empty outside git.
+// CommitLabel names the passage's commit. It ends in + if there are others too, and is empty outside git.
 func (p Passage) CommitLabel(b *blame.Blame) string {
 	label := ShortHash(p.hash())
 	if label == "" && b.InGit {
 		label = "not committed"
 	}
 	if p.hasOtherCommits {
-		label += " and others"
+		label += "+"
 	}
 	return label
 }

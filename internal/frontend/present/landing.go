@@ -9,9 +9,9 @@ import (
 // LandedLines says what became of some added lines.
 func LandedLines(l landed.Lines) string {
 	share := func(lines int) string { return terminal.Percent(float64(lines) / float64(l.Added)) }
-	text := "of " + terminal.Count(l.Added, "added line") + ", " + share(l.Committed) + " were committed and " + share(l.Standing) + " still stand"
+	text := terminal.Count(l.Added, "added line") + ": " + share(l.Committed) + " committed, " + share(l.Standing) + " still standing"
 	if l.Uncommitted > 0 {
-		text += "; " + share(l.Uncommitted) + " are only in the working tree"
+		text += ", " + share(l.Uncommitted) + " only in the working tree"
 	}
 	return text
 }
@@ -29,7 +29,7 @@ func Landing(l *report.Landing) string {
 	case l.IsUnfinished:
 		why = "git is still being read; ask again for the rest"
 	case l.Sessions == 0 && l.UnknownSessions > 0:
-		why = "that needs their repository on this machine"
+		why = "git cannot say, as when their repository is not on this machine"
 	}
 	return Joined(known, unknown, why)
 }

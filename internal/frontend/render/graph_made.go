@@ -45,7 +45,7 @@ func madeName(m *graph.Made) string {
 }
 
 func (w *Writer) showMade(m *graph.Made, zone *time.Location) {
-	w.out.Fit(accent(madeName(m)), dim(separator+present.DateTime(m.Timestamp, zone)+separator), plain(cmp.Or(m.URL, m.Subject)))
+	w.out.Fit(accent(madeName(m)), dim(separator+present.DateTime(cmp.Or(m.CommittedAt, m.Timestamp), zone)+separator), plain(cmp.Or(m.URL, m.Subject)))
 }
 
 // DrawMakers draws the sessions with what they made.

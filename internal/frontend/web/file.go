@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,8 +12,10 @@ import (
 	"lore/internal/answer/graph"
 	"lore/internal/answer/top"
 	"lore/internal/frontend/present"
+	"lore/internal/frontend/render"
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/activity"
+	"lore/internal/index/request"
 	"lore/internal/service"
 	"lore/internal/text/shell"
 )
@@ -89,6 +92,7 @@ type annotatedLines struct {
 	present.Passage
 	Commit  string
 	Request string
+	Colour  int // of its session
 	Code    []numberedLine
 }
 
@@ -108,11 +112,20 @@ func (v *visit) annotate(file *activity.File) *annotatedFile {
 	if b.Traced == 0 {
 		return nil
 	}
-	annotated := &annotatedFile{Blame: b, Command: "lore blame " + shell.Quote(file.Path+":LINE")}
+	annotated := &annotatedFile{Blame: b, Command: render.Program(v.call.Context().Demo) + " blame " + shell.Quote(file.Path+":LINE")}
+	const colours = 6
+	var sessions []string
 	for _, passage := range present.Passages(b) {
 		lines := annotatedLines{Passage: passage, Commit: passage.CommitLabel(b)}
 		if passage.Author != nil {
-			lines.Request = terminal.Truncate(*passage.Prompt, 300)
+			lines.Request = terminal.Truncate(*passage.Prompt, 400)
+			if passage.Reason != nil && passage.Reason.Kind == request.Acceptance { // the margin may have room for only a few words
+				lines.Request = terminal.Truncate(passage.Reason.Accepted.Text, 400)
+			}
+			if !slices.Contains(sessions, passage.ShortID) {
+				sessions = append(sessions, passage.ShortID)
+			}
+			lines.Colour = slices.Index(sessions, passage.ShortID) % colours
 		}
 		for number := passage.Start; number <= passage.End; number++ {
 			lines.Code = append(lines.Code, numberedLine{number, b.Text[number-1]})
