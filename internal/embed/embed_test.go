@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -198,5 +199,25 @@ func TestFaultsOfAFolderAreNamed(t *testing.T) {
 	m := must(open(t, made, "model"))
 	if _, err := m.Query("abc"); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("a weight that is no number gives %v", err)
+	}
+}
+
+func TestAModelReadsAlikeWithEitherTokenizer(t *testing.T) {
+	made := embedtest.New(1, 0.2, []string{"socket", "сокет"})
+	withWordPiece := must(open(t, made, "model"))
+	made.IsUnigram = true
+	withUnigram := must(open(t, made, "model"))
+	const text = "a socket  xyz\nсокет"
+	if !slices.Equal(must(withUnigram.Query(text)), must(withWordPiece.Query(text))) {
+		t.Error("the queries' vectors differ")
+	}
+	long := strings.Repeat(text+" ", 40)
+	if got, want := withUnigram.Passages(long), withWordPiece.Passages(long); !reflect.DeepEqual(got, want) {
+		t.Errorf("the passages are %v, want %v", got, want)
+	}
+	for _, m := range []*embed.Model{withWordPiece, withUnigram} {
+		if !m.Knows("сокет") || m.Knows("xqzvw") || !m.CanRead("xqzvw") || m.CanRead("щ") {
+			t.Errorf("%s is wrong about which words it knows or can read", m.Dir)
+		}
 	}
 }

@@ -1,6 +1,6 @@
 // Package embed owns the sentence encoder: reading a BERT-family model from a folder
-// (settings.go, weights.go), cutting text into passages (passages.go), and the forward pass
-// (forward.go). The arithmetic is in kernel, and the download in hub.
+// (settings.go, tokenizer.go, weights.go), cutting text into passages (passages.go), and the
+// forward pass (forward.go). The arithmetic is in kernel, and the download in hub.
 package embed
 
 import (
@@ -19,7 +19,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"lore/internal/embed/safetensors"
-	"lore/internal/embed/wordpiece"
 )
 
 // A Model turns text into vectors of length one. It is safe for concurrent use. Its weights
@@ -27,7 +26,7 @@ import (
 type Model struct {
 	Dir string
 	settings
-	tokenizer  *wordpiece.Tokenizer
+	tokenizer  tokenizer
 	network    *network
 	bulk       func() *network // faster, but slow to make; see kernel.ForBulk
 	workspaces sync.Pool

@@ -3,7 +3,7 @@ package embed
 import (
 	"slices"
 
-	"lore/internal/embed/wordpiece"
+	"lore/internal/embed/token"
 )
 
 // A long text is cut into passages of about one size, since a vector of many subjects is near
@@ -20,14 +20,14 @@ type Passage struct {
 }
 
 // passage keeps as much of the text as the model can read.
-func (m *Model) passage(prefix, text []wordpiece.Token) Passage {
-	p := Passage{Tokens: append(make([]int32, 0, min(m.maxTokens, len(prefix)+len(text)+2)), m.tokenizer.Start)}
-	for _, tokens := range [][]wordpiece.Token{prefix, text} {
-		for _, token := range tokens[:min(len(tokens), m.maxTokens-1-len(p.Tokens))] {
-			p.Tokens = append(p.Tokens, token.ID)
+func (m *Model) passage(prefix, text []token.Token) Passage {
+	p := Passage{Tokens: append(make([]int32, 0, min(m.maxTokens, len(prefix)+len(text)+2)), m.tokenizer.start)}
+	for _, tokens := range [][]token.Token{prefix, text} {
+		for _, piece := range tokens[:min(len(tokens), m.maxTokens-1-len(p.Tokens))] {
+			p.Tokens = append(p.Tokens, piece.ID)
 		}
 	}
-	p.Tokens = append(p.Tokens, m.tokenizer.End)
+	p.Tokens = append(p.Tokens, m.tokenizer.end)
 	if len(text) > 0 {
 		p.Start = int(text[0].Word)
 	}
@@ -60,10 +60,5 @@ func (m *Model) CanRead(word string) bool {
 	return !slices.ContainsFunc(m.tokenizer.Split(word), m.tokenizer.IsUnknown)
 }
 
-// Knows reports whether the vocabulary has a word whole, or as a stem and an ending.
-func (m *Model) Knows(word string) bool {
-	const lettersToAPiece = 4
-	tokens := m.tokenizer.Split(word)
-	isWhole := len(tokens) < 2 || tokens[0].Word != tokens[1].Word
-	return len(tokens) > 0 && m.CanRead(word) && (isWhole || len(word) >= lettersToAPiece*len(tokens))
-}
+// Knows reports whether the model can spell a word, and has likely seen it.
+func (m *Model) Knows(word string) bool { return m.CanRead(word) && m.tokenizer.IsFamiliar(word) }

@@ -2,7 +2,6 @@ package embed
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -11,9 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
-	"lore/internal/embed/wordpiece"
 	"lore/internal/system/textfile"
 )
 
@@ -66,13 +62,19 @@ func missing(err error, name string) error {
 	return err
 }
 
-// readText gives nothing for a missing file.
-func readText(dir, name string) (string, error) {
+// readBytes gives nothing for a missing file.
+func readBytes(dir, name string) ([]byte, error) {
 	const mostMiB = 32
 	data, err := textfile.ReadBytes(filepath.Join(dir, name), mostMiB)
 	if errors.Is(err, os.ErrNotExist) {
-		return "", nil
+		return nil, nil
 	}
+	return data, err
+}
+
+// readText gives nothing for a missing file.
+func readText(dir, name string) (string, error) {
+	data, err := readBytes(dir, name)
 	if err != nil {
 		return "", err
 	}
@@ -158,7 +160,7 @@ func (s *settings) readShape(dir string) error {
 	s.shape, s.origin = h, c.Origin
 	switch activation := cmp.Or(c.Activation, c.DistilActivation, "gelu"); {
 	case !isKnown:
-		return fmt.Errorf("its model_type is %q, and lore runs bert, distilbert and mpnet", c.Type)
+		return fmt.Errorf("its model_type is %q, and lore runs bert, distilbert, mpnet and xlm-roberta", c.Type)
 	case !strings.HasPrefix(activation, "gelu"):
 		return fmt.Errorf("its activation is %q, and lore runs only gelu", activation)
 	case cmp.Or(c.PositionType, "absolute") != "absolute":
@@ -216,85 +218,4 @@ func (s *settings) assumePrefixes(dir string, n *network) {
 		s.queryPrefix, s.passagePrefix = "query: ", "passage: "
 	}
 	s.pooling = cmp.Or(s.pooling, usual)
-}
-
-// A tokenName is saved as a string, or as an object that holds one.
-type tokenName string
-
-func (t *tokenName) UnmarshalJSON(data []byte) error {
-	var object struct{ Content string }
-	if json.Unmarshal(data, &object) == nil && object.Content != "" {
-		*t = tokenName(object.Content)
-		return nil
-	}
-	return json.Unmarshal(data, (*string)(t))
-}
-
-func (s *settings) readTokenizer(dir string) (*wordpiece.Tokenizer, error) {
-	o := struct {
-		Lowercase    bool      `json:"do_lower_case"`
-		StripAccents *bool     `json:"strip_accents"`
-		SplitChinese bool      `json:"tokenize_chinese_chars"`
-		Unknown      tokenName `json:"unk_token"`
-		Start        tokenName `json:"cls_token"`
-		End          tokenName `json:"sep_token"`
-		Padding      tokenName `json:"pad_token"`
-		Mask         tokenName `json:"mask_token"`
-	}{true, nil, true, "[UNK]", s.shape.family.start, s.shape.family.end, "[PAD]", "[MASK]"}
-	vocabulary, err := readVocabulary(dir, s.shape.words)
-	if err != nil {
-		return nil, err
-	}
-	if err := readJSON(dir, optionsFile, &o); err != nil {
-		return nil, err
-	}
-	options := wordpiece.Options{
-		Lowercase: o.Lowercase, StripAccents: *cmp.Or(o.StripAccents, &o.Lowercase), SplitChinese: o.SplitChinese,
-		Unknown: string(o.Unknown), Start: string(o.Start), End: string(o.End), Special: []string{string(o.Padding), string(o.Mask)},
-	}
-	s.vocabularyHash = xxhash.Sum64String(fmt.Sprint(options.Lowercase, options.StripAccents, strings.Join(vocabulary, "\n")))
-	return wordpiece.New(vocabulary, options)
-}
-
-func readVocabulary(dir string, size int) (vocabulary []string, err error) {
-	text, err := readText(dir, vocabularyFile)
-	if err != nil {
-		return nil, err
-	}
-	if text == "" {
-		vocabulary, err = readJSONVocabulary(dir)
-	} else {
-		vocabulary = strings.Split(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"), "\n")
-	}
-	// A model may have spare rows, to round its size up, but not many.
-	if err == nil && (len(vocabulary) > size || len(vocabulary) < size-size/100-8) {
-		err = fmt.Errorf("its vocabulary has %d tokens, where %s calls for %d", len(vocabulary), configFile, size)
-	}
-	return vocabulary, err
-}
-
-func readJSONVocabulary(dir string) ([]string, error) {
-	var saved struct {
-		Model *struct {
-			Type  string
-			Vocab json.RawMessage
-		}
-	}
-	var ids map[string]int
-	switch err := readJSON(dir, tokenizerFile, &saved); {
-	case err != nil:
-		return nil, err
-	case saved.Model == nil:
-		return nil, fmt.Errorf("it has no %s or %s", vocabularyFile, tokenizerFile)
-	case cmp.Or(saved.Model.Type, "WordPiece") != "WordPiece" || json.Unmarshal(saved.Model.Vocab, &ids) != nil:
-		return nil, fmt.Errorf("its tokenizer is %s, and lore reads only WordPiece", cmp.Or(saved.Model.Type, "of another kind"))
-	}
-	vocabulary := make([]string, len(ids))
-	for token, id := range ids {
-		if id < 0 || id >= len(ids) {
-			return nil, fmt.Errorf("%s: the id of %q is out of range", tokenizerFile, token)
-		}
-		vocabulary[id] = token
-	}
-	return vocabulary, nil
 }

@@ -25,9 +25,12 @@ func familyNamed(name string) (f family, ok bool) {
 		name: name, layer: "encoder.layer.", widen: "intermediate.dense", narrow: "output.dense", norm: "output.LayerNorm", start: "[CLS]", end: "[SEP]",
 	}
 	switch name {
-	case "bert":
+	case "bert", "xlm-roberta":
 		f.query, f.key, f.value = "attention.self.query", "attention.self.key", "attention.self.value"
 		f.mix, f.mixNorm, f.hasTokenTypes = "attention.output.dense", "attention.output.LayerNorm", true
+		if name == "xlm-roberta" {
+			f.name, f.start, f.end, f.firstPosition = "roberta", "<s>", "</s>", 2
+		}
 	case "mpnet":
 		f.query, f.key, f.value, f.mix, f.mixNorm = "attention.attn.q", "attention.attn.k", "attention.attn.v", "attention.attn.o", "attention.LayerNorm"
 		f.start, f.end, f.hasDistances, f.firstPosition = "<s>", "</s>", true, 2

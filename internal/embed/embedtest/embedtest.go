@@ -36,6 +36,8 @@ type Tensor struct {
 type Model struct {
 	Vocabulary []string
 	Tensors    map[string]Tensor
+
+	IsUnigram bool // it is saved with that tokenizer, and not with WordPiece
 }
 
 // New returns a model in which the words of each group mean one thing, and all others next to
@@ -113,9 +115,24 @@ func (m Model) Save(dir string) error {
 	if err := os.WriteFile(filepath.Join(dir, "config.json"), config, 0o600); err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(dir, "vocab.txt"), []byte(strings.Join(m.Vocabulary, "\n")+"\n"), 0o600); err != nil {
+	if err := m.saveTokenizer(dir); err != nil {
 		return err
 	}
 	weights := slices.Concat(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header, data)
 	return os.WriteFile(filepath.Join(dir, "model.safetensors"), weights, 0o600)
+}
+
+func (m Model) saveTokenizer(dir string) error {
+	if !m.IsUnigram {
+		return os.WriteFile(filepath.Join(dir, "vocab.txt"), []byte(strings.Join(m.Vocabulary, "\n")+"\n"), 0o600)
+	}
+	// WordPiece marks the pieces that go on with a word, and Unigram those that begin one.
+	// All score the same, so that the fewest win.
+	respell := strings.NewReplacer("▁[UNK]", "<unk>", "▁[CLS]", "<s>", "▁[SEP]", "</s>", "▁##", "")
+	var pairs []string
+	for _, piece := range m.Vocabulary {
+		pairs = append(pairs, fmt.Sprintf("[%q, -1]", respell.Replace("▁"+piece)))
+	}
+	content := fmt.Appendf(nil, `{"model": {"type": "Unigram", "unk_id": 0, "vocab": [%s]}}`, strings.Join(pairs, ", "))
+	return os.WriteFile(filepath.Join(dir, "tokenizer.json"), content, 0o600)
 }

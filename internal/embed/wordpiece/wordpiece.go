@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"lore/internal/embed/token"
 )
 
 // Options are a model's choices.
@@ -27,12 +29,6 @@ type Tokenizer struct {
 	ids      map[string]int32
 	unknown  int32
 	initials [256]bool // of the special tokens
-}
-
-// A Token is a word, or a piece of one.
-type Token struct {
-	ID   int32
-	Word int32 // where its word starts in the text
 }
 
 const (
@@ -61,12 +57,12 @@ func New(vocabulary []string, options Options) (*Tokenizer, error) {
 }
 
 // Split returns the tokens of a text, without Start and End.
-func (t *Tokenizer) Split(text string) []Token {
-	s := splitter{Tokenizer: t, tokens: make([]Token, 0, len(text)/4+1)}
+func (t *Tokenizer) Split(text string) []token.Token {
+	s := splitter{Tokenizer: t, tokens: make([]token.Token, 0, len(text)/4+1)}
 	for at := 0; at < len(text); {
 		if special := t.specialAt(text[at:]); special != "" {
 			s.endWord()
-			s.tokens = append(s.tokens, Token{t.ids[special], int32(at)})
+			s.tokens = append(s.tokens, token.Token{ID: t.ids[special], Word: int32(at)})
 			at += len(special)
 			continue
 		}
@@ -90,11 +86,19 @@ func (t *Tokenizer) specialAt(text string) string {
 }
 
 // IsUnknown reports whether a token stands for text that the vocabulary cannot spell.
-func (t *Tokenizer) IsUnknown(token Token) bool { return token.ID == t.unknown }
+func (t *Tokenizer) IsUnknown(piece token.Token) bool { return piece.ID == t.unknown }
+
+// IsFamiliar reports whether the vocabulary has a word whole, or as a stem and an ending.
+func (t *Tokenizer) IsFamiliar(word string) bool {
+	const lettersToAPiece = 4
+	tokens := t.Split(word)
+	isWhole := len(tokens) < 2 || tokens[0].Word != tokens[1].Word
+	return len(tokens) > 0 && (isWhole || len(word) >= lettersToAPiece*len(tokens))
+}
 
 type splitter struct {
 	*Tokenizer
-	tokens    []Token
+	tokens    []token.Token
 	word, key []byte
 	start     int
 }
@@ -158,14 +162,14 @@ func (s *splitter) endWord() {
 		isSpelt = false
 		for size := len(word); size > 0 && !isSpelt; size-- {
 			if id, ok := s.ids[string(s.key[:len(prefix)+size])]; ok {
-				s.tokens = append(s.tokens, Token{id, int32(s.start)})
+				s.tokens = append(s.tokens, token.Token{ID: id, Word: int32(s.start)})
 				word = word[size:]
 				isSpelt = true
 			}
 		}
 	}
 	if !isSpelt {
-		s.tokens = append(s.tokens[:before], Token{s.unknown, int32(s.start)})
+		s.tokens = append(s.tokens[:before], token.Token{ID: s.unknown, Word: int32(s.start)})
 	}
 }
 
