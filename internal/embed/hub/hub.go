@@ -1,4 +1,4 @@
-// Package hub owns the default model: which it is, and lore's only download.
+// Package hub owns the models that lore can download: which they are, and the download.
 package hub
 
 import (
@@ -40,6 +40,21 @@ func Default() Model {
 		{"model.safetensors", 90868376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
 	}}
 }
+
+// Multilingual returns the model for a history in other languages than English.
+func Multilingual() Model {
+	return Model{"sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42", []File{
+		{"config.json", 645, "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e"},
+		{"tokenizer_config.json", 526, "5036ea374ffedd706e3bef33e2e0d6953cb868ef8a490e76e32ba0faa37a6b9b"},
+		{"sentence_bert_config.json", 53, "70f4448f31320443fe3557cacea5abf2dcc4915dda8c80646bec9f3bb0aa5a1f"},
+		{"1_Pooling/config.json", 190, "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23"},
+		{"tokenizer.json", 9081518, "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8"},
+		{"model.safetensors", 470641600, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"},
+	}}
+}
+
+// All returns the models, the default first.
+func All() []Model { return []Model{Default(), Multilingual()} }
 
 // Name returns the model's name without its publisher's.
 func (m Model) Name() string { return m.Repository[strings.IndexByte(m.Repository, '/')+1:] }
