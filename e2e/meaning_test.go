@@ -5,16 +5,21 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"math"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"lore/internal/embed"
+	"lore/internal/embed/hub"
 	"lore/internal/upkeep/demo"
 )
 
@@ -28,6 +33,10 @@ func needed(t *testing.T, variable, what string) string {
 
 func realModel(t *testing.T) string {
 	return needed(t, "LORE_TEST_MODEL", "the default model's folder")
+}
+
+func multilingualModel(t *testing.T) string {
+	return needed(t, "LORE_TEST_MULTILINGUAL_MODEL", "the multilingual model's folder")
 }
 
 func TestEncoderEqualsTheReference(t *testing.T) {
@@ -55,33 +64,79 @@ func TestEncoderEqualsTheReference(t *testing.T) {
 	}
 	h.check(json.Unmarshal(out, &want))
 
-	model, err := embed.Open(realModel(t))
-	h.check(err)
+	var references []reference
+	for i, text := range texts {
+		references = append(references, reference{Text: text, Tokens: want.Tokens[i], Vector: want.Vectors[i]})
+	}
+	compareEncoder(t, realModel(t), references)
+}
+
+// TestMultilingualEncoderEqualsTheReference goes by what testdata/multilingual/record.py recorded.
+func TestMultilingualEncoderEqualsTheReference(t *testing.T) {
+	t.Parallel()
+	recorded, err := os.ReadFile("testdata/multilingual/reference.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var references []reference
+	for line := range bytes.Lines(recorded) {
+		var r reference
+		if err := json.Unmarshal(line, &r); err != nil {
+			t.Fatal(err)
+		}
+		references = append(references, r)
+	}
+	compareEncoder(t, multilingualModel(t), references)
+}
+
+// A reference is what another implementation makes of a text.
+type reference struct {
+	Text   string
+	Tokens []int32
+	Vector []float32
+}
+
+func compareEncoder(t *testing.T, dir string, references []reference) {
+	t.Helper()
+	model, err := embed.Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
 	var passages []embed.Passage
-	for _, text := range texts {
-		passages = append(passages, model.Whole(text))
+	for _, want := range references {
+		passages = append(passages, model.Whole(want.Text))
 	}
 	vectors, err := model.Embed(t.Context(), passages, 2, nil)
-	h.check(err)
-	for i, text := range texts {
-		if !slices.Equal(passages[i].Tokens, want.Tokens[i]) {
-			t.Errorf("%.60q has the tokens %v, want %v", text, passages[i].Tokens, want.Tokens[i])
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range references {
+		if !slices.Equal(passages[i].Tokens, want.Tokens) {
+			t.Errorf("%.60q has the tokens %v, want %v", want.Text, passages[i].Tokens, want.Tokens)
 		}
-		query, err := model.Query(text)
-		h.check(err)
+		query, err := model.Query(want.Text)
+		if err != nil {
+			t.Fatal(err)
+		}
 		for _, vector := range [][]float32{vectors[i], query} {
-			var cosine float32
-			for k := range vector {
-				cosine += vector[k] * want.Vectors[i][k]
-			}
-			if !(cosine >= 0.9999) {
-				t.Errorf("%.60q has a cosine of %v with the reference", text, cosine)
+			if got := cosine(vector, want.Vector); !(got >= 0.9999) {
+				t.Errorf("%.60q has a cosine of %v with the reference", want.Text, got)
 			}
 		}
 	}
 }
 
-// TestEncoderOnOtherProcessors runs the encoder's tests, the one above among them, with the
+// cosine takes a to have length one. A recorded b is rounded, and so has not quite.
+func cosine(a, b []float32) float64 {
+	var dot, squares float64
+	for i := range a {
+		dot += float64(a[i] * b[i])
+		squares += float64(b[i] * b[i])
+	}
+	return dot / math.Sqrt(squares)
+}
+
+// TestEncoderOnOtherProcessors runs the encoder's tests, the default model's above among them, with the
 // NEON kernels and with the portable ones.
 func TestEncoderOnOtherProcessors(t *testing.T) {
 	t.Parallel()
@@ -106,12 +161,25 @@ func TestParaphrasesAreFoundWithTheRealModel(t *testing.T) {
 		{"users can't sign in", "login fails with an expired authentication token"},
 		{"make the page load faster", "reduce website latency by caching and lazy images"},
 	}
+	writePrompts(h, pairs)
+	h.lore("embed")
+	expectEachFound(t, h, pairs)
+}
+
+func sessionName(i int) string { return "s" + string(rune('a'+i)) }
+
+// writePrompts makes a session of the second text of each pair.
+func writePrompts(h home, pairs [][2]string) {
 	var script strings.Builder
 	for i, pair := range pairs {
-		script.WriteString("session s" + string(rune('a'+i)) + " /w/app main claude-sonnet-4-6 2h\nuser " + pair[1] + "\nreply Done; commit 9f3ac71e0b.\n")
+		script.WriteString("session " + sessionName(i) + " /w/app main claude-sonnet-4-6 2026-03-01T10:00:00Z\nuser " + pair[1] + "\nreply Done; commit 9f3ac71e0b.\n")
 	}
 	h.check(demo.Write(h.path(".claude/projects"), script.String(), time.Now()))
-	h.lore("embed")
+}
+
+// expectEachFound searches for the first text of each pair, and for nonsense.
+func expectEachFound(t *testing.T, h home, pairs [][2]string) {
+	t.Helper()
 	search := func(query string) (sessions []string) {
 		var found struct {
 			Results []struct {
@@ -125,7 +193,7 @@ func TestParaphrasesAreFoundWithTheRealModel(t *testing.T) {
 		return sessions
 	}
 	for i, pair := range pairs {
-		if got := search(pair[0]); len(got) == 0 || got[0] != "s"+string(rune('a'+i)) {
+		if got := search(pair[0]); len(got) == 0 || got[0] != sessionName(i) {
 			t.Errorf("%q finds %v, and not first %q", pair[0], got, pair[1])
 		}
 	}
@@ -134,4 +202,72 @@ func TestParaphrasesAreFoundWithTheRealModel(t *testing.T) {
 			t.Errorf("%q finds %v", nonsense, got)
 		}
 	}
+}
+
+// serveModel has a home download a model from a folder, and counts the requests.
+func serveModel(t *testing.T, h *home, model hub.Model, dir string) *atomic.Int64 {
+	var requests atomic.Int64
+	files := http.StripPrefix("/"+model.Repository+"/resolve/"+model.Revision, http.FileServer(http.Dir(dir)))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		files.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	h.env = []string{"HF_ENDPOINT=" + server.URL}
+	return &requests
+}
+
+// awaitVectors waits until the background has embedded everything with a model.
+func awaitVectors(t *testing.T, h home, model hub.Model) {
+	t.Helper()
+	var status struct {
+		Model   string `json:"embedding_model"`
+		Percent int    `json:"embedded_percent"`
+	}
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
+		h.loreJSON(&status, "status")
+		if status.Model == model.Name() && status.Percent == 100 {
+			return
+		}
+	}
+	t.Fatalf("the status stays at %+v", status)
+}
+
+func TestSetupLeadsToSearchByMeaning(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	requests := serveModel(t, &h, hub.Default(), realModel(t))
+	pairs := [][2]string{{"the socket kept dropping", "websocket disconnects every few minutes behind nginx"}}
+	writePrompts(h, pairs)
+	h.lore("setup")
+	if requests.Load() > 0 {
+		t.Error("setup used the network without a yes")
+	}
+	h.lore("setup", "--yes")
+	awaitVectors(t, h, hub.Default())
+	expectEachFound(t, h, pairs)
+}
+
+func TestSearchCrossesLanguages(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	serveModel(t, &h, hub.Multilingual(), multilingualModel(t))
+	pairs := [][2]string{
+		{"с клиентов дважды списали деньги", "a retry of the payment webhook creates a duplicate charge"},
+		{"ユーザーがログインできない", "login fails with an expired authentication token"},
+		{"the app eats more and more RAM", "почему у рабочего процесса постоянно растёт потребление памяти"},
+		{"make the page load faster", "画像を圧縮してウェブサイトの表示速度を改善したい"},
+		{"把文档翻译成法语", "bitte übersetze das Handbuch ins Französische"},
+	}
+	writePrompts(h, pairs)
+	h.lore("embed", "--model", "multilingual")
+	expectEachFound(t, h, pairs)
+
+	// The background and a plain lore embed keep to the model.
+	pairs = append(pairs, [2]string{"the disk is full", "no queda espacio libre en el disco del servidor"})
+	writePrompts(h, pairs)
+	h.lore("index", "--background")
+	awaitVectors(t, h, hub.Multilingual())
+	h.lore("embed")
+	expectEachFound(t, h, pairs)
 }

@@ -8,8 +8,6 @@ import (
 	"lore/internal/index/archive"
 	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
-	"lore/internal/index/vector"
-	"lore/internal/system/config"
 	"lore/internal/system/logfile"
 	"lore/internal/system/worker"
 	"lore/internal/upkeep/daemon"
@@ -59,11 +57,6 @@ func (c *Call) Archive(ctx context.Context) (archive.Copied, error) {
 	return writer.Run(ctx)
 }
 
-// Embed gives its vectors to what [Call.Index] read. To rebuild is to delete every vector first.
-func (c *Call) Embed(ctx context.Context, rebuild bool, progress func(done, total int64)) (vector.Report, error) {
-	return c.service.Vectors().Fill(ctx, c.store, rebuild, progress)
-}
-
 // Work is the background worker: it indexes, archives and embeds. Nobody reads its output, so it
 // logs its error too.
 func (c *Call) Work(ctx context.Context) error {
@@ -87,18 +80,14 @@ func (c *Call) work(ctx context.Context) error {
 	}
 	// The next worker indexes what is new, and then goes on from there.
 	mustYield := func() bool { return worker.IsAwaited(c.config.StateDir) }
+	headStartErr := c.embedAhead(ctx, mustYield)
 	writer := &archive.Writer{Store: c.store, Config: c.config, Agents: c.agents, MustYield: mustYield}
 	_, archiveErr := writer.Run(ctx)
-	if !c.config.IsOn(config.Embedding) {
-		return archiveErr
+	if headStartErr != nil {
+		return errors.Join(archiveErr, headStartErr)
 	}
 	// Embedding does not depend on the archive, so it goes ahead either way.
-	vectors := c.service.Vectors()
-	if vectors.HasModel() {
-		c.followDocuments(scope.Filter{})
-	}
-	embedErr := vectors.FillQuietly(ctx, c.store, mustYield)
-	return errors.Join(archiveErr, embedErr)
+	return errors.Join(archiveErr, c.embedQuietly(ctx, mustYield))
 }
 
 // warnOfOutdatedDaemon speaks for the daemon, which goes on answering but can index nothing.

@@ -3,14 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"lore/internal/embed/hub"
 	"lore/internal/index/ingest"
 	"lore/internal/system/config"
 	"lore/internal/upkeep/doctor"
@@ -30,16 +30,16 @@ type setupResult struct {
 func (a *app) setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "setup", Short: "Install the Claude Code plugin, and index your history",
-		Long: `Install the Claude Code plugin, index your history, and download the embedding model, with which it is
-then embedded in the background. It offers to raise cleanupPeriodDays, to disable a plugin that lore
-replaces, to set the status line if you have none, and to add lore to Codex, Gemini CLI and OpenCode;
---yes accepts. With none of these agents installed, it still indexes.
+		Long: `Install the Claude Code plugin, and index your history. It offers search by meaning, for which it downloads
+a model and then embeds in the background. It also offers to raise cleanupPeriodDays, to disable a plugin
+that lore replaces, to set the status line if you have none, and to add lore to Codex, Gemini CLI and
+OpenCode; --yes accepts. With none of these agents installed, it still indexes.
 Run it again after upgrading or moving lore.`,
 		Example: "  lore setup\n  lore setup --daemon --port 8766",
 		Args:    noArguments,
 	}
 	req, flags := setup.Request{Accept: a.agrees}, cmd.Flags()
-	noModel, port := flags.Bool("no-model", false, "download nothing, and leave search to keywords"), addPortFlag(cmd, "the daemon's `port`, or 0 for any that is free")
+	noModel, port := flags.Bool("no-model", false, "do not offer search by meaning, and so download nothing"), addPortFlag(cmd, "the daemon's `port`, or 0 for any that is free")
 	flags.BoolVar(&req.Daemon, "daemon", false, "also run lore serve as a service; it stays until --daemon=false")
 	cmd.RunE = action(func(cmd *cobra.Command, _ []string) (err error) {
 		if req.Binary, err = os.Executable(); err != nil {
@@ -65,18 +65,15 @@ Run it again after upgrading or moving lore.`,
 		if err != nil {
 			return err
 		}
-		if len(result.Changes)+len(result.Declined) == 0 && !result.FoundNoAgent && !a.json {
-			a.say("lore is already set up.")
-		}
-		if len(result.Declined) > 0 && !a.canAsk() {
-			a.warn("not asked, for want of a terminal; lore setup --yes accepts:\n  %s", strings.Join(result.Declined, "\n  "))
-		}
 		if result.Index, err = a.indexEverything(cmd.Context()); err != nil {
 			return err
 		}
-		if !*noModel {
-			a.fetchModel(cmd.Context())
+		if !*noModel && a.call.Config().IsOn(config.Embedding) {
+			if err := a.setUpMeaning(cmd.Context(), &result.Outcome); err != nil {
+				return err
+			}
 		}
+		a.renderWhatIsLeft(result.Outcome)
 		if a.call.Config().Archives() {
 			a.warn("lore keeps an exact copy of each session in %s, so that a deleted one can be restored.\n"+
 				`Unlike the index, it is not redacted; "archive": false in %s turns that off.`, a.call.ArchiveDir(), a.call.Config().File())
@@ -95,6 +92,16 @@ Run it again after upgrading or moving lore.`,
 		})
 	})
 	return cmd
+}
+
+// renderWhatIsLeft lists the offers that nobody could be asked about, or says that there was nothing to do.
+func (a *app) renderWhatIsLeft(o setup.Outcome) {
+	if len(o.Changes)+len(o.Declined) == 0 && !o.FoundNoAgent && !a.json {
+		a.say("lore is already set up.")
+	}
+	if len(o.Declined) > 0 && !a.canAsk() {
+		a.warn("not asked, for want of a terminal; lore setup --yes accepts:\n  %s", strings.Join(o.Declined, "\n  "))
+	}
 }
 
 // finishDaemonSetup fails only for a problem of the daemon's own.
@@ -122,15 +129,43 @@ func (a *app) finishDaemonSetup(cmd *cobra.Command, result setupResult) error {
 	return err
 }
 
-// fetchModel can fail without failing the setup, since keywords still work.
-func (a *app) fetchModel(ctx context.Context) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	if _, err := a.downloadModel(ctx); err != nil {
-		a.warn("%v\nsearch is by keyword until lore embed succeeds", err)
-	} else if a.call.Config().IsOn(config.Embedding) {
-		a.warn("embedding in the background; lore status shows how far it is, and lore embed does it sooner")
+// setUpMeaning offers to download a model if there is none, and has the background embed with it.
+// A model that cannot be had does not fail the setup, since keywords still work.
+func (a *app) setUpMeaning(ctx context.Context, outcome *setup.Outcome) error {
+	choice, err := a.call.ChooseModel()
+	if err != nil {
+		return err
 	}
+	if choice.IsDownloaded && choice.SuggestsMultilingual {
+		a.suggestMultilingual()
+	}
+	if choice.IsDownloaded && choice.HasBegun {
+		return nil
+	}
+	model := choice.Model
+	if !choice.IsDownloaded {
+		if choice.SuggestsMultilingual {
+			model = hub.Multilingual()
+		}
+		offer := fmt.Sprintf("Download the model %s from Hugging Face, to search by meaning too%s?",
+			describeModel(model), when(choice.SuggestsMultilingual, ", in your language"))
+		if !a.agrees(offer) {
+			outcome.Declined = append(outcome.Declined, offer)
+			return nil
+		}
+		_, err = a.downloadModel(ctx, model)
+	}
+	if err == nil {
+		err = a.call.BeginEmbedding(model)
+	}
+	if err != nil {
+		a.warn("%v\nsearch is by keyword until lore embed succeeds", err)
+		return nil
+	}
+	const change = "Began embedding in the background, recent prompts first; lore status shows how far it is."
+	outcome.Changes = append(outcome.Changes, change)
+	a.renderOutcome(setup.Outcome{Changes: []string{change}})
+	return nil
 }
 
 func (a *app) indexEverything(ctx context.Context) (ingest.Report, error) {

@@ -8,8 +8,10 @@ import (
 
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
+	"lore/internal/index/vector"
 	"lore/internal/service"
 	"lore/internal/service/tally"
+	"lore/internal/system/config"
 	"lore/internal/upkeep/status"
 )
 
@@ -20,8 +22,7 @@ func (w *Writer) Status(s service.State) {
 		when(s.Subagents > 0, terminal.Count(s.Subagents, "subagent")), when(s.GoneSessions > 0, terminal.Int(s.GoneSessions)+" gone from disk")))
 	line("Messages", terminal.Int(s.Messages))
 	line("Notes", terminal.Int(s.Notes))
-	line("Vectors", cmp.Or(when(s.Model != "", joined(terminal.Count(s.EmbeddedMessages, "message"), s.Model+when(s.ModelIsGone, ", whose folder is gone"),
-		when(s.Pending > 0, terminal.Count(s.Pending, "text")+" to go"))), "none; lore embed adds search by meaning"))
+	line("Vectors", w.vectors(s.Coverage))
 	line("Files", joined(terminal.Int(s.Files), "last full scan "+present.DateTime(s.ScannedAt, time.Local),
 		when(s.OutdatedFiles > 0, terminal.Int(s.OutdatedFiles)+" being brought up to date after an upgrade")))
 	passed := PassedOver(s.SkippedLines, s.UnknownRecords, s.UnreadableFiles)
@@ -46,6 +47,15 @@ func (w *Writer) Status(s service.State) {
 		}
 		w.out.Line(plain(p.File+when(p.Line > 0, fmt.Sprintf(":%d", p.Line))+": "), terminal.S(terminal.Warning, string(p.Kind)), plain(": "+p.Detail))
 	}
+}
+
+func (w *Writer) vectors(c vector.Coverage) string {
+	if c.Model == "" {
+		return "none; " + c.Hint
+	}
+	isStopped := !w.about.Config.IsOn(config.Embedding)
+	progress := fmt.Sprintf("%d%% done, %s to go", c.Percent, terminal.Count(c.Pending, "text")) + when(isStopped, "; lore embed goes on")
+	return joined(terminal.Count(c.EmbeddedMessages, "message"), c.Model+when(c.ModelIsGone, ", whose folder is gone"), when(c.Pending > 0, progress))
 }
 
 func (w *Writer) showIgnoring(ignoring status.Ignoring) {

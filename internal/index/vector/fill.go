@@ -37,23 +37,36 @@ func lockOf(s *store.Store, name string) *flock.Flock {
 	return flock.New(filepath.Join(filepath.Dir(s.Path), name))
 }
 
-// Download fetches the default model, unless the user named another or it is there and sound.
-func (e *Engine) Download(ctx context.Context, watcher hub.Watcher) (bool, error) {
+// Download fetches a model, unless the user named another or it is there and sound.
+func (e *Engine) Download(ctx context.Context, m hub.Model, watcher hub.Watcher) (bool, error) {
 	if e.namedDir != "" {
 		return false, nil
 	}
-	if e.defaultDir == "" {
+	if e.downloadsDir == "" {
 		return false, errors.New("there is nowhere to keep the embedding model: set HOME, or name a model's folder in LORE_MODEL")
 	}
-	fetched, err := hub.Default().Fetch(ctx, e.source, e.defaultDir, watcher)
+	fetched, err := m.Fetch(ctx, e.source, e.downloadDir(m), watcher)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%w\nHF_ENDPOINT can name a mirror, HTTPS_PROXY a proxy, or LORE_MODEL a model's folder", err)
 	}
 	return fetched, err
 }
 
-// Fill embeds all that has no vector yet from the named or the default model, on every core.
-func (e *Engine) Fill(ctx context.Context, s *store.Store, rebuild bool, progress func(done, total int64)) (Report, error) {
+// Begin makes the model in a folder the current one, for the background to go on with.
+func (e *Engine) Begin(s *store.Store, dir string) error {
+	f := &filler{Engine: e, store: s}
+	sets, err := f.readSets()
+	if err != nil {
+		return err
+	}
+	if f.model, err = f.load(dir, sets); err != nil {
+		return err
+	}
+	return f.openSet(sets)
+}
+
+// Fill embeds all that has no vector yet from the model in a folder, on every core.
+func (e *Engine) Fill(ctx context.Context, s *store.Store, dir string, rebuild bool, progress func(done, total int64)) (Report, error) {
 	for _, name := range []string{AskedLock, FillLock} {
 		lock := lockOf(s, name)
 		if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
@@ -62,7 +75,7 @@ func (e *Engine) Fill(ctx context.Context, s *store.Store, rebuild bool, progres
 		defer lock.Close()
 	}
 	f := &filler{Engine: e, store: s, cores: runtime.GOMAXPROCS(0), progress: progress, rebuild: rebuild, wasAsked: true, mustYield: func() bool { return false }}
-	err := f.run(ctx, func([]set) string { return e.Dir() })
+	err := f.run(ctx, func([]set) string { return dir })
 	return f.report, err
 }
 
@@ -104,12 +117,16 @@ type filler struct {
 	missed bool // a document is left for next time
 }
 
-func (f *filler) run(ctx context.Context, choose func([]set) string) error {
-	var sets []set
-	err := f.store.Read(func(tx *store.Tx) (err error) {
+func (f *filler) readSets() (sets []set, err error) {
+	err = f.store.Read(func(tx *store.Tx) (err error) {
 		sets, err = loadSets(tx)
 		return err
 	})
+	return sets, err
+}
+
+func (f *filler) run(ctx context.Context, choose func([]set) string) error {
+	sets, err := f.readSets()
 	if err != nil {
 		return err
 	}
@@ -127,10 +144,8 @@ func (f *filler) run(ctx context.Context, choose func([]set) string) error {
 	if err := f.store.Read(func(tx *store.Tx) (err error) { c, err = f.set.readInventory(tx); return err }); err != nil {
 		return err
 	}
-	var done, total int64
-	for _, d := range c.pending {
-		total += int64(d.Size)
-	}
+	sortByUrgency(c.pending, c.latest)
+	var done int64
 	for rest := c.pending; len(rest) > 0; {
 		const bytesToACore = 16 << 10 // about a second's work
 		n, size := 0, 0
@@ -141,7 +156,7 @@ func (f *filler) run(ctx context.Context, choose func([]set) string) error {
 			return err
 		}
 		rest, done = rest[n:], done+int64(size)
-		f.progress(done, total)
+		f.progress(done, c.pendingBytes)
 		if len(rest) > 0 && f.mustYield() {
 			return nil
 		}

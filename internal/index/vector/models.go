@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"lore/internal/embed"
 	"lore/internal/embed/hub"
@@ -29,8 +30,9 @@ type Engine struct {
 	// Resident keeps the vectors in memory between scans, for a process that makes many.
 	Resident bool
 
-	namedDir, defaultDir string // the folders of the user's model, if any, and of the default one
-	source               hub.Source
+	namedDir     string // the folder of the user's own model, if any
+	downloadsDir string // holds the folders of those that lore downloads; empty if there is no cache folder
+	source       hub.Source
 
 	loading sync.Mutex
 	models  map[string]*model
@@ -45,13 +47,43 @@ type Engine struct {
 func New(cfg *config.Config) *Engine {
 	e := &Engine{namedDir: cfg.Model, source: hub.Source{Endpoint: cfg.Hub, Token: cfg.HubToken}, models: map[string]*model{}}
 	if cfg.CacheDir != "" {
-		e.defaultDir = filepath.Join(cfg.CacheDir, "models", hub.Default().Name())
+		e.downloadsDir = filepath.Join(cfg.CacheDir, "models")
 	}
 	return e
 }
 
-// Dir returns the folder of the named model, or else of the default one.
-func (e *Engine) Dir() string { return cmp.Or(e.namedDir, e.defaultDir) }
+// IsNamed reports whether the user named a model's folder, which then stands in for any download.
+func (e *Engine) IsNamed() bool { return e.namedDir != "" }
+
+// Dir returns the named folder, or else the one that a model is downloaded to.
+func (e *Engine) Dir(m hub.Model) string { return cmp.Or(e.namedDir, e.downloadDir(m)) }
+
+func (e *Engine) downloadDir(m hub.Model) string {
+	if e.downloadsDir == "" {
+		return ""
+	}
+	return filepath.Join(e.downloadsDir, m.Name())
+}
+
+// firstDownloaded returns the model to begin with: the default, unless only another is there.
+func (e *Engine) firstDownloaded() hub.Model {
+	for _, m := range hub.All() {
+		if exists(e.downloadDir(m)) {
+			return m
+		}
+	}
+	return hub.Default()
+}
+
+// verify checks the sums of a model that lore downloaded. Any other passes.
+func (e *Engine) verify(dir string) error {
+	for _, m := range hub.All() {
+		if dir == e.downloadDir(m) {
+			return m.Verify(dir)
+		}
+	}
+	return nil
+}
 
 type model struct {
 	*embed.Model
@@ -73,8 +105,8 @@ func (e *Engine) load(dir string, sets []set) (m *model, err error) {
 	}
 	delete(e.models, dir)
 	known := slices.IndexFunc(sets, func(s set) bool { return s.dir == dir && s.stamp == stamp })
-	if dir == e.defaultDir && known < 0 {
-		if err := hub.Default().Verify(dir); err != nil {
+	if known < 0 {
+		if err := e.verify(dir); err != nil {
 			return nil, fmt.Errorf("%w; lore embed downloads it again", &embed.Error{Dir: dir, Err: err})
 		}
 	}
@@ -94,11 +126,11 @@ func (e *Engine) load(dir string, sets []set) (m *model, err error) {
 // current returns the folder of the model to go on with. Only lore embed changes the model, so
 // that processes with different environments do not undo each other's work. It may be gone.
 func (e *Engine) current(sets []set) string {
-	switch {
-	case len(sets) > 0 && (e.namedDir == "" || exists(sets[0].dir)):
+	if len(sets) > 0 && (!e.IsNamed() || exists(sets[0].dir)) {
 		return sets[0].dir
-	case e.namedDir != "" || exists(e.defaultDir):
-		return e.Dir()
+	}
+	if dir := e.Dir(e.firstDownloaded()); e.IsNamed() || exists(dir) {
+		return dir
 	}
 	return ""
 }
@@ -110,7 +142,7 @@ func (e *Engine) loadCurrent(sets, verified []set) (*model, error) {
 	case dir == "":
 		return nil, ErrNoModel
 	case e.namedDir == "" && !exists(dir):
-		return nil, fmt.Errorf("%w from %s; name its folder in LORE_MODEL, or run lore embed to download the default", ErrModelGone, dir)
+		return nil, fmt.Errorf("%w from %s; name its folder in LORE_MODEL, or run lore embed to download one", ErrModelGone, dir)
 	default:
 		return e.load(dir, verified)
 	}
@@ -143,9 +175,20 @@ func (e *Engine) serving(tx *store.Tx) (*set, *model, error) {
 	return nil, nil, ErrNoVectors
 }
 
+const trialQuery = "does this work"
+
+// TryModel runs the model in a folder once.
+func (e *Engine) TryModel(dir string) error {
+	m, err := e.load(dir, nil)
+	if err != nil {
+		return err
+	}
+	_, err = m.Query(trialQuery)
+	return err
+}
+
 // Try runs the current model once, and scans with it if there is a store. It returns its folder.
 func (e *Engine) Try(tx *store.Tx) (dir string, err error) {
-	const query = "does this work"
 	var sets []set
 	if tx != nil {
 		if sets, err = loadSets(tx); err != nil {
@@ -156,14 +199,14 @@ func (e *Engine) Try(tx *store.Tx) (dir string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if _, err := m.Query(query); err != nil || tx == nil {
+	if _, err := m.Query(trialQuery); err != nil || tx == nil {
 		return m.Dir, err
 	}
 	index, err := fulltext.NewReader(tx)
 	if err != nil {
 		return m.Dir, err
 	}
-	scan, err := e.Scan(tx, index, query)
+	scan, err := e.Scan(tx, index, trialQuery)
 	if errors.Is(err, ErrNoVectors) {
 		return m.Dir, nil
 	}
@@ -176,6 +219,12 @@ func (e *Engine) Try(tx *store.Tx) (dir string, err error) {
 // HasSet reports whether embedding has ever begun. It touches no model.
 func HasSet(tx *store.Tx) (bool, error) {
 	return store.Value[bool](tx, "SELECT EXISTS (SELECT 1 FROM vector_set)")
+}
+
+// BegunAt returns when embedding with the model used last began, or a time long ago if none did.
+func BegunAt(tx *store.Tx) (time.Time, error) {
+	at, err := store.Value[int64](tx, "SELECT created_at FROM vector_set ORDER BY turn DESC LIMIT 1")
+	return time.UnixMilli(at), err
 }
 
 // HasModel reports whether a model is named or has been downloaded.

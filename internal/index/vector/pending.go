@@ -1,12 +1,12 @@
 package vector
 
 import (
-	"cmp"
-	"slices"
+	"fmt"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
+	"lore/internal/embed/hub"
 	"lore/internal/index/document"
 	"lore/internal/index/fulltext"
 	"lore/internal/index/note"
@@ -37,10 +37,13 @@ type pendingDoc struct {
 
 // An inventory says which documents a set has vectors for, and which it lacks.
 type inventory struct {
-	pending        []pendingDoc // newest first
+	pending        []pendingDoc
 	lastID         int64
 	embedded, dead int
 	messages       int // of those embedded
+
+	pendingBytes, embeddedBytes int64
+	latest                      int64 // the time of the last message
 }
 
 func (s *set) inventory(tx *store.Tx, index *fulltext.Reader) (c inventory, err error) {
@@ -53,20 +56,25 @@ func (s *set) inventory(tx *store.Tx, index *fulltext.Reader) (c inventory, err 
 		if _, err := index.Load(id); err != nil {
 			return c, err
 		}
-		switch doc, hasText := index.Doc(id), texts[id] != 0; {
+		doc, hasText := index.Doc(id), texts[id] != 0
+		if IsEmbeddable(doc) && isMessage(doc) {
+			c.latest = max(c.latest, doc.Time)
+		}
+		switch {
 		case !IsEmbeddable(doc) && hasText:
 			c.dead++
 		case !IsEmbeddable(doc):
 		case !hasText:
 			c.pending = append(c.pending, pendingDoc{doc, id})
+			c.pendingBytes += int64(doc.Size)
 		case isMessage(doc):
 			c.messages++
 			fallthrough
 		default:
 			c.embedded++
+			c.embeddedBytes += int64(doc.Size)
 		}
 	}
-	slices.SortFunc(c.pending, func(a, b pendingDoc) int { return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(b.id, a.id)) })
 	return c, nil
 }
 
@@ -141,17 +149,33 @@ type Coverage struct {
 	Model            string `json:"embedding_model,omitempty"`
 	ModelIsGone      bool   `json:"embedding_model_gone,omitempty"`
 	EmbeddedMessages int    `json:"embedded_messages"`
-	Pending          int    `json:"awaiting_embedding"` // messages, notes and the like
+	Pending          int    `json:"awaiting_embedding"`       // messages, notes and the like
+	Percent          int    `json:"embedded_percent"`         // of the text; 100 only if nothing is pending
+	Hint             string `json:"embedding_hint,omitempty"` // how to get search by meaning, if embedding has not begun
 }
 
 // ReadCoverage returns the store's coverage.
 func ReadCoverage(tx *store.Tx) (Coverage, error) {
 	sets, err := loadSets(tx)
-	if err != nil || len(sets) == 0 {
+	if err != nil {
 		return Coverage{}, err
 	}
+	if len(sets) == 0 {
+		const megabyte = 1e6
+		return Coverage{Hint: fmt.Sprintf("lore embed adds search by meaning, with a model of %.0f MB", float64(hub.Default().Size())/megabyte)}, nil
+	}
 	c, err := sets[0].readInventory(tx)
-	return Coverage{sets[0].name, !exists(sets[0].dir), c.messages, len(c.pending)}, err
+	return Coverage{
+		Model: sets[0].name, ModelIsGone: !exists(sets[0].dir), EmbeddedMessages: c.messages, Pending: len(c.pending), Percent: c.percentEmbedded(),
+	}, err
+}
+
+// percentEmbedded goes by bytes, as the time does. The short texts come first, so a count would flatter.
+func (c inventory) percentEmbedded() int {
+	if len(c.pending) == 0 {
+		return 100
+	}
+	return int(min(99, 100*c.embeddedBytes/max(1, c.embeddedBytes+c.pendingBytes)))
 }
 
 // IsBehind reports whether embedding has begun, and could go on: there is a model, and documents

@@ -1,5 +1,6 @@
 // Package vector owns the stored vectors: making them for the documents of the full-text
-// index (fill.go), choosing the model that answers (models.go), and the exact scan (scan.go).
+// index (fill.go), the most useful first (order.go), choosing a model for that (choice.go), finding
+// the one that answers (models.go), and the exact scan (scan.go).
 //
 // # Format
 //

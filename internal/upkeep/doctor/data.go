@@ -138,13 +138,13 @@ func (e *exam) checkModel(tx *store.Tx) string {
 	case errors.Is(err, vector.ErrNoModel):
 		e.advise("lore embed", "there is no embedding model, so search is by keyword only")
 	case errors.Is(err, vector.ErrModelGone):
-		e.problem("name its folder in LORE_MODEL, or run lore embed to download the default", "%s", cause(err))
+		e.problem("name its folder in LORE_MODEL, or run lore embed to download one", "%s", cause(err))
 	case errors.Is(err, vector.ErrDamaged):
 		e.problem("lore embed --rebuild", "%s", cause(err))
 	case err != nil && e.config.Model != "":
 		e.problem("put a whole model there, or unset LORE_MODEL", "%v", err)
 	case err != nil:
-		e.problem("lore embed downloads the default model again", "%s", cause(err))
+		e.problem("lore embed downloads the model again", "%s", cause(err))
 	case tx != nil:
 		if c, err := vector.ReadCoverage(tx); err == nil && (c.Model == "" || c.Pending > c.EmbeddedMessages/10) {
 			e.advise("lore embed", "the model in %s works, but not all has been embedded with it yet", dir)
