@@ -50,3 +50,24 @@ func Telling(text string) (terms []string) {
 	}
 	return terms
 }
+
+// otherScriptStopWords are function words of Russian, Arabic, Hebrew and Tamil.
+const otherScriptStopWords = `
+	а без бы был была были было в во вы где да для до его ее если есть же за зачем и из или их к как какая какие какой когда
+	кто ли мне мы на наш нас не нет но о об он она они от по после почему при про с со так там то ты у уже чем что чтобы эта эти это этот я
+	أن أنا أو أين إذا إلى التي الذي بعد ثم ذلك على عن عند في قبل قد كان كانت كل كيف لا لم لماذا لن ما ماذا متى مع من نحن هذا هذه هل هو هي و
+	אבל או איך איפה אם אנחנו אני את גם הוא היא היה הם זאת זה יש כי כל לא למה מדוע מה מתי על עם של
+	அது அந்த இது இந்த எங்கே எப்படி என்று என்ன ஏன் ஒரு நான் நாம் மற்றும்`
+
+var isOtherScriptStopWord = sync.OnceValue(func() map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(otherScriptStopWords) {
+		set[Fold(word)] = true
+	}
+	return set
+})
+
+// IsStopInItsScript reports whether the word is one of the otherScriptStopWords.
+func (w Word) IsStopInItsScript() bool {
+	return w.Text[0] >= utf8.RuneSelf && isOtherScriptStopWord()[Fold(w.Text)]
+}

@@ -5,8 +5,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -24,10 +22,10 @@ func (w Word) Terms(list []string) []string {
 	if whole == "" {
 		return list
 	}
-	list = append(list, stem(whole))
+	list = append(list, termOf(word, whole))
 	for _, part := range parts(word) {
 		if folded := Fold(part); folded != whole && folded != "" {
-			list = append(list, stem(folded))
+			list = append(list, termOf(part, folded))
 		}
 	}
 	return list
@@ -38,7 +36,8 @@ func (w Word) Term() string {
 	if w.Unspaced {
 		return w.Text
 	}
-	return stem(Fold(w.bare()))
+	word := w.bare()
+	return termOf(word, Fold(word))
 }
 
 // bare drops an ending such as 's, but keeps n't, which changes the word.
@@ -102,35 +101,50 @@ func appendHumps(found []string, name string) []string {
 	return append(found, name[start:])
 }
 
-// Fold lower-cases s and drops its accents, underscores and apostrophes.
+// Fold lower-cases s and drops its underscores, its apostrophes, and the marks that a
+// writer may leave out.
 func Fold(s string) string {
 	if !norm.NFKD.IsNormalString(s) {
 		s = norm.NFKD.String(s)
 	}
 	s = strings.Map(func(r rune) rune {
-		const firstAccent, lastAccent, emojiStyle = 0x0300, 0x036F, 0xFE0F
-		if r == '_' || r == '\'' || r == '’' || firstAccent <= r && r <= lastAccent || r == emojiStyle {
+		if r == '_' || r == '\'' || r == '’' || r >= utf8.RuneSelf && isOptional(r) {
 			return -1
 		}
 		return unicode.ToLower(r)
 	}, s)
 	if strings.IndexFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) >= 0 {
-		s = unaccented.Replace(s)
+		s = plainLetters.Replace(s)
 	}
 	return s
 }
 
-// unaccented covers the letters that Unicode does not decompose.
-var unaccented = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "ς", "σ")
-
-func stem(folded string) string {
-	if len(folded) > maxTerm {
-		return strings.ToValidUTF8(folded[:maxTerm], "")
+// isOptional reports whether a word is the same without r. That is so of accents, and of the
+// vowels and chanting marks of Hebrew and Arabic. In Devanagari, Tamil, Thai and kana
+// the marks are part of the spelling.
+func isOptional(r rune) bool {
+	const (
+		firstAccent, lastAccent     = 0x0300, 0x036F
+		firstHebrew, lastArabic     = 0x0590, 0x06FF
+		firstKoranic, lastKoranic   = 0x0898, 0x08FF
+		tatweel, smallWaw, smallYeh = 0x0640, 0x06E5, 0x06E6 // letters to Unicode
+		emojiStyle                  = 0xFE0F
+	)
+	switch {
+	case r == tatweel, r == smallWaw, r == smallYeh, r == emojiStyle:
+		return true
+	case firstHebrew <= r && r <= lastArabic, firstKoranic <= r && r <= lastKoranic:
+		return unicode.IsMark(r)
 	}
-	if len(folded) <= 2 || strings.IndexFunc(folded, func(r rune) bool { return r < 'a' || r > 'z' }) >= 0 {
-		return folded
-	}
-	env := snowballstem.NewEnv(folded)
-	english.Stem(env)
-	return env.Current()
+	return firstAccent <= r && r <= lastAccent
 }
+
+// plainLetters covers the letters that Unicode does not decompose.
+var plainLetters = strings.NewReplacer(
+	"ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ı", "i", "ς", "σ",
+	"\u0671", "\u0627", // alef wasla as alef
+	"\u0629", "\u0647", // ta marbuta as heh
+	"\u0649", "\u064A", // alef maksura as yeh
+	"\u06CC", "\u064A", // Persian yeh as Arabic
+	"\u06A9", "\u0643", // Persian kaf as Arabic
+)

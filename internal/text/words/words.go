@@ -3,8 +3,12 @@
 //
 // A word is a run of letters, digits and underscores. "C++" and "C#" keep their
 // suffix, and an emoji is a word. Scripts written without spaces give each character
-// and each adjacent pair. A word's term is its lower-case, unaccented English stem;
+// and each adjacent pair. A word's term is its lower-case, unaccented stem;
 // an identifier also gives a term for each of its parts (terms.go).
+//
+// The script picks the stemmer: Russian, Arabic, Tamil, or English for Latin letters
+// (stem.go). A word in Latin letters does not say which language it is in, so the endings
+// of the others are left for a search to deal with (language.go).
 package words
 
 import (
@@ -18,7 +22,7 @@ import (
 
 // Version rises whenever the same text would give other terms. The index is then
 // rebuilt from the stored text.
-const Version = 1
+const Version = 2
 
 // A Word is a piece of text.
 type Word struct {

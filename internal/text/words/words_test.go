@@ -36,7 +36,7 @@ func TestTerms(t *testing.T) {
 }
 
 func FuzzSplit(f *testing.F) {
-	for _, seed := range []string{"parseJSON C++ don't", "日本語ｶﾞ㍿ ภาษาไทย", "a\xff'\u0301_"} {
+	for _, seed := range []string{"parseJSON C++ don't", "日本語ｶﾞ㍿ ภาษาไทย", "a\xff'\u0301_", "بالمَلَفّات ـــ שָׁלוֹם новый கோப்புகளை"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
