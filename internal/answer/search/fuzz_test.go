@@ -14,6 +14,7 @@ func FuzzQuery(f *testing.F) {
 	for _, seed := range []string{
 		`why did "the web socket" drop`, `error-401 --force v1.2 $HOME/.config`, "parseHTTPHeader went wrong on 14th of March 2026",
 		`数据库连接池 “接続” 한국어`, `"" " AND (NEAR*`, "\xff\xfe in may", "2026-02-30 Feb 31", "V1.2",
+		"私はりんごが好きです 为什么我们的 서버에서 l'erreur für مَلَفّ",
 	} {
 		f.Add(seed)
 	}

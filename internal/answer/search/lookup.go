@@ -19,6 +19,9 @@ func (s *search) lookUp() error {
 			return err
 		}
 	}
+	if err := s.addOtherEndings(); err != nil {
+		return err
+	}
 	for _, c := range q.clauses {
 		s.queryWorth += s.scorerOf(c).rarity
 	}

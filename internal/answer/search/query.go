@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"lore/internal/index/fulltext"
 	"lore/internal/text/words"
@@ -22,6 +21,9 @@ type query struct {
 	literals []string
 
 	dates []dateSpan
+
+	// language is what the query's own words tell of its language.
+	language words.Guess
 }
 
 // A clause is one thing looked for: a document matches if it has a term of each part.
@@ -32,6 +34,7 @@ type clause struct {
 	weight   float32
 	required bool
 	isStop   bool
+	isPlain  bool // one word, and no flag or acronym
 	isEcho   bool // a looser form of the clause before it
 
 	postings []fulltext.Posting
@@ -51,19 +54,17 @@ const looseWeight = 0.4
 
 func parseQuery(text string, zone *time.Location) query {
 	text = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`).Replace(strings.ToValidUTF8(text, " "))
-	q := query{dates: namedDates(text, zone)}
+	q := query{dates: namedDates(text, zone), language: words.GuessLanguage(text)}
 	pieces := strings.Split(text, `"`)
 	for i, piece := range pieces {
 		if isQuoted := i%2 == 1 && i < len(pieces)-1; isQuoted && q.addPhrase(piece) {
 			continue
 		}
 		for chunk := range strings.FieldsSeq(piece) {
-			q.addChunk(chunk)
+			q.addChunk(words.WithoutElision(chunk))
 		}
 	}
-	if slices.ContainsFunc(q.clauses, func(c *clause) bool { return !c.isStop }) {
-		q.clauses = slices.DeleteFunc(q.clauses, func(c *clause) bool { return c.isStop })
-	}
+	q.dropStopWords(q.language.Others)
 	switch chunks := strings.Fields(strings.ReplaceAll(text, `"`, " ")); {
 	case len(q.clauses) == 0:
 		if len(pieces) > 2 && len(chunks) > 0 {
@@ -74,6 +75,17 @@ func parseQuery(text string, zone *time.Location) query {
 		q.addLiteral(strings.Join(chunks, " "))
 	}
 	return q
+}
+
+// dropStopWords drops the clauses that are only grammar, in any query or in these languages,
+// unless the query has nothing else.
+func (q *query) dropStopWords(languages []*words.Language) {
+	isStop := func(c *clause) bool {
+		return c.isStop || c.isPlain && slices.ContainsFunc(languages, func(l *words.Language) bool { return l.IsStop(c.typed) })
+	}
+	if slices.ContainsFunc(q.clauses, func(c *clause) bool { return !isStop(c) }) {
+		q.clauses = slices.DeleteFunc(q.clauses, isStop)
+	}
 }
 
 func (q *query) addPhrase(text string) bool {
@@ -98,7 +110,7 @@ func (q *query) addChunk(chunk string) {
 		typed := chunk[group[0].Start:group[len(group)-1].End]
 		switch {
 		case group[0].Unspaced:
-			q.addUnspaced(typed, group)
+			q.addUnspaced(typed)
 		case len(group) == 1:
 			q.addWord(group[0], strings.HasPrefix(chunk, "-"))
 			if before := chunk[:group[0].Start]; strings.ContainsAny(before, "-.$@#/") {
@@ -148,8 +160,10 @@ func wordPart(word words.Word) part {
 }
 
 func (q *query) addWord(word words.Word, isFlag bool) {
-	isAcronym := len(word.Text) > 1 && word.Text == strings.ToUpper(word.Text)
-	q.add(&clause{typed: word.Text, parts: []part{wordPart(word)}, weight: 1, isStop: !isFlag && !isAcronym && word.IsStop()})
+	isAcronym := len(word.Text) > 1 && word.Text == strings.ToUpper(word.Text) && word.Text != strings.ToLower(word.Text)
+	isPlain := !isFlag && !isAcronym
+	isStop := isPlain && (word.IsStop() || word.IsStopInItsScript())
+	q.add(&clause{typed: word.Text, parts: []part{wordPart(word)}, weight: 1, isPlain: isPlain, isStop: isStop})
 	if terms := word.Terms(nil); len(terms) > 2 {
 		loose := &clause{typed: word.Text, weight: looseWeight, isEcho: true}
 		for _, term := range terms[1:] {
@@ -173,24 +187,6 @@ func (q *query) addCompound(typed string, group []words.Word) {
 	c.joined = words.Word{Text: joined.String()}.Term()
 	q.add(c)
 	q.addLiteral(typed)
-}
-
-// addUnspaced takes a short run for one word, and a long one for a sentence, whose
-// pairs are looked for one by one.
-func (q *query) addUnspaced(typed string, pairs []words.Word) {
-	const longestWord = 4
-	whole := &clause{typed: typed, weight: 1}
-	for _, pair := range pairs {
-		p := part{terms: []string{pair.Text}}
-		whole.parts = append(whole.parts, p)
-		if utf8.RuneCountInString(typed) > longestWord {
-			q.add(&clause{typed: pair.Text, parts: []part{p}, weight: 1})
-		}
-	}
-	q.add(whole)
-	if len(pairs) > 1 {
-		q.addLiteral(typed)
-	}
 }
 
 func (q *query) add(c *clause) {
