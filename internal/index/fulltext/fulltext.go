@@ -60,6 +60,7 @@ const (
 	Written // by a person, to be remembered; not a message
 	InVault
 	InTome
+	ChangesFile // it is an edit or a write
 )
 
 // WrittenDoc returns the record of a note or the like. It is the user's own words, and a

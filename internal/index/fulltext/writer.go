@@ -113,7 +113,7 @@ func (w *Writer) handOver() {
 func (w *Writer) Move(id int64, to Doc) error {
 	return w.change(id, func(d *Doc) {
 		if d.Type != 0 {
-			to.Type, to.Size = d.Type, d.Size
+			to.Type, to.Size, to.Flags = d.Type, d.Size, to.Flags|d.Flags&ChangesFile
 			*d = to
 		}
 	})

@@ -163,6 +163,9 @@ func (w *writer) indexMessage(id int64, m *transcript.Message, doc fulltext.Doc)
 	if texts != nil {
 		doc.Type = uint8(m.Type)
 	}
+	if m.Call.Action == transcript.Edit || m.Call.Action == transcript.Write {
+		doc.Flags |= fulltext.ChangesFile
+	}
 	return w.text.Add(id, doc, texts...)
 }
 

@@ -145,9 +145,13 @@ func (f *filler) run(ctx context.Context, choose func([]set) string) error {
 		return err
 	}
 	sortByUrgency(c.pending, c.latest)
+	titles, err := f.pendingTitles()
+	if err != nil {
+		return err
+	}
 	var done int64
-	for rest := c.pending; len(rest) > 0; {
-		const bytesToACore = 16 << 10 // about a second's work
+	for rest := c.pending; len(rest)+len(titles) > 0; {
+		const bytesToACore, titlesToACore = 16 << 10, 50 // about a second's work, and a fifth of that
 		n, size := 0, 0
 		for ; n < len(rest) && size < f.cores*bytesToACore; n++ {
 			size += int(rest[n].Size)
@@ -156,8 +160,13 @@ func (f *filler) run(ctx context.Context, choose func([]set) string) error {
 			return err
 		}
 		rest, done = rest[n:], done+int64(size)
+		n = min(len(titles), f.cores*titlesToACore)
+		if err := f.embedTitles(ctx, titles[:n]); err != nil {
+			return err
+		}
+		titles = titles[n:]
 		f.progress(done, c.pendingBytes)
-		if len(rest) > 0 && f.mustYield() {
+		if len(rest)+len(titles) > 0 && f.mustYield() {
 			return nil
 		}
 	}

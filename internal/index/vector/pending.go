@@ -20,7 +20,7 @@ const longestText = 1 << 20
 // IsEmbeddable says which documents get vectors. Notes and the like count as prompts.
 func IsEmbeddable(doc fulltext.Doc) bool {
 	switch transcript.Type(doc.Type) {
-	case transcript.Prompt, transcript.Answer, transcript.Reply, transcript.Plan, transcript.Title, transcript.Report:
+	case transcript.Prompt, transcript.Answer, transcript.Command, transcript.Reply, transcript.Plan, transcript.Title, transcript.Report:
 		return true
 	}
 	return false

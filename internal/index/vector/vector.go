@@ -12,7 +12,8 @@
 //	passages  uint32 text, uint32 start in it, float32 scale, and the vector over its scale as
 //	          int8s, padded with zeros to a multiple of kernel.Lanes
 //
-// A link may name a text of another batch. A text with nothing to embed has no passages.
+// A link may name a text of another batch. A text with nothing to embed has no passages, and a
+// session's title has no link (titles.go).
 package vector
 
 import (
@@ -132,7 +133,7 @@ func dropSets(tx *store.Tx, but int64) error {
 	return nil
 }
 
-// Prune deletes the vectors of documents that are no longer in the index.
+// Prune deletes the vectors of documents that are no longer in the index, and of titles that no session has.
 func Prune(tx *store.Tx, index *fulltext.Reader) error {
 	sets, err := loadSets(tx)
 	if err != nil {
@@ -154,7 +155,18 @@ func (s *set) prune(tx *store.Tx, index *fulltext.Reader) error {
 	if err != nil {
 		return err
 	}
+	all, err := store.Column[uint32](tx, "SELECT id FROM vector_text WHERE set_id = ?", s.id)
+	if err != nil {
+		return err
+	}
+	titles, err := s.titles(tx)
+	if err != nil {
+		return err
+	}
 	isUsed, dead := map[uint32]bool{}, map[uint32]bool{}
+	for _, t := range titles {
+		isUsed[t.id] = true
+	}
 	for doc, text := range texts {
 		if text == 0 {
 			continue
@@ -168,15 +180,13 @@ func (s *set) prune(tx *store.Tx, index *fulltext.Reader) error {
 			dead[uint32(doc)] = true
 		}
 	}
-	for text, used := range isUsed {
-		if used {
-			continue
-		}
+	unused := slices.DeleteFunc(all, func(text uint32) bool { return isUsed[text] })
+	for _, text := range unused {
 		if err := tx.Exec("DELETE FROM vector_text WHERE id = ?", int64(text)); err != nil {
 			return err
 		}
 	}
-	if len(dead) == 0 {
+	if len(dead)+len(unused) == 0 {
 		return nil
 	}
 	ids, err := s.batchIDs(tx)
