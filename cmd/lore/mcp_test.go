@@ -120,6 +120,17 @@ func TestMCPSchemaBudget(t *testing.T) {
 	}
 }
 
+func TestMCPSearchGivesEnoughAtOnce(t *testing.T) {
+	c := startMCP(t, "default")
+	const id = "5d03a7c4-b8e2-4f19-83a5-c2e69b417d80"
+	c.history("session " + id + " /w/shop main claude-sonnet-4-6 1h\nuser Why is the ledger slow?\nreply The ledger is slow. " +
+		strings.Repeat("It is not the disk. ", 30) + "It lacks an index.")
+	hit := c.call("search", `{"query":"why is the ledger slow"}`,
+		`session_id=5d03a7c4 message_id=[0-9a-f]{8} `, `asked: Why is the ledger slow\?\n +assistant: The ledger.*It lacks an index`, `!likely to answer`)
+	c.call("context", `{"session_id":"5d03a7c4","message_id":"`+c.find(`message_id=(\S+)`, hit)+`"}`, `▶ assistant`, "!"+id)
+	c.call("search", `{"query":"why did the ledger webhook get a certificate warning"}`, `^Nothing here is likely to answer`, `!It lacks an index`)
+}
+
 func TestMCPSearch(t *testing.T) {
 	c := startMCP(t, "default")
 	c.call("search", `{"query":"websocket","limit":1}`, `^<lore-recall>`, `Hits 1 to 1 of 2\. Next: .*offset=1$`)

@@ -9,10 +9,10 @@ import (
 	"lore/internal/text/words"
 )
 
-// An excerpt is about this many bytes, and starts about lead bytes before its match.
+// An excerpt is about this many bytes.
 const (
-	excerptLength = 240
-	lead          = 60
+	shortExcerpt = 240
+	longExcerpt  = 800
 )
 
 // A Span is a highlighted range of an excerpt, in bytes.
@@ -41,10 +41,11 @@ type marker struct {
 	weights  []float32      // by pattern
 	clauses  map[int]int    // by pattern, unless it is a literal
 	seen     map[string]int // by word as written: its pattern, or -1
+	length   int            // of an excerpt
 }
 
 func newMarker(q *query) *marker {
-	m := &marker{patterns: map[string]int{}, literals: q.literals, seen: map[string]int{}, clauses: map[int]int{}}
+	m := &marker{patterns: map[string]int{}, literals: q.literals, seen: map[string]int{}, clauses: map[int]int{}, length: shortExcerpt}
 	for range q.literals {
 		m.weights = append(m.weights, 2)
 	}
@@ -117,7 +118,7 @@ func (s *search) excerptOf(r ranked, text string, m *marker) excerpt {
 		if match, ok := s.scan.Of(r.id); ok && int(match.Start) < len(text) {
 			const passageLength = 600
 			start := len(oneLine(text[:match.Start]))
-			return m.excerptWithin(text, Span{start, start + passageLength})
+			return m.excerptWithin(text, Span{start, start + max(passageLength, m.length)})
 		}
 	}
 	return m.excerpt(text)
@@ -131,13 +132,14 @@ func (m *marker) excerpt(text string) excerpt { return m.excerptWithin(text, Spa
 // excerptWithin takes a range of the text as one line.
 func (m *marker) excerptWithin(text string, within Span) excerpt {
 	text = oneLine(text)
+	lead := m.length / 4 // before the first match
 	marks := slices.DeleteFunc(m.marks(text), func(found mark) bool { return found.Start < within.Start || found.Start >= within.End })
 	best, anchor := excerpt{spans: []Span{}}, Span{Start: within.Start + lead}
 	counted := make([]int, len(m.weights))
 	for i, first := range marks {
 		var weight float32
 		for _, next := range marks[i:] {
-			if next.Start > first.Start+excerptLength-lead {
+			if next.Start > first.Start+m.length-lead {
 				break
 			}
 			if counted[next.pattern] != i+1 {
@@ -148,8 +150,8 @@ func (m *marker) excerptWithin(text string, within Span) excerpt {
 			best.weight, anchor = weight, first.Span
 		}
 	}
-	start := max(0, min(anchor.Start-lead, len(text)-excerptLength))
-	start, end := boundary(text, start, -1), boundary(text, min(len(text), start+excerptLength), 1)
+	start := max(0, min(anchor.Start-lead, len(text)-m.length))
+	start, end := boundary(text, start, -1), boundary(text, min(len(text), start+m.length), 1)
 	prefix, suffix := "", ""
 	if start > 0 {
 		prefix = "…"

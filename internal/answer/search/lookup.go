@@ -40,7 +40,9 @@ func (s *search) lookUp() error {
 			return err
 		}
 	}
+	typed := len(q.clauses)
 	q.clauses = slices.DeleteFunc(q.clauses, func(c *clause) bool { return len(c.postings) == 0 && !c.required })
+	s.unmatched = typed - len(q.clauses)
 	if len(q.clauses) > maxClauses {
 		rarity := func(c *clause) int {
 			if c.required {

@@ -65,6 +65,7 @@ func parseQuery(text string, zone *time.Location) query {
 		}
 	}
 	q.dropStopWords(q.language.Others)
+	q.dropAsking(text)
 	switch chunks := strings.Fields(strings.ReplaceAll(text, `"`, " ")); {
 	case len(q.clauses) == 0:
 		if len(pieces) > 2 && len(chunks) > 0 {

@@ -2,11 +2,11 @@
 //
 // The query is split into clauses (query.go), and each clause is looked up in the
 // index, or failing that by its completions and near spellings (lookup.go). Documents
-// outside the filters are dropped before anything is ranked (candidates.go). Ranking
-// is BM25 over messages and over sessions, with weight for who said it and for what was
-// said nearby (rank.go). Vectors add candidates (meaning.go) and their own part of the
-// score (fuse.go). Only the best candidates' text is ever read: to check phrases
-// and literal matches (verify.go), and to cut excerpts (excerpt.go).
+// outside the filters are dropped before anything is ranked (candidates.go). Vectors add
+// candidates (meaning.go). Ranking gathers evidence for each (rank.go) and weighs it (score.go).
+// A session's hit opens at its answer (answer.go), and weak.go says when there is likely none.
+// Only the best candidates' text is ever read: to check phrases and literal matches
+// (verify.go), to see how close the words are (closeness.go), and to cut excerpts (excerpt.go).
 package search
 
 import (
@@ -19,6 +19,7 @@ import (
 	"lore/internal/answer/session"
 	"lore/internal/index/document"
 	"lore/internal/index/fulltext"
+	"lore/internal/index/request"
 	"lore/internal/index/scope"
 	"lore/internal/index/vector"
 	"lore/internal/store"
@@ -42,6 +43,7 @@ type Request struct {
 	Limit     int
 	Mode      Mode // "" for the best that there is
 	Explain   bool
+	AtLength  int // how many of the best hits have an excerpt long enough to stand for the message
 
 	Vectors *vector.Engine // needed unless Mode is Keyword
 
@@ -79,6 +81,7 @@ type Results struct {
 	AtLeast     bool         `json:"total_is_at_least,omitempty"` // counting stopped early
 	Corrections []Correction `json:"corrections"`
 	Mode        Mode         `json:"mode"` // the one used
+	Weak        bool         `json:"weak"` // nothing found is likely to answer
 
 	// KeywordOnly says why meaning could not be searched, though Request.Mode allowed it.
 	KeywordOnly  error `json:"-"`
@@ -103,6 +106,7 @@ type Hit struct {
 	Score       float64         `json:"score"`
 	Excerpt     string          `json:"excerpt"`
 	Highlights  []Span          `json:"highlights"`
+	Question    *request.Quote  `json:"question,omitempty"` // the request that led to the message
 	Files       []string        `json:"files"` // those that the message touched, and those that Request.File matched
 	Title       string          `json:"title"`
 	Type        transcript.Type `json:"type,omitzero"`
@@ -136,6 +140,14 @@ type search struct {
 	askedMode   Mode
 	keywordOnly error
 	queryWorth  float32 // the sum of its words' rarities, found or not
+	unmatched   int     // how many of its words nothing has
+
+	weights evidence
+
+	// These are by clause, once ranking has begun.
+	scorers       []scorer
+	shares        []float32 // of queryWorth
+	sessionShares []float32 // of the query, by rarity among sessions
 
 	corrections []Correction
 	touched     map[int64][]string // by session, the files that Request.File matched
@@ -144,6 +156,7 @@ type search struct {
 	written     map[uint32]*written
 	writtenErr  error
 	atLeast     bool
+	isWeak      bool
 }
 
 // Run searches the scope. It narrows in by Request.File.
@@ -182,10 +195,12 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 			results.Notes++
 		}
 	}
-	results.AtLeast = s.atLeast
+	results.AtLeast, results.Weak = s.atLeast, s.isWeak || len(best) == 0
 	results.Corrections = append(results.Corrections, s.corrections...)
-	results.Hits, err = s.describe(best)
-	return results, cmp.Or(err, s.writtenErr, index.Err())
+	if results.Hits, err = s.describe(best); err != nil {
+		return nil, err
+	}
+	return results, cmp.Or(s.addQuestions(results.Hits), s.writtenErr, index.Err())
 }
 
 func (s *search) describe(best []ranked) ([]Hit, error) {
@@ -200,6 +215,10 @@ func (s *search) describe(best []ranked) ([]Hit, error) {
 	marker := newMarker(&s.query)
 	hits := make([]Hit, len(best))
 	for i, r := range best {
+		marker.length = shortExcerpt
+		if i < s.AtLength && !s.isWeak {
+			marker.length = longExcerpt
+		}
 		if isWritten(&r.Doc) {
 			hits[i] = s.describeWritten(r, marker)
 			continue

@@ -87,7 +87,7 @@ func describeSession(c *session.Conversation) string {
 	s := c.Session
 	lines := []string{
 		line(terminal.Truncate(s.Title, 200), s.ProjectPath, when(s.Branch != "HEAD", s.Branch)),
-		line("session_id="+s.ID, s.Agent, when(c.Subagent != "", "subagent_id="+c.Subagent), when(s.Gone, "gone from disk")),
+		line("session_id="+s.ShortID, s.Agent, when(c.Subagent != "", "subagent_id="+c.Subagent), when(s.Gone, "gone from disk")),
 	}
 	for _, link := range c.Links {
 		lines = append(lines, line(string(link.Relation)+" "+link.Session))
@@ -108,9 +108,9 @@ func describeMessage(m session.Message) string {
 		}
 		return clip(text, size)
 	}
-	mark, id := when(m.Selected, "▶ "), when(m.ID != "", "message_id="+m.ID)
+	mark, id := when(m.Selected, "▶ "), when(m.ID != "", "message_id="+present.ShortMessageID(m.ID))
 	if r := m.Report; r != nil {
-		from, answers := when(r.Subagent != "", "from subagent_id="+r.Subagent), when(r.CallMessageID != "", "answers message_id="+r.CallMessageID)
+		from, answers := when(r.Subagent != "", "from subagent_id="+r.Subagent), when(r.CallMessageID != "", "answers message_id="+present.ShortMessageID(r.CallMessageID))
 		return line(mark+speaker(m.Type, ""), dateTime(m.Timestamp), id, from, answers) + indented("  ", cut(m.Text, proseBytes))
 	}
 	if m.Tool == nil {

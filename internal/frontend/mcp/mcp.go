@@ -70,7 +70,7 @@ func newServer(ctx context.Context, options Options) *server {
 
 func (s *server) addDefaultTools() {
 	addText(s, tool{name: "search", access: reads, choices: searchChoices(),
-		about: "Search earlier agent sessions, notes, vault notes and tomes. Returns ranked excerpts with the ids that context takes."}, searchTool)
+		about: "Search earlier agent sessions, notes, vault notes and tomes. Returns the best passages, each with the question behind it, and says if none is likely to answer."}, searchTool)
 	addText(s, tool{name: "context", access: reads,
 		about: "Read a stored session: around a message, or page by page from its start."}, contextTool)
 	addText(s, describeReportTool(), reportTool)

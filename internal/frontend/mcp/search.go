@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lore/internal/answer/search"
+	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
 	"lore/internal/service"
 	"lore/internal/transcript"
@@ -21,11 +22,12 @@ type searchInput struct {
 	File    string          `json:"file,omitempty" jsonschema:"only sessions that touched this path"`
 	Role    transcript.Role `json:"role,omitempty"`
 	Session string          `json:"session_id,omitempty" jsonschema:"list this session's matches; otherwise each session gives its best"`
-	Limit   int             `json:"limit,omitempty" jsonschema:"default 8, at most 25"`
+	Limit   int             `json:"limit,omitempty" jsonschema:"default 5, at most 25"`
 	Offset  int             `json:"offset,omitempty"`
 }
 
-const usualHits, mostHits = 8, 25
+// The best few hits are given at length, so that most questions need no second call.
+const usualHits, hitsAtLength, mostHits = 5, 3, 25
 
 func roles() []string {
 	return words([]transcript.Role{transcript.User, transcript.Assistant, transcript.ToolRole})
@@ -41,7 +43,7 @@ func searchTool(ctx context.Context, call *service.Call, in searchInput) (string
 		return "", errors.New("limit and offset cannot be negative, nor offset over 1000; narrow the search instead")
 	}
 	req := search.Request{
-		Query: in.Query, Role: in.Role, Kind: in.Kind, File: in.File, Mode: in.Mode,
+		Query: in.Query, Role: in.Role, Kind: in.Kind, File: in.File, Mode: in.Mode, AtLength: hitsAtLength,
 		ByMessage: in.Session != "", Limit: in.Offset + min(cmp.Or(in.Limit, usualHits), mostHits),
 	}
 	filter, err := in.parse(call.Now())
@@ -76,7 +78,8 @@ func describeResults(call *service.Call, results *search.Results, offset int) (s
 		end++
 	}
 	footer := fmt.Sprintf("Hits %d to %d of %s%d.", offset+1, end, when(results.AtLeast, "at least "), results.Total)
-	return paging{}.quote(text.String(), footer+when(end < results.Total, fmt.Sprintf(" Next: the same call with offset=%d", end)))
+	reply, err := paging{}.quote(text.String(), footer+when(end < results.Total, fmt.Sprintf(" Next: the same call with offset=%d", end)))
+	return when(results.Weak, present.Weak+"\n") + reply, err
 }
 
 func describeHit(call *service.Call, hit search.Hit) string {
@@ -86,11 +89,19 @@ func describeHit(call *service.Call, hit search.Hit) string {
 	}
 	if hit.Kind == search.KindMessage {
 		return line(project, dateTime(hit.Timestamp), hit.Agent, title) +
-			"   " + line("session_id="+hit.SessionID+when(hit.MessageID != "", " message_id="+hit.MessageID),
+			"   " + line("session_id="+hit.ShortID+when(hit.MessageID != "", " message_id="+present.ShortMessageID(hit.MessageID)),
 			when(hit.Matches > 1, terminal.Count(hit.Matches, "message")+" match"), when(hit.Gone, "gone from disk")) +
+			askedLine(hit) +
 			indented("   ", speaker(hit.Type, hit.Tool)+when(hit.Subagent != "", " (in a subagent)")+": "+hit.Excerpt)
 	}
 	return line(project, dateTime(hit.Timestamp), hit.Kind+when(hit.NoteType != "", " ["+hit.NoteType+"]"), when(hit.Kind != search.KindNote, title)) +
 		"   " + line(cmp.Or(hit.Path, fmt.Sprintf("note id=%d", hit.NoteID)), when(len(hit.Tags) > 0, "tags: "+strings.Join(hit.Tags, ", "))) +
 		indented("   ", hit.Excerpt)
+}
+
+func askedLine(hit search.Hit) string {
+	if hit.Question == nil {
+		return ""
+	}
+	return indented("   ", "asked: "+hit.Question.Text)
 }

@@ -69,7 +69,8 @@ func (s *server) localSearch(ctx context.Context, call *service.Call, in localSe
 		return out, err
 	}
 	filter := service.Filter{Filter: scope.Filter{Project: orEmpty(in.Project), Period: scope.Period{From: from, To: to}}}
-	req := search.Request{Query: in.Query, Role: transcript.Role(role), Touching: in.Files, Limit: clamped(in.Limit, usualHits, 1, mostHits)}
+	const usual = 8
+	req := search.Request{Query: in.Query, Role: transcript.Role(role), Touching: in.Files, Limit: clamped(in.Limit, usual, 1, mostHits)}
 	found, err := call.SearchOnDisk(ctx, filter, req)
 	if err != nil {
 		return out, err

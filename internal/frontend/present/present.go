@@ -92,9 +92,13 @@ func Outcome(call *session.ToolCall) string {
 	return "" // only a filter failed, as a grep that found nothing does
 }
 
-// ShortMessageID abbreviates a UUID.
+// Weak says that a search has hits, but likely no answer.
+const Weak = "Nothing here is likely to answer that; these are only the nearest matches."
+
+// ShortMessageID abbreviates a UUID, unless it is of version 7: those begin with the time, and so alike.
 func ShortMessageID(id string) string {
-	if len(id) == 36 && id[8] == '-' {
+	isUUID := len(id) == 36 && id[8] == '-'
+	if isUUID && (id[14] != '7' || id[:2] != "01") {
 		return id[:8]
 	}
 	return id

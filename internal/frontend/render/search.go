@@ -28,7 +28,10 @@ func (w *Writer) Hits(results service.Found) {
 	for _, c := range results.Corrections {
 		w.out.Line(terminal.S(terminal.Warning, fmt.Sprintf("Nothing has %q; showing %s instead.", c.Word, strings.Join(c.Instead, ", "))))
 	}
-	if len(results.Corrections) > 0 {
+	if results.Weak {
+		w.out.Wrap("", terminal.S(terminal.Warning, present.Weak))
+	}
+	if len(results.Corrections) > 0 || results.Weak {
 		w.out.Line()
 	}
 	digits := len(strconv.Itoa(len(results.Hits)))
@@ -40,6 +43,9 @@ func (w *Writer) Hits(results service.Found) {
 		}
 		w.out.Fit(dim(fmt.Sprintf("%*d. ", digits, i+1)), accent(w.label(hit.ProjectPath)),
 			dim(separator+present.DateTime(hit.Timestamp, zone)+separator), bold(present.Title(hit.Title)))
+		if hit.Question != nil {
+			w.out.Fit(dim(indent + "asked: " + hit.Question.Text))
+		}
 		w.out.Wrap(indent, append([]terminal.Span{dim(present.Speaker(hit.Type, hit.Agent, hit.Tool, hit.Subagent) + ": ")}, w.highlighted(hit)...)...)
 		open := w.program() + " session show " + shell.Quote(hit.ShortID)
 		if hit.MessageID != "" {
@@ -106,6 +112,7 @@ func (w *Writer) showExplanation(hit search.Hit, indent string) {
 	add("session", p.WholeSession, "")
 	add("meaning", p.Meaning, basis)
 	add("exact", p.Exact, "")
+	add("form", p.Form, "")
 	w.out.Wrap(indent, dim(fmt.Sprintf("score %.2f = %s%s", hit.Score, cmp.Or(strings.Join(parts, " + "), "nothing"),
 		when(p.DateFactor != 1, fmt.Sprintf(", all times %g for its date", p.DateFactor)))))
 }
