@@ -122,7 +122,7 @@ func (b *bench) meaningTargets() []target {
 	return []target{
 		{"Time to embed", median(b.job(loreEncoder).wall).Seconds() / best.Seconds(), 1.43, 1, "× ONNX Runtime"},
 		{"Peak memory of embedding", float64(b.job(loreEmbed).peakBytes) / 1e6, 300, 150, "MB"},
-		{"Hybrid search", 1000 * median(b.job(loreHybrid).wall).Seconds(), 150, 75, "ms"},
+		{"Hybrid search", 1000 * median(b.job(loreHybrid).wall).Seconds(), 100, 75, "ms"},
 		{"Hybrid search in the daemon", 1000 * median(b.job(daemonSearch).wall).Seconds(), 30, 15, "ms"},
 		{"From an append to the daemon's finding it", median(b.job(daemonAppend).wall).Seconds(), 2, 0.5, "s"},
 		{"The idle daemon", 100 * b.idleShare, 0.5, 0.1, "% of a core"},

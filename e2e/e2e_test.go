@@ -65,6 +65,13 @@ func sampleHome(t *testing.T, sample string) home {
 	return h
 }
 
+// historyHome has the real history that search and other judgements are measured on.
+func historyHome(t *testing.T) home {
+	h := newHome(t)
+	h.run("tar", "-I", "zstd --long=27", "-xf", shared(t, "history/history.tar.zst"))
+	return h
+}
+
 func (h home) check(err error) {
 	h.Helper()
 	if err != nil {

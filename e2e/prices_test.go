@@ -38,8 +38,7 @@ func (h home) writeText(name, text string) {
 
 // The figures are ccusage 20.0.24's.
 func TestCostOfTheRealHistory(t *testing.T) {
-	h := newHome(t)
-	h.run("tar", "-I", "zstd --long=27", "-xf", shared(t, "history/history.tar.zst"))
+	h := historyHome(t)
 	equal(h, "tokens", h.expectCost("2039.94"), tokens{821_663, 5_698_304, 64_140_583, 2_366_651_182})
 }
 

@@ -22,8 +22,7 @@ func repositoryOf(folder string) string {
 }
 
 func TestProjectsOfARealHistory(t *testing.T) {
-	h := newHome(t)
-	h.run("tar", "-I", "zstd --long=27", "-xf", shared(t, "history/history.tar.zst"))
+	h := historyHome(t)
 	var listing struct {
 		Projects []struct {
 			Name     string `json:"project"`

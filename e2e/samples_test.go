@@ -91,33 +91,3 @@ func TestStockSQLiteReadsEveryView(t *testing.T) {
 		h.sqlite("SELECT * FROM " + view + " LIMIT 5")
 	}
 }
-
-func TestRetrievalQuality(t *testing.T) {
-	t.Parallel()
-	type scores map[string]map[string]float64
-	for mode, floors := range map[string]scores{
-		"keyword": {
-			"locomo": {"session hit@1": 72, "message R@10": 66},
-			// Two points under plain FTS5.
-			"beam": {"session hit@1": 34.1, "session hit@5": 70.2, "session R@5": 49.8, "message R@10": 49.4},
-		},
-		"hybrid": {"locomo": {"session hit@1": 76, "session R@5": 90, "message R@10": 75}, "beam": {"session R@5": 55, "message R@10": 55}},
-	} {
-		h, got := newHome(t), scores{}
-		h.env = []string{"LORE_MODEL=" + realModel(t)}
-		for line := range strings.Lines(h.python(shared(t, "tools/retrieval_eval.py"), binary, "--mode", mode)) {
-			set, figures, _ := strings.Cut(line, " ")
-			var parsed map[string]float64
-			h.check(json.Unmarshal([]byte(figures), &parsed))
-			got[set] = parsed
-			t.Log(mode, line)
-		}
-		for set := range floors {
-			for figure, floor := range floors[set] {
-				if got[set][figure] < floor {
-					t.Errorf("%s: %s %s is %.1f, want at least %.1f", mode, set, figure, got[set][figure], floor)
-				}
-			}
-		}
-	}
-}

@@ -56,8 +56,7 @@ func unpipedChecks(h home, path string) (runs []checkRun) {
 
 // TestVerdictsOfTheRealHistory replays every unpiped check as if it had been piped through tail.
 func TestVerdictsOfTheRealHistory(t *testing.T) {
-	original, h := newHome(t), newHome(t)
-	original.run("tar", "-I", "zstd --long=27", "-xf", shared(t, "history/history.tar.zst"))
+	original, h := historyHome(t), newHome(t)
 	paths, err := filepath.Glob(original.path(".claude/projects/*/*.jsonl"))
 	h.check(err)
 	var replay strings.Builder
