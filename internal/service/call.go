@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"lore/internal/index/ingest"
+	"lore/internal/index/vector"
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/transcript"
@@ -21,7 +22,8 @@ type Call struct {
 
 	config *config.Config
 	agents []transcript.Agent
-	store  *store.Store // nil until it is opened
+	store  *store.Store  // nil until it is opened
+	ahead  *vector.Ahead // for the search that is being asked, if any
 
 	// What the last catching up and reading found.
 	stale        bool

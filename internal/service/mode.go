@@ -17,6 +17,9 @@ type mode interface {
 	// still worth answering from.
 	catchUp(context.Context, *Call) (needsWorker bool, err error)
 
+	// scanAhead sets a search by meaning going before the call has caught up, where that saves time.
+	scanAhead(ctx context.Context, c *Call, query string) error
+
 	// prepareSearch makes current what only a search reads.
 	prepareSearch(context.Context, *Call, searchNeeds)
 
@@ -37,8 +40,9 @@ type mode interface {
 
 // searchNeeds are what a search reads beyond the transcripts.
 type searchNeeds struct {
-	documents bool // the vault, and the tomes here and of the filter's project
-	vectors   bool // it asked for a mode that goes by meaning
+	documents bool   // the vault, and the tomes here and of the filter's project
+	vectors   bool   // it asked for a mode that goes by meaning
+	meaningOf string // its query, unless it is by keyword alone
 	filter    scope.Filter
 }
 

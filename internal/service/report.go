@@ -69,7 +69,8 @@ func (r Report[T]) Ask(ctx context.Context, c *Call, filter Filter, limit top.Li
 	}
 	needs := r.search
 	if needs != nil {
-		needs = &searchNeeds{documents: needs.documents, vectors: needs.vectors, filter: filter.Filter}
+		needs = new(*needs)
+		needs.filter = filter.Filter
 	}
 	err := c.readIn(ctx, filter, needs, func(s *Snapshot) error {
 		value, err := r.From(s, limit)

@@ -45,14 +45,18 @@ func Search(req SearchRequest) Report[Found] {
 }
 
 func (req SearchRequest) needs() *searchNeeds {
-	return &searchNeeds{documents: req.Kind != search.KindMessage, vectors: req.Mode != "" && req.Mode != search.Keyword}
+	needs := &searchNeeds{documents: req.Kind != search.KindMessage}
+	if req.Mode != search.Keyword {
+		needs.meaningOf, needs.vectors = req.Query, req.Mode != ""
+	}
+	return needs
 }
 
 // search is [search.Run], with what follows from it: a word on why it was by keyword alone, and
 // embedding for what has no vector yet.
 func (s *Snapshot) search(in *scope.Scope, req SearchRequest) (*search.Results, error) {
 	c := s.call
-	req.Vectors = c.service.Vectors()
+	req.Vectors, req.Ahead = c.service.Vectors(), c.ahead
 	req.TomeProjects = c.tomeProjects
 	req.FilePath = c.config.FilterPath(req.File)
 	results, err := search.Run(s.Tx, in, req.Request)

@@ -93,6 +93,9 @@ func (m *shared) catchUp(_ context.Context, c *Call) (needsWorker bool, err erro
 	return false, nil
 }
 
+// scanAhead has nothing to gain, since the model and the vectors stay in memory.
+func (*shared) scanAhead(context.Context, *Call, string) error { return nil }
+
 // prepareSearch has nothing to do, since the keeper follows the vault and tomes too.
 func (*shared) prepareSearch(context.Context, *Call, searchNeeds) {}
 

@@ -75,6 +75,15 @@ func (c *Call) CatchUpWithDocuments(ctx context.Context) error {
 
 // read catches up, for a search with what it needs too, and runs fn in a read transaction.
 func (c *Call) read(ctx context.Context, needs *searchNeeds, fn func(*store.Tx) error) error {
+	if needs != nil && needs.meaningOf != "" {
+		if err := c.mode.scanAhead(ctx, c, needs.meaningOf); err != nil {
+			return err
+		}
+		defer func() {
+			c.ahead.End()
+			c.ahead = nil
+		}()
+	}
 	needsWorker, err := c.mode.catchUp(ctx, c)
 	if err != nil {
 		return err

@@ -42,6 +42,16 @@ func (standalone) catchUp(ctx context.Context, c *Call) (needsWorker bool, err e
 	return fresh.NeedsWorker, nil
 }
 
+func (standalone) scanAhead(ctx context.Context, c *Call, query string) error {
+	if err := c.openAndMoveIn(ctx); err != nil {
+		return err
+	}
+	if vectors := c.service.Vectors(); vectors.HasModel() {
+		c.ahead = vectors.ScanAhead(c.store, query)
+	}
+	return nil
+}
+
 func (standalone) prepareSearch(ctx context.Context, c *Call, needs searchNeeds) {
 	if needs.documents {
 		c.tomeProjects = c.followDocuments(needs.filter)

@@ -40,7 +40,7 @@ func (s *search) startScan() error {
 	case err != nil:
 		return err
 	case hasSet || s.askedMode != "":
-		s.scan, err = s.Vectors.Scan(s.tx, s.index, s.Query)
+		s.scan, err = s.Vectors.Scan(s.tx, s.index, s.Query, s.Ahead)
 	case s.Vectors.HasModel(): // it is not opened for one who never embedded
 		err = vector.ErrNoVectors
 	default:

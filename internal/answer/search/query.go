@@ -207,3 +207,13 @@ func (q *query) addLiteral(text string) {
 		q.literals = append(q.literals, text)
 	}
 }
+
+// typedClauses counts those that are no echo of another.
+func (q *query) typedClauses() (n int) {
+	for _, c := range q.clauses {
+		if !c.isEcho {
+			n++
+		}
+	}
+	return n
+}

@@ -46,6 +46,7 @@ type Request struct {
 	AtLength  int // how many of the best hits have an excerpt long enough to stand for the message
 
 	Vectors *vector.Engine // needed unless Mode is Keyword
+	Ahead   *vector.Ahead  // a scan for Query that is under way, or nil
 
 	TomeProjects []string // whose tomes are searched
 }
@@ -107,7 +108,7 @@ type Hit struct {
 	Excerpt     string          `json:"excerpt"`
 	Highlights  []Span          `json:"highlights"`
 	Question    *request.Quote  `json:"question,omitempty"` // the request that led to the message
-	Files       []string        `json:"files"` // those that the message touched, and those that Request.File matched
+	Files       []string        `json:"files"`              // those that the message touched, and those that Request.File matched
 	Title       string          `json:"title"`
 	Type        transcript.Type `json:"type,omitzero"`
 	Tool        string          `json:"tool,omitempty"`

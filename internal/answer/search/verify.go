@@ -92,9 +92,11 @@ func (s *search) rewardLiterals(found *candidates) error {
 	if len(strings.Fields(s.Query)) == 1 {
 		checks, tier = 10*literalChecks, 4*found.top(1, bestFirst)[0].score
 	}
+	isSentence := len(literals) == 1 && len(strings.Fields(literals[0])) > 1
 	matched := 0
 	for i, m := range found.top(checks, likeliest) {
-		if i >= literalChecks && matched >= literalChecks/2 {
+		lacksAWord := isSentence && bits.OnesCount64(m.clauses) < s.query.typedClauses()
+		if lacksAWord || i >= literalChecks && matched >= literalChecks/2 {
 			break
 		}
 		text, err := s.textOf(m.id)

@@ -206,7 +206,7 @@ func (e *Engine) Try(tx *store.Tx) (dir string, err error) {
 	if err != nil {
 		return m.Dir, err
 	}
-	scan, err := e.Scan(tx, index, trialQuery)
+	scan, err := e.Scan(tx, index, trialQuery, nil)
 	if errors.Is(err, ErrNoVectors) {
 		return m.Dir, nil
 	}

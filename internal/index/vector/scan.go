@@ -54,24 +54,42 @@ func (s *Scan) AtLeast(similarity float32) iter.Seq[uint32] {
 }
 
 // Scan begins to compare a query with every stored vector, on another core. Until [Scan.Wait]
-// has returned, only its Model and IsWhole may be used.
-func (e *Engine) Scan(tx *store.Tx, index *fulltext.Reader, query string) (*Scan, error) {
+// has returned, only its Model and IsWhole may be used. ahead is nil, or of the same query.
+func (e *Engine) Scan(tx *store.Tx, index *fulltext.Reader, query string, ahead *Ahead) (*Scan, error) {
 	set, model, err := e.serving(tx)
 	if err != nil {
 		return nil, err
 	}
+	s := &Scan{Model: model.Model, IsWhole: set.doneThrough > 0, set: set}
+	if ahead == nil {
+		s.Wait, err = e.begin(s, tx, index.LastID, query)
+		return s, err
+	}
+	s.Wait = func() error {
+		if isDone, err := ahead.handTo(s, tx, index.LastID); isDone || err != nil {
+			return err
+		}
+		wait, err := e.begin(s, tx, index.LastID, query)
+		if err != nil {
+			return err
+		}
+		return wait()
+	}
+	return s, nil
+}
+
+// begin returns the function that finishes the scan.
+func (e *Engine) begin(s *Scan, tx *store.Tx, lastDoc int64, query string) (func() error, error) {
 	lastText, err := store.Value[int](tx, "SELECT coalesce(max(id), 0) FROM vector_text")
 	if err != nil {
 		return nil, err
 	}
 	var inMemory map[int64]batch
 	if e.Resident {
-		if inMemory, err = e.resident(tx, set); err != nil {
+		if inMemory, err = e.resident(tx, s.set); err != nil {
 			return nil, err
 		}
 	}
-	s := &Scan{Model: model.Model, IsWhole: set.doneThrough > 0, set: set}
-	lastDoc := index.LastID
 	var background errgroup.Group
 	background.Go(func() error {
 		e.scanning.RLock()
@@ -87,13 +105,12 @@ func (e *Engine) Scan(tx *store.Tx, index *fulltext.Reader, query string) (*Scan
 		}
 		return nil
 	})
-	s.Wait = func() error {
+	return func() error {
 		if err := background.Wait(); err != nil || e.Resident {
 			return err
 		}
-		return tx.Each("SELECT links, passages FROM vector_batch WHERE set_id = ?", func(row store.Row) error { return s.compare(batch{row.Bytes(0), row.Bytes(1)}) }, set.id)
-	}
-	return s, nil
+		return tx.Each("SELECT links, passages FROM vector_batch WHERE set_id = ?", func(row store.Row) error { return s.compare(batch{row.Bytes(0), row.Bytes(1)}) }, s.set.id)
+	}, nil
 }
 
 const queryScale = 32000
