@@ -124,9 +124,9 @@ func TestMCPSearchGivesEnoughAtOnce(t *testing.T) {
 	c := startMCP(t, "default")
 	const id = "5d03a7c4-b8e2-4f19-83a5-c2e69b417d80"
 	c.history("session " + id + " /w/shop main claude-sonnet-4-6 1h\nuser Why is the ledger slow?\nreply The ledger is slow. " +
-		strings.Repeat("It is not the disk. ", 30) + "It lacks an index.")
+		strings.Repeat("It is not the disk. ", 30) + "It lacks an index.\nuser And now?\nreply The ledger is still slow.")
 	hit := c.call("search", `{"query":"why is the ledger slow"}`,
-		`session_id=5d03a7c4 message_id=[0-9a-f]{8} `, `asked: Why is the ledger slow\?\n +assistant: The ledger.*It lacks an index`, `!likely to answer`)
+		`session_id=5d03a7c4 message_id=[0-9a-f]{8} `, `asked: Why is the ledger slow\?\n +assistant: The ledger.*It lacks an index`, `later, message_id=\w+, assistant: The ledger is still slow`, `!likely to answer`)
 	c.call("context", `{"session_id":"5d03a7c4","message_id":"`+c.find(`message_id=(\S+)`, hit)+`"}`, `▶ assistant`, "!"+id)
 	c.call("search", `{"query":"why did the ledger webhook get a certificate warning"}`, `^Nothing here is likely to answer`, `!It lacks an index`)
 }

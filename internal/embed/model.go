@@ -81,6 +81,15 @@ func (m *Model) open() (err error) {
 	return nil
 }
 
+// WeightsSize returns the bytes of the model in a folder, or 0 if it has none.
+func WeightsSize(dir string) int64 {
+	info, err := os.Stat(filepath.Join(dir, weightsFile))
+	if err != nil {
+		return 0
+	}
+	return info.Size()
+}
+
 // Size returns the number of elements in a vector.
 func (m *Model) Size() int { return m.shape.width }
 

@@ -75,6 +75,9 @@ func (c *Call) work(ctx context.Context) error {
 	if _, err := c.indexTranscripts(ctx, ingest.Options{}, false); err != nil {
 		return err
 	}
+	if err := c.store.Read(c.updateRecentReverts); err != nil {
+		return err
+	}
 	if c.leftToDaemon(ctx) {
 		return nil
 	}

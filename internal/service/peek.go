@@ -8,6 +8,7 @@ import (
 	"lore/internal/answer/cost"
 	"lore/internal/index/ingest"
 	"lore/internal/index/tombstone"
+	"lore/internal/index/vector"
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/price"
@@ -88,6 +89,9 @@ func (p Peek) Read(fn func(*store.Tx) error) error {
 	}
 	return reader.Read(fn)
 }
+
+// Vectors returns the engine for search by meaning. It loads no model until it is used.
+func (p Peek) Vectors() *vector.Engine { return vector.New(p.Config) }
 
 // IsForgotten reports whether the user has had lore forget a session.
 func (p Peek) IsForgotten(session string) (isForgotten bool, err error) {

@@ -3,11 +3,14 @@ package service
 import (
 	"context"
 	"errors"
+	"time"
 
 	"lore/internal/answer/deadend"
 	"lore/internal/answer/fixes"
 	"lore/internal/answer/how"
+	"lore/internal/answer/removal"
 	"lore/internal/answer/top"
+	"lore/internal/index/scope"
 	"lore/internal/store"
 )
 
@@ -37,11 +40,33 @@ func Commands(words string) Report[*how.Commands] {
 	}}
 }
 
-// DeadEnds are the edits that were undone after a failure or an objection.
+// DeadEnds are the edits that were undone after a failure or an objection, or reverted.
 func DeadEnds(withDismissed bool) Report[*deadend.Listing] {
 	return Report[*deadend.Listing]{needsHistory: true, build: func(s *Snapshot, limit top.Limit) (*deadend.Listing, error) {
+		if err := s.call.updateReverts(s.Tx, s.In); err != nil {
+			return nil, err
+		}
 		return deadend.List(s.Tx, s.In, withDismissed, limit.Or(UsualDeadEnds))
 	}}
+}
+
+// updateReverts looks for those that were made by hand, in the projects of a scope.
+func (c *Call) updateReverts(tx *store.Tx, in *scope.Scope) error {
+	projects, err := deadend.ProjectsIn(tx, in)
+	if err != nil {
+		return err
+	}
+	return removal.UpdateReverts(tx, projects, c.placesToSurvey().Clone)
+}
+
+// updateRecentReverts is for the worker, so that hooks know of them.
+func (c *Call) updateRecentReverts(tx *store.Tx) error {
+	const recent = 30 * 24 * time.Hour
+	projects, err := store.Column[string](tx, "SELECT project FROM session GROUP BY 1 HAVING max(ended_at) > ? ORDER BY max(ended_at) DESC", c.now.Add(-recent).UnixMilli())
+	if err != nil {
+		return err
+	}
+	return removal.UpdateReverts(tx, projects, "")
 }
 
 // FindDeadEnd returns the dead end with an id, or a unique prefix of one.

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"syscall"
 
@@ -179,3 +180,6 @@ func (tx *Tx) Fact(name string) (int64, error) {
 func (tx *Tx) SetFact(name string, value int64) error {
 	return tx.Exec("INSERT OR REPLACE INTO store_fact (name, value) VALUES (?, ?)", name, value)
 }
+
+// Dir returns the folder that the store is in, which has lore's caches too.
+func (tx *Tx) Dir() string { return filepath.Dir(tx.path) }

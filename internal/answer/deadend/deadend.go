@@ -1,12 +1,12 @@
 // Package deadend owns the dead ends that nobody wrote down: an edit was made, a test or build
-// then failed or the user objected, and the edit was undone.
+// then failed or the user objected, and the edit was undone; or its commit was reverted.
 //
 // The record of activity pairs edits with what may have undone them. Here each pair is judged by
-// the messages around it (judge.go), and whatever is in doubt is no dead end.
+// the messages around it (judge.go), and whatever is in doubt is no dead end. What a later session
+// undid is found by its lines (later.go).
 package deadend
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -14,6 +14,7 @@ import (
 
 	"lore/internal/answer/session"
 	"lore/internal/answer/top"
+	"lore/internal/index/activity"
 	"lore/internal/index/dismissal"
 	"lore/internal/index/request"
 	"lore/internal/index/scope"
@@ -27,6 +28,7 @@ type Cause string
 const (
 	Failure   Cause = "failure" // of a test, a build or a linter
 	Objection Cause = "objection"
+	Revert    Cause = "revert" // by git, for no reason that a transcript shows
 )
 
 // A DeadEnd is the edits that were undone for one cause.
@@ -43,12 +45,14 @@ type DeadEnd struct {
 	Changes   []Change        `json:"changes"`
 	Cause     Cause           `json:"cause"`
 	Command   string          `json:"command,omitempty"` // that failed
-	Error     string          `json:"error"`             // the failure's headline, or the user's words
+	Error     string          `json:"error"`             // the failure's headline, the user's words, or the revert's subject
+	Commit    string          `json:"commit,omitempty"`  // that git revert made
 	MessageID string          `json:"message_id"`        // of the cause
 	Timestamp scope.Instant   `json:"timestamp"`
 	Dismissed bool            `json:"dismissed"`
 
 	session, place int64
+	isByHand       bool     // no session undid it, so it is shown in the one that made it
 	ids            []string // its own first, then those that it may have been dismissed by: of its other changes, and of format 1
 }
 
@@ -57,13 +61,21 @@ const ByEdit = "edit"
 
 // A Change is an edit that was undone.
 type Change struct {
-	Path      string `json:"path"` // within the project, or in full if it is in none
-	Diff      string `json:"diff"` // of the whole call, if that changed several files
+	Path      string `json:"path"`                 // within the project, or in full if it is in none
+	Diff      string `json:"diff"`                 // of the whole call, if that changed several files
+	SessionID string `json:"session_id,omitempty"` // of the edit, where it outlived its session
 	MessageID string `json:"message_id"`
 	UndoneBy  string `json:"undone_by"` // [ByEdit], or the git command
 	UndoneID  string `json:"undone_message_id"`
 
-	madeAt, undoneAt int64 // seqs
+	made     activity.Ref
+	madeOn   int64 // its time
+	undoneAt int64 // a seq
+}
+
+// Undid reports whether one of its changes is the edit at a seq of its session.
+func (d *DeadEnd) Undid(seq int64) bool {
+	return slices.ContainsFunc(d.Changes, func(c Change) bool { return c.made.Seq == seq })
 }
 
 // A Listing is the newest dead ends of a scope.
@@ -92,20 +104,25 @@ func inScope(tx *store.Tx, in *scope.Scope) (all []*DeadEnd, err error) {
 	if err != nil {
 		return nil, err
 	}
-	seen := map[string]bool{} // two forks may each undo the edits
+	found, err := laterInScope(tx, in)
+	if err != nil {
+		return nil, err
+	}
 	for _, source := range sources {
-		found, err := ofSource(tx, source, 0, math.MaxInt64)
+		own, err := ofSource(tx, source, 0, math.MaxInt64)
 		if err != nil {
 			return nil, err
 		}
-		for _, d := range found {
-			if !seen[d.ID] && in.HasTime(int64(d.Timestamp)) && in.HasPlace(d.place) {
-				all = append(all, d)
-				seen[d.ID] = true
-			}
+		found = append(found, own...)
+	}
+	seen := map[string]bool{} // two forks may each undo the edits
+	for _, d := range found {
+		if !seen[d.ID] && in.HasTime(int64(d.Timestamp)) && in.HasPlace(d.place) {
+			all = append(all, d)
+			seen[d.ID] = true
 		}
 	}
-	slices.SortFunc(all, func(a, b *DeadEnd) int { return cmp.Or(cmp.Compare(b.Timestamp, a.Timestamp), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(all, newestFirst)
 	return all, nil
 }
 

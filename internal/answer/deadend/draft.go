@@ -31,10 +31,14 @@ func (d *DeadEnd) Draft(title string, zone *time.Location) vault.Draft {
 		quote("@@\n" + c.Diff)
 	}
 	body.WriteString("## Why it failed\n")
-	if d.Cause == Failure {
+	switch d.Cause {
+	case Revert:
+		body.WriteString("It was reverted, in " + markdown.Code(d.Commit) + ":\n")
+		quote(d.Error)
+	case Failure:
 		body.WriteString("This failed:\n")
 		quote("$ " + d.Command + "\n" + d.Error)
-	} else {
+	case Objection:
 		body.WriteString("The user objected:\n")
 		quote(d.Error)
 	}

@@ -108,7 +108,7 @@ func (t *thread) deadEnds(undoings []activity.Undoing) (found []*DeadEnd) {
 		}
 		d, change := byCause[cause], a.change()
 		d.ids = append(d.ids, dismissal.ID(a.text(a.edit), a.text(cause)), dismissal.FormerID(a.text(a.edit), a.text(cause)))
-		if last := len(d.Changes) - 1; last >= 0 && d.Changes[last].madeAt == change.madeAt {
+		if last := len(d.Changes) - 1; last >= 0 && d.Changes[last].made == change.made {
 			d.Changes[last].Path += ", " + change.Path
 		} else {
 			d.Changes = append(d.Changes, change)
@@ -136,16 +136,19 @@ func (t *thread) invertedBy(by, last int, file int64) int {
 	return last
 }
 
-func (a attempt) describe(cause int) *DeadEnd {
+func (t *thread) describeCause(cause int) *DeadEnd {
 	const longest = 1000
-	step, said := a.steps[cause], a.text(cause)
-	d := &DeadEnd{
-		ID:    dismissal.ID(a.text(a.edit), said),
-		Cause: Objection, Error: activity.Start(said.Text, longest), MessageID: said.ID, Timestamp: scope.Instant(step.Time), place: step.Place,
-	}
+	step, said := t.steps[cause], t.text(cause)
+	d := &DeadEnd{Cause: Objection, Error: activity.Start(said.Text, longest), MessageID: said.ID, Timestamp: scope.Instant(step.Time), place: step.Place}
 	if step.Type == transcript.Tool {
 		d.Cause, d.Command, d.Error = Failure, said.Text, failure.Headline(said.Output)
 	}
+	return d
+}
+
+func (a attempt) describe(cause int) *DeadEnd {
+	d := a.describeCause(cause)
+	d.ID = dismissal.ID(a.text(a.edit), a.text(cause))
 	d.Request = a.trail.Behind(a.steps[a.edit]).InLog(a.log)
 	d.Goal = d.Request.Text()
 	return d
@@ -154,7 +157,7 @@ func (a attempt) describe(cause int) *DeadEnd {
 func (a attempt) change() Change {
 	c := Change{
 		Path: a.file.Relative, Diff: a.diffOf(a.edit), MessageID: a.text(a.edit).ID, UndoneBy: ByEdit, UndoneID: a.text(a.by).ID,
-		madeAt: a.steps[a.edit].Seq, undoneAt: a.steps[a.by].Seq,
+		made: a.steps[a.edit].Ref(), undoneAt: a.steps[a.by].Seq,
 	}
 	if a.steps[a.by].Action == transcript.Shell {
 		c.UndoneBy = a.text(a.by).Text

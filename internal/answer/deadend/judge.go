@@ -22,6 +22,9 @@ type attempt struct {
 	file     activity.LoggedFile
 }
 
+// beforeTheSession is where an edit of an earlier session lies.
+const beforeTheSession = -1
+
 func (a attempt) wasUndone() bool {
 	by := a.steps[a.by]
 	if by.Action != transcript.Shell {
@@ -94,7 +97,7 @@ func (a attempt) cause() int {
 	turns, passedLater := 0, map[uint32]bool{}
 	for i := a.by - 1; i > a.edit && turns < mostTurns; i-- {
 		switch step := a.steps[i]; {
-		case isTheUsers(step):
+		case step.IsTheUsers():
 			turns++
 			if a.isObjection(i) {
 				return i
@@ -102,8 +105,11 @@ func (a attempt) cause() int {
 		// Once the user has spoken, what follows answers them and not the failure.
 		case step.Action != transcript.Shell || turns > 0 || a.by-i > mostSteps || passedLater[step.Run]:
 		case a.checkFailed(i):
-			if a.passedBetween(step.Run, a.edit, i) {
+			if a.passedBetween(step.Run, max(0, a.edit), i) {
 				return -1 // something later broke it
+			}
+			if failure.IsSlip(failure.Headline(a.text(i).Output)) {
+				return -1
 			}
 			return i
 		case step.Verdict.Passed():

@@ -8,10 +8,6 @@ import (
 	"lore/internal/transcript"
 )
 
-func isTheUsers(step *activity.Step) bool {
-	return (step.Type == transcript.Prompt || step.Type == transcript.Answer) && step.Cue != intent.FromClient
-}
-
 // count returns how many of the steps between two pass a test.
 func (t *thread) count(after, before int, test func(*activity.Step) bool) (n int) {
 	for _, step := range t.steps[after+1 : before] {
@@ -26,7 +22,8 @@ func (t *thread) count(after, before int, test func(*activity.Step) bool) (n int
 // is not enough: it must be about recent work, and the undoing must be part of the agent's response.
 func (a attempt) isObjection(said int) bool {
 	const mostMessagesAgo = 8
-	if a.count(a.edit, said, isTheUsers) > mostMessagesAgo || a.wasDealtWith(said) {
+	isRecent := a.edit == beforeTheSession || a.count(a.edit, said, (*activity.Step).IsTheUsers) <= mostMessagesAgo
+	if !isRecent || a.wasDealtWith(said) {
 		return false
 	}
 	return intent.Objects(a.text(said).Text) || a.wasConceded(said)
@@ -36,7 +33,7 @@ func (a attempt) isObjection(said int) bool {
 // before the undoing.
 func (a attempt) wasDealtWith(said int) bool {
 	for i := a.by - 1; i > said; i-- {
-		if isTheUsers(a.steps[i]) {
+		if a.steps[i].IsTheUsers() {
 			return a.count(said, i, (*activity.Step).Changes) > 0
 		}
 	}
@@ -46,7 +43,7 @@ func (a attempt) wasDealtWith(said int) bool {
 // wasConceded finds an objection that is put too politely for its words to show it: the agent
 // grants the point, and the first change that it makes is the undoing.
 func (a attempt) wasConceded(said int) bool {
-	if a.count(said, a.by, isTheUsers) > 0 || a.count(said, a.by, (*activity.Step).Changes) > 0 || len(intent.Typed(a.text(said).Text)) == 0 {
+	if a.count(said, a.by, (*activity.Step).IsTheUsers) > 0 || a.count(said, a.by, (*activity.Step).Changes) > 0 || len(intent.Typed(a.text(said).Text)) == 0 {
 		return false
 	}
 	var replies []string

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"lore/internal/answer/removal"
 	"lore/internal/index/activity"
+	"lore/internal/index/edits"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/system/project"
@@ -26,6 +28,46 @@ type Proposal struct {
 // Repeated returns the dead end that a proposal would repeat, and that change of it; or nil.
 // It passes over those that are dismissed or unwanted.
 func Repeated(tx *store.Tx, p Proposal, userHome string, unwanted func(*DeadEnd) bool) (*DeadEnd, Change, error) {
+	home, _ := project.FromGit(path.Dir(p.Touch.Path), userHome)
+	owner, err := scope.ProjectOf(tx, home.Project)
+	if err != nil {
+		return nil, Change{}, err
+	}
+	files, err := store.Column[int64](tx, `SELECT id FROM file
+		WHERE project = ?2 AND relative_path = ?3 OR (project, relative_path) = (SELECT project, relative_path FROM file WHERE path = ?1)`,
+		p.Touch.Path, owner, strings.TrimPrefix(p.Touch.Path, home.Checkout+"/"))
+	if err != nil || len(files) == 0 {
+		return nil, Change{}, err
+	}
+	now := p.describe()
+	d, change, err := undoneInItsSession(tx, now, files, unwanted)
+	if d != nil || err != nil {
+		return d, change, err
+	}
+	return undoneLater(tx, now, files, unwanted)
+}
+
+// undoneLater looks only for the very same edit, which an index finds. It goes by the last time that was made.
+func undoneLater(tx *store.Tx, now proposed, files []int64, unwanted func(*DeadEnd) bool) (*DeadEnd, Change, error) {
+	last, found, err := store.First(tx, `SELECT source_id, seq FROM file_touch CROSS JOIN message m ON m.id = message_id
+		WHERE file_id IN (SELECT value FROM json_each(?)) AND fingerprint IN (?, ?) AND fingerprint <> 0 AND outcome = 'ok' ORDER BY at DESC LIMIT 1`,
+		func(r *activity.Ref) []any { return []any{&r.Source, &r.Seq} }, store.List(files), now.change, now.content)
+	if !found || err != nil {
+		return nil, Change{}, err
+	}
+	made, err := edits.Between(tx, last.Source, last.Seq, last.Seq)
+	at := slices.IndexFunc(made, func(e *edits.Edit) bool { return slices.Contains(files, e.File) })
+	if err != nil || at < 0 {
+		return nil, Change{}, err
+	}
+	d, err := (&later{tx: tx, finder: removal.NewFinder(tx)}).add(made[at])
+	if d == nil || err != nil || d.Dismissed || unwanted(d) {
+		return nil, Change{}, err
+	}
+	return d, d.Changes[0], nameSessions(tx, d)
+}
+
+func undoneInItsSession(tx *store.Tx, now proposed, files []int64, unwanted func(*DeadEnd) bool) (*DeadEnd, Change, error) {
 	// These bound a hook's time, however often the file was changed and however long the session.
 	const mostEdits, mostStretches, stretchSeqs = 200, 5, 1000
 	type stretch struct{ source, start int64 }
@@ -35,21 +77,15 @@ func Repeated(tx *store.Tx, p Proposal, userHome string, unwanted func(*DeadEnd)
 		action         transcript.Action
 		change         diff.Fingerprint
 	}
-	home, _ := project.FromGit(path.Dir(p.Touch.Path), userHome)
-	owner, err := scope.ProjectOf(tx, home.Project)
+	undone, err := store.All(tx, `SELECT source_id, edit_seq, by_seq, file_id, action, fingerprint FROM undoing
+		WHERE file_id IN (SELECT value FROM json_each(?)) ORDER BY source_id DESC, edit_seq DESC LIMIT ?`,
+		func(e *edit) []any { return []any{&e.Source, &e.Seq, &e.undoneAt, &e.file, &e.action, &e.change} },
+		store.List(files), mostEdits)
 	if err != nil {
 		return nil, Change{}, err
 	}
-	edits, err := store.All(tx, `SELECT source_id, edit_seq, by_seq, file_id, action, fingerprint FROM undoing WHERE file_id IN
-		(SELECT id FROM file WHERE project = ?2 AND relative_path = ?3 OR (project, relative_path) = (SELECT project, relative_path FROM file WHERE path = ?1))
-		ORDER BY source_id DESC, edit_seq DESC LIMIT ?4`,
-		func(e *edit) []any { return []any{&e.Source, &e.Seq, &e.undoneAt, &e.file, &e.action, &e.change} },
-		p.Touch.Path, owner, strings.TrimPrefix(p.Touch.Path, home.Checkout+"/"), mostEdits)
-	if err != nil || len(edits) == 0 {
-		return nil, Change{}, err
-	}
-	now, judged, isAlike := p.describe(), map[stretch][]*DeadEnd{}, map[diff.Fingerprint]bool{}
-	for _, e := range edits {
+	judged, isAlike := map[stretch][]*DeadEnd{}, map[diff.Fingerprint]bool{}
+	for _, e := range undone {
 		// The same tokens may be changed in other lines, so only an edit of other tokens rules its like out.
 		if _, isKnown := isAlike[e.change]; !isKnown || e.change == now.change {
 			text, err := e.Text(tx)
@@ -70,7 +106,7 @@ func Repeated(tx *store.Tx, p Proposal, userHome string, unwanted func(*DeadEnd)
 			}
 		}
 		for _, d := range judged[in] {
-			if i := slices.IndexFunc(d.Changes, func(c Change) bool { return c.madeAt == e.Seq }); i >= 0 && !d.Dismissed && !unwanted(d) {
+			if i := slices.IndexFunc(d.Changes, func(c Change) bool { return c.made.Seq == e.Seq }); i >= 0 && !d.Dismissed && !unwanted(d) {
 				if worked, err := workedLater(tx, e.file, e.change, d.Timestamp); worked || err != nil {
 					return nil, Change{}, err
 				}

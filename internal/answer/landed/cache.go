@@ -26,11 +26,11 @@ const CacheFolder = "commits"
 // A cache is the fingerprints of a clone's commits, which never change.
 type cache struct {
 	path    string
-	commits map[string][]changedFile // by hash
+	commits map[string][]ChangedFile // by hash
 }
 
-// A changedFile is what the cache keeps of a [change].
-type changedFile struct {
+// A ChangedFile is what the cache keeps of what a commit did to a file.
+type ChangedFile struct {
 	Path           string
 	Added, Removed []lineprint.Print
 	IsBinary       bool
@@ -39,7 +39,7 @@ type changedFile struct {
 // cached is a cache's file.
 type cached struct {
 	Versions [2]int // of fingerprints and of redaction
-	Commits  map[string][]changedFile
+	Commits  map[string][]ChangedFile
 }
 
 var versions = [2]int{edits.Version, redact.Version}
@@ -47,7 +47,7 @@ var versions = [2]int{edits.Version, redact.Version}
 // openCache returns an empty one if the file is missing, damaged or another version's.
 func openCache(stateDir, clone string) *cache {
 	name := fmt.Sprintf("%016x", xxhash.Sum64String(clone))
-	c := &cache{path: filepath.Join(stateDir, CacheFolder, name), commits: map[string][]changedFile{}}
+	c := &cache{path: filepath.Join(stateDir, CacheFolder, name), commits: map[string][]ChangedFile{}}
 	file, err := os.Open(c.path)
 	if err != nil {
 		return c
@@ -74,9 +74,9 @@ func (c *cache) fill(ctx context.Context, repo git.Repo, commits []git.Commit) e
 		return nil
 	}
 	if len(c.commits) > 2*mostCommits {
-		maps.DeleteFunc(c.commits, func(hash string, _ []changedFile) bool { return !isWanted[hash] })
+		maps.DeleteFunc(c.commits, func(hash string, _ []ChangedFile) bool { return !isWanted[hash] })
 	}
-	err := repo.EachPatch(ctx, missing, func(hash string, changes []git.Change) { c.commits[hash] = printsOf(changes) })
+	err := repo.EachPatch(ctx, missing, func(hash string, changes []git.Change) { c.commits[hash] = PrintsOf(changes) })
 	if slices.ContainsFunc(missing, func(hash string) bool { _, isKnown := c.commits[hash]; return isKnown }) {
 		_ = c.save() // on a full or read-only disk, the next survey asks git again
 	}

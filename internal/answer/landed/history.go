@@ -74,11 +74,11 @@ func (h *history) readClone(ctx context.Context, clone string, since int64, isRe
 	}
 }
 
-// printsOf returns what is kept of a commit's changes. They are redacted first, as edits are.
-func printsOf(changes []git.Change) (files []changedFile) {
+// PrintsOf returns what is kept of a commit's changes. They are redacted first, as edits are.
+func PrintsOf(changes []git.Change) (files []ChangedFile) {
 	for _, c := range changes {
 		before, after := diff.Sides(slices.Concat(c.Hunks...))
-		files = append(files, changedFile{Path: c.Path, IsBinary: c.IsBinary, Added: lineprint.OfLines(redact.Text(after)), Removed: lineprint.OfLines(redact.Text(before))})
+		files = append(files, ChangedFile{Path: c.Path, IsBinary: c.IsBinary, Added: lineprint.OfLines(redact.Text(after)), Removed: lineprint.OfLines(redact.Text(before))})
 	}
 	return files
 }

@@ -78,7 +78,7 @@ type Places struct {
 // Of surveys a scope.
 func Of(tx *store.Tx, in *scope.Scope, places Places) (*Survey, error) {
 	survey := &Survey{BySession: map[int64]*Work{}}
-	clones, err := clonesAtHand(tx, places.Clone)
+	clones, err := ClonesAtHand(tx, places.Clone)
 	if err != nil || len(clones) == 0 {
 		return survey, err
 	}
@@ -113,8 +113,8 @@ func Of(tx *store.Tx, in *scope.Scope, places Places) (*Survey, error) {
 	return survey, nil
 }
 
-// clonesAtHand returns the repositories on this machine, by project.
-func clonesAtHand(tx *store.Tx, here string) (map[string][]string, error) {
+// ClonesAtHand returns the repositories on this machine, by project.
+func ClonesAtHand(tx *store.Tx, here string) (map[string][]string, error) {
 	clones := map[string][]string{}
 	err := tx.Each("SELECT project, path FROM project_folder WHERE role <> 'worktree' AND NOT is_link ORDER BY path <> project, path", func(row store.Row) error {
 		var owner, path string

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"math"
 
 	"lore/internal/transcript"
@@ -11,18 +12,48 @@ import (
 
 // answerIn returns the message at which a session's hit opens.
 func (s *search) answerIn(match *sessionMatch) *candidate {
-	best, most := &match.messages[0], float32(math.Inf(-1))
-	asksWhatWasSaid := asksWhatWasSaid(s.Query)
-	for i := range match.messages {
-		r := &match.messages[i]
-		if score := s.answers(r, asksWhatWasSaid); score > most && r.kind() != transcript.Title {
-			best, most = r, score
-		}
-	}
+	best := cmp.Or(s.bestAnswer(match, func(*ranked) bool { return true }), &match.messages[0])
 	if reply := s.replyTo(best); reply != nil {
 		return reply
 	}
 	return best.candidate
+}
+
+// bestAnswer returns nil if no message is wanted. A title is never one.
+func (s *search) bestAnswer(match *sessionMatch, isWanted func(*ranked) bool) (best *ranked) {
+	most := float32(math.Inf(-1))
+	asksWhatWasSaid := asksWhatWasSaid(s.Query)
+	for i := range match.messages {
+		r := &match.messages[i]
+		if score := s.answers(r, asksWhatWasSaid); score > most && r.kind() != transcript.Title && isWanted(r) {
+			best, most = r, score
+		}
+	}
+	return best
+}
+
+// runnerUpIn returns the next best answer that was said aloud, or nil. A session often comes back to a
+// subject, and says otherwise.
+func (s *search) runnerUpIn(match *sessionMatch, first uint32) *ranked {
+	return s.bestAnswer(match, func(r *ranked) bool { return r.id != first && r.isSpoken() && r.closeness > 0 && !r.asksIn(first) })
+}
+
+// asksIn reports whether a message is the prompt of the turn that another ends, and so its question.
+func (r *ranked) asksIn(conclusion uint32) bool {
+	return r.kind() == transcript.Prompt && r.inTurn != nil && r.inTurn.conclusion == conclusion
+}
+
+// addRunnerUp gives the first hit its session's next best answer.
+func (s *search) addRunnerUp(hits []Hit) error {
+	if s.runnerUp == nil || s.isWeak {
+		return nil
+	}
+	described, err := s.describe([]ranked{*s.runnerUp})
+	if err != nil {
+		return err
+	}
+	hits[0].RunnerUp = &described[0]
+	return nil
 }
 
 // replyTo returns the reply to a prompt that only asks what the query asks, or nil. That may have none of

@@ -96,15 +96,19 @@ func (s *search) findCandidates() (*candidates, error) {
 	if err := s.dropRepeatedReports(found); err != nil {
 		return nil, err
 	}
-	found.sessions = map[uint32]int{}
-	for i := 0; i < len(found.messages); {
-		session, from := found.messages[i].Session, i
-		for i < len(found.messages) && found.messages[i].Session == session {
+	found.countSessions()
+	return found, nil
+}
+
+func (c *candidates) countSessions() {
+	c.sessions = map[uint32]int{}
+	for i := 0; i < len(c.messages); {
+		session, from := c.messages[i].Session, i
+		for i < len(c.messages) && c.messages[i].Session == session {
 			i++
 		}
-		found.sessions[session] += i - from
+		c.sessions[session] += i - from
 	}
-	return found, nil
 }
 
 // collect scores every posting that passes the filters.

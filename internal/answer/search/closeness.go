@@ -9,7 +9,6 @@ import (
 // The index has no word positions, so the best few messages are read to see whether they have the
 // query's words together, or only somewhere.
 const (
-	mostRead          = 100
 	mostReadOfSession = 5
 	longestRead       = 16 << 10 // bytes of each
 )
@@ -28,7 +27,7 @@ func (s *search) addCloseness(matches []*sessionMatch) error {
 	slices.SortFunc(best, highestFirst)
 	marker := newMarker(&s.query)
 	marker.literals = nil
-	for _, r := range best[:min(len(best), mostRead)] {
+	for _, r := range best[:min(len(best), s.depth.read)] {
 		text, err := s.textOf(r.id)
 		if err != nil {
 			return err

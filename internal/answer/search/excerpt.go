@@ -151,6 +151,9 @@ func (m *marker) excerptWithin(text string, within Span) excerpt {
 		}
 	}
 	start := max(0, min(anchor.Start-lead, len(text)-m.length))
+	if m.length == longExcerpt && start < 2*lead { // a message often opens with its point
+		start = 0
+	}
 	start, end := boundary(text, start, -1), boundary(text, min(len(text), start+m.length), 1)
 	prefix, suffix := "", ""
 	if start > 0 {

@@ -12,9 +12,6 @@ import (
 
 // This file picks the sessions worth ranking, and gathers the evidence that needs only the index.
 
-// leadingSessions is how many are taken by their words, and again by their meaning.
-const leadingSessions = 60
-
 // fewestSessions is how many a word's rarity is taken among, at the least. Among two or three,
 // every word that is there at all would seem common.
 const fewestSessions = 50
@@ -80,7 +77,7 @@ func (s *search) leading(found *candidates) (matches []*sessionMatch) {
 	roughs := s.roughly(found)
 	sessions := max(fewestSessions, len(roughs)+1)
 	var shares []float32
-	worth := float32(s.unmatched) * rarityAmong(0, sessions)
+	worth := float32(len(s.missing)) * rarityAmong(0, sessions)
 	for i, c := range s.query.clauses {
 		holders, rarity := 0, s.scorerOf(c).rarity
 		for _, r := range roughs {
@@ -101,7 +98,7 @@ func (s *search) leading(found *candidates) (matches []*sessionMatch) {
 	byRow := map[uint32]*sessionMatch{}
 	take := func(by func(*rough) float32) {
 		slices.SortFunc(roughs, func(a, b *rough) int { return cmp.Or(cmp.Compare(by(b), by(a)), newestFirst(a.best, b.best)) })
-		for _, r := range roughs[:min(len(roughs), max(leadingSessions, min(s.Limit, len(roughs))))] {
+		for _, r := range roughs[:min(len(roughs), max(s.depth.leading, s.Limit))] {
 			if row := r.best.Session; byRow[row] == nil {
 				byRow[row] = &sessionMatch{row: row, clauses: r.clauses, messages: make([]ranked, 0, found.sessions[row])}
 				matches = append(matches, byRow[row])

@@ -12,7 +12,8 @@ import (
 const maxClauses = 48
 
 // lookUp gives each clause its postings, and drops those that match nothing.
-func (s *search) lookUp() error {
+// matchAll finds each clause as it was typed.
+func (s *search) matchAll() error {
 	q := &s.query
 	for _, c := range q.clauses {
 		if err := s.match(c); err != nil {
@@ -22,8 +23,17 @@ func (s *search) lookUp() error {
 	if err := s.addOtherEndings(); err != nil {
 		return err
 	}
+	q.clauses = slices.DeleteFunc(q.clauses, func(c *clause) bool { return c.isBonus && len(c.postings) == 0 })
 	for _, c := range q.clauses {
 		s.queryWorth += s.scorerOf(c).rarity
+	}
+	return nil
+}
+
+func (s *search) lookUp() error {
+	q := &s.query
+	if err := s.matchAll(); err != nil {
+		return err
 	}
 	if s.scan != nil && !s.isMostlyKnown() {
 		s.scan = nil
@@ -40,9 +50,7 @@ func (s *search) lookUp() error {
 			return err
 		}
 	}
-	typed := len(q.clauses)
-	q.clauses = slices.DeleteFunc(q.clauses, func(c *clause) bool { return len(c.postings) == 0 && !c.required })
-	s.unmatched = typed - len(q.clauses)
+	s.dropMissing()
 	if len(q.clauses) > maxClauses {
 		rarity := func(c *clause) int {
 			if c.required {
@@ -54,6 +62,17 @@ func (s *search) lookUp() error {
 		q.clauses = q.clauses[:maxClauses]
 	}
 	return nil
+}
+
+// dropMissing drops the clauses that match nothing, unless they are a must.
+func (s *search) dropMissing() {
+	s.query.clauses = slices.DeleteFunc(s.query.clauses, func(c *clause) bool {
+		isMissing := len(c.postings) == 0 && !c.required
+		if isMissing && !c.isEcho {
+			s.missing = append(s.missing, c.typed)
+		}
+		return isMissing
+	})
 }
 
 func (s *search) anyInScope(postings []fulltext.Posting) bool {

@@ -36,6 +36,7 @@ type clause struct {
 	isStop   bool
 	isPlain  bool // one word, and no flag or acronym
 	isEcho   bool // a looser form of the clause before it
+	isBonus  bool // the clauses before it, with the grammar between them; it is not missed
 
 	postings []fulltext.Posting
 }

@@ -9,8 +9,17 @@ import (
 // for the leading sessions (leading.go, similarity.go); from their turns, for the best of those
 // (turns.go); and from the text itself (closeness.go). A round only adds, so what it leaves out stays behind.
 
-// bestSessions is how many get the later rounds.
-const bestSessions = 30
+// A depth is how many get each round.
+type depth struct {
+	leading int // sessions, by their words and again by their meaning
+	best    int // of those
+	read    int // messages
+}
+
+var (
+	thorough = depth{leading: 60, best: 30, read: 100}
+	shallow  = depth{leading: 20, best: 8, read: 30} // where only the first or second matters
+)
 
 // namedDateFactor is for a message from a date that the query names.
 const namedDateFactor = 1.3
@@ -34,14 +43,15 @@ func highestFirst(a, b *ranked) int {
 
 func (s *search) rank(found *candidates) ([]ranked, error) {
 	s.weights = weightsFor(s.Query, s.scan != nil)
-	if s.ByDate {
-		return s.newest(found), nil
-	}
+	s.weighClauses()
 	matches, err := s.weighSessions(found)
 	if err != nil {
 		return nil, err
 	}
 	s.isWeak = s.supportIn(matches).isWeak(s.scan != nil, barIn(s.index.Docs))
+	if s.ByDate {
+		return s.newest(found), nil
+	}
 	var all []ranked
 	for _, match := range matches {
 		if s.ByMessage {
@@ -52,17 +62,23 @@ func (s *search) rank(found *candidates) ([]ranked, error) {
 		best.candidate = s.answerIn(match)
 		all = append(all, best)
 	}
+	if s.AtLength > 0 && !s.ByMessage && len(all) > 0 {
+		s.runnerUp = s.runnerUpIn(matches[0], all[0].id)
+	}
 	slices.SortFunc(all, func(a, b ranked) int { return highestFirst(&a, &b) })
 	return all[:min(len(all), s.Limit)], nil
 }
 
-// weighSessions scores the messages of the leading sessions.
-func (s *search) weighSessions(found *candidates) ([]*sessionMatch, error) {
+func (s *search) weighClauses() {
 	s.queryWorth = cmp.Or(s.queryWorth, 1) // a query of symbols has no words
 	for _, c := range s.query.clauses {
 		s.scorers = append(s.scorers, s.scorerOf(c))
 		s.shares = append(s.shares, s.scorerOf(c).rarity/s.queryWorth)
 	}
+}
+
+// weighSessions scores the messages of the leading sessions.
+func (s *search) weighSessions(found *candidates) ([]*sessionMatch, error) {
 	matches := s.leading(found)
 	if err := s.describeSessions(matches); err != nil {
 		return nil, err
@@ -77,7 +93,7 @@ func (s *search) weighSessions(found *candidates) ([]*sessionMatch, error) {
 	if err := s.addSimilarities(matches); err != nil {
 		return nil, err
 	}
-	best := s.weighAll(matches)[:min(len(matches), bestSessions)]
+	best := s.weighAll(matches)[:min(len(matches), s.depth.best)]
 	if err := s.addTurns(best); err != nil {
 		return nil, err
 	}

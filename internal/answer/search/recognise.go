@@ -2,138 +2,93 @@ package search
 
 import (
 	"cmp"
-	"math"
 	"math/bits"
 	"slices"
 	"strings"
 
-	"lore/internal/answer/session"
+	"lore/internal/answer/outcome"
 	"lore/internal/index/fulltext"
 	"lore/internal/index/scope"
+	"lore/internal/index/vector"
 	"lore/internal/store"
-	"lore/internal/text/words"
 	"lore/internal/transcript"
 )
 
-// A search always has a best hit, however poor. Recognising a prompt is for speaking unasked, so it
-// takes a measure that does not depend on the other hits: how much of the prompt, by the rarity of
-// its words, one short passage has.
-const (
-	leastShare, leastWords                   = 0.5, 3
-	leastShareElsewhere, leastWordsElsewhere = 0.8, 5 // in another project
-	leastWordsOfSentence                     = 4      // where only one sentence matches, which takes leastShareElsewhere of it
-	nearBest                                 = 0.8    // a session that has much less than another adds nothing to it
-
-	mostPromptWords = 32
-	passageBytes    = 400
-)
-
-// fillerWords are words that say what to do, and not to what. A young store cannot tell by counting.
-const fillerWords = `please thanks thank hey hi ok okay yes yeah sure now let lets us just also still again really maybe think know want need like would way thing something
-	help look take see check show tell give say reply answer ask write read make made do done use try run go get keep put set work start continue next step
-	fix add update change create remove implement review test commit push code file line word issue problem error new good right exactly one two first all current repo project
-	tool command shell idea open pull request pr branch merge last time earlier remember investigate seems appears probably guess`
+// Recognising a prompt is a search that nobody asked for. It ranks in the same way, and then speaks only if
+// the best match is plainly right (sureness.go).
 
 // A Recognition is a request to recognise a prompt.
 type Recognition struct {
 	Prompt       string
+	IsFirst      bool         // in its session
 	Here         *scope.Scope // its project
 	Session      string       // whose own messages, copied or not, are no news
 	TomeProjects []string
 	Limit        int
 	WasSaid      func(Hit) bool
+	Vectors      *vector.Engine
 }
-
-// A clauseSet has a bit for each of a prompt's clauses.
-type clauseSet uint32
-
-func (c clauseSet) count() int { return bits.OnesCount32(uint32(c)) }
 
 // A recognition is the state of one [Recognise].
 type recognition struct {
 	search
-	worths    []float32 // by clause
-	sentences []clauseSet
+	Recognition
 }
 
-// Recognise returns the notes and sessions that are plainly about what a prompt is about, the
-// closest first. Each hit's score is its share of the prompt.
-func Recognise(tx *store.Tx, r Recognition) (hits []Hit, err error) {
+// Recognise returns the notes that are plainly about what a prompt is about, and then the sessions. Of
+// sessions that match about as well, the latest comes first.
+func Recognise(tx *store.Tx, r Recognition) ([]Hit, error) {
 	index, err := fulltext.NewReader(tx)
 	if err != nil {
 		return nil, err
 	}
-	s := &recognition{search: search{tx: tx, in: r.Here, index: index, written: map[uint32]*written{}, Request: Request{TomeProjects: r.TomeProjects}}}
-	if err := s.lookUpSubject(r.Prompt); err != nil || len(s.query.clauses) == 0 {
+	everywhere, err := scope.Filter{}.Resolve(tx)
+	if err != nil {
 		return nil, err
 	}
-	found, err := s.likelyPassages(r.Session)
-	err = cmp.Or(index.Err(), err)
-	marker, seen, repeats := newMarker(&s.query), map[uint32]bool{}, 0
-	const mostRead, routine = 40, 3
-	for i := 0; err == nil && i < min(len(found), mostRead) && len(hits) < r.Limit+routine; i++ {
-		var hit Hit
-		var isStrong bool
-		if seen[found[i].Session] {
-			continue
-		}
-		hit, isStrong, err = s.judge(found[i], marker)
-		if isStrong {
-			hits = append(hits, hit)
-			seen[found[i].Session] = true
-			if hit.Type == transcript.Prompt && hit.Excerpt == marker.excerpt(r.Prompt).text {
-				repeats++
-			}
-		}
+	s := &recognition{Recognition: r, search: search{tx: tx, in: everywhere, index: index, written: map[uint32]*written{}, depth: shallow, wantsProse: true}}
+	s.Request = Request{TomeProjects: r.TomeProjects, Mode: Keyword}
+	if err := s.lookUpSubject(); err != nil || !s.saysEnough() {
+		return nil, err
 	}
-	if repeats >= routine { // a prompt that is typed every day wants no reminder of yesterday
-		hits = slices.DeleteFunc(hits, func(h Hit) bool { return h.Kind == KindMessage })
+	found, err := s.findProse()
+	if err != nil {
+		return nil, err
 	}
-	best := 0.0
-	for _, h := range hits {
-		best = max(best, h.Score)
+	s.weights = weightsFor("", s.scan != nil)
+	matches, err := s.weighSessions(found)
+	if err != nil {
+		return nil, err
 	}
-	hits = slices.DeleteFunc(hits, func(h Hit) bool { return h.Kind == KindMessage && h.Score < nearBest*best })
-	slices.SortStableFunc(hits, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(isMessage(a), isMessage(b)), cmp.Compare(b.Score, a.Score))
-	})
+	hits, err := s.choose(matches)
+	if err != nil {
+		return nil, err
+	}
 	// Lesser hits do not take the place of those that were said.
-	return slices.DeleteFunc(hits[:min(len(hits), r.Limit)], r.WasSaid), cmp.Or(err, s.writtenErr, index.Err())
+	return slices.DeleteFunc(hits[:min(len(hits), r.Limit)], r.WasSaid), cmp.Or(s.writtenErr, index.Err())
 }
 
-func isMessage(h Hit) int {
-	if h.Kind == KindMessage {
-		return 1
+// lookUpSubject takes the start of a prompt for a query, in which quotes mean nothing and no spelling is guessed.
+func (s *recognition) lookUpSubject() error {
+	const start, mostWords, startForMeaning = 2000, 32, 240
+	text := withoutAddresses(strings.NewReplacer(`"`, " ", "“", " ", "”", " ", "„", " ").Replace(s.Prompt[:min(len(s.Prompt), start)]))
+	s.Query, s.query = strings.ToValidUTF8(text[:min(len(text), startForMeaning)], ""), parseQuery(text, s.in.Zone)
+	s.query.literals = nil
+	s.query.clauses = s.query.clauses[:min(len(s.query.clauses), mostWords)]
+	isQuick, err := s.Recognition.Vectors.IsQuick(s.tx)
+	if err != nil {
+		return err
 	}
-	return 0
-}
-
-// lookUpSubject makes a clause of each word that tells what a prompt is about.
-func (s *recognition) lookUpSubject(prompt string) error {
-	const start = 2000
-	ordinary, clauseOf := words.Telling(fillerWords), map[string]int{}
-	for sentence := range strings.Lines(strings.NewReplacer(". ", ".\n", "? ", "?\n", "! ", "!\n").Replace(prompt[:min(len(prompt), start)])) {
-		var has clauseSet
-		for word := range words.Split(withoutAddresses(sentence)) {
-			term := word.Term()
-			if _, isKnown := clauseOf[term]; !isKnown && word.IsTelling() && !slices.Contains(ordinary, term) && len(s.query.clauses) < mostPromptWords {
-				c := &clause{typed: word.Text, parts: []part{wordPart(word)}, weight: 1}
-				if err := s.match(c); err != nil {
-					return err
-				}
-				clauseOf[term] = len(s.query.clauses)
-				s.query.clauses = append(s.query.clauses, c)
-				s.worths = append(s.worths, s.worth(c))
-			}
-			if i, isKnown := clauseOf[term]; isKnown {
-				has |= 1 << i
-			}
-		}
-		sentence = strings.TrimSpace(sentence)
-		if has.count() >= leastWordsOfSentence && strings.TrimRight(sentence, ".?!") != sentence { // and no pasted line
-			s.sentences = append(s.sentences, has)
+	if isQuick {
+		s.Mode, s.Request.Vectors = "", s.Recognition.Vectors
+		if err := s.startScan(); err != nil {
+			return err
 		}
 	}
+	if err := s.matchAll(); err != nil {
+		return err
+	}
+	s.dropMissing()
 	return nil
 }
 
@@ -149,127 +104,89 @@ func withoutAddresses(text string) string {
 	return strings.Join(chunks, " ")
 }
 
-// worth is a clause's rarity, capped so that a misspelt word does not outweigh the rest.
-func (s *recognition) worth(c *clause) float32 {
-	const oneIn = 500
-	return float32(math.Log(1 + min(oneIn, float64(s.index.Docs+1)/float64(len(c.postings)+1))))
-}
-
-func (s *recognition) worthOf(set clauseSet) (sum float32) {
-	for ; set != 0; set &= set - 1 {
-		sum += s.worths[bits.TrailingZeros32(uint32(set))]
-	}
-	return sum
-}
-
-// strength returns the share of the prompt, or of one of its sentences, that a document's passage
-// has; or 0 if that is not enough.
-func (s *recognition) strength(doc *fulltext.Doc, has clauseSet) float32 {
-	all := clauseSet(uint64(1)<<len(s.worths) - 1)
-	share, isHere := s.worthOf(has)/s.worthOf(all), isWritten(doc) || s.in.HasSession(int64(doc.Session))
-	switch {
-	case !isHere && (share < leastShareElsewhere || has.count() < leastWordsElsewhere):
-		return 0
-	case share >= leastShare && has.count() >= leastWords, has == all && s.isRare():
-		return share
-	}
-	for _, sentence := range s.sentences {
-		if part := s.worthOf(has&sentence) / s.worthOf(sentence); part >= leastShareElsewhere && (has&sentence).count() >= leastWordsOfSentence {
-			return leastShare * part
-		}
-	}
-	return 0
-}
-
-// isRare reports whether a prompt of few words says enough: it is two rare ones, or a long identifier.
-func (s *recognition) isRare() bool {
-	const fewHolders, oneIn, longIdentifier = 5, 500, 12
-	clauses := s.query.clauses
-	return !slices.ContainsFunc(clauses, func(c *clause) bool { return len(c.postings) > max(fewHolders, int(s.index.Docs)/oneIn) }) &&
-		(len(clauses) > 1 || len(clauses[0].typed) >= longIdentifier && len(words.Word{Text: clauses[0].typed}.Terms(nil)) > 2)
-}
-
-// likelyPassages returns the prose that has enough of the prompt anywhere in it, the shortest
-// and fullest first.
-func (s *recognition) likelyPassages(current string) (found []*candidate, err error) {
-	own, err := store.Column[uint32](s.tx, "SELECT id FROM session WHERE key = ?", current)
+// findProse returns what was said or written down, here or with nearly all of the prompt, outside this conversation.
+func (s *recognition) findProse() (*candidates, error) {
+	const leastShareElsewhere, leastWordsElsewhere = 0.8, 5
+	// A fork and its parent are one conversation.
+	own, err := store.Column[uint32](s.tx, `SELECT id FROM session WHERE key = ?1 UNION
+		SELECT owner.session_id FROM session CROSS JOIN source ON source.session_id = session.id CROSS JOIN message_copy c ON c.source_id = source.id
+		CROSS JOIN message ON message.id = message_id CROSS JOIN source owner ON owner.id = message.source_id WHERE key = ?1`, s.Session)
 	if err != nil {
 		return nil, err
 	}
-	// A fork and its parent are one conversation.
-	related, err := store.Column[uint32](s.tx, `SELECT DISTINCT owner.session_id FROM session CROSS JOIN source ON source.session_id = session.id
-		CROSS JOIN message_copy c ON c.source_id = source.id CROSS JOIN message ON message.id = message_id CROSS JOIN source owner ON owner.id = message.source_id WHERE key = ?`, current)
-	matched := make([]clauseSet, s.index.LastID+1)
-	for i, c := range s.query.clauses {
-		for _, p := range c.postings {
-			matched[p.Doc] |= 1 << i
+	s.weighClauses()
+	isWanted := func(m *candidate) bool {
+		switch {
+		case isWritten(&m.Doc):
+			return s.isAboutHere(m)
+		case m.kind() == transcript.Tool || slices.Contains(own, m.Session):
+			return false
 		}
+		return s.Here.HasSession(int64(m.Session)) || bits.OnesCount64(m.clauses) >= leastWordsElsewhere && s.shareOf(m.clauses) >= leastShareElsewhere
 	}
-	docOf := s.index.InOrder()
-	for id, has := range matched {
-		// As a note of this project, it would need the least.
-		if has.count() < min(leastWords, len(s.worths)) || s.strength(&fulltext.Doc{Flags: fulltext.Written}, has) == 0 {
-			continue
-		}
-		m := candidate{Doc: docOf(uint32(id)), id: uint32(id)}
-		if transcript.Type(m.Type) == transcript.Tool || s.strength(&m.Doc, has) == 0 || slices.Contains(own, m.Session) || slices.Contains(related, m.Session) {
-			continue
-		}
-		if isWritten(&m.Doc) && s.isAboutHere(&m) || m.Flags == 0 && slices.Contains([]transcript.Type{transcript.Prompt, transcript.Answer, transcript.Reply, transcript.Plan}, m.kind()) {
-			m.score = s.worthOf(has) * weight(&m.Doc) / float32(math.Log(passageBytes+float64(m.Size)))
-			found = append(found, new(m))
-		}
+	found := s.collect()
+	found.keep(isWanted)
+	if err := s.addSimilar(found, isWanted); err != nil {
+		return nil, err
 	}
-	slices.SortFunc(found, bestFirst)
-	return found, err
+	found.countSessions()
+	return found, nil
 }
 
 // isAboutHere admits what was written of this project or of none, but not a session's own log.
 func (s *recognition) isAboutHere(m *candidate) bool {
-	w, kind := s.writtenOf(m.id), kindOf(&m.Doc)
-	return w.NoteType != "session" && (w.Project == "" && w.root == "" || w.Project == "" && m.Flags&fulltext.InVault != 0 || s.admitsWritten(m.id, kind))
+	w, here := s.writtenOf(m.id), s.search
+	here.in = s.Here
+	return w.NoteType != "session" && (w.Project == "" && w.root == "" || w.Project == "" && m.Flags&fulltext.InVault != 0 || here.admitsWritten(m.id, kindOf(&m.Doc)))
 }
 
-// judge reads a candidate, and reports whether one passage of it has enough of the prompt.
-func (s *recognition) judge(m *candidate, marker *marker) (hit Hit, isStrong bool, err error) {
-	var text string
-	if isWritten(&m.Doc) {
-		text = s.writtenOf(m.id).text
-	} else {
-		message, err := session.LoadMessage(s.tx, int64(m.id))
+// choose takes matches, the best first.
+func (s *recognition) choose(matches []*sessionMatch) ([]Hit, error) {
+	var notes []ranked
+	var sessions []*sessionMatch
+	for _, match := range matches {
+		if !match.isWritten() {
+			sessions = append(sessions, match)
+		} else if s.isSureOf(match, enoughLead) {
+			notes = append(notes, *match.best())
+		}
+	}
+	hits, err := s.describe(notes)
+	if err != nil || s.isRoutine(sessions) {
+		return hits, err
+	}
+	cited, err := s.cite(s.sureAmong(sessions))
+	return append(hits, cited...), err
+}
+
+// passageIn returns the best that was said aloud in a session, or nil. A reply of a few words is the last resort.
+func (s *recognition) passageIn(match *sessionMatch) *ranked {
+	const fewWords = 120 // bytes
+	isSaid := func(r *ranked) bool { return r.isSpoken() && !r.isAside() }
+	saysSomething := func(r *ranked) bool { return isSaid(r) && (r.kind() != transcript.Reply || r.Size >= fewWords) }
+	return cmp.Or(s.bestAnswer(match, saysSomething), s.bestAnswer(match, isSaid))
+}
+
+// cite leaves out a passage of which nothing more is known, where it is only a proposal or a step on the way.
+func (s *recognition) cite(sessions []*sessionMatch) (hits []Hit, err error) {
+	follower := outcome.NewFollower(s.tx)
+	for _, match := range sessions {
+		spoken := s.passageIn(match)
+		if spoken == nil {
+			continue
+		}
+		described, err := s.describe([]ranked{*spoken})
 		if err != nil {
-			return hit, false, err
+			return nil, err
 		}
-		text = message.Text
-	}
-	share := s.strongestPassage(marker, text, &m.Doc)
-	if share == 0 {
-		return hit, false, nil
-	}
-	hits, err := s.describe([]ranked{{candidate: m, Parts: Parts{Words: share, DateFactor: 1}}})
-	if err != nil {
-		return hit, false, err
-	}
-	return hits[0], true, nil
-}
-
-// strongestPassage returns the greatest strength of any. A note is about one thing, so its passages are longer.
-func (s *recognition) strongestPassage(marker *marker, text string, doc *fulltext.Doc) (share float32) {
-	const mostBytes = 20_000
-	reach := max(passageBytes, 25*len(s.worths))
-	if isWritten(doc) {
-		reach *= 4
-	}
-	lastAt := make([]int, len(s.worths))
-	for _, found := range marker.marks(text[:min(len(text), mostBytes)]) {
-		lastAt[marker.clauses[found.pattern]] = found.End
-		var has clauseSet
-		for i, at := range lastAt {
-			if at > 0 && found.End-at <= reach {
-				has |= 1 << i
-			}
+		hit := described[0]
+		if err := hit.addCourse(follower); err != nil {
+			return nil, err
 		}
-		share = max(share, s.strength(doc, has))
+		if !hit.Course.IsUnplaced {
+			hits = append(hits, hit)
+		}
 	}
-	return share
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Timestamp, a.Timestamp) })
+	return hits, nil
 }

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"lore/internal/answer/outcome"
 	"lore/internal/answer/session"
 	"lore/internal/index/document"
 	"lore/internal/index/fulltext"
@@ -23,6 +24,7 @@ import (
 	"lore/internal/index/scope"
 	"lore/internal/index/vector"
 	"lore/internal/store"
+	"lore/internal/text/intent"
 	"lore/internal/transcript"
 )
 
@@ -81,8 +83,9 @@ type Results struct {
 	Notes       int          `json:"total_notes"`                 // of any kind
 	AtLeast     bool         `json:"total_is_at_least,omitempty"` // counting stopped early
 	Corrections []Correction `json:"corrections"`
-	Mode        Mode         `json:"mode"` // the one used
-	Weak        bool         `json:"weak"` // nothing found is likely to answer
+	Missing     []string     `json:"missing_words,omitempty"` // that nothing has, and that were not corrected
+	Mode        Mode         `json:"mode"`                    // the one used
+	Weak        bool         `json:"weak"`                    // nothing found is likely to answer
 
 	// KeywordOnly says why meaning could not be searched, though Request.Mode allowed it.
 	KeywordOnly  error `json:"-"`
@@ -97,29 +100,32 @@ type Correction struct {
 
 // A Hit is something written down, or a message, which may stand for its session.
 type Hit struct {
-	Kind        string          `json:"kind"`
-	SessionID   string          `json:"session_id"`
-	MessageID   string          `json:"message_id"`
-	Agent       string          `json:"agent"`
-	Project     string          `json:"project"`
-	Timestamp   scope.Instant   `json:"timestamp"`
-	Role        transcript.Role `json:"role"`
-	Score       float64         `json:"score"`
-	Excerpt     string          `json:"excerpt"`
-	Highlights  []Span          `json:"highlights"`
-	Question    *request.Quote  `json:"question,omitempty"` // the request that led to the message
-	Files       []string        `json:"files"`              // those that the message touched, and those that Request.File matched
-	Title       string          `json:"title"`
-	Type        transcript.Type `json:"type,omitzero"`
-	Tool        string          `json:"tool,omitempty"`
-	Subagent    string          `json:"subagent_id,omitempty"`
-	Report      *session.Report `json:"report,omitempty"`
-	Matches     int             `json:"matching_messages"` // in the session
-	ShortID     string          `json:"short_id"`
-	ProjectPath string          `json:"project_path"`
-	Gone        bool            `json:"gone_from_disk"`
-	Explanation *Parts          `json:"explanation,omitempty"`
-	Row         int64           `json:"-"` // of the message
+	Kind        string           `json:"kind"`
+	SessionID   string           `json:"session_id"`
+	MessageID   string           `json:"message_id"`
+	Agent       string           `json:"agent"`
+	Project     string           `json:"project"`
+	Timestamp   scope.Instant    `json:"timestamp"`
+	Role        transcript.Role  `json:"role"`
+	Score       float64          `json:"score"`
+	Excerpt     string           `json:"excerpt"`
+	Highlights  []Span           `json:"highlights"`
+	Question    *request.Quote   `json:"question,omitempty"` // the request that led to the message
+	Outcome     *outcome.Outcome `json:"outcome,omitempty"`
+	Course      outcome.Course   `json:"-"`
+	Files       []string         `json:"files"` // those that the message touched, and those that Request.File matched
+	Title       string           `json:"title"`
+	Type        transcript.Type  `json:"type,omitzero"`
+	Tool        string           `json:"tool,omitempty"`
+	Subagent    string           `json:"subagent_id,omitempty"`
+	Report      *session.Report  `json:"report,omitempty"`
+	Matches     int              `json:"matching_messages"` // in the session
+	ShortID     string           `json:"short_id"`
+	ProjectPath string           `json:"project_path"`
+	Gone        bool             `json:"gone_from_disk"`
+	Explanation *Parts           `json:"explanation,omitempty"`
+	Row         int64            `json:"-"` // of the message
+	RunnerUp    *Hit             `json:"-"` // the same session's next best answer; only a first hit at length has one
 
 	// For a note, a vault note or a tome's entry.
 	Path     string   `json:"path,omitempty"` // of its file
@@ -140,9 +146,10 @@ type search struct {
 	scan        *vector.Scan // nil unless meaning counts
 	askedMode   Mode
 	keywordOnly error
-	queryWorth  float32 // the sum of its words' rarities, found or not
-	unmatched   int     // how many of its words nothing has
+	queryWorth  float32  // the sum of its words' rarities, found or not
+	missing     []string // those of its words that nothing has
 
+	depth   depth
 	weights evidence
 
 	// These are by clause, once ranking has begun.
@@ -157,7 +164,9 @@ type search struct {
 	written     map[uint32]*written
 	writtenErr  error
 	atLeast     bool
+	wantsProse  bool // in excerpts, where a message has code and tables too
 	isWeak      bool
+	runnerUp    *ranked // of the best session, if Request.AtLength asks for much
 }
 
 // Run searches the scope. It narrows in by Request.File.
@@ -170,7 +179,7 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone), written: map[uint32]*written{}}
+	s := &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone), written: map[uint32]*written{}, depth: thorough}
 	if err := s.startScan(); err != nil {
 		return nil, err
 	}
@@ -197,11 +206,15 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 		}
 	}
 	results.AtLeast, results.Weak = s.atLeast, s.isWeak || len(best) == 0
+	results.Missing = s.missing
 	results.Corrections = append(results.Corrections, s.corrections...)
 	if results.Hits, err = s.describe(best); err != nil {
 		return nil, err
 	}
-	return results, cmp.Or(s.addQuestions(results.Hits), s.writtenErr, index.Err())
+	if err := s.addCourses(results.Hits); err != nil {
+		return nil, err
+	}
+	return results, cmp.Or(s.addRunnerUp(results.Hits), s.writtenErr, index.Err())
 }
 
 func (s *search) describe(best []ranked) ([]Hit, error) {
@@ -250,6 +263,10 @@ func (s *search) describe(best []ranked) ([]Hit, error) {
 func (s *search) addExcerpt(hit *Hit, r ranked, m session.Message, of session.Summary, marker *marker) (err error) {
 	best := s.excerptOf(r, m.Text, marker)
 	switch {
+	case s.wantsProse && m.Type != transcript.Prompt:
+		if prose := marker.excerpt(intent.Prose(m.Text)); 2*prose.weight >= best.weight && prose.text != "" {
+			best = prose
+		}
 	case m.Tool != nil:
 		hit.Tool = m.Tool.Name
 		if output := marker.excerpt(m.Tool.Output); output.weight > best.weight || m.Text == "" {

@@ -13,7 +13,7 @@ import (
 // alternatives returns the terms that complete a word or, if there are none, that are
 // spelt nearly like it, with how the commonest of them are written.
 func (s *search) alternatives(word, term string) (terms, spellings []string, err error) {
-	for _, propose := range []func(word, term string) ([]string, error){s.completions, s.nearSpellings, s.otherInitials} {
+	for _, propose := range []func(word, term string) ([]string, error){s.completions, s.nearSpellings, s.otherSlips} {
 		if terms, err = propose(word, term); err != nil {
 			return nil, nil, err
 		}
@@ -65,6 +65,10 @@ func (s *search) nearSpellings(word, term string) ([]string, error) {
 	var editor editDistance
 	typed, stemmed := []rune(word), []rune(term)
 	distance := func(other string) int {
+		const shortestStem = 5 // a shorter one is a letter away from many others
+		if len(stemmed) < shortestStem {
+			return editor.between(typed, other, limit)
+		}
 		return min(editor.between(typed, other, limit), editor.between(stemmed, other, limit))
 	}
 	terms, err := s.index.Terms(string(typed[:1]), func(other []byte) bool {
@@ -77,14 +81,18 @@ func (s *search) nearSpellings(word, term string) ([]string, error) {
 	return slices.DeleteFunc(terms, func(other string) bool { return distance(other) > nearest }), err
 }
 
-// otherInitials returns the words that differ by one slip in the first letter.
-func (s *search) otherInitials(word, _ string) (terms []string, _ error) {
+// otherSlips returns the words that differ by one slip in the first letter, or by two letters that were
+// swapped so that the ending has another stem.
+func (s *search) otherSlips(word, _ string) (terms []string, _ error) {
 	const shortest = 7
 	typed := []rune(word)
 	if len(typed) < shortest || allowedEdits(word) == 0 {
 		return nil, nil
 	}
-	guesses := []string{string(typed[1:]), string([]rune{typed[1], typed[0]}) + string(typed[2:])}
+	guesses := []string{string(typed[1:])}
+	for i := range len(typed) - 1 {
+		guesses = append(guesses, string(typed[:i])+string(typed[i+1])+string(typed[i])+string(typed[i+2:]))
+	}
 	for letter := 'a'; letter <= 'z'; letter++ {
 		guesses = append(guesses, string(letter)+word, string(letter)+string(typed[1:]))
 	}

@@ -32,7 +32,9 @@ func (q *query) addUnspaced(typed string) {
 		}
 		q.add(unspacedClause(characters[start:end], isStop))
 	}
-	q.add(unspacedClause(characters, isStop))
+	whole := unspacedClause(characters, isStop)
+	whole.isBonus = true
+	q.add(whole) // unless it is the only piece
 	if len(characters) > 2 {
 		q.addLiteral(typed)
 	}

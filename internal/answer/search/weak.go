@@ -1,6 +1,9 @@
 package search
 
-import "math"
+import (
+	"math"
+	"strings"
+)
 
 // A search always has a best hit, however little that says. This file tells when it says too little.
 
@@ -10,13 +13,23 @@ type support struct {
 	inTurn     float32
 	inSession  float32
 	similarity float32
+
+	// lacksTheName says that the history has most of the query's words, but not one or two. Those are often the
+	// point, as in "completion for nushell", and a model takes the rest for the same meaning.
+	lacksTheName bool
 }
 
 func (s *search) supportIn(matches []*sessionMatch) (most support) {
+	const fewMissing = 2
+	most.lacksTheName = len(s.query.clauses) > 0 && 0 < len(s.missing) && len(s.missing) <= fewMissing
+	isOneLiteral := len(strings.Fields(s.Query)) == 1 || len(s.query.clauses) == 1
 	for _, match := range matches {
 		for i := range match.messages {
 			r := &match.messages[i]
-			most.inMessage = max(most.inMessage, s.shareOf(r.clauses), r.literal)
+			most.inMessage = max(most.inMessage, s.shareOf(r.clauses))
+			if isOneLiteral && len(s.missing) == 0 {
+				most.inMessage = max(most.inMessage, r.literal)
+			}
 			most.inTurn = max(most.inTurn, r.turn)
 			most.inSession = max(most.inSession, r.coverage)
 			most.similarity = max(most.similarity, r.similarity)
@@ -48,7 +61,7 @@ func (most support) isWeak(hasMeaning bool, bar float32) bool {
 	// a question in another language shares no word with its answer.
 	const nearlyAll, sameMeaning = 0.95, 0.6
 	switch {
-	case most.inMessage >= nearlyAll, most.similarity >= sameMeaning:
+	case most.inMessage >= nearlyAll, most.similarity >= sameMeaning && !most.lacksTheName:
 		return false
 	case hasMeaning:
 		return most.inSession+most.inTurn+1.75*most.similarity < 2.5*bar

@@ -48,27 +48,6 @@ func lastRequest(tx *store.Tx, source int64) (*request.Request, error) {
 	return last, nil
 }
 
-// AnswerTo returns the last reply between a message, given by its row, and the next request.
-func AnswerTo(tx *store.Tx, row int64) (string, error) {
-	asked, _, err := store.First(tx, "SELECT source_id, seq FROM message WHERE id = ?", func(r *activity.Ref) []any { return []any{&r.Source, &r.Seq} }, row)
-	if err != nil {
-		return "", err
-	}
-	log, err := activity.LoadLog(tx, asked.Source, asked.Seq, asked.Seq)
-	if err != nil {
-		return "", err
-	}
-	end := int64(math.MaxInt64)
-	for _, r := range request.Trace(log.Steps).Requests() {
-		if r.Start.Seq > asked.Seq {
-			end = min(end, r.Start.Seq)
-		}
-	}
-	text, err := store.Value[string](tx, `SELECT text FROM message WHERE source_id = ? AND seq > ? AND seq < ? AND type = 'reply'
-		AND thread = (SELECT thread FROM message WHERE id = ?) ORDER BY seq DESC LIMIT 1`, asked.Source, asked.Seq, end, row)
-	return redact.Text(text), err
-}
-
 // LogOf returns the log of the session with that very id, or nil.
 func LogOf(tx *store.Tx, id string) (*activity.Log, error) {
 	row, err := store.Value[int64](tx, "SELECT id FROM session WHERE key = ?", id)

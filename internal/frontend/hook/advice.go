@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"lore/internal/answer/deadend"
+	"lore/internal/answer/search"
 	"lore/internal/frontend/recall"
 	"lore/internal/service/tally"
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/project"
+	"lore/internal/text/intent"
 	"lore/internal/transcript/claude"
 	"lore/internal/transcript/jsonl"
 )
@@ -49,11 +51,16 @@ func contentOf(path string) string {
 }
 
 func (c *call) promptSubmitted() {
-	if c.maySay(config.PromptRecall) {
-		c.readStore(func(tx *store.Tx) error {
-			text, ids, err := recall.OnPrompt(tx, c.Prompt, c.Dir, c.Session, c.wasSaid)
-			c.tellOnce(tally.OfPrompts, text, ids...)
-			return err
-		})
+	if !c.maySay(config.PromptRecall) {
+		return
 	}
+	prompt := search.Recognition{Prompt: c.Prompt, IsFirst: c.isFirstTime(c.Session, "prompt"), Session: c.Session, Vectors: c.peek().Vectors()}
+	if !intent.StandsAlone(c.Prompt) {
+		return
+	}
+	c.readStore(func(tx *store.Tx) error {
+		text, ids, err := recall.OnPrompt(tx, prompt, c.Dir, c.wasSaid)
+		c.tellOnce(tally.OfPrompts, text, ids...)
+		return err
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"lore/internal/answer/search"
 	"lore/internal/frontend/present"
@@ -27,7 +28,7 @@ type searchInput struct {
 }
 
 // The best few hits are given at length, so that most questions need no second call.
-const usualHits, hitsAtLength, mostHits = 5, 3, 25
+const usualHits, hitsAtLength, mostHits = 5, 2, 25
 
 func roles() []string {
 	return words([]transcript.Role{transcript.User, transcript.Assistant, transcript.ToolRole})
@@ -79,7 +80,7 @@ func describeResults(call *service.Call, results *search.Results, offset int) (s
 	}
 	footer := fmt.Sprintf("Hits %d to %d of %s%d.", offset+1, end, when(results.AtLeast, "at least "), results.Total)
 	reply, err := paging{}.quote(text.String(), footer+when(end < results.Total, fmt.Sprintf(" Next: the same call with offset=%d", end)))
-	return when(results.Weak, present.Weak+"\n") + reply, err
+	return when(results.Weak, present.Weak(results)+"\n") + reply, err
 }
 
 func describeHit(call *service.Call, hit search.Hit) string {
@@ -92,7 +93,9 @@ func describeHit(call *service.Call, hit search.Hit) string {
 			"   " + line("session_id="+hit.ShortID+when(hit.MessageID != "", " message_id="+present.ShortMessageID(hit.MessageID)),
 			when(hit.Matches > 1, terminal.Count(hit.Matches, "message")+" match"), when(hit.Gone, "gone from disk")) +
 			askedLine(hit) +
-			indented("   ", speaker(hit.Type, hit.Tool)+when(hit.Subagent != "", " (in a subagent)")+": "+hit.Excerpt)
+			indented("   ", speaker(hit.Type, hit.Tool)+when(hit.Subagent != "", " (in a subagent)")+": "+hit.Excerpt) +
+			when(hit.Outcome != nil, indented("   ", "then: "+present.HowItWent(hit.Outcome, "the user", time.Local, 160))) +
+			runnerUpLine(hit)
 	}
 	return line(project, dateTime(hit.Timestamp), hit.Kind+when(hit.NoteType != "", " ["+hit.NoteType+"]"), when(hit.Kind != search.KindNote, title)) +
 		"   " + line(cmp.Or(hit.Path, fmt.Sprintf("note id=%d", hit.NoteID)), when(len(hit.Tags) > 0, "tags: "+strings.Join(hit.Tags, ", "))) +
@@ -104,4 +107,16 @@ func askedLine(hit search.Hit) string {
 		return ""
 	}
 	return indented("   ", "asked: "+hit.Question.Text)
+}
+
+func runnerUpLine(first search.Hit) string {
+	hit := first.RunnerUp
+	if hit == nil {
+		return ""
+	}
+	order := "earlier"
+	if hit.Timestamp > first.Timestamp {
+		order = "later"
+	}
+	return indented("   ", order+", message_id="+present.ShortMessageID(hit.MessageID)+", "+speaker(hit.Type, hit.Tool)+": "+hit.Excerpt)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lore/internal/answer/cost"
+	"lore/internal/answer/search"
 	"lore/internal/answer/session"
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/scope"
@@ -92,8 +93,20 @@ func Outcome(call *session.ToolCall) string {
 	return "" // only a filter failed, as a grep that found nothing does
 }
 
-// Weak says that a search has hits, but likely no answer.
-const Weak = "Nothing here is likely to answer that; these are only the nearest matches."
+// Weak says that a search has hits but likely no answer, and which of its words nothing has. It is
+// empty for a search that is not weak.
+func Weak(results *search.Results) string {
+	const mostNamed = 3
+	const nearest = "Nothing here is likely to answer that; these are only the nearest matches."
+	switch missing := results.Missing; {
+	case !results.Weak:
+		return ""
+	case len(missing) == 0 || len(missing) > mostNamed:
+		return nearest
+	default:
+		return nearest + ` Nothing has "` + terminal.Truncate(strings.Join(missing, `" or "`), 120) + `".`
+	}
+}
 
 // ShortMessageID abbreviates a UUID, unless it is of version 7: those begin with the time, and so alike.
 func ShortMessageID(id string) string {

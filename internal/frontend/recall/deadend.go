@@ -7,6 +7,7 @@ import (
 
 	"lore/internal/answer/deadend"
 	"lore/internal/frontend/present"
+	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/text/diff"
 	"lore/internal/text/quoted"
@@ -19,15 +20,29 @@ func DeadEnd(tx *store.Tx, p deadend.Proposal, userHome string, wasSaid func(id 
 	if d == nil || err != nil {
 		return "", "", err
 	}
-	lines := []string{fmt.Sprintf("Much the same edit to %s was tried on %s, and undone:", clip(change.Path, 200), d.Timestamp.In(time.Local).Format(time.DateOnly))}
-	lines = append(lines, changedLines(change.Diff)...)
-	if d.Cause == deadend.Failure {
-		lines = append(lines, "After it, `"+clip(d.Command, 120)+"` failed with: "+clip(d.Error, 240))
-	} else {
-		lines = append(lines, "After it, the user said: "+clip(d.Error, 300))
+	tried := "was tried on %s, and undone:"
+	if change.SessionID != "" {
+		tried = "was tried before, and undone on %s:"
 	}
+	lines := []string{fmt.Sprintf("Much the same edit to %s "+tried, clip(change.Path, 200), day(d.Timestamp))}
+	lines = append(lines, changedLines(change.Diff)...)
+	lines = append(lines, "After it, "+causeOf(d, 300))
 	lines = append(lines, "This edit was not blocked. In full: "+showCommand(d.ShortID, d.MessageID), "If that no longer holds: lore dead-ends dismiss "+d.ID)
 	return quoted.Wrap(strings.Join(lines, "\n")), d.ID, nil
+}
+
+func day(at scope.Instant) string { return at.In(time.Local).Format(time.DateOnly) }
+
+// causeOf quotes at most so many characters of why something was undone.
+func causeOf(d *deadend.DeadEnd, most int) string {
+	switch d.Cause {
+	case deadend.Failure:
+		return "`" + clip(d.Command, 120) + "` failed with: " + clip(d.Error, most)
+	case deadend.Revert:
+		return "commit " + clip(d.Commit, 40) + " reverted it: " + clip(d.Error, most)
+	default:
+		return "the user said: " + clip(d.Error, most)
+	}
 }
 
 // changedLines returns the first of the lines that a diff adds or removes, indented.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"lore/internal/answer/search"
-	"lore/internal/answer/session"
+	"lore/internal/frontend/present"
 	"lore/internal/store"
 	"lore/internal/system/project"
 	"lore/internal/text/intent"
@@ -14,29 +14,22 @@ import (
 	"lore/internal/transcript"
 )
 
-// OnPrompt gives a line to each earlier session or note that a prompt strongly matches, up to
-// three, and ids for them. With none, it returns "".
-func OnPrompt(tx *store.Tx, prompt, dir, current string, wasSaid func(id string) bool) (text string, ids []string, err error) {
-	// A prompt under shortestPrompt bytes is a reply such as "yes, go on", which names no subject.
-	const most, shortestPrompt = 3, 20
-	if len(strings.TrimSpace(prompt)) < shortestPrompt || intent.IsMachineMade(prompt) {
-		return "", nil, nil
-	}
-	here, err := inProject(tx, project.Clean(dir))
-	if err != nil {
+// OnPrompt cites each earlier session or note that a prompt plainly matches, up to three, and gives ids
+// for them. With none, it returns "". It fills in where the prompt was typed, and what was said already.
+func OnPrompt(tx *store.Tx, prompt search.Recognition, dir string, wasSaid func(id string) bool) (text string, ids []string, err error) {
+	const most = 3
+	if prompt.Here, err = inProject(tx, project.Clean(dir)); err != nil {
 		return "", nil, err
 	}
-	hits, err := search.Recognise(tx, search.Recognition{
-		Prompt: prompt, Here: here, Session: current, TomeProjects: here.Aliases.Clones, Limit: most, WasSaid: func(h search.Hit) bool { return wasSaid(idOf(h)) },
-	})
+	prompt.TomeProjects, prompt.Limit = prompt.Here.Aliases.Clones, most
+	prompt.WasSaid = func(h search.Hit) bool { return wasSaid(idOf(h)) }
+	hits, err := search.Recognise(tx, prompt)
+	if err != nil || len(hits) == 0 {
+		return "", nil, err
+	}
 	var lines []string
-	for i := 0; err == nil && i < len(hits); i++ {
-		var line string
-		line, err = cite(tx, hits[i])
-		lines, ids = append(lines, line), append(ids, idOf(hits[i]))
-	}
-	if err != nil || lines == nil {
-		return "", nil, err
+	for _, hit := range hits {
+		lines, ids = append(lines, cite(hit)), append(ids, idOf(hit))
 	}
 	return quoted.Wrap(strings.Join(lines, "\n")), ids, nil
 }
@@ -48,21 +41,38 @@ func idOf(h search.Hit) string {
 	return fmt.Sprint(h.NoteID, h.Path, h.EntryID)
 }
 
-func cite(tx *store.Tx, h search.Hit) (string, error) {
-	day := h.Timestamp.In(time.Local).Format(time.DateOnly)
+func cite(h search.Hit) string {
 	switch h.Kind {
 	case search.KindMessage:
+		return citeMessage(h)
 	case search.KindNote:
-		return fmt.Sprintf("- %s, note (%s): %s (lore remember get %d)", day, clip(h.NoteType, 30), clip(h.Excerpt, 260), h.NoteID), nil
+		return fmt.Sprintf("- %s, note (%s): %s (lore remember get %d)", day(h.Timestamp), clip(h.NoteType, 30), clip(h.Excerpt, 260), h.NoteID)
 	default:
-		return fmt.Sprintf("- %s, %s (%s)%s: %s (%s)", day, h.Kind, clip(h.NoteType, 30), labelled(" ", h.Title, 100), clip(h.Excerpt, 260), clip(h.Path, 300)), nil
+		return fmt.Sprintf("- %s, %s (%s)%s: %s (%s)", day(h.Timestamp), h.Kind, clip(h.NoteType, 30), labelled(" ", h.Title, 100), clip(h.Excerpt, 260), clip(h.Path, 300))
 	}
-	said := "the agent said: " + clip(h.Excerpt, 260)
-	var err error
+}
+
+// citeMessage never leaves a passage without what is known to have followed it.
+func citeMessage(h search.Hit) string {
+	course := h.Course
+	text := fmt.Sprintf("- %s in %s (%s)", day(h.Timestamp), clip(h.Project, 60), showCommand(h.ShortID, h.MessageID))
+	if h.Question != nil {
+		text += labelled("\n  The user asked: ", h.Question.Text, 140)
+	}
+	speaker := "The agent"
 	if h.Role == transcript.User {
-		var reply string
-		reply, err = session.AnswerTo(tx, h.Row)
-		said = "the user said: " + clip(h.Excerpt, 160) + labelled(" → the agent: ", reply, 200)
+		speaker = "The user"
 	}
-	return fmt.Sprintf("- %s in %s, %s (%s)", day, clip(h.Project, 60), said, showCommand(h.ShortID, h.MessageID)), err
+	text += labelled("\n  "+speaker+" said: ", h.Excerpt, 260)
+	if !course.Outcome.IsOverturned() || h.Role == transcript.User {
+		text += labelled("\n  The agent concluded: ", intent.Prose(course.Conclusion.Text), 240)
+	}
+	if o := course.Outcome; o == nil || o.MessageID != course.Response.MessageID {
+		text += labelled("\n  The user replied: ", course.Response.Text, 160)
+	}
+	label := "\n  Outcome: "
+	if course.Outcome.IsOverturned() {
+		label = "\n  Do not take this as current: "
+	}
+	return text + labelled(label, present.HowItWent(course.Outcome, "the user", time.Local, 200), 500)
 }

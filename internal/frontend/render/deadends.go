@@ -18,7 +18,7 @@ func (w *Writer) DeadEnds(found *deadend.Listing) {
 	}
 	w.out.Line()
 	if len(found.DeadEnds)+found.Dismissed == 0 {
-		w.out.Line(plain("No edit was undone after a failure or an objection."))
+		w.out.Line(plain("No edit was undone after a failure or an objection, or reverted."))
 	}
 	w.sayLeftOut(found.LeftOut, "dead end")
 	if found.Dismissed > 0 {
@@ -40,13 +40,16 @@ func (w *Writer) showDeadEnd(d *deadend.DeadEnd, zone *time.Location, full bool)
 		w.out.Line(dim("  tried   "), plain(c.Path))
 		w.showToolText(c.Diff, "          ", full, diffStyle)
 	}
-	if d.Cause == deadend.Failure {
+	switch d.Cause {
+	case deadend.Revert:
+		w.out.Hang(terminal.S(terminal.Bad, "  commit  "), plain(d.Commit+" "+d.Error))
+	case deadend.Failure:
 		w.out.Fit(dim("  ran     "), plain(d.Command))
 		w.out.Hang(terminal.S(terminal.Bad, "  failed  "), plain(d.Error))
-	} else {
+	case deadend.Objection:
 		w.out.Hang(terminal.S(terminal.Bad, "  you     "), plain(terminal.Truncate(oneLine(d.Error), 300)))
 	}
 	undoneBy := d.Changes[0].UndoneBy
-	w.out.Fit(dim("  undone  "), plain("by "+when(undoneBy == deadend.ByEdit, "an ")+undoneBy))
+	w.out.Fit(dim("  undone  "), plain("by "+when(undoneBy == deadend.ByEdit, "an ")+undoneBy+when(d.Changes[0].SessionID != "" && d.Changes[0].SessionID != d.SessionID, ", in a later session")))
 	w.sayWhere(d.ShortID, d.MessageID)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"lore/internal/answer/outcome"
 	"lore/internal/answer/search"
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
@@ -29,7 +30,7 @@ func (w *Writer) Hits(results service.Found) {
 		w.out.Line(terminal.S(terminal.Warning, fmt.Sprintf("Nothing has %q; showing %s instead.", c.Word, strings.Join(c.Instead, ", "))))
 	}
 	if results.Weak {
-		w.out.Wrap("", terminal.S(terminal.Warning, present.Weak))
+		w.out.Wrap("", terminal.S(terminal.Warning, present.Weak(results.Results)))
 	}
 	if len(results.Corrections) > 0 || results.Weak {
 		w.out.Line()
@@ -47,6 +48,7 @@ func (w *Writer) Hits(results service.Found) {
 			w.out.Fit(dim(indent + "asked: " + hit.Question.Text))
 		}
 		w.out.Wrap(indent, append([]terminal.Span{dim(present.Speaker(hit.Type, hit.Agent, hit.Tool, hit.Subagent) + ": ")}, w.highlighted(hit)...)...)
+		w.showOutcome(hit.Outcome, indent)
 		open := w.program() + " session show " + shell.Quote(hit.ShortID)
 		if hit.MessageID != "" {
 			open = w.readAround(hit.ShortID, hit.MessageID)
@@ -63,6 +65,17 @@ func (w *Writer) Hits(results service.Found) {
 	} else {
 		w.out.Line(dim(total + "."))
 	}
+}
+
+func (w *Writer) showOutcome(o *outcome.Outcome, indent string) {
+	if o == nil {
+		return
+	}
+	line := dim("then: " + present.HowItWent(o, "you", w.about.Scope.Zone, 120))
+	if o.IsOverturned() {
+		line.Style = terminal.Warning
+	}
+	w.out.Wrap(indent, line)
 }
 
 func (w *Writer) sayNoMatches(results service.Found) {

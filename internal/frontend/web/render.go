@@ -49,7 +49,7 @@ var assets = sync.OnceValue(func() parsed {
 		"style":  func() template.HTML { return template.HTML("<style>" + style + "</style>") },
 		"script": func() template.HTML { return template.HTML("<script>" + script + "</script>") },
 		"policy": func() string { return policy },
-		"weak":   func() string { return present.Weak },
+		"weak":   present.Weak,
 		"int":    terminal.Int[int], "count": terminal.Count[int], "compact": terminal.Compact, "percent": terminal.Percent,
 		"dollars": present.Dollars, "title": present.Title, "speaker": present.Speaker, "model": price.DisplayName, "base": path.Base,
 		"hours":   func(seconds int) string { return terminal.Duration(time.Duration(seconds) * time.Second) },

@@ -9,6 +9,7 @@ import (
 
 	"lore/internal/answer/search"
 	"lore/internal/answer/top"
+	"lore/internal/frontend/present"
 	"lore/internal/index/document"
 	"lore/internal/service"
 	"lore/internal/transcript"
@@ -25,6 +26,7 @@ type searchPage struct {
 type shownHit struct {
 	search.Hit
 	URL, Heading, Where string
+	Then                string // how it turned out
 	Pieces              []piece
 }
 
@@ -79,6 +81,7 @@ func (v *visit) showHit(hit search.Hit) shownHit {
 	}
 	if hit.Kind == search.KindMessage {
 		shown.URL = v.SessionURL(hit.SessionID, hit.MessageID)
+		shown.Then = present.HowItWent(hit.Outcome, "you", v.snapshot.In.Zone, 160)
 	} else {
 		shown.URL = v.writtenURL(hit.Kind, hit.Path, hit.EntryID, hit.NoteID)
 	}

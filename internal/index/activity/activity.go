@@ -58,6 +58,11 @@ func (s *Step) Changes() bool {
 	return len(s.Files) > 0 && (s.Action == transcript.Edit || s.Action == transcript.Write)
 }
 
+// IsTheUsers reports whether the user spoke in the step.
+func (s *Step) IsTheUsers() bool {
+	return (s.Type == transcript.Prompt || s.Type == transcript.Answer) && s.Cue != intent.FromClient
+}
+
 // EditOf returns the fingerprint of how the step changed a file, or 0.
 func (s *Step) EditOf(file int64) diff.Fingerprint {
 	if at := slices.Index(s.Files, file); at >= 0 && s.Changes() {

@@ -101,6 +101,15 @@ func (l *Log) appendPart(source int64, earlier []int64) error {
 	return nil
 }
 
+// At returns the step with a seq, or nil.
+func (l *Log) At(seq int64) *Step {
+	at, isThere := slices.BinarySearchFunc(l.Steps, seq, func(s Step, seq int64) int { return cmp.Compare(s.Seq, seq) })
+	if !isThere {
+		return nil
+	}
+	return &l.Steps[at]
+}
+
 // Text returns what a step says.
 func (l *Log) Text(s *Step) Text {
 	text, isRead := l.Texts[s.Seq]

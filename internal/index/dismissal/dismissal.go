@@ -20,6 +20,9 @@ func ID(edit, cause activity.Text) string {
 	return shortHash(cause.ID + "\n" + cause.CallID + "\n" + edit.ID + "\n" + edit.CallID)
 }
 
+// OfRevert names the dead end that a commit undid, by the short form of its hash.
+func OfRevert(commit string) string { return shortHash("revert\n" + commit) }
+
 // FormerID is the id that format 1 gave it.
 func FormerID(edit, cause activity.Text) string {
 	return shortHash(cause.ID + "\n" + edit.ID + "\n" + edit.Diff())

@@ -50,6 +50,12 @@ func Files(tx *store.Tx) (map[int64]*File, error) {
 	return files, err
 }
 
+// FileInRow returns one of [Files].
+func FileInRow(tx *store.Tx, row int64) (*File, error) {
+	f, _, err := store.First(tx, "SELECT path, project, relative_path FROM file WHERE id = ?", func(f *File) []any { return []any{&f.Path, &f.Project, &f.Relative} }, row)
+	return &f, err
+}
+
 // Scan visits every edit with its row and its file's. The edit is valid only during the visit.
 //
 // There is no index by line. A gigabyte of transcripts has about two megabytes of fingerprints, which
@@ -81,16 +87,33 @@ type Edit struct {
 
 // ByRow returns the edits in some rows that [Scan] gave, the oldest first.
 func ByRow(tx *store.Tx, rows []int64) ([]*Edit, error) {
-	return load(tx, "edit.rowid IN (SELECT value FROM json_each(?))", rows)
+	return load(tx, "edit.rowid IN (SELECT value FROM json_each(?))", store.List(rows))
 }
 
 // OfFiles returns a scope's edits of some files, the oldest first.
 func OfFiles(tx *store.Tx, files []int64, in *scope.Scope) ([]*Edit, error) {
 	within := in.SessionsIn("session_id") + " AND " + in.PlacesIn("place_id") + " AND " + in.Covers("at")
-	return load(tx, "+file_id IN (SELECT value FROM json_each(?)) AND "+within, files)
+	return load(tx, "+file_id IN (SELECT value FROM json_each(?)) AND "+within, store.List(files))
 }
 
-func load(tx *store.Tx, condition string, ids []int64) (all []*Edit, err error) {
+// Between returns a source's edits from one seq to another, both included.
+func Between(tx *store.Tx, source, first, last int64) ([]*Edit, error) {
+	return load(tx, "message_id IN (SELECT id FROM message WHERE source_id = ? AND seq BETWEEN ? AND ?)", source, first, last)
+}
+
+// Around returns a source's edits among so many messages on each side of one.
+func Around(tx *store.Tx, at activity.Ref, messages int) ([]*Edit, error) {
+	return load(tx, `message_id IN (SELECT * FROM (SELECT id FROM message WHERE source_id = ?1 AND seq < ?2 ORDER BY seq DESC LIMIT ?3)
+		UNION ALL SELECT * FROM (SELECT id FROM message WHERE source_id = ?1 AND seq >= ?2 ORDER BY seq LIMIT ?3))`, at.Source, at.Seq, messages)
+}
+
+// Latest returns the edits of a file that were indexed last, in any worktree, the oldest first.
+func Latest(tx *store.Tx, project, relative string, most int) ([]*Edit, error) {
+	return load(tx, `(message_id, file_id) IN (SELECT message_id, file_id FROM file CROSS JOIN file_touch ON file_id = file.id
+		WHERE project = ? AND relative_path = ? AND fingerprint <> 0 ORDER BY message_id DESC LIMIT ?)`, project, relative, most)
+}
+
+func load(tx *store.Tx, condition string, args ...any) (all []*Edit, err error) {
 	err = tx.Each(`SELECT edit.rowid, file_id, source_id, seq, at, place_id, session_id, uid, lines
 		FROM edit CROSS JOIN message ON message.id = message_id CROSS JOIN source ON source.id = source_id WHERE `+condition, func(row store.Row) error {
 		var e Edit
@@ -101,7 +124,7 @@ func load(tx *store.Tx, condition string, ids []int64) (all []*Edit, err error) 
 		e.Edit, err = lineprint.Decode(row.Bytes(8))
 		all = append(all, &e)
 		return err
-	}, store.List(ids))
+	}, args...)
 	slices.SortFunc(all, func(a, b *Edit) int {
 		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Seq, b.Seq), cmp.Compare(a.File, b.File))
 	})

@@ -52,6 +52,22 @@ func (r *Reason) Text() string {
 	return r.words() + labelled("agent", r.Stated.Text) + labelled("during", r.During.Text) + labelled("after", r.After.Text) + r.then()
 }
 
+// Question returns the user's last words that say something, for a reader who has room for one line. Bare
+// agreement comes with what it agreed to.
+func (r *Reason) Question() Quote {
+	switch {
+	case intent.SubstanceOf(r.Then.Text) != intent.Empty:
+		return r.Then
+	case intent.SubstanceOf(r.Asked.Text) == intent.Specific:
+		return r.Asked
+	case r.Accepted.Text != "":
+		return Quote{r.words(), r.Asked.MessageID}
+	case r.IsAside:
+		return r.During
+	}
+	return r.Asked
+}
+
 // words returns what the user said, with what that accepted.
 func (r *Reason) words() string {
 	if r.Accepted.Text == "" {

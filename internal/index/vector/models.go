@@ -229,3 +229,20 @@ func BegunAt(tx *store.Tx) (time.Time, error) {
 
 // HasModel reports whether a model is named or has been downloaded.
 func (e *Engine) HasModel() bool { return e.current(nil) != "" }
+
+// IsQuick reports whether a scan fits in the time that a hook has: there are vectors, but not too many, and
+// the model is a small one.
+func (e *Engine) IsQuick(tx *store.Tx) (bool, error) {
+	const mostTexts, mostBytes = 25_000, 100 << 20
+	sets, err := loadSets(tx)
+	if err != nil || len(sets) == 0 {
+		return false, err
+	}
+	texts, err := store.Value[int](tx, "SELECT coalesce(max(id), 0) FROM vector_text")
+	if err != nil || texts > mostTexts {
+		return false, err
+	}
+	// A model whose files have changed must be read whole before it is trusted.
+	dir := cmp.Or(e.namedDir, sets[0].dir)
+	return dir == sets[0].dir && embed.Stamp(dir) == sets[0].stamp && embed.WeightsSize(dir) <= mostBytes, nil
+}

@@ -72,7 +72,7 @@ func (c Clone) MayHaveCommits() bool {
 }
 
 func gitDirOf(top string) (string, bool) {
-	if !isLocal(top) {
+	if !IsLocal(top) {
 		return "", false
 	}
 	if isDir(top + "/.git") {

@@ -64,14 +64,14 @@ func Ancestors(p string) iter.Seq[string] {
 	}
 }
 
-// isLocal reports whether a path could be on this machine.
-func isLocal(p string) bool { return filepath.IsAbs(filepath.FromSlash(p)) }
+// IsLocal reports whether a path could be on this machine.
+func IsLocal(p string) bool { return filepath.IsAbs(filepath.FromSlash(p)) }
 
 // FromGit finds the repository that holds dir by reading .git. A folder that no longer
 // exists is given the repository above it, unless that is the user's home: keeping
 // dotfiles in git does not make every deleted project a part of them.
 func FromGit(dir, userHome string) (Home, bool) {
-	if !isLocal(dir) {
+	if !IsLocal(dir) {
 		return Home{}, false
 	}
 	_, missing := os.Stat(dir)

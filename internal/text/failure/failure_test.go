@@ -54,3 +54,23 @@ func TestALineThatTheShellRefusedNeverRan(t *testing.T) {
 		}
 	}
 }
+
+func TestIsSlip(t *testing.T) {
+	for headline, want := range map[string]bool{
+		"cart.go:9:22: undefined: totl":                                     true,
+		`cart.go:4:2: "os" imported and not used`:                           true,
+		"cart.c:3:9: error: expected ';' before 'return'":                   true,
+		"error[E0425]: cannot find value `totl` in this scope":              true,
+		"src/cart.ts(3,9): error TS2304: Cannot find name 'totl'.":          true,
+		"IndentationError: unexpected indent":                               true,
+		"package shop/cart imports shop/tax: import cycle not allowed":      false,
+		"error[E0502]: cannot borrow `cart` as mutable":                     false,
+		"AssertionError: expected 1190":                                     false,
+		"E   AssertionError: expected 'is not defined' in the page's title": false,
+		"--- FAIL: TestUndefinedVariable":                                   false,
+	} {
+		if got := IsSlip(headline); got != want {
+			t.Errorf("%q: got %t", headline, got)
+		}
+	}
+}

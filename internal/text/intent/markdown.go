@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -86,4 +87,18 @@ func shorten(text string, bytes int) string {
 		text = text[:space]
 	}
 	return text + "…"
+}
+
+// Prose returns a message of an agent's without its code, tables and markup.
+func Prose(text string) string {
+	var kept []string
+	for _, line := range slices.Concat(paragraphs(strings.TrimPrefix(text, planHandOver))...) {
+		if heading, isHeading := headingOf(line); isHeading {
+			line = heading + ":"
+		}
+		if !strings.HasPrefix(line, "|") {
+			kept = append(kept, unformatted(line))
+		}
+	}
+	return strings.Join(kept, " ")
 }

@@ -44,7 +44,7 @@ func findsFault(sentence string) bool {
 	}
 	return has(said, "i preferred|was better before|didnt ask|did not ask|thats wrong|that is wrong|this is wrong|the wrong|thats not|that is not|not what i|"+
 		"youre wrong|you are wrong|not correct|i meant|i told you|i said|dont like|do not like|not sure i like|i dont want|i do not want|we dont want|we do not want|"+
-		"didnt work|did not work|doesnt work|does not work|not working|still broken|still fails|still failing|you broke|that broke|this broke|it broke|that breaks|"+
+		"didnt work|did not work|doesnt work|does not work|not working|never worked|never actually worked|never really worked|still broken|still fails|still failing|you broke|that broke|this broke|it broke|that breaks|"+
 		"made it worse|is worse") ||
 		has(said, "now") && has(said, "crashes|hangs|is broken|wont start|freezes")
 }

@@ -55,6 +55,18 @@ func (e *Edit) Adds(p Print) bool {
 	return slices.ContainsFunc(e.Pieces, func(piece Piece) bool { return slices.Contains(piece.Lines, Line{p, true}) })
 }
 
+// Added returns the lines that the edit added.
+func (e *Edit) Added() (added []Print) {
+	for _, piece := range e.Pieces {
+		for _, line := range piece.Lines {
+			if line.IsAdded {
+				added = append(added, line.Print)
+			}
+		}
+	}
+	return added
+}
+
 // Grows reports whether the edit added more lines than it removed.
 func (e *Edit) Grows() bool {
 	added := 0
