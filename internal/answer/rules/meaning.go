@@ -1,0 +1,124 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"lore/internal/text/intent"
+)
+
+// A Model compares texts by meaning, as a vector.Comparer does.
+type Model interface {
+	// Read must be given a text before Similarity is.
+	Read(texts []string) error
+	Similarity(a, b string) float32
+}
+
+const (
+	// mostEmbedded bounds the time that the model takes. It goes to the largest groups, then the newest sayings.
+	mostEmbedded = 500
+
+	// mostTermsAlone is how much a saying may name that nothing repeats in words. With more it is a task.
+	mostTermsAlone = 5
+
+	// sameRule is well above a paraphrase's 0.5, since short requests about one chore are all alike.
+	sameRule = 0.66
+
+	// sameManner is how alike the words that say how must be, where they are not the same.
+	sameManner = 0.45
+)
+
+// joinByMeaning joins each group to the larger one that asks for the same in other words. It never
+// parts what words have joined, so a mark on a group holds with the model and without it.
+func joinByMeaning(groups []group, model Model) ([]group, error) {
+	var compared, others []group
+	for _, g := range groups {
+		if len(compared) < mostEmbedded && (len(g) > 1 || len(g[0].Terms) <= mostTermsAlone) {
+			compared = append(compared, g)
+		} else {
+			others = append(others, g)
+		}
+	}
+	typical := make([]*saying, len(compared))
+	var texts []string
+	for i, g := range compared {
+		typical[i] = g.typical()
+		texts = append(texts, textsToCompare(typical[i].Directive)...)
+	}
+	if err := model.Read(texts); err != nil {
+		return nil, err
+	}
+	var joined []group
+	var leaders []*saying // of each joined group; comparing only with them keeps a group from drifting
+	for i, g := range compared {
+		nearest, best := -1, float32(sameRule)
+		for j, leader := range leaders {
+			if similarity := model.Similarity(leader.Text, typical[i].Text); similarity >= best && mayBeSame(leader.Directive, typical[i].Directive, model) {
+				nearest, best = j, similarity
+			}
+		}
+		if nearest < 0 {
+			joined, leaders = append(joined, g), append(leaders, typical[i])
+			continue
+		}
+		joined[nearest] = slices.Concat(joined[nearest], g)
+		leaders[nearest].isJoinedByMeaning, typical[i].isJoinedByMeaning = true, true
+	}
+	for i, g := range joined {
+		slices.SortStableFunc(g, func(a, b *saying) int { return cmp.Compare(a.at, b.at) })
+		joined[i] = g.withoutCopies()
+	}
+	return append(joined, others...), nil
+}
+
+// mayBeSame checks what a model hardly weighs. To it, all requests about one chore are close, and so
+// are all that have one form: "lint before you push" and "test before you push".
+func mayBeSame(a, b intent.Directive, model Model) bool {
+	if contradict(a.Terms, b.Terms) || !hasTopicOf(a, b) && !hasTopicOf(b, a) {
+		return false
+	}
+	first, second := qualifiers(a), qualifiers(b)
+	switch {
+	case slices.ContainsFunc(first, func(t intent.Term) bool { return hasStem(second, t.Stem) }):
+		return true
+	case len(first) == 0 || len(second) == 0: // "don't commit" is not "don't squash commits"
+		return !slices.ContainsFunc(slices.Concat(first, second), func(t intent.Term) bool { return t.IsRejected })
+	case len(first) == 1 && len(second) == 1 && first[0].Kind == second[0].Kind && !first[0].IsRejected:
+		return false // they are alternatives, such as tabs and spaces
+	}
+	return model.Similarity(spell(first), spell(second)) >= sameManner
+}
+
+// hasTopicOf reports whether a directive names the other's topic, if that has one.
+func hasTopicOf(d, other intent.Directive) bool {
+	if other.Topic() == "" {
+		return true
+	}
+	// What follows "before" is only the occasion.
+	named := d.Terms
+	if end := slices.IndexFunc(named, func(t intent.Term) bool { return t.Word == "before" || t.Word == "after" }); end >= 0 {
+		named = named[:end]
+	}
+	return hasStem(named, other.Topic())
+}
+
+func hasStem(terms []intent.Term, stem string) bool {
+	return slices.ContainsFunc(terms, func(t intent.Term) bool { return t.Stem == stem })
+}
+
+// qualifiers returns the terms that say how, less the parts of the work.
+func qualifiers(d intent.Directive) []intent.Term {
+	return slices.DeleteFunc(slices.Clone(d.Terms), func(t intent.Term) bool { return !t.SaysHow || t.Kind == intent.Practice })
+}
+
+func spell(terms []intent.Term) string {
+	spelled := make([]string, len(terms))
+	for i, t := range terms {
+		spelled[i] = t.Word
+	}
+	return strings.Join(spelled, " ")
+}
+
+// textsToCompare returns what the model must have read of a directive for [mayBeSame].
+func textsToCompare(d intent.Directive) []string { return []string{d.Text, spell(qualifiers(d))} }
