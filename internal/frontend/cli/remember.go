@@ -111,7 +111,7 @@ func (a *app) listNotesCommand(searches bool) *cobra.Command {
 	}
 	var q note.Query
 	filters, limit := addFilterFlags(cmd), addLimit(cmd, "show at most `N` notes, or all for 0 (default 20)")
-	addChoice(cmd, &q.Type, "type", "only notes of this type", note.Types()...)
+	addChoice(cmd, &q.Type, "type", "only notes of this type", note.StoredTypes()...)
 	cmd.Flags().StringVar(&q.Tag, "tag", "", "only notes with this `tag`")
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		q.Text = strings.Join(args, " ")
