@@ -239,6 +239,7 @@ func TestMCPDailyJobs(t *testing.T) {
 	c.call("report", `{"kind":"cost","by":"block"}`, `Active claude block`)
 	c.call("report", `{"kind":"why","session_id":"aa"}`, `Costliest prompts.*websocket drop`, `!cccc`)
 	c.call("report", `{"kind":"dead-ends"}`, `No edit was undone`)
+	c.call("report", `{"kind":"rules"}`, `No request about how to work`)
 }
 
 func TestMCPNotesAndTomes(t *testing.T) {

@@ -108,7 +108,7 @@ func (a *app) rootCommand() *cobra.Command {
 		}
 		root.AddCommand(commands...)
 	}
-	group("History", a.searchCommand(), a.sessionCommand(), a.projectCommand(), a.fixesCommand(), a.howCommand(), a.deadEndsCommand(), a.blameCommand(), a.fileCommand(), a.graphCommand(), a.webCommand())
+	group("History", a.searchCommand(), a.sessionCommand(), a.projectCommand(), a.fixesCommand(), a.howCommand(), a.deadEndsCommand(), a.rulesCommand(), a.blameCommand(), a.fileCommand(), a.graphCommand(), a.webCommand())
 	group("Reports", a.costCommand(), a.pricesCommand(), a.reportCommand(), a.compareCommand(), a.hotspotsCommand(), a.loopsCommand(), a.healthCommand())
 	group("Written memory", a.rememberCommand(), a.initCommand())
 	group("Vault", a.vaultCommands()...)

@@ -38,6 +38,7 @@ func reportKinds() []reportKind {
 		{"health", "how sessions ended", textOf(service.Health(), (*render.Writer).Health), nil},
 		{"story", "of a project or period", textOf(service.Story(), (*render.Writer).Story), storyBy},
 		{"dead-ends", "edits that failed and were undone", textOf(service.DeadEnds(false), (*render.Writer).DeadEnds), nil},
+		{"rules", "repeated requests", textOf(service.Rules(false), (*render.Writer).Rules), nil},
 	}
 }
 

@@ -119,5 +119,5 @@ func (v *visit) Clock(at scope.Instant) string {
 
 // Sections lists the parts of the site.
 func (*visit) Sections() []option {
-	return []option{{"/", "Overview"}, {"/search", "Search"}, {"/commands", "Commands"}, {"/sessions", "Sessions"}, {"/projects", "Projects"}, {"/memory", "Memory"}}
+	return []option{{"/", "Overview"}, {"/search", "Search"}, {"/commands", "Commands"}, {"/sessions", "Sessions"}, {"/projects", "Projects"}, {"/rules", "Rules"}, {"/memory", "Memory"}}
 }

@@ -65,6 +65,7 @@ func Pages(s *service.Service) http.Handler {
 		{"/projects", "projects", "Projects", (*visit).projects},
 		{"/project", "project", "Projects", (*visit).project},
 		{"/file", "file", "Projects", (*visit).file},
+		{"/rules", "rules", "Rules", (*visit).rules},
 		{"/memory", "memory", "Memory", (*visit).memory},
 		{"/note/{id}", "note", "Memory", (*visit).note},
 		{"/vault/{path...}", "note", "Memory", (*visit).vaultNote},
