@@ -57,18 +57,28 @@ func (b *Brief) addRequests(log *activity.Log) (last *request.Request) {
 	return trail.Last()
 }
 
-// addEnding finds how far the agent got with the last request, which may be nil.
-func (b *Brief) addEnding(log *activity.Log, last *request.Request) {
-	var reply, call *activity.Step
-	for i := range log.Steps {
-		switch step := &log.Steps[i]; {
-		case step.Thread != "" || last != nil && step.Seq <= last.Start.Seq:
+// Ending returns how far the main thread got in some steps: its last reply or plan, and the last call
+// if that came later. Either may be nil.
+func Ending(steps []activity.Step) (reply, call *activity.Step) {
+	for i := range steps {
+		switch step := &steps[i]; {
+		case step.Thread != "":
 		case step.Type == transcript.Reply || step.Type == transcript.Plan:
 			reply, call = step, nil
 		case step.Type == transcript.Tool:
 			call = step
 		}
 	}
+	return reply, call
+}
+
+// addEnding finds how far the agent got with the last request, which may be nil.
+func (b *Brief) addEnding(log *activity.Log, last *request.Request) {
+	steps := log.Steps
+	for last != nil && len(steps) > 0 && steps[0].Seq <= last.Start.Seq {
+		steps = steps[1:]
+	}
+	reply, call := Ending(steps)
 	if reply != nil {
 		b.LastReply = Item{Text: log.Text(reply).Text, MessageID: log.Text(reply).ID}
 	}

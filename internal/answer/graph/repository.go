@@ -87,14 +87,17 @@ func commitIn(repo git.Repo, revision string) (blame.Work, bool) {
 	return work, true
 }
 
+// MergesPullRequest reports whether a commit's subject says that it merged or squashed a pull request.
+func MergesPullRequest(c git.Commit, number string) bool {
+	return strings.HasPrefix(c.Subject, "Merge pull request #"+number+" ") || strings.HasSuffix(c.Subject, " (#"+number+")")
+}
+
 // pullRequestIn looks for the commit that merged it, as the forges word those; then for its fetched
 // head; then for the branches that it was opened from.
 func pullRequestIn(repo git.Repo, number string, branches []string) (blame.Work, bool) {
 	everywhere := []string{"--branches", "--remotes", "HEAD", "--extended-regexp"}
 	named, _ := repo.Commits(append(everywhere, "--grep=#"+number+`[ )]`)...) // a repository may have no commit yet
-	named = slices.DeleteFunc(named, func(c git.Commit) bool {
-		return !strings.HasPrefix(c.Subject, "Merge pull request #"+number+" ") && !strings.HasSuffix(c.Subject, " (#"+number+")")
-	})
+	named = slices.DeleteFunc(named, func(c git.Commit) bool { return !MergesPullRequest(c, number) })
 	if len(named) == 0 {
 		named, _ = repo.Commits(append(everywhere, "--grep=^See merge request .*!"+number+"$")...)
 	}

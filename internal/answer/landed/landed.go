@@ -62,6 +62,9 @@ type Survey struct {
 	// BySession lacks a session that added no line, and one of which git cannot say.
 	BySession map[int64]*Work
 
+	// Clones are the repositories on this machine, by project.
+	Clones map[string][]string
+
 	// IsUnfinished says that reading commits took too long. The next survey goes on from there.
 	IsUnfinished bool
 }
@@ -82,6 +85,7 @@ func Of(tx *store.Tx, in *scope.Scope, places Places) (*Survey, error) {
 	if err != nil || len(clones) == 0 {
 		return survey, err
 	}
+	survey.Clones = clones
 	files, err := edits.Files(tx)
 	if err != nil {
 		return nil, err

@@ -27,8 +27,8 @@ const (
 	Worked   Outcome = "worked"
 )
 
-// outcomeOf takes nil for work whose fate is not known.
-func outcomeOf(t activity.Totals, work *landed.Work) Outcome {
+// OutcomeOf judges some steps by their totals. It takes nil for work whose fate is not known.
+func OutcomeOf(t activity.Totals, work *landed.Work) Outcome {
 	switch {
 	case t.Commits > 0, work.HasLanded():
 		return Shipped
@@ -185,7 +185,7 @@ func (c *healthCheck) add(s *activity.Session) {
 	}
 	usage := *entry(c.usage, s.Row)
 	session := &SessionRow{
-		SessionRef: SessionRef{row: s.Row}, Outcome: outcomeOf(t, work), Calls: t.Calls, Edits: t.Edits, Errors: t.Failures, Compactions: t.Compactions,
+		SessionRef: SessionRef{row: s.Row}, Outcome: OutcomeOf(t, work), Calls: t.Calls, Edits: t.Edits, Errors: t.Failures, Compactions: t.Compactions,
 		USD: usage.Priced(), Usage: usage, last: t.Last,
 	}
 	if work != nil {

@@ -57,9 +57,18 @@ func (l *Landing) add(s *activity.Session, t activity.Totals) *landed.Work {
 	return work
 }
 
-// commitsByHand counts the commits that hold the sessions' lines, and that none of their commands made.
+// CommitsByHand returns the hashes of the commits that hold some sessions' lines, and that none of their commands made.
+func CommitsByHand(survey *landed.Survey, sessions []*activity.Session) map[string]bool {
+	l := newLanding(survey)
+	for _, s := range sessions {
+		l.add(s, activity.Totals{})
+	}
+	return l.commitsByHand()
+}
+
+// commitsByHand is [CommitsByHand] for the sessions that were added.
 // A command accounts for the commits whose hashes it printed or, failing that, for the first in its time.
-func (l *Landing) commitsByHand() int {
+func (l *Landing) commitsByHand() map[string]bool {
 	isAgents := map[string]bool{}
 	for _, command := range l.commands {
 		var first string
@@ -78,5 +87,11 @@ func (l *Landing) commitsByHand() int {
 			isAgents[first] = true
 		}
 	}
-	return len(l.commits) - len(isAgents)
+	byHand := map[string]bool{}
+	for hash := range l.commits {
+		if !isAgents[hash] {
+			byHand[hash] = true
+		}
+	}
+	return byHand
 }

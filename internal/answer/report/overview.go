@@ -52,7 +52,7 @@ func (t *Totals) add(s *activity.Session) {
 	t.Compacted += min(1, own.Compactions)
 	t.ActiveSeconds += int(own.Active.Seconds())
 	work := t.Landed.add(s, own)
-	if s.HasMain && outcomeOf(own, work) == Burned {
+	if s.HasMain && OutcomeOf(own, work) == Burned {
 		t.Burned++
 	}
 }
@@ -84,7 +84,7 @@ func total(tx *store.Tx, in *scope.Scope, prices *price.Table, survey *landed.Su
 		t.add(s)
 		visit(s)
 	})
-	t.CommitsByHand = t.Landed.commitsByHand()
+	t.CommitsByHand = len(t.Landed.commitsByHand())
 	t.Commits += t.CommitsByHand
 	return t, usage, err
 }
