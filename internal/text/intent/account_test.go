@@ -1,0 +1,93 @@
+package intent
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestAccount(t *testing.T) {
+	for reply, want := range map[string]string{
+		"Option 1: shard the ledger table by tenant": "",
+		"Done.": "",
+		"Committed as `1a2b3c4` and pushed. All tests pass.":                                         "",
+		"Let me check how the parser handles tabs.":                                                  "",
+		"Fixed! Uploads over the quota are now rejected early. Want me to add a warning too?":        "Uploads over the quota are now rejected early.",
+		"All done. Here's a summary:\n\n- Added a retry budget to [the client](client.go)\n- Tests":  "Added a retry budget to the client",
+		"The importer skips blank spreadsheet rows:\n\n```go\nskip()\n```\n\nThe exporter is slow.":  "The importer skips blank spreadsheet rows",
+		"I read seven modules of the billing service.\n\n## Verdict\n\nThe ledger can lose refunds.": "The ledger can lose refunds.",
+		"Die Suche ignoriert jetzt Umlaute im Titel.":                                                "Die Suche ignoriert jetzt Umlaute im Titel.",
+	} {
+		if got := Account(reply); got != want {
+			t.Errorf("Account(%q) = %q, want %q", reply, got, want)
+		}
+	}
+}
+
+func TestDecision(t *testing.T) {
+	for question, isDecision := range map[string]bool{
+		"Which queue should the exports use?":              true,
+		"Should I drop the column or keep it nullable?":    true,
+		"Should archived boards count towards the quota?":  true,
+		"Do you want soft deletes or a separate log?":      true,
+		"Should I commit this?":                            false,
+		"Want me to add tests, or update the guide first?": false,
+		"Should I tidy the imports too, or leave them?":    false,
+		"Does that look right?":                            false,
+		"What would you like to work on next?":             false,
+		"Is there anything else?":                          false,
+	} {
+		if got := Decision("The cache is in place.\n\n" + question); (got == question) != isDecision {
+			t.Errorf("Decision of %q = %q", question, got)
+		}
+	}
+	if got := Decision("Why was it slow? The index was missing.\n\nIt is there now."); got != "" {
+		t.Errorf("a question that the reply answers gives %q", got)
+	}
+}
+
+func TestRemaining(t *testing.T) {
+	for reply, want := range map[string][]string{
+		"## Remaining work\n\n1. Migrate old avatars\n   - in batches\n2. Drop the blob column\n\nThe rest is live.": {"Migrate old avatars", "Drop the blob column"},
+		"Uploads work. The Windows path still needs escaping.":                                                       {"The Windows path still needs escaping."},
+		"I haven't updated the changelog yet.":                                                                       {"I haven't updated the changelog yet."},
+		"Remaining: the French strings.":                                                                             {"Remaining: the French strings."},
+		"Remaining: none.":                                                                                           nil,
+		"The remaining warnings come from vendored code.":                                                            nil,
+		"If you deploy to ARM, the image still needs a second build.":                                                nil,
+		"You still need to push the branch.":                                                                         nil,
+		"```\n// TODO: still needs a lock\n```":                                                                      nil,
+	} {
+		if got := Remaining(reply); !slices.Equal(got, want) {
+			t.Errorf("Remaining(%q) = %q, want %q", reply, got, want)
+		}
+	}
+}
+
+func TestPoint(t *testing.T) {
+	for request, want := range map[string]string{
+		"Could you please sort invoices by due date?":                "sort invoices by due date",
+		"Want me to index the orders table?":                         "index the orders table",
+		"Why is the nightly backup slow? It took an hour yesterday.": "Why is the nightly backup slow?",
+		"It broke. The avatar upload returns a blank page.":          "It broke. The avatar upload returns a blank page.",
+		"": "",
+	} {
+		if got := Point(request, 100); got != want {
+			t.Errorf("Point(%q) = %q, want %q", request, got, want)
+		}
+	}
+}
+
+func TestUpkeepAndWrapUp(t *testing.T) {
+	for line, want := range map[string][2]bool{
+		"resolve the merge conflicts with main":  {true, false},
+		"Address the reviewer's comments":        {true, false},
+		"Validate postal addresses at checkout":  {false, false},
+		"Merge duplicate customers by email":     {false, false},
+		"Step 4: Run the suite and check output": {false, true},
+		"Commit and push":                        {false, true},
+	} {
+		if got := [2]bool{IsUpkeep(line), IsWrapUp(line)}; got != want {
+			t.Errorf("%q is upkeep and wrap-up: %v, want %v", line, got, want)
+		}
+	}
+}
