@@ -1,0 +1,196 @@
+package recap
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"lore/internal/index/activity"
+	"lore/internal/index/request"
+	"lore/internal/index/scope"
+	"lore/internal/index/title"
+	"lore/internal/text/intent"
+	"lore/internal/transcript"
+)
+
+// A goal is what some work may be said to be for.
+type goal struct {
+	text string
+	from Evidence
+	most rank // that it may be given, where other words have a better claim; 0 for any
+}
+
+// A rank is how well a goal tells a reader what the work was.
+type rank int
+
+const (
+	empty    rank = iota + 1 // "go ahead"
+	upkeep                   // "fix the merge conflicts"
+	leaning                  // on something that it does not say: "fix the tests", "ok, and the other one"
+	partial                  // a commit's subject, or a remark on the way
+	vague                    // "have a look at this and tell me why the export breaks"
+	rambling                 // it had to be cut
+	whole
+
+	// likeBranch is added where a goal has the words of its branch's name.
+	likeBranch = whole - vague + 1
+)
+
+// longestGoal is in bytes.
+const longestGoal = 140
+
+// addGoal gives a branch the goal with which it began, even before the period. Work on a shared branch
+// has the goal of what was asked within the period.
+func (h *history) addGoal(w *Work) error {
+	var found goal
+	if isShared(w.Branch) {
+		found = w.stints[0].goalInScope()
+	} else {
+		first, err := h.firstStints(place{w.ProjectPath, w.Branch}, int64(w.StartedAt))
+		if err != nil {
+			return err
+		}
+		found = bestGoal(w.Branch, slices.Concat(first, w.stints))
+	}
+	w.Goal, w.GoalFrom = found.text, found.from
+	return nil
+}
+
+// firstStints returns the first few on a branch, of those that began by some time. A name that was
+// out of use for long is taken to be that of a new branch.
+func (h *history) firstStints(at place, by int64) ([]*stint, error) {
+	const firstFew, longUnused = 2, 30 * 24 * 60 * 60 * 1000
+	visits := slices.DeleteFunc(slices.Clone(h.visits[at]), func(v visit) bool { return v.startedAt > by })
+	first := max(0, len(visits)-1)
+	for first > 0 && visits[first].startedAt-visits[first-1].endedAt < longUnused {
+		first--
+	}
+	return h.stintsOn(at.branch, visits[first:min(len(visits), first+firstFew)])
+}
+
+// bestGoal takes the first goal that is as good as any, of those that the first few stints offer.
+func bestGoal(branch string, stints []*stint) (best goal) {
+	const firstFew = 4
+	name := ""
+	if !isShared(branch) {
+		name = strings.NewReplacer("-", " ", "_", " ").Replace(path.Base(branch))
+	}
+	var seen []*stint
+	var bestRank rank
+	for _, s := range stints {
+		if slices.Contains(seen, s) || len(seen) == firstFew || bestRank == whole+likeBranch {
+			continue
+		}
+		seen = append(seen, s)
+		for _, candidate := range s.goals() {
+			if r := candidate.rank(name); r > bestRank && (candidate.text != "" || bestRank == 0) {
+				best, bestRank = candidate, r
+			}
+		}
+	}
+	return best
+}
+
+func (g goal) rank(branchName string) rank {
+	const terse = 5 // words; a title may name little, and still all that there is
+	r := whole
+	switch substance := intent.SubstanceOf(g.text); {
+	case substance == intent.Empty:
+		return empty
+	case intent.IsUpkeep(g.text):
+		return upkeep
+	case substance == intent.Routine, intent.FollowsOn(g.text):
+		r = leaning
+	case intent.IsVague(g.text) && len(strings.Fields(g.text)) > terse:
+		r = vague
+	case strings.HasSuffix(g.text, "…"):
+		r = rambling
+	}
+	if intent.Echo(g.text, branchName) > 0 {
+		r += likeBranch
+	}
+	return min(r, cmp.Or(g.most, r))
+}
+
+// goals returns a stint's name, what was asked in it, and what it handed in. The request that opens a
+// session has the best claim. One from its middle is often a remark that the work grew from.
+func (s *stint) goals() []goal {
+	steps := s.copyOfSteps()
+	asked := s.goalAskedIn(steps)
+	named := goal{text: s.name(steps), from: asked.from}
+	if cut, isCut := strings.CutSuffix(named.text, "…"); !isCut || !strings.Contains(asked.text, cut) {
+		asked.most = partial
+	}
+	switch {
+	case s.spans[0].from > 0:
+		return []goal{s.goalHandedIn(0, whole), named, asked}
+	case isShared(s.branch):
+		return []goal{named, asked, s.goalHandedIn(partial, partial)}
+	}
+	return []goal{named, s.goalHandedIn(whole, partial), asked}
+}
+
+// name returns the session's title if that is about the stint, and else what its own steps would be called.
+func (s *stint) name(steps []activity.Step) string {
+	name := s.Title
+	if len(s.stints) > 1 && (s.spans[0].from > 0 || !s.isTitleGiven) {
+		name = cmp.Or(title.OfPart(s.log, steps), name)
+	}
+	return intent.Point(title.Lead(name), longestGoal)
+}
+
+// goalAskedIn returns the request that some steps are about. It has no text if that came before them.
+func (s *stint) goalAskedIn(steps []activity.Step) goal {
+	found := goal{from: Evidence{SessionID: s.ID, ShortID: s.ShortID, Timestamp: s.StartedAt}}
+	if len(steps) == 0 {
+		return found
+	}
+	found.from.Timestamp = scope.Instant(steps[0].Time)
+	if asked := request.Trace(steps).Goal(s.log); asked != nil {
+		start := &s.log.Steps[asked.Start.Seq]
+		return goal{text: intent.Point(intent.Gist(s.log.Text(start).Text), longestGoal), from: s.evidence(start)}
+	}
+	if earlier := s.trail.Behind(&steps[0]); earlier != nil {
+		found.from = s.evidence(&s.log.Steps[earlier.Start.Seq])
+	}
+	return found
+}
+
+// goalHandedIn returns the title of the stint's first pull request, or else the subject of its first
+// commit, with the most that each may rank.
+func (s *stint) goalHandedIn(ofRequest, ofCommit rank) (found goal) {
+	for step := range s.steps() {
+		if step.Type == transcript.Tool && slices.ContainsFunc(step.Made, activity.Made.IsPullRequest) {
+			if given := titleGiven(s.log.Text(step).Text); given != "" {
+				return goal{given, s.evidence(step), ofRequest}
+			}
+		}
+		if s.commits(step) && found.rank("") <= leaning {
+			found = goal{title.OfCommit(s.log, step), s.evidence(step), ofCommit}
+		}
+	}
+	return found
+}
+
+// goalInScope returns the goal of the part of a stint that counts or, if that only carries on, of the whole.
+func (s *stint) goalInScope() goal {
+	counted := slices.DeleteFunc(s.copyOfSteps(), func(step activity.Step) bool { return !step.Counts })
+	if len(counted) > 0 && len(s.requestsIn(s.spans[0].from, int(counted[0].Seq))) > 0 {
+		found := s.goalAskedIn(counted)
+		found.text = intent.Point(title.Lead(title.OfPart(s.log, counted)), longestGoal)
+		if found.rank("") > leaning {
+			return found
+		}
+	}
+	return bestGoal(s.branch, []*stint{s})
+}
+
+// gistOf returns a request in few words. Those of a "yes" are what it accepted.
+func (t *timeline) gistOf(r *request.Request) string {
+	reason := r.InLog(t.log)
+	if reason.Kind == request.Plan {
+		return reason.Asked.Text
+	}
+	return cmp.Or(intent.ClosingQuestion(reason.Accepted.Text), reason.Accepted.Text, intent.Gist(reason.Asked.Text))
+}
