@@ -201,6 +201,8 @@ func (b *bench) timeReports() error {
 			{loreReport + "hotspots", "hotspots", "--since", "all"},
 			{loreReport + "loops", "loops", "--since", "all"},
 			{loreReport + "health", "health", "--since", "all"},
+			{loreReport + "recap", "recap"},
+			{loreReport + "recap of open work", "recap", "--open"},
 			{loreReport + "report", "report"},
 			{loreReport + "report by tool", "report", "--by", "tool"},
 			{loreReport + "report by chain", "report", "--by", "chain"},

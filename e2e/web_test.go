@@ -220,7 +220,7 @@ func TestHostileTextStaysText(t *testing.T) {
 			b.sees("main", name)
 			equal(b.home, "foreign elements, odd links and scripts run at "+b.value("location"), b.value(foreign), "0 0 undefined")
 		}
-		for _, path := range []string{"/", "/sessions", "/session/evil", "/search?q=quokka", "/memory", "/note/1", "/vault/lessons/evil.md", "/commands?q=quokka", "/why", "/projects"} {
+		for _, path := range []string{"/", "/sessions", "/session/evil", "/search?q=quokka", "/memory", "/note/1", "/vault/lessons/evil.md", "/commands?q=quokka", "/why", "/projects", "/recap?since=all"} {
 			b.open(path)
 			isInert()
 		}

@@ -199,6 +199,8 @@ func TestMCPReports(t *testing.T) {
 	c.call("report", `{"kind":"hotspots"}`, `Most changed.*cart\.go`)
 	c.call("report", `{"kind":"loops","since":"all"}`, `Loops`)
 	c.call("report", `{"kind":"health"}`, `Health of 2 sessions`)
+	c.call("report", `{"kind":"recap","since":"all"}`, `Recap.*shop.*Goal`)
+	c.call("report", `{"kind":"open"}`, `Open work`)
 	c.call("report", `{"kind":"story","by":"tool","limit":1}`, `Bash`, `a higher limit shows more`)
 	c.call("report", `{"kind":"cost","by":"moon"}`, `^error: .*choose from day`)
 	c.call("report", `{"kind":"loops","by":"day"}`, `^error: by is for`)

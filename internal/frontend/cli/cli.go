@@ -109,7 +109,7 @@ func (a *app) rootCommand() *cobra.Command {
 		root.AddCommand(commands...)
 	}
 	group("History", a.searchCommand(), a.sessionCommand(), a.projectCommand(), a.fixesCommand(), a.howCommand(), a.deadEndsCommand(), a.rulesCommand(), a.blameCommand(), a.fileCommand(), a.graphCommand(), a.webCommand())
-	group("Reports", a.costCommand(), a.pricesCommand(), a.reportCommand(), a.compareCommand(), a.hotspotsCommand(), a.loopsCommand(), a.healthCommand())
+	group("Reports", a.recapCommand(), a.costCommand(), a.pricesCommand(), a.reportCommand(), a.compareCommand(), a.hotspotsCommand(), a.loopsCommand(), a.healthCommand())
 	group("Written memory", a.rememberCommand(), a.initCommand())
 	group("Vault", a.vaultCommands()...)
 	group("Tomes", a.tomeCommands()...)

@@ -39,6 +39,8 @@ func reportKinds() []reportKind {
 		{"story", "of a project or period", textOf(service.Story(), (*render.Writer).Story), storyBy},
 		{"dead-ends", "edits that failed and were undone", textOf(service.DeadEnds(false), (*render.Writer).DeadEnds), nil},
 		{"rules", "repeated requests", textOf(service.Rules(false), (*render.Writer).Rules), nil},
+		{"recap", "work done", textOf(service.Recap(), (*render.Writer).Recap), nil},
+		{"open", "unfinished work", textOf(service.OpenWork(), (*render.Writer).OpenWork), nil},
 	}
 }
 

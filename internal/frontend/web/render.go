@@ -119,5 +119,8 @@ func (v *visit) Clock(at scope.Instant) string {
 
 // Sections lists the parts of the site.
 func (*visit) Sections() []option {
-	return []option{{"/", "Overview"}, {"/search", "Search"}, {"/commands", "Commands"}, {"/sessions", "Sessions"}, {"/projects", "Projects"}, {"/rules", "Rules"}, {"/memory", "Memory"}}
+	return []option{
+		{"/", "Overview"}, {"/recap", "Recap"}, {"/search", "Search"}, {"/commands", "Commands"},
+		{"/sessions", "Sessions"}, {"/projects", "Projects"}, {"/rules", "Rules"}, {"/memory", "Memory"},
+	}
 }

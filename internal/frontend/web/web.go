@@ -59,6 +59,7 @@ func Pages(s *service.Service) http.Handler {
 		{"/{$}", "overview", "Overview", (*visit).overview},
 		{"/search", "search", "Search", (*visit).search},
 		{"/why", "why", "Overview", (*visit).why},
+		{"/recap", "recap", "Recap", (*visit).recap},
 		{"/commands", "commands", "Commands", (*visit).commands},
 		{"/sessions", "sessions", "Sessions", (*visit).sessions},
 		{"/session/{id}", "session", "Sessions", (*visit).session},
