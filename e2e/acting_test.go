@@ -30,7 +30,9 @@ func TestTheRealClientIsWarnedRemindedAndHandedBack(t *testing.T) {
 		first := c.sqlite("SELECT session_id FROM sessions")
 
 		second := c.converse("Why is the database pool starving under load?", plugin...)
-		c.expect("the request with the prompt", second[0], "the user said: The database pool starves", "the agent: A larger pool runs out of sockets.", "lore session show "+first[:8])
+		c.expect("the request with the prompt", second[0], "The user said: The database pool starves", "The agent concluded: A larger pool runs out of sockets.",
+			"Do not take this as current: undone on", "lore session show "+first[:8])
+		c.expect("the briefing", second[0], "## The last work here", "Stopped at: A larger pool", "## Tried in the files being changed, and undone")
 		c.expect("the request after the edit", second[len(second)-1], "Much the same edit to pool.conf", "failed with: error: out of sockets")
 		equal(c.home, "the file, whose edit was not blocked", c.files("shop")["pool.conf"], "size = 500\n")
 

@@ -103,7 +103,7 @@ func TestAHookIsTheFirstToOpenAStoreOfTheRelease(t *testing.T) {
 	const start = `{"hook_event_name": "SessionStart", "session_id": "new", "source": "startup", "cwd": "/w/shop"}`
 	// The hook waits only a moment for the worker, which a busy machine may not run so soon.
 	deadline := time.Now().Add(time.Minute)
-	for !strings.Contains(h.loreReading(start, "hook"), "Last sessions here") {
+	for !strings.Contains(h.loreReading(start, "hook"), ", session ") {
 		if time.Now().After(deadline) {
 			t.Fatal("hooks alone never got the store migrated")
 		}

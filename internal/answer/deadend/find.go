@@ -2,6 +2,7 @@ package deadend
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"lore/internal/index/activity"
@@ -46,8 +47,12 @@ func ofSource(tx *store.Tx, source, from, to int64) (found []*DeadEnd, err error
 }
 
 // In returns the dead ends of a log, each thread's oldest first, with nothing of their session.
-func In(log *activity.Log) (found []*DeadEnd) {
+func In(log *activity.Log) []*DeadEnd { return MadeBetween(log, 0, math.MaxInt64) }
+
+// MadeBetween is [In] for the edits from one seq to another.
+func MadeBetween(log *activity.Log, first, last int64) (found []*DeadEnd) {
 	undoings := slices.Collect(activity.Undoings(log.Steps, 0))
+	undoings = slices.DeleteFunc(undoings, func(u activity.Undoing) bool { return u.Edit.Seq < first || u.Edit.Seq > last })
 	if len(undoings) == 0 {
 		return nil
 	}

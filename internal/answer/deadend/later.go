@@ -25,6 +25,11 @@ type later struct {
 	tx     *store.Tx
 	finder *removal.Finder
 	found  []*DeadEnd
+	causes map[activity.Ref]*DeadEnd // of the undoing edits that were judged; nil for one without
+}
+
+func newLater(tx *store.Tx) *later {
+	return &later{tx: tx, finder: removal.NewFinder(tx), causes: map[activity.Ref]*DeadEnd{}}
 }
 
 // laterInScope returns those that were undone in a scope, or made there and reverted by hand.
@@ -51,7 +56,7 @@ func laterInScope(tx *store.Tx, in *scope.Scope) ([]*DeadEnd, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &later{tx: tx, finder: removal.NewFinder(tx)}
+	l := newLater(tx)
 	for _, name := range l.finder.ReadAll(all, files) {
 		if err := l.addFile(name); err != nil {
 			return nil, err
@@ -187,16 +192,21 @@ func (l *later) byRevert(e *edits.Edit, r *removal.Revert) (*DeadEnd, Change, er
 }
 
 func (l *later) byEdit(by *edits.Edit) (*DeadEnd, Change, error) {
+	change := Change{UndoneBy: ByEdit, UndoneID: by.UID}
+	if d, isJudged := l.causes[by.Ref]; isJudged {
+		return d, change, nil
+	}
 	log, err := activity.LoadLog(l.tx, by.Source, by.Seq, by.Seq)
 	step := log.At(by.Seq)
 	if err != nil || step == nil {
-		return nil, Change{}, err
+		return nil, change, err
 	}
 	d := CauseOf(log, step)
 	if d != nil {
 		d.session = by.Session
 	}
-	return d, Change{UndoneBy: ByEdit, UndoneID: by.UID}, log.Err
+	l.causes[by.Ref] = d
+	return d, change, log.Err
 }
 
 // CauseOf describes the objection or the failure for which a step undid an earlier session's work, if any.

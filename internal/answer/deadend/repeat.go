@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"lore/internal/answer/removal"
 	"lore/internal/index/activity"
-	"lore/internal/index/edits"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/system/project"
@@ -55,12 +53,7 @@ func undoneLater(tx *store.Tx, now proposed, files []int64, unwanted func(*DeadE
 	if !found || err != nil {
 		return nil, Change{}, err
 	}
-	made, err := edits.Between(tx, last.Source, last.Seq, last.Seq)
-	at := slices.IndexFunc(made, func(e *edits.Edit) bool { return slices.Contains(files, e.File) })
-	if err != nil || at < 0 {
-		return nil, Change{}, err
-	}
-	d, err := (&later{tx: tx, finder: removal.NewFinder(tx)}).add(made[at])
+	d, err := newLater(tx).addAt(last, files)
 	if d == nil || err != nil || d.Dismissed || unwanted(d) {
 		return nil, Change{}, err
 	}

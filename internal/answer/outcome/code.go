@@ -12,6 +12,7 @@ import (
 	"lore/internal/index/edits"
 	"lore/internal/index/request"
 	"lore/internal/index/scope"
+	"lore/internal/store"
 	"lore/internal/system/project"
 	"lore/internal/system/textfile"
 	"lore/internal/text/lineprint"
@@ -27,7 +28,11 @@ func (f *Follower) ofCode(p *passage) (*Outcome, error) {
 	if len(work) == 0 {
 		return nil, nil
 	}
-	if d := undoneInSession(p.log, work); d != nil {
+	d, err := f.undoneInSession(p.log, work)
+	if err != nil {
+		return nil, err
+	}
+	if d != nil {
 		return ofDeadEnd(d), nil
 	}
 	made, err := edits.Between(f.tx, p.Source, work[0].Seq, work[len(work)-1].Seq)
@@ -55,8 +60,14 @@ func (f *Follower) ofCode(p *passage) (*Outcome, error) {
 }
 
 // undoneInSession returns the dead end that has at least half of some edits, or nil.
-func undoneInSession(log *activity.Log, work turn) *deadend.DeadEnd {
-	for _, d := range deadend.In(log) {
+func (f *Follower) undoneInSession(log *activity.Log, work turn) (*deadend.DeadEnd, error) {
+	// Judging reads much text, so the record is asked first whether enough may have been undone.
+	suspects, err := store.Value[int](f.tx, "SELECT count(DISTINCT edit_seq) FROM undoing WHERE source_id = ? AND edit_seq BETWEEN ? AND ?",
+		work[0].Source, work[0].Seq, work[len(work)-1].Seq)
+	if err != nil || 2*suspects < len(work) {
+		return nil, err
+	}
+	for _, d := range deadend.MadeBetween(log, work[0].Seq, work[len(work)-1].Seq) {
 		undone := 0
 		for _, step := range work {
 			if d.Undid(step.Seq) {
@@ -64,10 +75,10 @@ func undoneInSession(log *activity.Log, work turn) *deadend.DeadEnd {
 			}
 		}
 		if 2*undone >= len(work) {
-			return d
+			return d, nil
 		}
 	}
-	return nil
+	return nil, nil
 }
 
 // commitAfter returns the next commit that the session made. It has no hash if there is none, or if

@@ -52,11 +52,27 @@ type Course struct {
 	Request *request.Reason // or nil
 	Outcome *Outcome        // or nil
 
+	passage *passage
+}
+
+// A Sequel is what was said after a message.
+type Sequel struct {
 	Conclusion request.Quote // the reply that ended its turn, unless it is that itself
 	Response   request.Quote // the user's next words, if they are about it
 
 	// IsUnplaced says that it is a plan or a step on the way, and that nothing shows what came of it.
 	IsUnplaced bool
+}
+
+// Sequel reads on from the message, which takes the snapshot to be open still.
+func (c Course) Sequel() (Sequel, error) {
+	p := c.passage
+	if p == nil {
+		return Sequel{}, nil
+	}
+	s := Sequel{Conclusion: p.conclusion(), Response: p.response()}
+	s.IsUnplaced = c.Outcome == nil && s.Response.Text == "" && p.isProvisional()
+	return s, p.log.Err
 }
 
 // A Follower answers for one snapshot.
@@ -83,7 +99,7 @@ func (f *Follower) Follow(message int64) (Course, error) {
 		return Course{}, err
 	}
 	p := passageAt(log, step)
-	course := Course{Request: p.trail.Behind(step).InLog(log), Conclusion: p.conclusion(), Response: p.response()}
+	course := Course{Request: p.trail.Behind(step).InLog(log), passage: p}
 	ofCode, err := f.ofCode(p)
 	if err != nil {
 		return course, err
@@ -94,7 +110,6 @@ func (f *Follower) Follow(message int64) (Course, error) {
 	default:
 		course.Outcome = objection
 	}
-	course.IsUnplaced = course.Outcome == nil && course.Response.Text == "" && p.isProvisional()
 	if o := course.Outcome; o != nil && o.MessageID != "" && o.SessionID == "" {
 		o.SessionID, err = f.sessionOf(at.Source)
 	}

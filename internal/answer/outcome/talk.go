@@ -105,7 +105,7 @@ func (p *passage) response() request.Quote {
 	said := p.quote(next[0])
 	reply := slices.IndexFunc(next, func(s *activity.Step) bool { return s.Type == transcript.Reply })
 	wasConceded := reply >= 0 && intent.Concedes(p.log.Text(next[reply]).Text)
-	if intent.IsMachineMade(said.Text) || !p.proposes() && !wasConceded && !intent.Objects(said.Text) && intent.Echo(p.log.Text(p.Step).Text, said.Text) == 0 {
+	if intent.IsMachineMade(said.Text) || !p.proposes() && !wasConceded && !intent.Objects(said.Text) && !p.isSpokenOfIn(said.Text) {
 		return request.Quote{}
 	}
 	said.Text = activity.Start(said.Text, longestSaid)
@@ -120,12 +120,17 @@ func (p *passage) objection() *Outcome {
 		if !intent.Objects(said.Text) {
 			continue
 		}
-		speaksOfIt := !p.IsTheUsers() && intent.Echo(p.log.Text(p.Step).Text, said.Text) > 0
-		if speaksOfIt || i == 0 && (p.proposes() || shareAFile(p.turn.changes(), next.changes())) {
+		if i == 0 && (p.proposes() || shareAFile(p.turn.changes(), next.changes())) || !p.IsTheUsers() && p.isSpokenOfIn(said.Text) {
 			return &Outcome{Kind: Objected, Timestamp: scope.Instant(next[0].Time), Said: activity.Start(said.Text, longestSaid), MessageID: said.MessageID}
 		}
 	}
 	return nil
+}
+
+// isSpokenOfIn goes by the start of each, since a long paste shares words with anything.
+func (p *passage) isSpokenOfIn(said string) bool {
+	const ofPassage = 2000
+	return intent.Echo(activity.Start(p.log.Text(p.Step).Text, ofPassage), activity.Start(said, longestSaid)) > 0
 }
 
 func shareAFile(some, others turn) bool {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"lore/internal/answer/digest"
 	"lore/internal/answer/session"
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -136,17 +135,17 @@ func (s *stint) lastWords() (asked, stoppedAt string) {
 	if r := s.trail.Behind(&turn[0]); r != nil {
 		asked = intent.Shorten(s.gistOf(r), longestItem)
 	}
-	reply, _ := digest.Ending(turn)
-	if reply == nil || reply.Cue == intent.HandedPlan {
-		return asked, ""
+	for i := range slices.Backward(turn) {
+		switch step := &turn[i]; {
+		case step.Thread != "" || step.Cue == intent.HandedPlan:
+		case step.Type == transcript.Plan:
+			return asked, planned(s.log.Text(step).Text)
+		case step.Type == transcript.Reply:
+			text := s.log.Text(step).Text
+			question := intent.ClosingQuestion(text)
+			opening := intent.Shorten(strings.TrimSuffix(intent.Prose(text), question), longestItem)
+			return asked, strings.TrimSpace(opening + " " + question)
+		}
 	}
-	text := s.log.Text(reply).Text
-	if reply.Type == transcript.Plan {
-		return asked, planned(text)
-	}
-	passage, question := intent.Account(text), intent.ClosingQuestion(text)
-	if passage == "" {
-		passage = intent.Shorten(strings.TrimSuffix(strings.Join(intent.Sentences(text), " "), question), longestItem)
-	}
-	return asked, strings.TrimSpace(passage + " " + question)
+	return asked, ""
 }

@@ -49,19 +49,16 @@ func revertCommands(tx *store.Tx) ([]*Revert, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Such a call has both words, in its command and in git's count of changes. That leaves few to read.
-	ofRevert, err := index.Postings("revert")
-	if err != nil || len(ofRevert) == 0 {
-		return []*Revert{}, err
-	}
-	ofGit, err := index.Postings("git")
+	postings, err := index.Postings("revert")
 	if err != nil {
 		return nil, err
 	}
-	both := fulltext.Intersect(ofRevert, ofGit)
 	var rows []int64
-	for _, p := range both[max(0, len(both)-most):] {
-		rows = append(rows, int64(p.Doc))
+	for _, p := range slices.Backward(postings) {
+		// Such a call has the word in its command, and again in the subject that git prints.
+		if p.Count > 1 && len(rows) < most {
+			rows = append(rows, int64(p.Doc))
+		}
 	}
 	reverts := []*Revert{}
 	err = tx.Each(`SELECT source_id, seq, at, session_id, project, text, output

@@ -167,8 +167,14 @@ func (c *Change) isBefore(other *Change) bool {
 // forgiveMoves keeps the lines that were written into another file about when an edit took them out.
 func (f *Finder) forgiveMoves(by *edits.Edit, takenBy map[lineprint.Print]*Change) error {
 	const near = 40 // messages
-	around, err := edits.Around(f.tx, by.Ref, near)
-	for _, e := range around {
+	if f.around[by.Ref] == nil {
+		list, err := edits.Around(f.tx, by.Ref, near)
+		if err != nil {
+			return err
+		}
+		f.around[by.Ref] = list
+	}
+	for _, e := range f.around[by.Ref] {
 		if e.File == by.File {
 			continue
 		}
@@ -176,7 +182,7 @@ func (f *Finder) forgiveMoves(by *edits.Edit, takenBy map[lineprint.Print]*Chang
 			delete(takenBy, line)
 		}
 	}
-	return err
+	return nil
 }
 
 func (w *Written) isRestoredBy(c *Change) bool {

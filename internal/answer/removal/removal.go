@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 
+	"lore/internal/index/activity"
 	"lore/internal/index/edits"
 	"lore/internal/store"
 	"lore/internal/text/lineprint"
@@ -26,14 +27,18 @@ type Finder struct {
 	tx      *store.Tx
 	files   map[int64]*edits.File
 	edits   map[Name][]*edits.Edit // the oldest first
-	reverts map[string][]*Revert   // by project
+	around  map[activity.Ref][]*edits.Edit
+	reverts map[string][]*Revert // by project
 
 	commands []*Revert // the agents' own, of every project; nil until they are read
 }
 
 // NewFinder returns a Finder.
 func NewFinder(tx *store.Tx) *Finder {
-	return &Finder{tx: tx, files: map[int64]*edits.File{}, edits: map[Name][]*edits.Edit{}, reverts: map[string][]*Revert{}}
+	return &Finder{
+		tx: tx, files: map[int64]*edits.File{}, edits: map[Name][]*edits.Edit{},
+		around: map[activity.Ref][]*edits.Edit{}, reverts: map[string][]*Revert{},
+	}
 }
 
 // File returns the file in a row.

@@ -14,25 +14,26 @@ const longestQuestion = 200 // bytes
 func (s *search) addCourses(hits []Hit) error {
 	follower := outcome.NewFollower(s.tx)
 	for i := range hits {
-		if err := hits[i].addCourse(follower); err != nil {
+		if _, err := hits[i].addCourse(follower); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (h *Hit) addCourse(follower *outcome.Follower) (err error) {
+func (h *Hit) addCourse(follower *outcome.Follower) (outcome.Course, error) {
 	if h.Kind != KindMessage || h.Type == transcript.Title {
-		return nil
+		return outcome.Course{}, nil
 	}
-	if h.Course, err = follower.Follow(h.Row); err != nil {
-		return err
+	course, err := follower.Follow(h.Row)
+	if err != nil {
+		return course, err
 	}
-	h.Outcome = h.Course.Outcome
+	h.Outcome = course.Outcome
 	isWhatWasAsked := h.Role == transcript.User && h.Type != transcript.Task
-	if reason := h.Course.Request; reason != nil && !isWhatWasAsked && reason.MessageID() != h.MessageID {
+	if reason := course.Request; reason != nil && !isWhatWasAsked && reason.MessageID() != h.MessageID {
 		question := reason.Question()
 		h.Question = &request.Quote{Text: activity.Start(oneLine(question.Text), longestQuestion), MessageID: question.MessageID}
 	}
-	return nil
+	return course, nil
 }

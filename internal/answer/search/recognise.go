@@ -180,10 +180,14 @@ func (s *recognition) cite(sessions []*sessionMatch) (hits []Hit, err error) {
 			return nil, err
 		}
 		hit := described[0]
-		if err := hit.addCourse(follower); err != nil {
+		course, err := hit.addCourse(follower)
+		if err != nil {
 			return nil, err
 		}
-		if !hit.Course.IsUnplaced {
+		if hit.Sequel, err = course.Sequel(); err != nil {
+			return nil, err
+		}
+		if !hit.Sequel.IsUnplaced {
 			hits = append(hits, hit)
 		}
 	}

@@ -112,7 +112,7 @@ type Hit struct {
 	Highlights  []Span           `json:"highlights"`
 	Question    *request.Quote   `json:"question,omitempty"` // the request that led to the message
 	Outcome     *outcome.Outcome `json:"outcome,omitempty"`
-	Course      outcome.Course   `json:"-"`
+	Sequel      outcome.Sequel   `json:"-"`     // only from [Recognise]
 	Files       []string         `json:"files"` // those that the message touched, and those that Request.File matched
 	Title       string           `json:"title"`
 	Type        transcript.Type  `json:"type,omitzero"`

@@ -6,6 +6,7 @@
 package session
 
 import (
+	"encoding/json"
 	"strings"
 
 	"lore/internal/index/scope"
@@ -139,5 +140,20 @@ func List(tx *store.Tx, in *scope.Scope, limit int) (Listing, error) {
 		return Listing{}, err
 	}
 	list, err := summaries(tx, ActiveIn(in)+" ORDER BY ended_at DESC, key LIMIT ?", limit)
+	return Listing{list, total}, err
+}
+
+// Latest is [List] for the whole of some projects, from an index alone.
+func Latest(tx *store.Tx, projects []string, limit int) (Listing, error) {
+	const inProjects = "project IN (SELECT value FROM json_each(?)) AND messages > 0"
+	paths, err := json.Marshal(projects)
+	if err != nil {
+		return Listing{}, err
+	}
+	total, err := store.Value[int](tx, "SELECT count(*) FROM session WHERE "+inProjects, string(paths))
+	if err != nil {
+		return Listing{}, err
+	}
+	list, err := summaries(tx, "id IN (SELECT id FROM session WHERE "+inProjects+" ORDER BY ended_at DESC, id LIMIT ?) ORDER BY ended_at DESC, key", string(paths), limit)
 	return Listing{list, total}, err
 }

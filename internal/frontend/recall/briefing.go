@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"time"
 
 	"lore/internal/answer/session"
 	"lore/internal/frontend/terminal"
@@ -48,13 +47,13 @@ func Briefing(r Request) Told {
 	dir := project.Clean(r.Session.Dir)
 	home, _ := project.FromGit(dir, r.Config.Home)
 	home.Project = cmp.Or(home.Project, dir)
-	b := &briefing{Request: r, project: home.Project, head: []string{heading(home.Project)}}
+	b := &briefing{Request: r, project: home.Project, checkout: home.Checkout, gitHead: project.ReadHead(home.Checkout), head: []string{heading(home.Project)}}
 	if r.Store != nil && !r.Config.IgnoresDir(dir) {
 		if err := r.Store.Read(b.addHistory); err != nil {
 			r.Warn(err)
 		}
 	}
-	sections := []*section{&b.due, &b.sessions}
+	sections := []*section{&b.due, &b.branch, &b.open, &b.rules, &b.checks, &b.deadEnds, &b.sessions}
 	if r.Vault != nil {
 		sections = append(sections, b.fromVault()...)
 	}
@@ -74,10 +73,13 @@ func heading(projectPath string) string { return "# lore: " + clip(project.Name(
 
 type briefing struct {
 	Request
-	project              string
-	head                 []string
-	due, sessions, notes section
-	dueIDs               []string // one for each item of due
+	project  string
+	checkout string // the top of the working tree, or "" outside git
+	gitHead  project.Head
+
+	head                                                        []string
+	due, branch, open, rules, checks, deadEnds, sessions, notes section
+	dueIDs                                                      []string // one for each item of due
 }
 
 func inProject(tx *store.Tx, path string) (*scope.Scope, error) {
@@ -98,28 +100,41 @@ func (b *briefing) addHistory(tx *store.Tx) error {
 
 func (b *briefing) addSessions(tx *store.Tx, in *scope.Scope) error {
 	const most = 3
-	list, err := session.List(tx, in, most+1)
+	list, err := session.Latest(tx, in.Projects, most+1)
 	b.sessions = section{title: "Last sessions here", more: "lore session list --project ."}
-	if err == nil && list.Total == 0 && b.Config.IsOn(config.MoveDetect) {
+	var toldOf string
+	switch {
+	case err != nil:
+	case list.Total > 0:
+		toldOf, err = b.addWork(tx, in, list.Sessions)
+	case b.Config.IsOn(config.MoveDetect):
 		list, err = b.beforeMove(tx, most)
+	}
+	if err != nil {
+		return err
+	}
+	if toldOf != "" {
+		b.sessions.title, list.Total = "Other sessions here", list.Total-1
 	}
 	for _, s := range list.Sessions {
 		if s.ID == b.Session.ID {
 			list.Total--
 		}
-		if err != nil || s.ID == b.Session.ID || len(b.sessions.items) == most {
+		if s.ID == b.Session.ID || s.ID == toldOf || len(b.sessions.items) == most {
 			continue
 		}
-		var prompt, reply string
-		prompt, reply, err = session.LastWords(tx, s)
-		item := fmt.Sprintf("- %s, session %s%s: %s", s.EndedAt.In(time.Local).Format("2006-01-02 15:04"), clip(s.ShortID, 40), labelled(", on ", s.Branch, 60), clip(s.Title, 120))
-		if clip(prompt, 120) != clip(s.Title, 120) {
-			item += labelled("\n  Last asked: ", prompt, 160)
+		item := sessionLine(s, clip(s.Title, 120))
+		if toldOf == "" { // or the branch's own last words are the ones that matter
+			asked, reply, err := session.LastWords(tx, s)
+			if err != nil {
+				return err
+			}
+			item += lastWords(asked, reply, s.Title)
 		}
-		b.sessions.items = append(b.sessions.items, item+labelled("\n  Stopped at: ", reply, 240))
+		b.sessions.items = append(b.sessions.items, item)
 	}
 	b.sessions.beyond = list.Total - len(b.sessions.items)
-	return err
+	return nil
 }
 
 // beforeMove returns the sessions of the one project of this name whose folder is gone.
@@ -135,15 +150,12 @@ func (b *briefing) beforeMove(tx *store.Tx, most int) (none session.Listing, err
 	if err != nil || len(paths) != 1 {
 		return none, err
 	}
-	in, err := inProject(tx, paths[0])
-	if err != nil {
-		return none, err
-	}
 	b.sessions.title, b.sessions.more = "Last sessions in "+clip(paths[0], 200)+", which is gone and may be this project", "lore session list"
-	return session.List(tx, in, most)
+	return session.Latest(tx, paths, most)
 }
 
 // addNotes lists this project's notes and those of none: what is to be done first, then the newest.
+// Rules have a list of their own.
 func (b *briefing) addNotes(tx *store.Tx, in *scope.Scope) error {
 	everywhere, err := scope.Filter{}.Resolve(tx)
 	if err != nil {
@@ -152,10 +164,15 @@ func (b *briefing) addNotes(tx *store.Tx, in *scope.Scope) error {
 	notes, err := note.List(tx, everywhere, note.Query{})
 	var open, rest []string
 	b.notes = section{title: "Notes", more: "lore remember list"}
+	b.rules = section{title: "Rules that the user chose to keep", more: "lore remember list --type rule", pace: 9}
 	for _, n := range notes {
 		const most = 8
 		isOpen := n.Type == "todo" || n.Type == "reminder"
 		if n.ProjectName != "" && !in.HasWritten(string(n.ProjectName), string(n.ProjectPath), "", int64(n.CreatedAt)) {
+			continue
+		}
+		if n.Type == note.Rule {
+			b.rules.items = append(b.rules.items, "- "+clip(n.Title, 200))
 			continue
 		}
 		list := &rest

@@ -54,7 +54,6 @@ func cite(h search.Hit) string {
 
 // citeMessage never leaves a passage without what is known to have followed it.
 func citeMessage(h search.Hit) string {
-	course := h.Course
 	text := fmt.Sprintf("- %s in %s (%s)", day(h.Timestamp), clip(h.Project, 60), showCommand(h.ShortID, h.MessageID))
 	if h.Question != nil {
 		text += labelled("\n  The user asked: ", h.Question.Text, 140)
@@ -64,15 +63,15 @@ func citeMessage(h search.Hit) string {
 		speaker = "The user"
 	}
 	text += labelled("\n  "+speaker+" said: ", h.Excerpt, 260)
-	if !course.Outcome.IsOverturned() || h.Role == transcript.User {
-		text += labelled("\n  The agent concluded: ", intent.Prose(course.Conclusion.Text), 240)
+	if !h.Outcome.IsOverturned() || h.Role == transcript.User {
+		text += labelled("\n  The agent concluded: ", intent.Prose(h.Sequel.Conclusion.Text), 240)
 	}
-	if o := course.Outcome; o == nil || o.MessageID != course.Response.MessageID {
-		text += labelled("\n  The user replied: ", course.Response.Text, 160)
+	if o := h.Outcome; o == nil || o.MessageID != h.Sequel.Response.MessageID {
+		text += labelled("\n  The user replied: ", h.Sequel.Response.Text, 160)
 	}
 	label := "\n  Outcome: "
-	if course.Outcome.IsOverturned() {
+	if h.Outcome.IsOverturned() {
 		label = "\n  Do not take this as current: "
 	}
-	return text + labelled(label, present.HowItWent(course.Outcome, "the user", time.Local, 200), 500)
+	return text + labelled(label, present.HowItWent(h.Outcome, "the user", time.Local, 200), 500)
 }

@@ -56,6 +56,11 @@ func FileInRow(tx *store.Tx, row int64) (*File, error) {
 	return &f, err
 }
 
+// LatestPaths returns the paths within a project that were first recorded last.
+func LatestPaths(tx *store.Tx, project string, most int) ([]string, error) {
+	return store.Column[string](tx, "SELECT relative_path FROM file WHERE project = ? GROUP BY 1 ORDER BY max(id) DESC LIMIT ?", project, most)
+}
+
 // Scan visits every edit with its row and its file's. The edit is valid only during the visit.
 //
 // There is no index by line. A gigabyte of transcripts has about two megabytes of fingerprints, which

@@ -1,3 +1,8 @@
--- Lets a hook find a file in all the worktrees of its project, to see what became of an edit.
+-- Indexes for hooks, which have no time to scan.
 
-CREATE INDEX file_by_relative_path ON file (relative_path, project);
+-- A file in all the worktrees of its project, to see what became of an edit.
+CREATE INDEX file_by_project ON file (project, relative_path);
+
+-- A project's latest sessions, on any branch or on one.
+DROP INDEX session_by_project;
+CREATE INDEX session_by_project ON session (project, ended_at, messages, branch);

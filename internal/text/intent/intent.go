@@ -36,7 +36,12 @@ func plain(text string) string {
 
 // has reports whether words hold one of some phrases, which are separated by "|".
 func has(words, phrases string) bool {
-	return slices.ContainsFunc(strings.Split(phrases, "|"), func(phrase string) bool { return strings.Contains(words, " "+phrase+" ") })
+	for phrase := range strings.SplitSeq(phrases, "|") {
+		if strings.Contains(words, phrase) && strings.Contains(words, " "+phrase+" ") { // the first test needs no new string
+			return true
+		}
+	}
+	return false
 }
 
 func opensWith(words, phrases string) bool {

@@ -145,7 +145,7 @@ func isFinding(line string) bool {
 	line = withoutBullet(strings.TrimLeft(line, "*"))
 	line = strings.ToLower(line[:min(len(line), 20)])
 	return slices.ContainsFunc([]string{"critical", "high", "medium", "low", "nit", "p0", "p1", "p2", "p3"}, func(level string) bool {
-		return hasAnyPrefix(line, level+":", level+" severity", "("+level+")", "["+level+"]")
+		return strings.Contains(line, level) && hasAnyPrefix(line, level+":", level+" severity", "("+level+")", "["+level+"]")
 	})
 }
 
