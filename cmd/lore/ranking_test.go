@@ -13,12 +13,12 @@ import (
 	"lore/internal/text/shell"
 )
 
-var updateRankings = flag.Bool("update-rankings", false, "write testdata/rankings.txt anew, from its queries")
+var updateRankings = flag.Bool("update-rankings", false, "write testdata/rankings.golden anew, from its queries")
 
 // TestRankingsOfTheDemo shows any change of ranking as a diff. The file has each query, and under
 // it the best hits.
 func TestRankingsOfTheDemo(t *testing.T) {
-	const file = "testdata/rankings.txt"
+	const file = "testdata/rankings.golden"
 	golden, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)

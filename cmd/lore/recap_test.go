@@ -69,7 +69,7 @@ func TestABranchsStanding(t *testing.T) {
 	for branch, want := range map[string][]string{
 		"wishlist": {
 			"Let shoppers keep a wishlist across devices", "second", "fix the merge conflicts in the account handlers",
-			"Both sets of account routes are kept. Which currency should saved prices show?",
+			"Done. Both sets of account routes are kept. Which currency should saved prices show?",
 			"To decide: Which currency should saved prices show?", "account.go", "wishlist.go",
 		},
 		"main": {"Explain how shipping zones are matched", "newer", "Explain how shipping zones are matched", "Zones are matched by the longest postcode prefix."},

@@ -39,10 +39,12 @@ func saidAround(steps []activity.Step, at int) (said []remark) {
 		if s.Type == transcript.Prompt || s.Type == transcript.Task {
 			break
 		}
-		if s.Type == transcript.Reply || s.Type == transcript.Thinking {
+		switch s.Type {
+		case transcript.Reply, transcript.Thinking:
 			said = append(said, remark{s.Ref(), len(said) == 0 && calls < fewCalls})
-		} else if s.Type == transcript.Tool {
+		case transcript.Tool:
 			calls++
+		default:
 		}
 	}
 	var closing *activity.Step

@@ -183,7 +183,7 @@ func (l *later) byRevert(e *edits.Edit, r *removal.Revert) (*DeadEnd, Change, er
 	d.session, d.place, d.MessageID = r.Session, step.Place, call.ID
 	change.UndoneBy, change.UndoneID = call.Text, call.ID
 	if caused := CauseOf(log, step); caused != nil {
-		if r.Session == e.Session && len(In(log)) > 0 { // its own thread shows it already
+		if r.Call.Source == e.Source && len(MadeBetween(log, e.Seq, e.Seq)) > 0 { // its own thread shows it already
 			return nil, change, nil
 		}
 		d.Cause, d.Command, d.Error, d.MessageID = caused.Cause, caused.Command, caused.Error, caused.MessageID
@@ -195,6 +195,11 @@ func (l *later) byEdit(by *edits.Edit) (*DeadEnd, Change, error) {
 	change := Change{UndoneBy: ByEdit, UndoneID: by.UID}
 	if d, isJudged := l.causes[by.Ref]; isJudged {
 		return d, change, nil
+	}
+	// An edit that took back its own session's may have the same lines as an earlier one's.
+	undoesItsOwn, err := store.Value[bool](l.tx, "SELECT 1 FROM undoing WHERE source_id = ? AND by_seq = ?", by.Source, by.Seq)
+	if err != nil || undoesItsOwn {
+		return nil, change, err
 	}
 	log, err := activity.LoadLog(l.tx, by.Source, by.Seq, by.Seq)
 	step := log.At(by.Seq)

@@ -74,7 +74,8 @@ func (s *search) replyTo(r *ranked) *candidate {
 
 // answers scores a message as the answer, among its session's.
 func (s *search) answers(r *ranked, asksWhatWasSaid bool) float32 {
-	score := 2.8*r.words + 1*r.closeness + 2*r.turn + 4*r.similarity + 1.8*r.turnSimilarity + r.Exact
+	const ofAPlan, ofAConclusion = 1.0, 1.7
+	score := 2.8*r.words + r.closeness + 2*r.turn + 4*r.similarity + 1.8*r.turnSimilarity + r.Exact
 	score += 0.4 * float32(math.Log(50+float64(r.Size)))
 	switch kind := r.kind(); {
 	case isMachines(&r.Doc), r.isAside():
@@ -84,9 +85,9 @@ func (s *search) answers(r *ranked, asksWhatWasSaid bool) float32 {
 	case kind.Role() == transcript.User:
 		score += 0.7
 	case kind == transcript.Plan:
-		score += 1
+		score += ofAPlan
 	case r.isConclusion:
-		score += 1.7
+		score += ofAConclusion
 	}
 	return score * r.DateFactor
 }

@@ -32,7 +32,7 @@ type Recognition struct {
 // A recognition is the state of one [Recognise].
 type recognition struct {
 	search
-	Recognition
+	asked Recognition
 }
 
 // Recognise returns the notes that are plainly about what a prompt is about, and then the sessions. Of
@@ -46,8 +46,8 @@ func Recognise(tx *store.Tx, r Recognition) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &recognition{Recognition: r, search: search{tx: tx, in: everywhere, index: index, written: map[uint32]*written{}, depth: shallow, wantsProse: true}}
-	s.Request = Request{TomeProjects: r.TomeProjects, Mode: Keyword}
+	s := &recognition{asked: r, search: search{tx: tx, in: everywhere, index: index, written: map[uint32]*written{}, depth: shallow, wantsProse: true}}
+	s.Request = Request{TomeProjects: r.TomeProjects, Mode: Keyword, Vectors: r.Vectors}
 	if err := s.lookUpSubject(); err != nil || !s.saysEnough() {
 		return nil, err
 	}
@@ -71,16 +71,16 @@ func Recognise(tx *store.Tx, r Recognition) ([]Hit, error) {
 // lookUpSubject takes the start of a prompt for a query, in which quotes mean nothing and no spelling is guessed.
 func (s *recognition) lookUpSubject() error {
 	const start, mostWords, startForMeaning = 2000, 32, 240
-	text := withoutAddresses(strings.NewReplacer(`"`, " ", "“", " ", "”", " ", "„", " ").Replace(s.Prompt[:min(len(s.Prompt), start)]))
+	text := withoutAddresses(strings.NewReplacer(`"`, " ", "“", " ", "”", " ", "„", " ").Replace(s.asked.Prompt[:min(len(s.asked.Prompt), start)]))
 	s.Query, s.query = strings.ToValidUTF8(text[:min(len(text), startForMeaning)], ""), parseQuery(text, s.in.Zone)
 	s.query.literals = nil
 	s.query.clauses = s.query.clauses[:min(len(s.query.clauses), mostWords)]
-	isQuick, err := s.Recognition.Vectors.IsQuick(s.tx)
+	isQuick, err := s.Vectors.IsQuick(s.tx)
 	if err != nil {
 		return err
 	}
 	if isQuick {
-		s.Mode, s.Request.Vectors = "", s.Recognition.Vectors
+		s.Mode = ""
 		if err := s.startScan(); err != nil {
 			return err
 		}
@@ -110,7 +110,7 @@ func (s *recognition) findProse() (*candidates, error) {
 	// A fork and its parent are one conversation.
 	own, err := store.Column[uint32](s.tx, `SELECT id FROM session WHERE key = ?1 UNION
 		SELECT owner.session_id FROM session CROSS JOIN source ON source.session_id = session.id CROSS JOIN message_copy c ON c.source_id = source.id
-		CROSS JOIN message ON message.id = message_id CROSS JOIN source owner ON owner.id = message.source_id WHERE key = ?1`, s.Session)
+		CROSS JOIN message ON message.id = message_id CROSS JOIN source owner ON owner.id = message.source_id WHERE key = ?1`, s.asked.Session)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +122,7 @@ func (s *recognition) findProse() (*candidates, error) {
 		case m.kind() == transcript.Tool || slices.Contains(own, m.Session):
 			return false
 		}
-		return s.Here.HasSession(int64(m.Session)) || bits.OnesCount64(m.clauses) >= leastWordsElsewhere && s.shareOf(m.clauses) >= leastShareElsewhere
+		return s.asked.Here.HasSession(int64(m.Session)) || bits.OnesCount64(m.clauses) >= leastWordsElsewhere && s.shareOf(m.clauses) >= leastShareElsewhere
 	}
 	found := s.collect()
 	found.keep(isWanted)
@@ -136,7 +136,7 @@ func (s *recognition) findProse() (*candidates, error) {
 // isAboutHere admits what was written of this project or of none, but not a session's own log.
 func (s *recognition) isAboutHere(m *candidate) bool {
 	w, here := s.writtenOf(m.id), s.search
-	here.in = s.Here
+	here.in = s.asked.Here
 	return w.NoteType != "session" && (w.Project == "" && w.root == "" || w.Project == "" && m.Flags&fulltext.InVault != 0 || here.admitsWritten(m.id, kindOf(&m.Doc)))
 }
 

@@ -29,7 +29,7 @@ func (s *recognition) saysEnough() bool {
 	switch {
 	case len(clauses) == 0:
 		return false
-	case intent.AsksAboutThePast(s.Prompt), slices.ContainsFunc(clauses, func(c *clause) bool { return len(c.typed) >= longIdentifier && len(termsOf(c.typed)) > 2 }):
+	case intent.AsksAboutThePast(s.asked.Prompt), slices.ContainsFunc(clauses, func(c *clause) bool { return len(c.typed) >= longIdentifier && len(termsOf(c.typed)) > 2 }):
 		return true
 	}
 	const rareWords = 1.2
@@ -65,7 +65,7 @@ func (s *recognition) isSureOf(match *sessionMatch, lead float32) bool {
 	if s.scan != nil {
 		bar = sureWithMeaning
 	}
-	if !s.IsFirst && !match.isWritten() && !intent.AsksAboutThePast(s.Prompt) {
+	if !s.asked.IsFirst && !match.isWritten() && !intent.AsksAboutThePast(s.asked.Prompt) {
 		if !s.isAllAbout(best) {
 			return false
 		}
@@ -88,7 +88,7 @@ func (s *recognition) isAllAbout(best *ranked) bool {
 func (s *recognition) isRoutine(sessions []*sessionMatch) bool {
 	const often, nearlyAll = 3, 0.95
 	isTheSame := func(r ranked) bool {
-		return r.kind() == transcript.Prompt && int(r.Size) < 2*len(s.Prompt) && s.shareOf(r.clauses) >= nearlyAll
+		return r.kind() == transcript.Prompt && int(r.Size) < 2*len(s.asked.Prompt) && s.shareOf(r.clauses) >= nearlyAll
 	}
 	times := 0
 	for _, match := range sessions {

@@ -54,7 +54,8 @@ func (a *Ahead) End() {
 
 // handTo gives its results to a later scan of the same query, unless the vectors have changed since.
 func (a *Ahead) handTo(s *Scan, tx *store.Tx, lastDoc int64) (bool, error) {
-	if a.work.Wait() != nil || a.scan == nil || a.scan.set.id != s.set.id || a.scan.set.createdAt != s.set.createdAt {
+	isDone := a.work.Wait() == nil && a.scan != nil
+	if !isDone || a.scan.set.id != s.set.id || a.scan.set.createdAt != s.set.createdAt {
 		return false, nil
 	}
 	batches, err := s.set.batchIDs(tx)
@@ -62,6 +63,7 @@ func (a *Ahead) handTo(s *Scan, tx *store.Tx, lastDoc int64) (bool, error) {
 		return false, err
 	}
 	newDocs := max(0, int(lastDoc)+1-len(a.scan.texts))
-	s.nearest, s.texts = a.scan.nearest, append(a.scan.texts, make([]uint32, newDocs)...)
+	s.nearest, s.texts = a.scan.nearest, a.scan.texts
+	s.texts = append(s.texts, make([]uint32, newDocs)...)
 	return true, nil
 }

@@ -42,7 +42,7 @@ func AsksAboutThePast(prompt string) bool {
 // isErrand reports whether a sentence is about handing work in: commits, branches, reviews and tickets.
 func isErrand(sentence string) bool {
 	said := plain(sentence)
-	for _, leadIn := range strings.Split("ok|okay|yes|yeah|now|and|also|then|,|please|can you|can we|could you|lets|also|just|go", "|") {
+	for leadIn := range strings.SplitSeq("ok|okay|yes|yeah|now|and|also|then|,|please|can you|can we|could you|lets|just|go", "|") {
 		if rest, found := strings.CutPrefix(said, " . "+leadIn+" "); found {
 			said = " . " + rest
 		}
