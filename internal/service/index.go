@@ -27,7 +27,7 @@ func (c *Call) Index(ctx context.Context, options ingest.Options) (ingest.Report
 	}
 	c.warnOfOutdatedDaemon()
 	c.followDocuments(scope.Filter{})
-	return report, nil
+	return report, c.store.Read(c.updateRecentReverts)
 }
 
 func (c *Call) indexTranscripts(ctx context.Context, options ingest.Options, retryDamaged bool) (ingest.Report, error) {

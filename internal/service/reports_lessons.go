@@ -59,10 +59,11 @@ func (c *Call) updateReverts(tx *store.Tx, in *scope.Scope) error {
 	return removal.UpdateReverts(tx, projects, c.placesToSurvey().Clone)
 }
 
-// updateRecentReverts is for the worker, so that hooks know of them.
+// updateRecentReverts follows indexing, so that hooks know of them.
 func (c *Call) updateRecentReverts(tx *store.Tx) error {
 	const recent = 30 * 24 * time.Hour
-	projects, err := store.Column[string](tx, "SELECT project FROM session GROUP BY 1 HAVING max(ended_at) > ? ORDER BY max(ended_at) DESC", c.now.Add(-recent).UnixMilli())
+	projects, err := store.Column[string](tx, `SELECT project FROM session GROUP BY 1
+		HAVING max(ended_at) > (SELECT min(max(ended_at), ?) FROM session) - ? ORDER BY max(ended_at) DESC`, c.now.UnixMilli(), recent.Milliseconds())
 	if err != nil {
 		return err
 	}

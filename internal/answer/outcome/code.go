@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"lore/internal/answer/deadend"
 	"lore/internal/answer/removal"
@@ -15,7 +16,9 @@ import (
 	"lore/internal/store"
 	"lore/internal/system/project"
 	"lore/internal/system/textfile"
+	"lore/internal/text/diff"
 	"lore/internal/text/lineprint"
+	"lore/internal/text/words"
 )
 
 // This file follows the code that came of a message.
@@ -28,29 +31,28 @@ func (f *Follower) ofCode(p *passage) (*Outcome, error) {
 	if len(work) == 0 {
 		return nil, nil
 	}
-	d, err := f.undoneInSession(p.log, work)
-	if err != nil {
-		return nil, err
-	}
-	if d != nil {
-		return ofDeadEnd(d), nil
+	if undone, err := f.undoneInSession(p, work); undone != nil || err != nil {
+		return undone, err
 	}
 	made, err := edits.Between(f.tx, p.Source, work[0].Seq, work[len(work)-1].Seq)
 	if err != nil {
 		return nil, err
 	}
-	made = slices.DeleteFunc(made, func(e *edits.Edit) bool { return p.log.At(e.Seq) == nil || p.log.At(e.Seq).Thread != p.Thread })
+	made = slices.DeleteFunc(made, func(e *edits.Edit) bool {
+		step := p.log.At(e.Seq)
+		return step == nil || step.Thread != p.Thread || !p.log.File(step, e.File).InProject
+	})
 	fate, err := f.removals.Of(made)
-	if err != nil {
+	if err != nil || fate.Size == 0 {
 		return nil, err
 	}
-	commit := commitAfter(p.log, work[len(work)-1])
+	commit := commitAfter(p.log, work[len(work)-1], fate.Files[0].Relative)
 	share, isAtHand := shareOnDisk(fate)
 	switch {
 	case isAtHand && share >= most:
 		return &Outcome{Kind: Stands, File: fate.Files[0].Relative, Commit: commit.Commit}, nil
 	case fate.IsGone(most):
-		return f.ofRemoval(fate)
+		return f.ofRemoval(p, fate)
 	case isAtHand && share <= 1-most:
 		return &Outcome{Kind: Absent, File: fate.Files[0].Relative, Commit: commit.Commit}, nil
 	case commit.Commit != "" && !fate.IsGone(1-most):
@@ -59,44 +61,28 @@ func (f *Follower) ofCode(p *passage) (*Outcome, error) {
 	return nil, nil
 }
 
-// undoneInSession returns the dead end that has at least half of some edits, or nil.
-func (f *Follower) undoneInSession(log *activity.Log, work turn) (*deadend.DeadEnd, error) {
-	// Judging reads much text, so the record is asked first whether enough may have been undone.
-	suspects, err := store.Value[int](f.tx, "SELECT count(DISTINCT edit_seq) FROM undoing WHERE source_id = ? AND edit_seq BETWEEN ? AND ?",
-		work[0].Source, work[0].Seq, work[len(work)-1].Seq)
-	if err != nil || 2*suspects < len(work) {
+// undoneInSession looks for a dead end that has at least half of some edits, or one in a file that the passage names.
+func (f *Follower) undoneInSession(p *passage, work turn) (*Outcome, error) {
+	first, last := work[0].Seq, work[len(work)-1].Seq
+	// Judging reads much text, so the record is asked first whether any may have been undone.
+	mayBe, err := store.Value[bool](f.tx, "SELECT 1 FROM undoing WHERE source_id = ? AND edit_seq BETWEEN ? AND ?", p.Source, first, last)
+	if err != nil || !mayBe {
 		return nil, err
 	}
-	for _, d := range deadend.MadeBetween(log, work[0].Seq, work[len(work)-1].Seq) {
-		undone := 0
-		for _, step := range work {
-			if d.Undid(step.Seq) {
-				undone++
-			}
+	for _, d := range deadend.MadeBetween(p.log, first, last) {
+		undone := slices.DeleteFunc(slices.Clone(work), func(step *activity.Step) bool { return !d.Undid(step.Seq) })
+		o, file := ofDeadEnd(d), d.Changes[0].Path
+		if 2*len(undone) >= len(work) {
+			return o, nil
 		}
-		if 2*undone >= len(work) {
-			return d, nil
+		// What the passage's own turn took back was over before anything was concluded.
+		isLater := int64(d.Timestamp) > p.turn[len(p.turn)-1].Time
+		if len(undone) > 0 && isLater && strings.Contains(p.log.Text(p.Step).Text, path.Base(file)) {
+			o.File = file
+			return o, nil
 		}
 	}
 	return nil, nil
-}
-
-// commitAfter returns the next commit that the session made. It has no hash if there is none, or if
-// changes were thrown away first.
-func commitAfter(log *activity.Log, last *activity.Step) *Outcome {
-	for i := range log.Steps {
-		step := &log.Steps[i]
-		if step.Seq <= last.Seq {
-			continue
-		}
-		if at := slices.IndexFunc(step.Made, func(m activity.Made) bool { return !m.IsPullRequest() }); at >= 0 {
-			return &Outcome{Kind: Committed, Timestamp: scope.Instant(step.Time), Commit: string(step.Made[at]), MessageID: log.Text(step).ID}
-		}
-		if step.Git&(activity.Commits|activity.Discards) != 0 {
-			break
-		}
-	}
-	return &Outcome{}
 }
 
 // shareOnDisk returns how much of the lines their files have now. A file whose worktree is gone is looked
@@ -129,12 +115,12 @@ func readSource(file string) (textfile.Source, error) {
 	return textfile.ReadSource(file)
 }
 
-func (f *Follower) ofRemoval(fate *removal.Fate) (*Outcome, error) {
+func (f *Follower) ofRemoval(p *passage, fate *removal.Fate) (*Outcome, error) {
 	o := &Outcome{Kind: Replaced, Timestamp: scope.Instant(fate.By.Time), File: fate.Files[0].Relative}
 	var by activity.Ref
 	if revert := fate.By.Revert; revert != nil {
 		const shortHash = 7
-		o.Kind, o.Commit, by = Undone, revert.Hash[:shortHash], revert.Call
+		o, by = &Outcome{Kind: Undone, Timestamp: o.Timestamp, Commit: revert.Hash[:shortHash]}, revert.Call
 	} else {
 		by = fate.By.Edit.Ref
 	}
@@ -146,6 +132,10 @@ func (f *Follower) ofRemoval(fate *removal.Fate) (*Outcome, error) {
 	if err != nil || step == nil {
 		return o, err
 	}
+	isInItsTurn := by.Source == p.Source && by.Seq <= p.turn[len(p.turn)-1].Seq
+	if o.Kind == Replaced && (isInItsTurn || isTouchUp(diff.Parse(log.Text(step).Diff()).Net())) {
+		return nil, log.Err
+	}
 	o.MessageID = log.Text(step).ID
 	if cause := deadend.CauseOf(log, step); cause != nil && (fate.IsRestored || o.Kind == Undone) {
 		cause.Commit = o.Commit
@@ -155,4 +145,36 @@ func (f *Follower) ofRemoval(fate *removal.Fate) (*Outcome, error) {
 	}
 	o.SessionID, err = f.sessionOf(by.Source)
 	return o, cmp.Or(err, log.Err)
+}
+
+// isTouchUp reports whether a change kept nearly all the words of the lines that it rewrote, as a rename does.
+// One that changes a number or a truth value is no touch-up.
+func isTouchUp(change diff.Hunk) bool {
+	const nearlyAll = 0.75
+	kept := termsOf(change.Added)
+	was, lost := termsOf(change.Removed), 0
+	for term := range was {
+		if kept[term] {
+			continue
+		}
+		if term == "true" || term == (words.Word{Text: "false"}).Term() || strings.Trim(term, "0123456789") == "" {
+			return false
+		}
+		lost++
+	}
+	return float64(len(was)-lost) >= nearlyAll*float64(len(was))
+}
+
+func termsOf(lines []string) map[string]bool {
+	terms := map[string]bool{}
+	for word := range words.Split(strings.Join(lines, "\n")) {
+		own := word.Terms(nil)
+		if len(own) > 1 { // the parts of a name, without the whole
+			own = own[1:]
+		}
+		for _, term := range own {
+			terms[term] = true
+		}
+	}
+	return terms
 }

@@ -35,7 +35,7 @@ type Outcome struct {
 	Said      string        `json:"said,omitempty"`  // by the user
 	Error     string        `json:"error,omitempty"` // of the check that failed
 	Commit    string        `json:"commit,omitempty"`
-	File      string        `json:"file,omitempty"`
+	File      string        `json:"file,omitempty"` // that it changed most; if it was undone, the only one that was
 
 	// These name the evidence, where that is a message.
 	SessionID string `json:"session_id,omitempty"`
@@ -52,13 +52,16 @@ type Course struct {
 	Request *request.Reason // or nil
 	Outcome *Outcome        // or nil
 
-	passage *passage
+	passage  *passage
+	follower *Follower
 }
 
 // A Sequel is what was said after a message.
 type Sequel struct {
 	Conclusion request.Quote // the reply that ended its turn, unless it is that itself
 	Response   request.Quote // the user's next words, if they are about it
+
+	Drift Drift
 
 	// IsUnplaced says that it is a plan or a step on the way, and that nothing shows what came of it.
 	IsUnplaced bool
@@ -72,7 +75,11 @@ func (c Course) Sequel() (Sequel, error) {
 	}
 	s := Sequel{Conclusion: p.conclusion(), Response: p.response()}
 	s.IsUnplaced = c.Outcome == nil && s.Response.Text == "" && p.isProvisional()
-	return s, p.log.Err
+	var err error
+	if c.Outcome == nil || c.Outcome.Kind == Committed || c.Outcome.Kind == Accepted {
+		s.Drift, err = c.follower.driftOf(p)
+	}
+	return s, cmp.Or(err, p.log.Err)
 }
 
 // A Follower answers for one snapshot.
@@ -99,7 +106,7 @@ func (f *Follower) Follow(message int64) (Course, error) {
 		return Course{}, err
 	}
 	p := passageAt(log, step)
-	course := Course{Request: p.trail.Behind(step).InLog(log), passage: p}
+	course := Course{Request: p.trail.Behind(step).InLog(log), passage: p, follower: f}
 	ofCode, err := f.ofCode(p)
 	if err != nil {
 		return course, err

@@ -105,7 +105,7 @@ func (p *passage) response() request.Quote {
 	said := p.quote(next[0])
 	reply := slices.IndexFunc(next, func(s *activity.Step) bool { return s.Type == transcript.Reply })
 	wasConceded := reply >= 0 && intent.Concedes(p.log.Text(next[reply]).Text)
-	if intent.IsMachineMade(said.Text) || !p.proposes() && !wasConceded && !intent.Objects(said.Text) && !p.isSpokenOfIn(said.Text) {
+	if intent.IsMachineMade(said.Text) || !p.proposes() && !wasConceded && !intent.Amends(said.Text) && !intent.Objects(said.Text) && !p.isSpokenOfIn(said.Text) {
 		return request.Quote{}
 	}
 	said.Text = activity.Start(said.Text, longestSaid)
@@ -113,18 +113,33 @@ func (p *passage) response() request.Quote {
 }
 
 // objection wants more than the wording, since "no, don't push" may follow good work. The objection must answer a
-// proposal, speak of the passage, or have the agent change the same files.
+// proposal, speak of the passage, or have the agent change the same files. "It does not work" takes both of the last two.
 func (p *passage) objection() *Outcome {
 	for i, next := range p.later {
 		said := p.quote(next[0])
-		if !intent.Objects(said.Text) {
+		if p.refusesACommand(next[0]) || !intent.Objects(said.Text) {
 			continue
 		}
-		if i == 0 && (p.proposes() || shareAFile(p.turn.changes(), next.changes())) || !p.IsTheUsers() && p.isSpokenOfIn(said.Text) {
+		isTheEnding := p.Step == p.turn.ending()
+		answersIt := i == 0 && isTheEnding && p.proposes()
+		redoesIt := i == 0 && (isTheEnding || p.Step == p.turn[0] || p.Changes()) && shareAFile(p.work(), next.changes())
+		speaksOfIt := isTheEnding && p.isSpokenOfIn(said.Text)
+		if redoesIt && speaksOfIt || (answersIt || redoesIt || speaksOfIt) && !intent.ReportsFailure(said.Text) {
 			return &Outcome{Kind: Objected, Timestamp: scope.Instant(next[0].Time), Said: activity.Start(said.Text, longestSaid), MessageID: said.MessageID}
 		}
 	}
 	return nil
+}
+
+// refusesACommand reports whether the user spoke as they refused a command, and so of that.
+func (p *passage) refusesACommand(said *activity.Step) bool {
+	for i := range slices.Backward(p.log.Steps) {
+		step := &p.log.Steps[i]
+		if step.Seq < said.Seq && step.Thread == said.Thread && (step.Type == transcript.Tool || step.Type == transcript.Reply) {
+			return step.Action == transcript.Shell && step.Outcome == transcript.Refused
+		}
+	}
+	return false
 }
 
 // isSpokenOfIn goes by the start of each, since a long paste shares words with anything.
@@ -155,10 +170,13 @@ func (p *passage) accepted() *request.Reason {
 // acceptance names what was accepted, since that may be one of several choices.
 func (p *passage) acceptance() *Outcome {
 	reason := p.accepted()
-	if reason == nil {
+	if reason == nil || p.Step != p.turn.ending() && p.Step != p.turn[0] {
 		return nil
 	}
-	said := reason.Question()
+	said := reason.Asked
+	if len(intent.Choices(said.Text)) > 0 {
+		said = reason.Question()
+	}
 	return &Outcome{Kind: Accepted, Timestamp: scope.Instant(p.later[0][0].Time), Said: activity.Start(said.Text, longestSaid), MessageID: said.MessageID}
 }
 
@@ -171,10 +189,14 @@ func (p *passage) work() turn {
 	if p.Changes() {
 		return turn{p.Step}
 	}
-	if p.Type == transcript.Tool {
+	at := slices.Index(p.turn, p.Step)
+	if p.Git&activity.Commits != 0 {
+		return p.turn[:at].changes()
+	}
+	if p.Type == transcript.Tool || p.Type == transcript.Report {
 		return nil
 	}
-	rest := p.turn[slices.Index(p.turn, p.Step)+1:]
+	rest := p.turn[at+1:]
 	if p.Step == p.turn[0] || p.Step == p.turn.ending() {
 		return all
 	}

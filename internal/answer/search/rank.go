@@ -48,7 +48,7 @@ func (s *search) rank(found *candidates) ([]ranked, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.isWeak = s.supportIn(matches).isWeak(s.scan != nil, barIn(s.index.Docs))
+	s.isWeak = s.supportIn(matches).isWeak(s.scan != nil, barIn(s.index.Docs, largeHistory))
 	if s.ByDate {
 		return s.newest(found), nil
 	}

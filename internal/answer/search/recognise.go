@@ -11,6 +11,7 @@ import (
 	"lore/internal/index/scope"
 	"lore/internal/index/vector"
 	"lore/internal/store"
+	"lore/internal/text/intent"
 	"lore/internal/transcript"
 )
 
@@ -71,7 +72,8 @@ func Recognise(tx *store.Tx, r Recognition) ([]Hit, error) {
 // lookUpSubject takes the start of a prompt for a query, in which quotes mean nothing and no spelling is guessed.
 func (s *recognition) lookUpSubject() error {
 	const start, mostWords, startForMeaning = 2000, 32, 240
-	text := withoutAddresses(strings.NewReplacer(`"`, " ", "“", " ", "”", " ", "„", " ").Replace(s.asked.Prompt[:min(len(s.asked.Prompt), start)]))
+	text := intent.WithoutCommandLines(s.asked.Prompt[:min(len(s.asked.Prompt), start)])
+	text = withoutAddresses(strings.NewReplacer(`"`, " ", "“", " ", "”", " ", "„", " ").Replace(text))
 	s.Query, s.query = strings.ToValidUTF8(text[:min(len(text), startForMeaning)], ""), parseQuery(text, s.in.Zone)
 	s.query.literals = nil
 	s.query.clauses = s.query.clauses[:min(len(s.query.clauses), mostWords)]
@@ -191,6 +193,5 @@ func (s *recognition) cite(sessions []*sessionMatch) (hits []Hit, err error) {
 			hits = append(hits, hit)
 		}
 	}
-	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Timestamp, a.Timestamp) })
 	return hits, nil
 }

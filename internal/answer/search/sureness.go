@@ -36,9 +36,10 @@ func (s *recognition) saysEnough() bool {
 	return len(clauses) > 1 && s.queryWorth >= rareWords*rarityAmong(1, int(s.index.Docs))
 }
 
-// sureAmong returns the best session if it is sure, with the next if that is as good.
+// sureAmong returns the best session if it is sure. A later one that is nearly as good comes with it, since
+// that may have the last word, and comes first if it is as good. Failing that, so does the next if it is as good.
 func (s *recognition) sureAmong(sessions []*sessionMatch) []*sessionMatch {
-	const asGood = 1
+	const asGood, nearly, firstFew = 1, 0.88, 4
 	if len(sessions) == 0 {
 		return nil
 	}
@@ -46,10 +47,19 @@ func (s *recognition) sureAmong(sessions []*sessionMatch) []*sessionMatch {
 	if len(sessions) > 1 {
 		lead = min(lead, sessions[0].best().total()-sessions[1].best().total())
 	}
-	switch {
-	case !s.isSureOf(sessions[0], lead):
+	if !s.isSureOf(sessions[0], lead) {
 		return nil
-	case lead < asGood && s.isSureOf(sessions[1], asGood):
+	}
+	best := sessions[0].best()
+	for _, other := range sessions[1:min(len(sessions), firstFew)] {
+		if r := other.best(); r.Time > best.Time && r.total()-r.Exact >= nearly*(best.total()-best.Exact) {
+			if best.total()-r.total() < asGood {
+				return []*sessionMatch{other, sessions[0]}
+			}
+			return []*sessionMatch{sessions[0], other}
+		}
+	}
+	if lead < asGood && s.isSureOf(sessions[1], asGood) {
 		return sessions[:2]
 	}
 	return sessions[:1]
@@ -66,14 +76,15 @@ func (s *recognition) isSureOf(match *sessionMatch, lead float32) bool {
 		bar = sureWithMeaning
 	}
 	if !s.asked.IsFirst && !match.isWritten() && !intent.AsksAboutThePast(s.asked.Prompt) {
-		if !s.isAllAbout(best) {
+		if intent.IsMostlyRoutine(s.asked.Prompt) || !s.isAllAbout(best) {
 			return false
 		}
 		bar += moreMidway
 	}
 	// A short text scores on its form whatever it says, and a young history is full of them.
 	const usualForm = 3.5
-	evidence := (best.byWords() + best.Meaning) / barIn(s.index.Docs)
+	const largeEnough = 2000 // messages; fewer than for a search, since silence costs little here
+	evidence := (best.byWords() + best.Meaning) / barIn(s.index.Docs, largeEnough)
 	return evidence+min(best.Form, usualForm+1)+2*lead > bar
 }
 

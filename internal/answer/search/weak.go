@@ -48,12 +48,15 @@ func (s *search) shareOf(clauses uint64) (sum float32) {
 	return sum
 }
 
-// barIn is how much of the usual bar holds in a history of so many messages. In a small one, less of a query
+// barIn is how much of the usual bar holds in a history of so many messages. In one that is less than large, less of a query
 // comes together by chance, and even ordinary words are missing.
-func barIn(messages int64) float32 {
-	const large, mostOff = 20_000, 0.7
+func barIn(messages int64, large float64) float32 {
+	const mostOff = 0.7
 	return float32(1 - mostOff*max(0, 1-math.Log(float64(messages+1))/math.Log(large)))
 }
+
+// largeHistory is in messages.
+const largeHistory = 20_000
 
 // isWeak reports whether nothing found is likely to answer. docs/search-quality.md says how the bars were set.
 func (most support) isWeak(hasMeaning bool, bar float32) bool {

@@ -32,7 +32,11 @@ func HowItWent(o *outcome.Outcome, user string, zone *time.Location, longest int
 	}
 	switch o.Kind {
 	case outcome.Undone:
-		return "undone" + on + commit(" by git revert, in ") + quote(", after "+user+" said ", o.Said) + quote(", after a check failed with ", o.Error)
+		part := ""
+		if o.File != "" {
+			part = "its change to " + o.File + " was "
+		}
+		return part + "undone" + on + commit(" by git revert, in ") + quote(", after "+user+" said ", o.Said) + quote(", after a check failed with ", o.Error)
 	case outcome.Replaced:
 		return "most of its code was rewritten or removed" + on + quote(", for ", o.Said)
 	case outcome.Objected:

@@ -2,11 +2,14 @@ package recall
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"lore/internal/answer/outcome"
 	"lore/internal/answer/search"
 	"lore/internal/frontend/present"
+	"lore/internal/frontend/terminal"
 	"lore/internal/store"
 	"lore/internal/system/project"
 	"lore/internal/text/intent"
@@ -29,7 +32,12 @@ func OnPrompt(tx *store.Tx, prompt search.Recognition, dir string, wasSaid func(
 	}
 	var lines []string
 	for _, hit := range hits {
-		lines, ids = append(lines, cite(hit)), append(ids, idOf(hit))
+		line := cite(hit)
+		isLater := func(other search.Hit) bool { return other.Kind == search.KindMessage && other.Timestamp > hit.Timestamp }
+		if hit.Kind == search.KindMessage && slices.ContainsFunc(hits, isLater) {
+			line += "\n  The other session cited here is later, and may have the last word."
+		}
+		lines, ids = append(lines, line), append(ids, idOf(hit))
 	}
 	return quoted.Wrap(strings.Join(lines, "\n")), ids, nil
 }
@@ -72,6 +80,12 @@ func citeMessage(h search.Hit) string {
 	label := "\n  Outcome: "
 	if h.Outcome.IsOverturned() {
 		label = "\n  Do not take this as current: "
+	} else if h.Outcome != nil && h.Outcome.Kind == outcome.Absent {
+		label = "\n  This may no longer hold: "
 	}
-	return text + labelled(label, present.HowItWent(h.Outcome, "the user", time.Local, 200), 500)
+	text += labelled(label, present.HowItWent(h.Outcome, "the user", time.Local, 200), 500)
+	if drift := h.Sequel.Drift; drift.Sessions > 0 {
+		text += "\n  This may no longer hold: " + terminal.Count(drift.Sessions, "later session") + " changed " + clip(drift.File, 120)
+	}
+	return text
 }

@@ -22,14 +22,14 @@ func StandsAlone(prompt string) bool {
 	first := sentences[0]
 	switch {
 	case AsksAboutThePast(prompt):
-		return named > 0
+		return named >= leastNamed || slices.ContainsFunc(strings.Fields(first), isIdentifier)
 	case isErrand(first), opensWith(plain(first), "did you|have you|are you"):
 		return false
 	case named >= plenty:
 		return true
 	}
 	isNamed := named >= leastNamed || slices.ContainsFunc(strings.Fields(first), isIdentifier)
-	return isNamed && !FollowsOn(first) && !opensWithChoice(first) && !pointsBack(first)
+	return isNamed && !FollowsOn(first) && !opensWithChoice(first) && !picksByLetter(prompt) && !pointsBack(first)
 }
 
 // AsksAboutThePast reports whether a prompt opens by asking what was done, said or found before.
@@ -37,6 +37,34 @@ func AsksAboutThePast(prompt string) bool {
 	said, _, _ := strings.Cut(strings.TrimPrefix(plain(prompt), " . "), " . ")
 	return has(" "+said+" ", "why did|why was|why were|how did|when did|when was|where did|what did we|what did i|what was the|did we ever|have we ever|"+
 		"last time|last week|last month|yesterday|remember when|remember how|remind me|the time i|the time we|where i|i said|i asked|i told|did i")
+}
+
+// IsMostlyRoutine reports whether a prompt has as many words that any project's work has as words of its own.
+func IsMostlyRoutine(prompt string) bool {
+	t := tallyOf(strings.ReplaceAll(prompt[:min(len(prompt), start)], "/", " "))
+	return t[routine]+t[chore] >= t[specific]
+}
+
+// WithoutCommandLines leaves out the commands of a pasted terminal. They are run again and again, and it is
+// what they printed that is news.
+func WithoutCommandLines(text string) string {
+	var kept strings.Builder
+	goesOn := false
+	for line := range strings.Lines(text) {
+		isCommand := goesOn || hasAnyPrefix(line, "$ ", "% ", "❯ ")
+		goesOn = strings.HasSuffix(strings.TrimSpace(line), " \\")
+		if !isCommand && !goesOn {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+// picksByLetter finds the likes of "A for the API, and B for the rest".
+func picksByLetter(prompt string) bool {
+	fields := strings.Fields(prompt)
+	isLetter := func(field string) bool { return isIn(" A B C D ", strings.Trim(field, ".,)")) }
+	return isLetter(fields[0]) && slices.ContainsFunc(fields[1:], isLetter)
 }
 
 // isErrand reports whether a sentence is about handing work in: commits, branches, reviews and tickets.

@@ -5,7 +5,7 @@ import "testing"
 func TestStandsAlone(t *testing.T) {
 	for prompt, want := range map[string]bool{
 		"The websocket drops behind nginx after a minute":            true,
-		"why did we drop it?  I mean the queue":                      true,
+		"why did we drop the queue? It worked.":                      true,
 		"where are the callers of parseAmount?":                      true,
 		"what did I say about the pull request template":             true,
 		"panic: send on closed channel in the dispatcher":            true,
@@ -21,10 +21,19 @@ func TestStandsAlone(t *testing.T) {
 		"open a ticket for the exporter's timeout":                   false,
 		"/review the exporter's timeout handling":                    false,
 		"please fix the failing tests again":                         false,
+		"A for the exporter, and B for the importer":                 false,
+		"A webhook arrives twice on retries":                         true,
 		"nginx again":                                                false,
 	} {
 		if got := StandsAlone(prompt); got != want {
 			t.Errorf("%q: got %t", prompt, got)
 		}
+	}
+}
+
+func TestWithoutCommandLines(t *testing.T) {
+	const pasted = "look:\n$ shop export --all \\\n  --to out.csv\nerror: the disk is full\n"
+	if got := WithoutCommandLines(pasted); got != "look:\nerror: the disk is full\n" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -44,8 +44,14 @@ func findsFault(sentence string) bool {
 	}
 	return has(said, "i preferred|was better before|didnt ask|did not ask|thats wrong|that is wrong|this is wrong|the wrong|thats not|that is not|not what i|"+
 		"youre wrong|you are wrong|not correct|i meant|i told you|i said|dont like|do not like|not sure i like|i dont want|i do not want|we dont want|we do not want|"+
-		"didnt work|did not work|doesnt work|does not work|not working|never worked|never actually worked|never really worked|still broken|still fails|still failing|you broke|that broke|this broke|it broke|that breaks|"+
-		"made it worse|is worse") ||
+		"made it worse|is worse") || ReportsFailure(sentence)
+}
+
+// ReportsFailure reports whether the user says that something does not work. That need not be what was just done.
+func ReportsFailure(text string) bool {
+	said := plain(text)
+	return has(said, "didnt work|did not work|doesnt work|does not work|not working|never worked|never actually worked|never really worked|"+
+		"still broken|still fails|still failing|you broke|that broke|this broke|it broke|that breaks") ||
 		has(said, "now") && has(said, "crashes|hangs|is broken|wont start|freezes")
 }
 
@@ -99,4 +105,9 @@ func Directs(sentence string) bool {
 	isGuess := has(said, "i guess|i suppose|i think|i suspect|i reckon|looks like|seems like") &&
 		!has(said, "you|we|youre|should|need|needs|want|must|rather|better|wrong|not|dont|too")
 	return !isGuess && !isQuestion(sentence)
+}
+
+// Amends reports whether the user opens by taking back something of their own.
+func Amends(text string) bool {
+	return opensWith(plain(text), "sorry|oops|whoops|actually|wait|i mean|i meant|on second thought|correction")
 }
