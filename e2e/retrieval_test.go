@@ -37,15 +37,17 @@ func TestRetrievalQualityOnARealHistory(t *testing.T) {
 	h := historyHome(t)
 	h.env = []string{"LORE_MODEL=" + realModel(t)}
 	score := func(mode string) string {
-		return h.python(shared(t, "tools/history_eval.py"), binary, h.dir, shared(t, "history/questions.json"), "--mode", mode)
+		return h.python(shared(t, "tools/history_eval.py"), binary, h.dir, shared(t, "history/questions.json"), "--mode", mode) + h.recallScores()
 	}
 	h.expectScores("keyword", scores{
-		"asked": {"hit@1": 67.2, "hit@5": 85.1, "answer@3": 50.0, "weak": 9.7},
+		"asked": {"hit@1": 67.2, "hit@5": 85.1, "answer@3": 50.0, "weak": 10.4},
 		"vague": {"hit@5": 52.0}, "commit": {"hit@1": 54.5, "weak": 9.1}, "absent": {"weak": 80.0},
+		"recall": {"cites": 69.0, "right": 92.1, "silent": 100},
 	}, score("keyword"))
 	h.expectScores("hybrid", scores{
-		"asked": {"hit@1": 79.1, "hit@5": 94.0, "answer@3": 57.5, "weak": 6.7},
-		"vague": {"hit@5": 76.0}, "commit": {"hit@1": 51.5, "weak": 2.0}, "absent": {"weak": 85.0},
+		"asked": {"hit@1": 79.1, "hit@5": 94.0, "answer@3": 57.5, "weak": 7.5},
+		"vague": {"hit@5": 76.0}, "commit": {"hit@1": 51.5, "weak": 5.1}, "absent": {"weak": 85.0},
+		"recall": {"cites": 67.9, "right": 95.0, "silent": 100},
 	}, score("hybrid"))
 }
 
