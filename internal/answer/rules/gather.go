@@ -46,12 +46,13 @@ func gather(tx *store.Tx, everywhere, in *scope.Scope) ([]*saying, error) {
 	}
 	var log *activity.Log
 	var read []*message
+	known := directives{}
 	for _, m := range messages {
 		text, err := m.ref.Command(tx)
 		if err != nil {
 			return nil, err
 		}
-		if !mayDirect(m.kind, text) {
+		if !known.mayBeIn(m.kind, text) {
 			continue
 		}
 		if log == nil || indexOf(log, m.ref) < 0 {
@@ -65,7 +66,7 @@ func gather(tx *store.Tx, everywhere, in *scope.Scope) ([]*saying, error) {
 		read = append(read, m)
 	}
 	slices.SortStableFunc(read, func(a, b *message) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.id, b.id)) })
-	return sayingsOf(read), nil
+	return sayingsOf(read, known), nil
 }
 
 // listMessages leaves out a fork's copies, and the sessions of programs and of other people.
@@ -114,8 +115,22 @@ func isSentByUser(step *activity.Step) bool {
 	return isUsers && step.Thread == "" && step.Cue != intent.FromClient && step.Cue != intent.BareCommand
 }
 
-// mayDirect spares most messages the reading of what came before them.
-func mayDirect(kind transcript.Type, text string) bool {
+// directives has those of each sentence that gave some, which is then not parsed again.
+type directives map[string][]intent.Directive
+
+func (known directives) of(sentence string) []intent.Directive {
+	if found, isKnown := known[sentence]; isKnown {
+		return found
+	}
+	found := intent.Directives(sentence)
+	if len(found) > 0 {
+		known[sentence] = found
+	}
+	return found
+}
+
+// mayBeIn spares most messages the reading of what came before them.
+func (known directives) mayBeIn(kind transcript.Type, text string) bool {
 	switch kind {
 	case transcript.Answer:
 		return true // it is stored with the agent's question
@@ -123,7 +138,7 @@ func mayDirect(kind transcript.Type, text string) bool {
 		_, text = intent.CutCommand(text)
 	default:
 	}
-	return slices.ContainsFunc(intent.Typed(text), func(sentence string) bool { return len(intent.Directives(sentence)) > 0 })
+	return slices.ContainsFunc(intent.Typed(text), func(sentence string) bool { return len(known.of(sentence)) > 0 })
 }
 
 func indexOf(log *activity.Log, ref activity.Ref) int {

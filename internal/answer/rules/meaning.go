@@ -44,7 +44,7 @@ func joinByMeaning(groups []group, model Model) ([]group, error) {
 	var texts []string
 	for i, g := range compared {
 		typical[i] = g.typical()
-		texts = append(texts, textsToCompare(typical[i].Directive)...)
+		texts = append(texts, typical[i].Text)
 	}
 	if err := model.Read(texts); err != nil {
 		return nil, err
@@ -54,7 +54,15 @@ func joinByMeaning(groups []group, model Model) ([]group, error) {
 	for i, g := range compared {
 		nearest, best := -1, float32(sameRule)
 		for j, leader := range leaders {
-			if similarity := model.Similarity(leader.Text, typical[i].Text); similarity >= best && mayBeSame(leader.Directive, typical[i].Directive, model) {
+			similarity := model.Similarity(leader.Text, typical[i].Text)
+			if similarity < best {
+				continue
+			}
+			isSame, err := mayBeSame(leader.Directive, typical[i].Directive, model)
+			if err != nil {
+				return nil, err
+			}
+			if isSame {
 				nearest, best = j, similarity
 			}
 		}
@@ -74,20 +82,25 @@ func joinByMeaning(groups []group, model Model) ([]group, error) {
 
 // mayBeSame checks what a model hardly weighs. To it, all requests about one chore are close, and so
 // are all that have one form: "lint before you push" and "test before you push".
-func mayBeSame(a, b intent.Directive, model Model) bool {
+func mayBeSame(a, b intent.Directive, model Model) (bool, error) {
 	if contradict(a.Terms, b.Terms) || !hasTopicOf(a, b) && !hasTopicOf(b, a) {
-		return false
+		return false, nil
 	}
 	first, second := qualifiers(a), qualifiers(b)
 	switch {
 	case slices.ContainsFunc(first, func(t intent.Term) bool { return hasStem(second, t.Stem) }):
-		return true
+		return true, nil
 	case len(first) == 0 || len(second) == 0: // "don't commit" is not "don't squash commits"
-		return !slices.ContainsFunc(slices.Concat(first, second), func(t intent.Term) bool { return t.IsRejected })
+		return !slices.ContainsFunc(slices.Concat(first, second), func(t intent.Term) bool { return t.IsRejected }), nil
 	case len(first) == 1 && len(second) == 1 && first[0].Kind == second[0].Kind && !first[0].IsRejected:
-		return false // they are alternatives, such as tabs and spaces
+		return false, nil // they are alternatives, such as tabs and spaces
 	}
-	return model.Similarity(spell(first), spell(second)) >= sameManner
+	// Few pairs come this far, so their manners are embedded only now.
+	manners := []string{spell(first), spell(second)}
+	if err := model.Read(manners); err != nil {
+		return false, err
+	}
+	return model.Similarity(manners[0], manners[1]) >= sameManner, nil
 }
 
 // hasTopicOf reports whether a directive names the other's topic, if that has one.
@@ -119,6 +132,3 @@ func spell(terms []intent.Term) string {
 	}
 	return strings.Join(spelled, " ")
 }
-
-// textsToCompare returns what the model must have read of a directive for [mayBeSame].
-func textsToCompare(d intent.Directive) []string { return []string{d.Text, spell(qualifiers(d))} }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"lore/internal/index/dismissal"
-	"lore/internal/text/intent"
 	"lore/internal/text/words"
 )
 
@@ -21,7 +20,7 @@ const (
 )
 
 // sayingsOf takes messages in order of time. What was sent again, or pasted from a template, counts once.
-func sayingsOf(messages []*message) (sayings []*saying) {
+func sayingsOf(messages []*message, known directives) (sayings []*saying) {
 	isSeen := map[string]bool{}    // sentences
 	lastSaid := map[string]int64{} // directives
 	for _, m := range messages {
@@ -36,7 +35,7 @@ func sayingsOf(messages []*message) (sayings []*saying) {
 				continue
 			}
 			isSeen[sentence] = true
-			for _, d := range intent.Directives(sentence) {
+			for _, d := range known.of(sentence) {
 				wording := strings.ToLower(d.Text)
 				last, wasSaid := lastSaid[wording]
 				lastSaid[wording] = m.at

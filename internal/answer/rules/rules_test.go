@@ -19,7 +19,7 @@ func groupsOf(apart time.Duration, branch string, prompts ...string) []group {
 		at := int64(i+1) * apart.Milliseconds()
 		messages = append(messages, &message{id: fmt.Sprint(i), session: int64(i), at: at, branch: branch, sentences: intent.Typed(prompt)})
 	}
-	return groupByWords(sayingsOf(messages))
+	return groupByWords(sayingsOf(messages, directives{}))
 }
 
 func rulesAmong(groups []group) (found []string) {

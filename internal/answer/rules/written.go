@@ -113,20 +113,26 @@ func (g group) isMeantBy(instructions []intent.Instruction, model Model) (bool, 
 	const mostCompared = 30
 	typical := g.typical().Directive
 	var near []intent.Directive
-	texts := textsToCompare(typical)
+	texts := []string{typical.Text}
 	for _, instruction := range instructions {
 		for _, d := range instruction.Directives {
 			if len(near) < mostCompared && slices.ContainsFunc(d.Terms, func(t intent.Term) bool { return hasStem(typical.Terms, t.Stem) }) {
-				near, texts = append(near, d), append(texts, textsToCompare(d)...)
+				near, texts = append(near, d), append(texts, d.Text)
 			}
 		}
 	}
 	if err := model.Read(texts); err != nil {
 		return false, err
 	}
-	return slices.ContainsFunc(near, func(d intent.Directive) bool {
-		return model.Similarity(typical.Text, d.Text) >= sameRule && mayBeSame(typical, d, model)
-	}), nil
+	for _, d := range near {
+		if model.Similarity(typical.Text, d.Text) < sameRule {
+			continue
+		}
+		if isSame, err := mayBeSame(typical, d, model); isSame || err != nil {
+			return isSame, err
+		}
+	}
+	return false, nil
 }
 
 // Line is the rule as an item of an instruction file.

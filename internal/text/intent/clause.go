@@ -9,10 +9,13 @@ import (
 // Clauses cuts a sentence where a new request may begin. A condition stays with what it governs.
 func Clauses(sentence string) (clauses []string) {
 	sentence = withoutBullet(sentence)
-	begin := 0
+	begin, isCode := 0, false
 	for at := 0; at < len(sentence); at++ {
+		if sentence[at] == '`' {
+			isCode = !isCode
+		}
 		width := breakAt(sentence, at)
-		if width == 0 {
+		if width == 0 || isCode {
 			continue
 		}
 		if clause := sentence[begin:at]; !isBareCondition(clause) && !isAddedTo(clause, sentence[at+width:]) {
@@ -28,11 +31,11 @@ func Clauses(sentence string) (clauses []string) {
 // breakAt returns the width of the mark or word that parts two clauses at a place, or 0.
 func breakAt(sentence string, at int) int {
 	rest := sentence[at:]
-	if !strings.ContainsAny(rest[:1], " ,;:.") || strings.Count(sentence[:at], "`")%2 == 1 {
+	if strings.IndexByte(" ,;:.", rest[0]) < 0 {
 		return 0
 	}
 	for _, mark := range []string{", ", "; ", " - ", " -- ", " – ", " — ", " -> ", " (", "... ", " because ", " since ", " so ", " then "} {
-		if next, found := strings.CutPrefix(rest, mark); found && !opensWith(plain(next), "not|instead|rather") {
+		if next, found := strings.CutPrefix(rest, mark); found && !opensWithWord(next, " not instead rather ") {
 			return len(mark)
 		}
 	}
@@ -42,6 +45,11 @@ func breakAt(sentence string, at int) int {
 		}
 	}
 	return 0
+}
+
+func opensWithWord(text, list string) bool {
+	first, _ := firstWord(strings.TrimLeft(text, " "))
+	return isIn(list, first)
 }
 
 func opensRequest(text string) bool {
@@ -71,13 +79,17 @@ func isAddedTo(clause, following string) bool {
 // isBareCondition reports whether a clause such as "before you push" still waits for its request.
 func isBareCondition(clause string) bool {
 	text, _ := withoutLeadIns(clause)
-	return opensWith(plain(text), conditionOpenings) && !strings.Contains(text, ", ")
+	_, isCondition := cutPhrase(text, conditionOpenings)
+	return isCondition && !strings.Contains(text, ", ")
 }
 
 // cutCondition parts "before you push, run the tests" into its request and its condition.
 func cutCondition(clause string) (main, condition string) {
 	condition, main, found := strings.Cut(clause, ", ")
-	if !found || !opensWith(plain(condition), conditionOpenings) {
+	if !found {
+		return clause, ""
+	}
+	if _, isCondition := cutPhrase(condition, conditionOpenings); !isCondition {
 		return clause, ""
 	}
 	main, _ = withoutLeadIns(main)
@@ -87,7 +99,11 @@ func cutCondition(clause string) (main, condition string) {
 // firstWord returns a text's first word as [plain] spells it, and what follows.
 func firstWord(text string) (word, rest string) {
 	word, rest, _ = strings.Cut(text, " ")
-	return apostrophes.Replace(strings.ToLower(strings.TrimRight(word, ".,:!?"))), strings.TrimLeft(rest, " ")
+	word = strings.ToLower(strings.TrimRight(word, ".,:!?"))
+	if strings.ContainsAny(word, "'’") {
+		word = apostrophes.Replace(word)
+	}
+	return word, strings.TrimLeft(rest, " ")
 }
 
 // withoutLeadIns takes "ok so can you please" off a clause, and reports whether any of that asks.
@@ -111,6 +127,9 @@ func withoutLeadIns(clause string) (rest string, isAsked bool) {
 // cutPhrase takes the first of some phrases that a text opens with off it.
 func cutPhrase(text, phrases string) (rest string, found bool) {
 	first, afterFirst := firstWord(text)
+	if !strings.Contains(phrases, first) { // as for most words, which then need no walk through the list
+		return text, false
+	}
 	for phrase := range strings.SplitSeq(phrases, "|") {
 		wanted, more, _ := strings.Cut(phrase, " ")
 		word, rest := first, afterFirst
