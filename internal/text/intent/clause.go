@@ -62,14 +62,23 @@ func opensRequest(text string) bool {
 // isAddedTo reports whether what follows a request is a few words without a verb, which belong to it:
 // "file a ticket, low priority".
 func isAddedTo(clause, following string) bool {
-	const mostWords = 3
+	const mostWords, mostWithField = 3, 6
 	fragment := following
 	if end := strings.IndexAny(following, ",;)"); end >= 0 {
 		fragment = following[:end]
 	}
 	fragment, _, _ = strings.Cut(fragment, " - ")
 	first, _ := firstWord(fragment)
-	if len(strings.Fields(fragment)) > mostWords || first == "" || isIn(statementOpenings, first) || opensRequest(fragment) {
+	if first == "" {
+		return false
+	}
+	parts := strings.Fields(fragment)
+	if len(parts) > mostWords {
+		if name, _ := fieldOpening(parts); name == "" || len(parts) > mostWithField {
+			return false
+		}
+	}
+	if isIn(statementOpenings, first) || opensRequest(fragment) {
 		return false
 	}
 	request, _ := withoutLeadIns(clause)
@@ -146,6 +155,9 @@ func cutPhrase(text, phrases string) (rest string, found bool) {
 
 // withoutSignOff takes the punctuation, the smiley and the "please" off a clause's end.
 func withoutSignOff(clause string) string {
+	if !strings.HasSuffix(clause, " the right?") {
+		clause = strings.TrimSuffix(clause, " right?")
+	}
 	for {
 		clause = strings.TrimRightFunc(clause, func(r rune) bool {
 			closesBracket := r == ')' && strings.Contains(clause, "(")

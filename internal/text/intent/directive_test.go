@@ -21,6 +21,15 @@ func TestDirectivesAreTheClausesThatSayHow(t *testing.T) {
 		"you forgot to update the changelog":                       {"update the changelog"},
 		"use `a, b` as the separator":                              {"use `a, b` as the separator"},
 		"be brief":                                                 {"be brief"},
+		"you can use the debugger, right?":                         {"use the debugger"},
+		"raise a ticket for the crash on the map - Team: Mobile":   {"raise a ticket for the crash on the map - Team: Mobile"},
+		"start a new branch":                                       nil,
+		"make a new branch":                                        nil,
+		"commit first":                                             nil,
+		"don't forget to push":                                     nil,
+		"don't merge yet":                                          nil,
+		"no tests ran":                                             nil,
+		"it must never crash":                                      nil,
 		"commit this, push and open a PR":                          nil,
 		"resolve the merge conflicts first":                        nil,
 		"look at the new review comments":                          nil,
@@ -57,9 +66,17 @@ func TestADirectivesTermsAndReach(t *testing.T) {
 	}{
 		{"raise pull requests as drafts", "pr draft", Unstated},
 		{"write a descriptive description", "meaningful description", Unstated},
-		{"use tabs instead of spaces", "tab -space", Habitual},
-		{"don't write long comments", "short comment", Habitual},
-		{"don't forget the changelog", "changelog", Habitual},
+		{"use tabs instead of spaces", "tab -space", Insistent},
+		{"don't write long comments", "short comment", Insistent},
+		{"don't forget the changelog", "changelog", Insistent},
+		{"I'd prefer tabs over spaces", "tab -space", Insistent},
+		{"use tabs", "tab", Habitual},
+		{"don't push", "-push", Habitual},
+		{"don't use tabs here", "-tab", Habitual},
+		{"commits should always be signed", "commit sign", Standing},
+		{"the footer must always be sticky", "footer sticki", Unstated},
+		{"write a short descriotion", "short description", Unstated},
+		{"put the plan in jira", "plan jira", Unstated},
 		{"never push without asking", "-push ask", Standing},
 		{"from now on write tests before the code", "test first", Standing},
 		{"run the tests before you merge", "testrun first merge", Unstated},
@@ -69,17 +86,59 @@ func TestADirectivesTermsAndReach(t *testing.T) {
 			t.Errorf("%q has %d directives", c.sentence, len(found))
 			continue
 		}
-		var stems []string
-		for _, term := range found[0].Terms {
-			if term.IsRejected {
-				term.Stem = "-" + term.Stem
-			}
-			stems = append(stems, term.Stem)
-		}
-		if got := strings.Join(stems, " "); got != c.terms || found[0].Reach != c.reach {
+		if got := stemsOf(found[0]); got != c.terms || found[0].Reach != c.reach {
 			t.Errorf("%q has the terms %q and reach %d, want %q and %d", c.sentence, got, found[0].Reach, c.terms, c.reach)
 		}
 	}
+}
+
+func TestWishesAndHints(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"please write some tests too":              "tested",
+		"did you add any tests?":                   "tested?",
+		"is there a test for the empty basket?":    "tested?",
+		"add a test for the empty basket":          "",
+		"do we need a test for this?":              "",
+		"did the tests pass?":                      "",
+		"don't repeat yourself":                    "unduplicated",
+		"can we consolidate these helpers?":        "unduplicated",
+		"can we consolidate this?":                 "unduplicated?",
+		"the retry logic is duplicated":            "unduplicated?",
+		"this function returns duplicated rows":    "",
+		"can we deduplicate the customers?":        "",
+		"some duplication is fine":                 "",
+		"duplicate the function for admins":        "",
+		"don't over-engineer it":                   "uncomplicated",
+		"isn't there a simpler way?":               "uncomplicated?",
+		"what's the simplest way to install node?": "",
+		"did you update the changelog?":            "changelog?",
+		"why are you using npm?":                   "-npm?",
+		"remember you have the debugger":           "debugg?",
+		"search with ripgrep":                      "ripgrep?",
+		"are you sure?":                            "",
+	} {
+		got := ""
+		for _, d := range Directives(sentence) {
+			got += stemsOf(d)
+			if d.IsHint {
+				got += "?"
+			}
+		}
+		if got != want {
+			t.Errorf("%q asks for %q, want %q", sentence, got, want)
+		}
+	}
+}
+
+func stemsOf(d Directive) string {
+	var stems []string
+	for _, term := range d.Terms {
+		if term.IsRejected {
+			term.Stem = "-" + term.Stem
+		}
+		stems = append(stems, term.Stem)
+	}
+	return strings.Join(stems, " ")
 }
 
 func TestInstructionsAreADocumentsSentences(t *testing.T) {

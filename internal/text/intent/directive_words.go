@@ -7,17 +7,25 @@ package intent
 const (
 	askingLeadIns = "please|pls|plz|can you|can we|could you|could we|would you|will you|lets|let us|id like you to|id like us to|id like to|" +
 		"i want you to|i need you to|i would like you to|i told you to|i asked you to|you should|we should|you must|you need to|we need to|you have to|" +
-		"remember to|dont forget to|make sure to|make sure you|be sure to|try to|you forgot to|go ahead and"
+		"remember to|dont forget to|make sure to|make sure you|be sure to|try to|you forgot to|go ahead and|" +
+		"you can|cant you|cant we|why dont you|why dont we|any chance we can|any chance you can"
 	idleLeadIns = "ok|okay|yes|yeah|yep|yup|sure|great|cool|good|perfect|alright|oh|ah|hmm|hm|ugh|sorry|thanks|and|but|so|also|then|now|next|" +
-		"just|maybe|again|actually|finally|btw|though|remember|reminder|note|important|as i said|like i said|as always|as usual|one more thing|from now on|in future|in the future|going forward"
+		"just|maybe|definitely|probably|ideally|again|actually|finally|btw|though|remember|reminder|note|important|as i said|like i said|as always|as usual|one more thing|from now on|in future|in the future|going forward"
 
 	conditionOpenings = "before|after|when|whenever|once|if|unless|every time|each time|for each|for every"
-	habitualOpenings  = "use|only use|we use|prefer|i prefer|we prefer|avoid|stop|no|stick|dont use|do not use|dont add|do not add|dont write|do not write|dont put|do not put"
+	choosingOpenings  = "use|only use|we use|stick"
+	insistentOpenings = "dont|do not|we dont|avoid|stop|no more|prefer|i prefer|id prefer|i would prefer|we prefer|id rather"
+
+	// With one of these, a clause reads as a rule.
+	generalOpenings = choosingOpenings + "|" + insistentOpenings + "|no|keep|be|only|lets not"
+	generalPhrases  = "always|never|every|each|whenever|when|before|after|unless|should|must"
 
 	standingPhrases  = "always|never|from now on|in future|in the future|going forward|every time|each time|whenever|i told you|as i said|like i said|as usual|every change|each change"
-	remindingPhrases = "remember to|dont forget|do not forget|you forgot|you keep|every"
-	passingPhrases   = "for now|this time|for the moment|right now|today|for this one|in this case|never mind|dont worry|dont know|dont care|dont mind"
-	pointingWords    = "this|these|those|them|it|its|here|there|that|rest|same|above|other|again|too|well"
+	remindingPhrases = ". remember|remember to|dont forget|do not forget|you forgot|you keep"
+	passingPhrases   = "for now|this time|for the moment|right now|today|for this one|in this case|yet .|never mind|dont worry|dont bother|" +
+		"dont like|dont get|dont have|dont remember|dont know|dont care|dont mind|dont think|dont see|dont understand"
+	localWords    = "this|these|those|them|it|here|that ."
+	pointingWords = localWords + "|its|there|that|rest|same|above|other|again|too|well"
 )
 
 // Words, as [isIn] takes them.
@@ -38,14 +46,15 @@ const (
 		" way difference change changes output response result results effect longer one matter "
 
 	rejectingWords = " no not dont never avoid avoiding stop quit without shouldnt mustnt cannot cant skip "
-	meansWords     = " with using use via prefer include including reference referencing mention mentioning cite citing follow following match matching "
-	placeWords     = " as in into under "
+	meansWords     = " with using use used via prefer include including reference referencing mention mentioning cite citing follow following match matching "
+	placeWords     = " as in into inside under against "
 
 	// lightWords say too little to tell one rule from another.
 	lightWords = "add create make write give put open raise launch file log leave keep use run rerun do be go get have set send post submit change touch modify edit" +
 		" always ever must should need want prefer ensure remember forget told said say instead rather possible anymore everywhere anywhere sure properly" +
 		" super very much many little bit lot kind sort stuff thing time every any one two code repo codebase agent finish finished call called tell declare claim consider detail context stick" +
-		" adding work second third former latter unnecessary needless useless obvious extra"
+		" adding work second third former latter unnecessary needless useless obvious extra" +
+		" start written ran made new latest update change error bug problem fail failure unit request red green blue yellow orange purple grey gray"
 
 	// Synonyms are joined by "/", and stand for the first. A practice is known by its stem. A manner is
 	// known by its spelling, since "descriptive" has the stem of "description".
@@ -58,6 +67,9 @@ const (
 
 	// orderingManners say nothing until they say what comes first.
 	orderingManners = " first after draft directly single separate fresh "
+
+	// chorePractices are the steps of handing in work.
+	chorePractices = " commit push pr merge rebase branch main reply release "
 
 	// One of the first may stand before one of the second, which is then what is meant: "commit message".
 	modifyingPractices = " commit pr review issue test doc "

@@ -14,7 +14,7 @@ func Instructions(document string) (found []Instruction) {
 	for _, paragraph := range paragraphs(document) {
 		for _, item := range unwrapped(paragraph) {
 			for _, sentence := range splitSentences(item) {
-				found = append(found, Instruction{Text: withoutSignOff(sentence), Terms: termsOf(sentence, true), Directives: Directives(sentence)})
+				found = append(found, Instruction{Text: withoutSignOff(sentence), Terms: termsOf(sentence, true, has(plain(sentence), standingPhrases)), Directives: Directives(sentence)})
 			}
 		}
 	}
