@@ -35,6 +35,7 @@ type saying struct {
 	sentence string
 
 	isJoinedByMeaning bool // a model found it the same as another
+	isLesserPart      bool // it asks for the less repeated of two things that were joined
 }
 
 // gather returns every directive that the user typed, oldest first. It reads all of history whatever

@@ -3,9 +3,7 @@ package rules
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
-	"strings"
 
 	"lore/internal/text/intent"
 )
@@ -34,9 +32,12 @@ func keysOf(d intent.Directive) (keys []key) {
 		mostBesideOne = 4 // a clause with more other terms is about something else
 		mostBesideTwo = 5
 	)
-	for _, how := range d.Terms {
+	for i, how := range d.Terms {
 		if !how.SaysHow {
 			continue
+		}
+		if i > 0 && how.IsField && d.Terms[i-1].IsField {
+			keys = append(keys, keyOfPair(wordOf(d.Terms[i-1]), wordOf(how)))
 		}
 		if len(d.Terms) == 1 || standsAlone(how, d) && len(d.Terms) <= 1+mostBesideOne {
 			keys = append(keys, key{wordOf(how)})
@@ -94,24 +95,41 @@ func groupByWords(sayings []*saying) (groups []group) {
 	slices.SortFunc(shared, func(a, b ranked) int {
 		return cmp.Or(cmp.Compare(b.sessions, a.sessions), cmp.Compare(a.key.String(), b.key.String()), cmp.Compare(byKey[a.key][0].id, byKey[b.key][0].id))
 	})
-	isTaken := map[*saying]bool{}
+	home := map[*saying]int{} // a place in groups
 	for _, r := range shared {
-		free := byKey[r.key].where(func(s *saying) bool { return !isTaken[s] })
-		if len(free.sessions()) < 2 {
+		free := byKey[r.key].where(func(s *saying) bool { _, isTaken := home[s]; return !isTaken })
+		at, isKnown := groupMostlyAmong(byKey[r.key], groups, home)
+		if !isKnown && len(free.sessions()) < 2 {
 			continue
 		}
-		for _, s := range free {
-			isTaken[s] = true
+		if !isKnown {
+			at, groups = len(groups), append(groups, nil)
 		}
-		groups = append(groups, free.withoutCopies())
+		groups[at] = groups[at].with(free)
+		for _, s := range free {
+			home[s] = at
+		}
+	}
+	groups = joinPartsOfOneAct(groups)
+	for i, g := range groups {
+		groups[i] = g.withoutCopies()
 	}
 	for _, s := range slices.Backward(sayings) {
-		if !isTaken[s] {
+		if _, isTaken := home[s]; !isTaken {
 			groups = append(groups, group{s})
 		}
 	}
 	return groups
 }
+
+// with returns the sayings of both, oldest first.
+func (g group) with(other group) group {
+	both := slices.Concat(g, other)
+	slices.SortStableFunc(both, byTime)
+	return both
+}
+
+func byTime(a, b *saying) int { return cmp.Compare(a.at, b.at) }
 
 func (g group) where(wants func(*saying) bool) (kept group) {
 	for _, s := range g {
@@ -160,44 +178,6 @@ func (g group) shares() map[word]float64 {
 func (g group) core() []word {
 	shares := g.shares()
 	return slices.DeleteFunc(slices.Collect(maps.Keys(shares)), func(w word) bool { return shares[w] <= half })
-}
-
-// typical returns the saying that has most of what the others say and least besides, and that reads
-// best on its own.
-func (g group) typical() *saying {
-	const (
-		usualShare   = 0.25 // a word that fewer of the others have counts against
-		topicGain    = 0.4  // for being about the same part of the work as half of them
-		pointingCost = 0.5
-		standingGain = 0.2
-		idealWords   = 5
-		wordCost     = 0.01 // of each more or fewer
-	)
-	shares, own := g.shares(), 1/float64(len(g))
-	wordings, topics := map[string]float64{}, map[string]int{}
-	for _, s := range g {
-		wordings[strings.ToLower(s.Text)]++
-		topics[s.Topic()]++
-	}
-	scores := map[*saying]float64{}
-	for _, s := range g {
-		score := wordings[strings.ToLower(s.Text)] / float64(2*len(g))
-		score -= wordCost * math.Abs(float64(len(strings.Fields(s.Text))-idealWords))
-		for _, t := range s.Terms {
-			score += shares[wordOf(t)] - own - usualShare
-		}
-		if s.Topic() != "" && 2*topics[s.Topic()] >= len(g) {
-			score += topicGain
-		}
-		if s.PointsAway {
-			score -= pointingCost
-		}
-		if s.Reach == intent.Standing {
-			score += standingGain
-		}
-		scores[s] = score
-	}
-	return slices.MaxFunc(g, func(a, b *saying) int { return cmp.Compare(scores[a], scores[b]) })
 }
 
 // contradict reports whether one clause wants something that the other rejects. A model finds

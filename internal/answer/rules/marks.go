@@ -61,7 +61,7 @@ func (g group) notesAmong(notes []note.Note) []note.Note {
 // It is for the one project in which the rule was asked for. If there were several it is for those
 // that the user named, which may be all.
 func (r *Rule) Note(namedProject string) note.Note {
-	n := note.Note{Type: note.Rule, Title: r.Text, SessionID: note.Optional(r.Examples[0].SessionID), Tags: note.Optional(tagOf(r.ID))}
+	n := note.Note{Type: note.Rule, Title: r.asKept(), SessionID: note.Optional(r.typicalSession), Tags: note.Optional(tagOf(r.ID))}
 	n.ProjectName = note.Optional(namedProject)
 	if path := r.Projects[0]; len(r.Projects) == 1 && path != "" {
 		n.ProjectName, n.ProjectPath = note.Optional(project.Name(path)), note.Optional(path)

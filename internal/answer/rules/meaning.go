@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -20,7 +19,8 @@ const (
 	mostEmbedded = 500
 
 	// mostTermsAlone is how much a saying may name that nothing repeats in words. With more it is a task.
-	mostTermsAlone = 5
+	mostTermsAlone    = 5
+	mostUnstatedTerms = 3
 
 	// sameRule is well above a paraphrase's 0.5, since short requests about one chore are all alike.
 	sameRule = 0.66
@@ -34,7 +34,7 @@ const (
 func joinByMeaning(groups []group, model Model) ([]group, error) {
 	var compared, others []group
 	for _, g := range groups {
-		if len(compared) < mostEmbedded && (len(g) > 1 || len(g[0].Terms) <= mostTermsAlone) {
+		if len(compared) < mostEmbedded && g.isWorthComparing() {
 			compared = append(compared, g)
 		} else {
 			others = append(others, g)
@@ -70,14 +70,28 @@ func joinByMeaning(groups []group, model Model) ([]group, error) {
 			joined, leaders = append(joined, g), append(leaders, typical[i])
 			continue
 		}
-		joined[nearest] = slices.Concat(joined[nearest], g)
+		joined[nearest] = joined[nearest].with(g)
 		leaders[nearest].isJoinedByMeaning, typical[i].isJoinedByMeaning = true, true
 	}
 	for i, g := range joined {
-		slices.SortStableFunc(g, func(a, b *saying) int { return cmp.Compare(a.at, b.at) })
 		joined[i] = g.withoutCopies()
 	}
 	return append(joined, others...), nil
+}
+
+// isWorthComparing leaves out a wish, whose wordings are known already, and what nothing repeats in
+// words if it is a mere hint or a task.
+func (g group) isWorthComparing() bool {
+	s := g[0]
+	switch {
+	case s.IsWish():
+		return false
+	case len(g) > 1:
+		return true
+	case s.Reach == intent.Unstated:
+		return !s.IsHint && len(s.Terms) <= mostUnstatedTerms
+	}
+	return len(s.Terms) <= mostTermsAlone
 }
 
 // mayBeSame checks what a model hardly weighs. To it, all requests about one chore are close, and so

@@ -4,7 +4,8 @@
 // Nothing of it is stored. Each answer picks the directives out of what the user typed (gather.go),
 // groups them by their words (group.go) and then by meaning (meaning.go), and keeps the groups that
 // recur beyond one task (judge.go). Those that an agent's instruction files have already are set aside
-// (written.go). Whatever is in doubt is no rule.
+// (written.go), and the rest get one of the user's wordings (wording.go).
+// Whatever is in doubt is no rule.
 //
 // A group changes as history grows, and with the model. So every saying has an id of its own, a rule
 // goes by that of its first, and any of them finds it. The user's marks lie on sayings too (marks.go).
@@ -30,7 +31,7 @@ type Rule struct {
 	Times    int       `json:"times"`
 	Sessions []string  `json:"sessions"`
 	Projects []string  `json:"project_paths"`
-	Examples []Example `json:"examples"` // that of Text, then the newest of other sessions
+	Examples []Example `json:"examples"` // that of Text and the newest of other sessions, oldest first
 
 	Kept      bool   `json:"kept"`
 	Dismissed bool   `json:"dismissed"`
@@ -39,6 +40,9 @@ type Rule struct {
 	all     group // in any scope
 	counted group
 	notes   []note.Note // that keep it
+
+	typical        *saying // whose words Text is
+	typicalSession string
 }
 
 // An Example is one time that the user asked for it.
@@ -67,7 +71,7 @@ type Sources struct {
 	UserFiles []string // the instruction files that hold in every project
 }
 
-// List returns the rules of a scope, the most repeated first. Those that were dismissed, or that are
+// List returns the rules of a scope, the most insisted on first. Those that were dismissed, or that are
 // written down already, are only counted unless all are asked for.
 func List(tx *store.Tx, in *scope.Scope, from Sources, withAll bool, limit top.Limit) (*Listing, error) {
 	f, err := newFinder(tx, in, from)
@@ -93,7 +97,7 @@ func List(tx *store.Tx, in *scope.Scope, from Sources, withAll bool, limit top.L
 		}
 	}
 	list := top.Of(shown, limit, func(a, b *Rule) int {
-		return cmp.Or(cmp.Compare(b.Times, a.Times), cmp.Compare(len(b.Sessions), len(a.Sessions)), cmp.Compare(b.lastAsked(), a.lastAsked()), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(b.counted.weight(), a.counted.weight()), cmp.Compare(b.Times, a.Times), cmp.Compare(b.lastAsked(), a.lastAsked()), cmp.Compare(a.ID, b.ID))
 	})
 	listing.Rules, listing.LeftOut = list.Items, list.LeftOut
 	return listing, nil
@@ -180,18 +184,20 @@ func (r *Rule) describe(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	typical := r.counted.typical()
-	r.Text, r.Projects = typical.Text, r.counted.projects()
+	r.typical = r.counted.typical()
+	r.typicalSession = sessions[r.typical.session].ID
+	r.Text, r.Projects = r.typical.Text, r.counted.projects()
 	r.Times = len(distinct(r.counted, func(s *saying) *message { return s.message }))
 	for _, row := range rows {
 		r.Sessions = append(r.Sessions, sessions[row].ID)
 	}
-	examples := group{typical}
+	examples := group{r.typical}
 	for _, s := range slices.Backward(r.counted) {
 		if len(examples) < mostExamples && !slices.Contains(examples.sessions(), s.session) {
 			examples = append(examples, s)
 		}
 	}
+	slices.SortStableFunc(examples, byTime)
 	for _, s := range examples {
 		in := sessions[s.session]
 		r.Examples = append(r.Examples, Example{

@@ -80,7 +80,8 @@ func (w *written) fileSaying(g group, files []instructionFile) (string, error) {
 func (g group) saidBy(instructions []intent.Instruction) string {
 	core, typical := g.core(), g.typical()
 	for _, instruction := range instructions {
-		isVerbatim := slices.ContainsFunc(g, func(s *saying) bool { return strings.EqualFold(s.Text, instruction.Text) })
+		wording := strings.TrimPrefix(instruction.Text, standingLabel)
+		isVerbatim := slices.ContainsFunc(g, func(s *saying) bool { return strings.EqualFold(s.Text, wording) })
 		directs := slices.ContainsFunc(instruction.Directives, func(d intent.Directive) bool { return covers(d.Terms, core, typical.Terms) })
 		// A sentence that only describes must be about nothing else: "Commits are small".
 		isAside := slices.ContainsFunc(instruction.Terms, func(t intent.Term) bool { return t.Kind == intent.Detail && !slices.Contains(core, wordOf(t)) })
@@ -134,9 +135,6 @@ func (g group) isMeantBy(instructions []intent.Instruction, model Model) (bool, 
 	}
 	return false, nil
 }
-
-// Line is the rule as an item of an instruction file.
-func (r *Rule) Line() string { return "- " + r.Text }
 
 // SaidIn returns the sentence of a file that has the rule already, or "". The file need not exist.
 func (r *Rule) SaidIn(path string) (string, error) {
