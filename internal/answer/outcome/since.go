@@ -37,8 +37,8 @@ func (f *Follower) driftOf(p *passage) (Drift, error) {
 	return Drift{file.Relative, len(sessions)}, err
 }
 
-// subjectFile returns the project's file that the passage names, or else the one most touched shortly before
-// its turn ended, with a step that touched it.
+// subjectFile returns the project's file that the passage names, of those touched lately, or else the one
+// that its own turn touched most. It comes with a step that touched it.
 func (p *passage) subjectFile() (by *activity.Step, file int64) {
 	const recent, named = 30, 100
 	said, end := p.log.Text(p.Step).Text, p.turn[len(p.turn)-1].Seq
@@ -56,6 +56,9 @@ func (p *passage) subjectFile() (by *activity.Step, file int64) {
 		}
 		if touches[row] == 0 && strings.Contains(said, path.Base(logged.Path)) {
 			touches[row] = named
+		}
+		if touches[row] == 0 && step.Seq < p.turn[0].Seq {
+			continue
 		}
 		touches[row]++
 		if touches[row] > touches[file] || by == nil {

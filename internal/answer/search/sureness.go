@@ -19,7 +19,7 @@ const (
 	enoughLead = 1.5
 
 	// Later in a session a prompt leans on what came before, so its words say less of what it is about.
-	moreMidway = 3
+	moreMidwayByWords, moreMidwayWithMeaning = 4.5, 3
 )
 
 // saysEnough reports whether a prompt's words narrow things down at all.
@@ -71,9 +71,9 @@ func (s *recognition) isSureOf(match *sessionMatch, lead float32) bool {
 	if bits.OnesCount64(match.clauses) < leastWords && best.Exact == 0 {
 		return false
 	}
-	bar := float32(sureByWords)
+	var bar, moreMidway float32 = sureByWords, moreMidwayByWords
 	if s.scan != nil {
-		bar = sureWithMeaning
+		bar, moreMidway = sureWithMeaning, moreMidwayWithMeaning
 	}
 	if !s.asked.IsFirst && !match.isWritten() && !intent.AsksAboutThePast(s.asked.Prompt) {
 		if intent.IsMostlyRoutine(s.asked.Prompt) || !s.isAllAbout(best) {

@@ -164,7 +164,7 @@ func (b *briefing) addNotes(tx *store.Tx, in *scope.Scope) error {
 	notes, err := note.List(tx, everywhere, note.Query{})
 	var open, rest []string
 	b.notes = section{title: "Notes", more: "lore remember list"}
-	b.rules = section{title: "Rules that the user chose to keep", more: "lore remember list --type rule", pace: 9}
+	b.rules = section{title: "The user's standing rules (for when they apply; they are no tasks)", more: "lore remember list --type rule", pace: 9}
 	for _, n := range notes {
 		const most = 8
 		isOpen := n.Type == "todo" || n.Type == "reminder"
