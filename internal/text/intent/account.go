@@ -28,29 +28,90 @@ func isHash(word string) bool {
 	return len(word) >= shortest && strings.Trim(word, "0123456789abcdef") == ""
 }
 
-// Account returns the passage of an agent's closing reply that says what was done or found. It is
-// empty for one such as "Done. All tests pass."
+// Account returns the passage of an agent's closing reply that says what was done or found, in sentences
+// that stand alone. It is empty for one such as "Done. All tests pass."
+//
+// Only the reply's first point will do. A list's first item is a detail, and what follows a list an aside.
 func Account(reply string) string {
-	const mostRead, leastTelling, enough, longest = 4000, 3, 8, 240
+	const mostRead = 4000
 	reply = fromConclusion(reply)
-	var passage string
-	told := 0
 	for _, paragraph := range paragraphs(reply[:min(len(reply), mostRead)]) {
-		if passage != "" && (!strings.HasSuffix(passage, ":") || withoutBullet(paragraph[0]) == paragraph[0]) {
-			break // it may be on another matter, and what a colon led to may have been code
+		prose := paragraph
+		if at := slices.IndexFunc(paragraph, isDetail); at >= 0 {
+			prose = paragraph[:at]
 		}
-		for _, sentence := range sentencesOf(paragraph) {
-			isFull := told >= enough && !strings.HasSuffix(passage, ":") || len(passage)+len(sentence) > longest
-			switch telling := tellingWords(sentence); {
-			case passage != "" && (isFull || looksAhead(sentence)), opensWith(plain(sentence), "option"): // choices are no findings
-				return strings.TrimSuffix(passage, ":")
-			case telling >= leastTelling && !looksAhead(sentence) && !reportsChecks(sentence):
-				passage = shorten(joinSentences(passage, sentence), longest)
-				told += telling
-			}
+		sentences := sentencesOf(prose)
+		if at := slices.IndexFunc(sentences, tells); at >= 0 {
+			return passageOf(sentences[at:])
+		}
+		if len(prose) < len(paragraph) {
+			break
 		}
 	}
-	return strings.TrimSuffix(passage, ":")
+	return ""
+}
+
+// tells reports whether a sentence says something of the work, and not only that it is done or checked.
+func tells(sentence string) bool {
+	const leastTelling = 3
+	return tellingWords(sentence) >= leastTelling && !looksAhead(sentence) && !reportsChecks(sentence)
+}
+
+// passageOf joins as many sentences as it takes to say enough. It is empty if the first cannot stand alone.
+func passageOf(sentences []string) (passage string) {
+	const enough, longest = 8, 240
+	if leansBack(sentences[0]) {
+		return ""
+	}
+	told := 0
+	for _, sentence := range sentences {
+		isFull := passage != "" && (told >= enough || len(passage)+len(sentence) > longest)
+		isChoice := opensWith(plain(sentence), "option")
+		if isFull || isChoice || looksAhead(sentence) || !isWhole(sentence) {
+			break
+		}
+		if tells(sentence) {
+			passage = shorten(joinSentences(passage, strings.TrimSuffix(sentence, ":")), longest)
+			told += tellingWords(sentence)
+		}
+	}
+	return passage
+}
+
+// isDetail reports whether a line is a row of a table or an item of a list, which may be only a numbered
+// heading, or begin with a label in bold type.
+func isDetail(line string) bool {
+	line = strings.TrimSpace(line)
+	if heading, isHeading := headingOf(line); isHeading {
+		return withoutBullet(heading) != heading
+	}
+	if bold, isBold := strings.CutPrefix(line, "**"); isBold {
+		label, rest, _ := strings.Cut(bold, "**")
+		isAlone := rest == "" && !strings.HasSuffix(label, ".")
+		return isAlone || strings.HasSuffix(label, ":") || hasAnyPrefix(rest, ":", " —", " –", " -")
+	}
+	return withoutBullet(line) != line || strings.HasPrefix(line, "|")
+}
+
+// isWhole reports whether a sentence needs nothing after it. One that leads to a list or to code does,
+// unless it has already said what was done.
+func isWhole(sentence string) bool {
+	said, leadsOn := strings.CutSuffix(sentence, ":")
+	if !leadsOn {
+		return true
+	}
+	fields := strings.Fields(strings.Trim(plain(said), " ."))
+	if len(fields) == 0 || isIn(" which that by with to as like see is are follows following changes ", fields[len(fields)-1]) {
+		return false
+	}
+	return slices.Contains([]string{"i", "ive"}, fields[0]) || strings.HasSuffix(fields[0], "ed")
+}
+
+// leansBack reports whether a sentence cannot open a note: it points at what came before, supposes
+// something, or speaks to the user.
+func leansBack(sentence string) bool {
+	said := plain(sentence)
+	return opensWith(said, "that|these|those|it|they|both|also|but|and|so|however|only|if|when|otherwise|note|here|heres") || has(said, "you|your|youll|youd|youre")
 }
 
 // fromConclusion returns a long report from the heading under which it sums up, if it has one.
@@ -96,7 +157,7 @@ func withoutTargets(text string) string {
 	return before[:opening] + before[opening+1:] + withoutTargets(after)
 }
 
-// joinSentences puts a semicolon between the items of a list, which have no full stops.
+// joinSentences puts a semicolon between lines that have no full stops.
 func joinSentences(first, second string) string {
 	switch {
 	case first == "":

@@ -9,13 +9,20 @@ func TestAccount(t *testing.T) {
 	for reply, want := range map[string]string{
 		"Option 1: shard the ledger table by tenant": "",
 		"Done.": "",
-		"Committed as `1a2b3c4` and pushed. All tests pass.":                                         "",
-		"Let me check how the parser handles tabs.":                                                  "",
-		"Fixed! Uploads over the quota are now rejected early. Want me to add a warning too?":        "Uploads over the quota are now rejected early.",
-		"All done. Here's a summary:\n\n- Added a retry budget to [the client](client.go)\n- Tests":  "Added a retry budget to the client",
-		"The importer skips blank spreadsheet rows:\n\n```go\nskip()\n```\n\nThe exporter is slow.":  "The importer skips blank spreadsheet rows",
-		"I read seven modules of the billing service.\n\n## Verdict\n\nThe ledger can lose refunds.": "The ledger can lose refunds.",
-		"Die Suche ignoriert jetzt Umlaute im Titel.":                                                "Die Suche ignoriert jetzt Umlaute im Titel.",
+		"Committed as `1a2b3c4` and pushed. All tests pass.":                                              "",
+		"Let me check how the parser handles tabs.":                                                       "",
+		"Fixed! Uploads over the quota are now rejected early. Want me to add a warning too?":             "Uploads over the quota are now rejected early.",
+		"Added a retry budget to [the client](client.go):\n\n- Three tries\n- Then it gives up":           "Added a retry budget to the client",
+		"The importer skips blank spreadsheet rows. The exporter does this:\n\n```go\nskip()\n```":        "The importer skips blank spreadsheet rows.",
+		"Done. Running `shop report march` now prints:\n\n```\n12 orders\n```":                            "",
+		"Finished.\n\n1. **Imported `decimal` module** - Needed for `decimal.Round()`\n2. Rounded totals": "",
+		"It is complete.\n\n**Compact listing (`shop orders`):**\n```\n12\n```":                           "",
+		"Quick progress note — plenty happened since lunch:\n\nThe ledger moved to Postgres.":             "",
+		"Done.\n\n| Case | Covers |\n|--|--|\n| a | b |\n\nA stale fixture path got corrected too.":       "",
+		"That fixture covers the expired coupon path, so it is unaffected.":                               "",
+		"Your hunch about the clock skew matches the scheduler logs.":                                     "",
+		"I read seven modules of the billing service.\n\n## Verdict\n\nThe ledger can lose refunds.":      "The ledger can lose refunds.",
+		"Die Suche ignoriert jetzt Umlaute im Titel.":                                                     "Die Suche ignoriert jetzt Umlaute im Titel.",
 	} {
 		if got := Account(reply); got != want {
 			t.Errorf("Account(%q) = %q, want %q", reply, got, want)
@@ -42,6 +49,33 @@ func TestDecision(t *testing.T) {
 	}
 	if got := Decision("Why was it slow? The index was missing.\n\nIt is there now."); got != "" {
 		t.Errorf("a question that the reply answers gives %q", got)
+	}
+}
+
+func TestADecisionSaysWhatItIsAbout(t *testing.T) {
+	for reply, want := range map[string]string{
+		"**Option A: Shard by tenant**\n- Even load\n\n**Option B: Archive old rows**\n- Cheap\n\nWhich route do you prefer?": "Which route do you prefer? Shard by tenant / Archive old rows",
+		"1. Disk is full\n2. Logs grow\n\nEither:\n1. Rotate daily\n2. Ship them off\n\nWhich one?":                           "Which one? Rotate daily / Ship them off",
+		"Two ways:\n- Poll the feed\n- Take webhooks\n\nHow should we proceed?":                                               "How should we proceed? Poll the feed / Take webhooks",
+		"There are several ways.\n\nWhich do you prefer?":                                                                     "",
+	} {
+		if got := Decision(reply); got != want {
+			t.Errorf("Decision(%q) = %q, want %q", reply, got, want)
+		}
+	}
+}
+
+func TestSaysDone(t *testing.T) {
+	for reply, want := range map[string]bool{
+		"Formulas in cells are now escaped.":                  true,
+		"The rows export.":                                    false,
+		"The rows export. I didn't escape formulas in cells.": false,
+		"Want me to escape formulas in cells?":                false,
+		"Next steps:\n- Escape formulas in cells":             false,
+	} {
+		if got := SaysDone(reply, "Escape formulas in cells"); got != want {
+			t.Errorf("SaysDone(%q) = %v", reply, got)
+		}
 	}
 }
 

@@ -31,13 +31,64 @@ func closingQuestions(reply string) (questions []string) {
 }
 
 // Decision returns the closing question of a reply if the work waits on the answer. It is empty for an
-// offer to do more, and for a question such as "Does that look right?".
+// offer to do more, and for a question such as "Does that look right?". One that does not say what it is
+// about comes with the choices that the reply listed, and is of no use without them.
 func Decision(reply string) string {
 	questions := closingQuestions(reply)
-	if at := slices.IndexFunc(questions, needsDecision); at >= 0 {
-		return questions[at]
+	at := slices.IndexFunc(questions, needsDecision)
+	if at < 0 {
+		return ""
 	}
-	return ""
+	question := questions[at]
+	if namesItsSubject(question) {
+		return question
+	}
+	const room, shortest = 180, 24
+	choices := lastChoices(reply)
+	if len(choices) < 2 {
+		return ""
+	}
+	for i, choice := range choices {
+		choices[i] = shorten(choice, max(shortest, (room-len(question))/len(choices)))
+	}
+	return question + " " + strings.Join(choices, " / ")
+}
+
+// namesItsSubject reports whether a question has a word besides those with which any choice is offered.
+func namesItsSubject(question string) bool {
+	const choosingWords = " prefer preference preferred choose pick direction route path alternative alternatives approaches solution variant best better suits fits rather handle "
+	fields := slices.DeleteFunc(strings.Fields(plain(question)), func(word string) bool { return isIn(choosingWords, word) })
+	said := strings.Join(fields, " ")
+	return tallyOf(said)[specific] > 0
+}
+
+// lastChoices returns the items of a reply's last list, without their labels. Bullets under a labelled item are its details.
+func lastChoices(reply string) (choices []string) {
+	isLabelled, isInList := false, false
+	for _, line := range slices.Concat(paragraphs(reply)...) {
+		label := labelOf(line)
+		switch {
+		case line[0] == ' ' || line[0] == '\t':
+		case label == "1" || label == "a":
+			choices, isLabelled, isInList = []string{choiceText(line, label)}, true, true
+		case label != "":
+			choices, isInList = append(choices, choiceText(line, label)), true
+		case withoutBullet(line) == line:
+			isInList = false
+		case !isInList && !isLabelled:
+			choices, isInList = []string{itemText(line)}, true
+		case !isLabelled:
+			choices = append(choices, itemText(line))
+		}
+	}
+	return choices
+}
+
+// choiceText returns what follows a choice's label.
+func choiceText(line, label string) string {
+	fields := strings.Fields(unformatted(line))
+	at := slices.IndexFunc(fields, func(field string) bool { return strings.EqualFold(strings.Trim(field, "().:："), label) })
+	return strings.Trim(strings.Join(fields[at+1:], " "), " —–-:")
 }
 
 func needsDecision(question string) bool {
@@ -110,4 +161,34 @@ func saysUndone(sentence string) bool {
 	return has(said, "still need to|still needs|still have to|still has to|still to be|remains to be|remain to be|yet to be|is still missing|are still missing|"+
 		"is not yet implemented|is not implemented yet|isnt implemented yet|are not implemented yet|what remains is|whats left is|i did not get to|i didnt get to") ||
 		has(said, "i havent|i have not") && has(said, "yet")
+}
+
+// SaysAllDone reports whether a reply opens by saying that all the work is done, and leaves nothing for later.
+func SaysAllDone(reply string) bool {
+	const opening = 200
+	said := plain(reply[:min(len(reply), opening)])
+	return has(said, "all done|everything is done|all tasks|all the tasks|all items|all steps|implementation is complete|implementation complete") &&
+		!has(said, "not|except|but|apart") && len(Remaining(reply)) == 0
+}
+
+// SaysDone reports whether a reply tells of a task, and not as something that is still to come.
+func SaysDone(reply, task string) bool {
+	var told []string
+	isPutOff := false // by a label, under which a list follows
+	for _, line := range slices.Concat(paragraphs(reply)...) {
+		text := itemText(line)
+		if withoutBullet(line) == line && line[0] != ' ' {
+			isPutOff = labelsRemainder(text) || opensWith(plain(text), "next|follow up|follow ups")
+		}
+		if isPutOff || strings.Contains(line, "[ ]") {
+			continue
+		}
+		told = append(told, slices.DeleteFunc(splitSentences(text), putsOff)...)
+	}
+	return Covers(strings.Join(told, " "), task)
+}
+
+func putsOff(sentence string) bool {
+	return looksAhead(sentence) ||
+		has(plain(sentence), "still|yet|next|later|remains|remaining|pending|left|todo|skipped|havent|didnt|did not|have not|not done|not implemented")
 }
