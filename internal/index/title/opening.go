@@ -51,6 +51,9 @@ func ofOpening(log *activity.Log, generated string) string {
 		if named := t.lookedUp(asked); named != "" {
 			return named
 		}
+		if named := t.lookedUpNext(asked, turns[i+1:]); named != "" {
+			return named
+		}
 		switch substance := intent.SubstanceOf(asked); {
 		case substance != intent.Empty && t.isAside(turns[i+1:]):
 			aside = cmp.Or(aside, asked)
@@ -156,8 +159,32 @@ func (t turn) result() string {
 // lookedUp joins a request to the title of the ticket or pull request that it does little but point at,
 // if one of the turn's first calls fetched it.
 func (t turn) lookedUp(asked string) string {
-	const firstFew = 6
 	number := intent.Referenced(asked)
+	if _, argument := intent.CutCommand(asked); strings.HasPrefix(asked, "/") && isNumber(argument) {
+		number = argument
+	}
+	return t.fetched(number, asked)
+}
+
+// lookedUpNext is lookedUp for a request that named nothing, so that the agent asked which was meant.
+func (t turn) lookedUpNext(asked string, later []turn) string {
+	if len(later) == 0 || t.changesCode() || intent.SubstanceOf(asked) != intent.Routine {
+		return ""
+	}
+	answer := strings.TrimSpace(t.log.Text(&later[0].steps[0]).Text)
+	number := strings.TrimPrefix(answer, "#")
+	if !isNumber(number) {
+		return ""
+	}
+	return later[0].fetched(number, asked+" "+answer)
+}
+
+// isNumber leaves out a single digit, which is more often a choice.
+func isNumber(word string) bool { return len(word) > 1 && strings.Trim(word, "0123456789") == "" }
+
+// fetched joins a request to the title that one of the turn's first calls fetched by a number.
+func (t turn) fetched(number, asked string) string {
+	const firstFew = 6
 	for i, calls := 0, 0; number != "" && i < len(t.steps) && calls < firstFew; i++ {
 		if step := &t.steps[i]; step.Type == transcript.Tool && (step.Action == transcript.Shell || step.Action == transcript.Other) {
 			calls++

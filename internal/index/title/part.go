@@ -19,7 +19,8 @@ func IsGiven(tx *store.Tx, session, source int64) (bool, error) {
 	return !intent.NamesNothing(generated), err
 }
 
-// Lead returns a title without what was joined to it in brackets, if the rest can stand alone.
+// Lead returns a title without what was joined to it in brackets, if the rest can stand alone. That of
+// work which was only reviewed cannot.
 func Lead(title string) string {
 	const leastWords = 3 // fewer are the title's own, as in "(#12)"
 	if !strings.HasSuffix(title, ")") {
@@ -38,6 +39,9 @@ func Lead(title string) string {
 		case title[at-1] != ' ' && strings.HasSuffix(title, "…)"): // the cut left a bracket open
 			depth = 1
 		case title[at-1] == ' ' && len(strings.Fields(title[at:])) >= leastWords && intent.SubstanceOf(title[:at]) == intent.Specific:
+			if intent.AsksForReview(title[at:]) {
+				return title
+			}
 			return title[:at-1]
 		default:
 			return title

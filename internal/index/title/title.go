@@ -17,7 +17,7 @@ import (
 )
 
 // Version rises whenever the same session would be given another title.
-const Version = 2 + intent.Version
+const Version = 3 + intent.Version
 
 // longest is in characters.
 const longest = 120

@@ -59,6 +59,8 @@ func TestTheTitleOfAnOpening(t *testing.T) {
 		"not a merge":                   {[]string{"prompt fix the conflicts", "run git commit => [main 1a2b3c4] Merge branch 'cursor-paging'"}, "fix the conflicts"},
 		"a report's heading":            {[]string{"command /review", "injected Review it.", "reply ## Review of cursor paging\nFine."}, "Review of cursor paging"},
 		"a ticket that was fetched":     {[]string{"prompt look at #41", `run gh issue view 41 => {"title":"Orders page times out","bo`}, "Orders page times out (look at #41)"},
+		"a number that was asked for":   {[]string{"command /review", "injected Review it.", "reply Which one?", "prompt 41", "run gh pr view 41 => title:\tPage orders by cursor", edit, commit}, heading + " (/review 41)"},
+		"a command's number":            {[]string{"command /review 41", "injected Review it.", "run gh pr view 41 => title:\tPage orders by cursor", edit, commit}, heading + " (/review 41)"},
 		"not another ticket":            {[]string{"prompt look at #41", "run gh issue view 7 => title:\tOrders page times out"}, "look at #41"},
 		"another language":              {[]string{"prompt hola", "reply Hola.", "prompt añade paginación a los pedidos"}, "añade paginación a los pedidos"},
 		"nothing better":                {[]string{"command /clear", "prompt hey"}, "hey"},

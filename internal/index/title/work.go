@@ -181,24 +181,33 @@ func subjectOf(log *activity.Log, step *activity.Step) string {
 	if step.Outcome != transcript.Succeeded {
 		return ""
 	}
-	return subjectGiven(call.Text)
-}
-
-// subjectGiven reads the subject from the command, since a quiet commit prints none.
-func subjectGiven(command string) string {
-	_, rest, _ := strings.Cut(command, "git commit")
-	arguments, document, _ := strings.Cut(rest, "\n")
-	arguments, _, _ = strings.Cut(arguments, "&&")
-	if strings.Contains(arguments, "<<") {
-		return firstLine(document)
-	}
-	for verb, args := range shell.Git(command) {
-		at := slices.IndexFunc(args, func(arg string) bool { return slices.Contains([]string{"-m", "-am", "-qm", "--message"}, arg) })
-		if verb == "commit" && at >= 0 && at+1 < len(args) && !strings.HasPrefix(args[at+1], "$") {
-			return firstLine(args[at+1])
-		}
+	if given := SubjectsGiven(call.Text); len(given) > 0 {
+		return given[0]
 	}
 	return ""
+}
+
+// SubjectsGiven reads the subjects from a command, since a quiet commit prints none.
+func SubjectsGiven(command string) (subjects []string) {
+	for _, rest := range strings.Split(command, "git commit")[1:] {
+		arguments, document, _ := strings.Cut(rest, "\n")
+		arguments, _, _ = strings.Cut(arguments, "&&")
+		if strings.Contains(arguments, "<<") {
+			subjects = append(subjects, firstLine(document))
+		}
+	}
+	for verb, args := range shell.Git(command) {
+		at := slices.IndexFunc(args, isMessageFlag)
+		if verb == "commit" && at >= 0 && at+1 < len(args) && !strings.HasPrefix(args[at+1], "$") {
+			subjects = append(subjects, firstLine(args[at+1]))
+		}
+	}
+	return slices.DeleteFunc(subjects, func(subject string) bool { return subject == "" })
+}
+
+// isMessageFlag allows for switches before it, as in -qam.
+func isMessageFlag(arg string) bool {
+	return arg == "--message" || strings.HasPrefix(arg, "-") && strings.TrimLeft(arg[1:], "anqsv") == "m"
 }
 
 func firstLine(text string) string {

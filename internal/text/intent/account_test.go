@@ -111,17 +111,26 @@ func TestPoint(t *testing.T) {
 	}
 }
 
-func TestUpkeepAndWrapUp(t *testing.T) {
-	for line, want := range map[string][2]bool{
-		"resolve the merge conflicts with main":  {true, false},
-		"Address the reviewer's comments":        {true, false},
-		"Validate postal addresses at checkout":  {false, false},
-		"Merge duplicate customers by email":     {false, false},
-		"Step 4: Run the suite and check output": {false, true},
-		"Commit and push":                        {false, true},
+func TestKindsOfTask(t *testing.T) {
+	kinds := map[string]func(string) bool{
+		"upkeep": IsUpkeep, "checking": IsChecking, "handing in": IsHandingIn, "review": AsksForReview, "answer": AnswersReview,
+	}
+	for line, want := range map[string][]string{
+		"resolve the merge conflicts with main":  {"upkeep"},
+		"Address the reviewer's comments":        {"upkeep", "answer"},
+		"Validate postal addresses at checkout":  nil,
+		"Merge duplicate customers by email":     nil,
+		"Step 4: Run the suite and check output": {"checking"},
+		"Commit and push":                        {"handing in"},
+		"Could you review this branch?":          {"review"},
+		"/review 12":                             {"review"},
+		"Review ticket 12":                       nil,
+		"Let shoppers review products":           nil,
 	} {
-		if got := [2]bool{IsUpkeep(line), IsWrapUp(line)}; got != want {
-			t.Errorf("%q is upkeep and wrap-up: %v, want %v", line, got, want)
+		for kind, is := range kinds {
+			if got := is(line); got != slices.Contains(want, kind) {
+				t.Errorf("%q is %s: %v", line, kind, got)
+			}
 		}
 	}
 }
