@@ -37,6 +37,12 @@ session newer /w/shop main claude-sonnet-4-6 60h
 user Explain how shipping zones are matched
 reply Zones are matched by the longest postcode prefix.
 
+session agreed /w/shop sizes claude-sonnet-4-6 55h
+user Why are shoe sizes sorted as text?
+reply The column is a string. Want me to make the change?
+user yes please
+reply Sizes now sort by number.
+
 session foreign /w/blog drafts claude-sonnet-4-6 50h
 user Autosave drafts every minute
 `
@@ -72,7 +78,8 @@ func TestABranchsStanding(t *testing.T) {
 			"Done. Both sets of account routes are kept. Which currency should saved prices show?",
 			"To decide: Which currency should saved prices show?", "account.go", "wishlist.go",
 		},
-		"main": {"Explain how shipping zones are matched", "newer", "Explain how shipping zones are matched", "Zones are matched by the longest postcode prefix."},
+		"sizes": {"Why are shoe sizes sorted as text?", "agreed", "yes please → The column is a string. Want me to make the change?", "Sizes now sort by number."},
+		"main":  {"Explain how shipping zones are matched", "newer", "Explain how shipping zones are matched", "Zones are matched by the longest postcode prefix."},
 	} {
 		standing := standingOf(branch)
 		got := []string{standing.Goal, standing.Last.ID, standing.LastAsked, standing.StoppedAt}

@@ -46,6 +46,9 @@ func (s *Snapshot) recap(in *scope.Scope, q recap.Query) (*recap.Recap, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.call.updateReverts(s.Tx, in); err != nil {
+		return nil, err
+	}
 	q.Prices, q.Survey, q.Now, q.Limit = prices, survey, s.call.now, q.Limit.Or(UsualWork)
 	return recap.Of(s.Tx, in, q)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lore/internal/answer/session"
+	"lore/internal/index/request"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/text/intent"
@@ -49,7 +50,7 @@ func OfBranch(tx *store.Tx, in *scope.Scope, branch, exceptSession string) (*Sta
 	standing := &Standing{IsShared: isShared(at.branch), Last: last.Summary}
 	standing.LastAsked, standing.StoppedAt = last.lastWords()
 	for _, s := range slices.Backward(recent) {
-		standing.Files = s.appendFiles(standing.Files)
+		standing.Files = s.appendFiles(standing.Files, nil) // what was taken back may be a dead end
 		h.visits[place{s.ProjectPath, at.branch}] = visits
 	}
 	if last.branch != at.branch { // later sessions there are not read, so nothing is claimed to be open
@@ -133,7 +134,7 @@ func (s *stint) lastWords() (asked, stoppedAt string) {
 	turns := s.turns()
 	turn := turns[len(turns)-1]
 	if r := s.trail.Behind(&turn[0]); r != nil {
-		asked = intent.Shorten(s.gistOf(r), longestItem)
+		asked = intent.Shorten(s.wordsOf(r), longestItem)
 	}
 	for i := range slices.Backward(turn) {
 		switch step := &turn[i]; {
@@ -148,4 +149,15 @@ func (s *stint) lastWords() (asked, stoppedAt string) {
 		}
 	}
 	return asked, ""
+}
+
+// wordsOf returns a request as the user put it. A bare "yes" comes with what it accepted.
+func (t *timeline) wordsOf(r *request.Request) string {
+	reason := r.InLog(t.log)
+	words := reason.Question().Text
+	hasAccepted := reason.Accepted.Text != "" && strings.HasSuffix(words, reason.Accepted.Text)
+	if reason.Kind == request.Plan || hasAccepted {
+		return words
+	}
+	return intent.Gist(words)
 }

@@ -2,7 +2,6 @@ package recap
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -41,12 +40,15 @@ const (
 const longestGoal = 140
 
 // addGoal gives a branch the goal with which it began, even before the period. Work on a shared branch
-// has the goal of what was asked within the period.
+// has the goal of what was asked within the period, and so has talk, for which any branch may be checked out.
 func (h *history) addGoal(w *Work) error {
 	var found goal
-	if isShared(w.Branch) {
+	switch isTalk := !slices.ContainsFunc(w.stints, (*stint).worked); {
+	case isShared(w.Branch), isTalk && len(w.stints) == 1:
 		found = w.stints[0].goalInScope()
-	} else {
+	case isTalk:
+		found = bestGoal(w.Branch, w.stints)
+	default:
 		first, err := h.firstStints(place{w.ProjectPath, w.Branch}, int64(w.StartedAt))
 		if err != nil {
 			return err
@@ -72,18 +74,22 @@ func (h *history) firstStints(at place, by int64) ([]*stint, error) {
 // bestGoal takes the first goal that is as good as any, of those that the first few stints offer.
 func bestGoal(branch string, stints []*stint) (best goal) {
 	const firstFew = 4
-	name := ""
-	if !isShared(branch) {
-		name = strings.NewReplacer("-", " ", "_", " ").Replace(path.Base(branch))
-	}
+	name := subjectOf(branch)
+	hasWork := slices.ContainsFunc(stints, (*stint).worked)
 	var seen []*stint
 	var bestRank rank
 	for _, s := range stints {
 		if slices.Contains(seen, s) || len(seen) == firstFew || bestRank == whole+likeBranch {
 			continue
 		}
-		seen = append(seen, s)
-		for _, candidate := range s.goals() {
+		candidates := slices.DeleteFunc(s.goals(), func(g goal) bool { return slices.ContainsFunc(s.thrownAway, g.quotes) })
+		if hasWork && !s.worked() { // talk is on the branch's subject only if it has the branch's words
+			candidates = slices.DeleteFunc(candidates, func(g goal) bool { return intent.Echo(g.text, name) == 0 })
+		}
+		if len(candidates) > 0 {
+			seen = append(seen, s)
+		}
+		for _, candidate := range candidates {
 			if r := candidate.rank(name); r > bestRank && (candidate.text != "" || bestRank == 0) {
 				best, bestRank = candidate, r
 			}
@@ -122,13 +128,60 @@ func (s *stint) goals() []goal {
 	if cut, isCut := strings.CutSuffix(named.text, "…"); !isCut || !strings.Contains(asked.text, cut) {
 		asked.most = partial
 	}
-	switch {
+	switch opening := s.openingReview(); {
+	case opening.text != "":
+		return s.goalsOfReview(opening, named)
 	case s.spans[0].from > 0:
 		return []goal{s.goalHandedIn(0, whole), named, asked}
 	case isShared(s.branch):
 		return []goal{named, asked, s.goalHandedIn(partial, partial)}
+	case s.wandered():
+		return []goal{s.goalHandedIn(0, partial), named, asked}
 	}
 	return []goal{named, s.goalHandedIn(whole, partial), asked}
+}
+
+// openingReview returns the stint's first request if that is to review what the branch already has, or to answer a review.
+func (s *stint) openingReview() goal {
+	requests := s.requestsIn(s.spans[0].from, s.spans[0].to)
+	if len(requests) == 0 {
+		return goal{}
+	}
+	step := &s.log.Steps[requests[0]]
+	text := s.log.Text(step).Text
+	asked := intent.Point(cmp.Or(intent.Gist(text), activity.Start(text, longestGoal)), longestGoal) // a bare command has no gist
+	if step.Type == transcript.Plan || !intent.AsksForReview(asked) && !intent.AnswersReview(asked) {
+		return goal{}
+	}
+	return goal{text: asked, from: s.evidence(step)}
+}
+
+// goalsOfReview leaves out the stint's commits. They mend details, and are not what the branch is for.
+func (s *stint) goalsOfReview(opening, named goal) []goal {
+	isFromCommit := s.has(func(step *activity.Step) bool { return named.quotes(title.OfCommit(s.log, step)) })
+	if isFromCommit {
+		return []goal{s.goalOfPullRequest(whole), opening}
+	}
+	return []goal{named, s.goalOfPullRequest(whole), opening}
+}
+
+// quotes reports whether a goal is a commit's subject, which may have been cut or added to.
+func (g goal) quotes(subject string) bool {
+	lead, _, _ := strings.Cut(g.text, "…")
+	return subject != "" && lead != "" && (strings.HasPrefix(subject, lead) || strings.HasPrefix(lead, subject))
+}
+
+// wandered reports whether much was asked before the stint's branch was made. A title is then of the first of it.
+func (s *stint) wandered() bool {
+	const many = 6
+	elsewhere := 0
+	for _, at := range s.requestsIn(s.spans[0].from, s.spans[0].to) {
+		if named(s.sites[s.log.Steps[at].Place].branch) == s.branch {
+			break
+		}
+		elsewhere++
+	}
+	return elsewhere >= many
 }
 
 // name returns the session's title if that is about the stint, and else what its own steps would be called.
@@ -159,18 +212,30 @@ func (s *stint) goalAskedIn(steps []activity.Step) goal {
 
 // goalHandedIn returns the title of the stint's first pull request, or else the subject of its first
 // commit, with the most that each may rank.
-func (s *stint) goalHandedIn(ofRequest, ofCommit rank) (found goal) {
+func (s *stint) goalHandedIn(ofRequest, ofCommit rank) goal {
+	found := s.goalOfPullRequest(ofRequest)
+	if found.text != "" {
+		return found
+	}
 	for step := range s.steps() {
-		if step.Type == transcript.Tool && slices.ContainsFunc(step.Made, activity.Made.IsPullRequest) {
-			if given := titleGiven(s.log.Text(step).Text); given != "" {
-				return goal{given, s.evidence(step), ofRequest}
-			}
-		}
-		if s.commits(step) && found.rank("") <= leaning {
+		if s.commitsHere(step) && found.rank("") <= leaning {
 			found = goal{title.OfCommit(s.log, step), s.evidence(step), ofCommit}
 		}
 	}
 	return found
+}
+
+// goalOfPullRequest returns the title of the first that the stint opened in its project.
+func (s *stint) goalOfPullRequest(most rank) goal {
+	for step := range s.steps() {
+		if step.Type != transcript.Tool || !slices.ContainsFunc(step.Made, activity.Made.IsPullRequest) {
+			continue
+		}
+		if given := titleGiven(s.log.Text(step).Text); given != "" && s.elsewhere(step, "create") == "" {
+			return goal{given, s.evidence(step), most}
+		}
+	}
+	return goal{}
 }
 
 // goalInScope returns the goal of the part of a stint that counts or, if that only carries on, of the whole.
@@ -186,11 +251,15 @@ func (s *stint) goalInScope() goal {
 	return bestGoal(s.branch, []*stint{s})
 }
 
-// gistOf returns a request in few words. Those of a "yes" are what it accepted.
+// gistOf returns a task in few words. Those of a "yes" are what it accepted.
 func (t *timeline) gistOf(r *request.Request) string {
 	reason := r.InLog(t.log)
 	if reason.Kind == request.Plan {
 		return reason.Asked.Text
 	}
-	return cmp.Or(intent.ClosingQuestion(reason.Accepted.Text), reason.Accepted.Text, intent.Gist(reason.Asked.Text))
+	asked := intent.Gist(reason.Asked.Text)
+	if intent.SubstanceOf(asked) == intent.Specific {
+		return asked
+	}
+	return cmp.Or(intent.ClosingQuestion(reason.Accepted.Text), reason.Accepted.Text, asked)
 }

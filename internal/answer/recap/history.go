@@ -22,7 +22,7 @@ type history struct {
 	now int64 // 0 if no session is taken to be still running
 
 	loaded     map[int64]*timeline
-	branches   map[int64]string  // by place
+	sites      map[int64]site    // by the rows of places
 	visits     map[place][]visit // the oldest first
 	successors map[int64][]int64 // the sessions that continue or fork each
 }
@@ -30,12 +30,17 @@ type history struct {
 // A place is a branch of a project.
 type place struct{ project, branch string }
 
+// A site is where a client says that a step was taken.
+type site struct{ dir, branch string }
+
 // A visit is a session that was on a branch at some point.
 type visit struct{ session, startedAt, endedAt int64 }
 
 // A timeline is a session with its steps.
 type timeline struct {
 	session.Summary
+	tx       *store.Tx
+	sites    map[int64]site // the history's
 	log      *activity.Log
 	trail    *request.Trail
 	requests []int  // the index of the step that begins each
@@ -43,11 +48,13 @@ type timeline struct {
 	stints   []*stint
 	list     []digest.Todo // nil until it is read
 
+	isTakenBack map[change]bool // nil until it is worked out
+
 	isTitleGiven bool // and so is of how the session began; set only if it has several stints
 }
 
 func newHistory(tx *store.Tx, in *scope.Scope) *history {
-	return &history{tx: tx, in: in, loaded: map[int64]*timeline{}, branches: map[int64]string{}, visits: map[place][]visit{}}
+	return &history{tx: tx, in: in, loaded: map[int64]*timeline{}, sites: map[int64]site{}, visits: map[place][]visit{}}
 }
 
 // findSuccessors reads the links between sessions, unless it has already.
@@ -105,19 +112,19 @@ func (h *history) read(row int64, summary session.Summary) error {
 	}
 	for i := range log.Steps {
 		id := log.Steps[i].Place
-		if _, isKnown := h.branches[id]; isKnown {
+		if _, isKnown := h.sites[id]; isKnown {
 			continue
 		}
-		h.branches[id], err = store.Value[string](h.tx, "SELECT branch FROM place WHERE id = ?", id)
+		h.sites[id], _, err = store.First(h.tx, "SELECT dir, branch FROM place WHERE id = ?", func(s *site) []any { return []any{&s.dir, &s.branch} }, id)
 		if err != nil {
 			return err
 		}
 	}
-	t := &timeline{Summary: summary, log: log, trail: request.Trace(log.Steps)}
+	t := &timeline{Summary: summary, tx: h.tx, sites: h.sites, log: log, trail: request.Trace(log.Steps)}
 	for _, r := range t.trail.Requests() {
 		t.requests = append(t.requests, int(r.Start.Seq))
 	}
-	t.divide(h.branches)
+	t.divide()
 	h.loaded[row] = t
 	if len(t.stints) > 1 {
 		t.isTitleGiven, err = title.IsGiven(h.tx, row, t.MainSource)

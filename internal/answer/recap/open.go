@@ -1,7 +1,6 @@
 package recap
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -76,72 +75,8 @@ func (s *stint) leftOpen(now int64) []Item {
 	return slices.DeleteFunc(items, func(item Item) bool { return !item.step.Counts })
 }
 
-// stoppedWhileTicking reports whether the transcript ends as the agent goes down its list, to bring it up to date.
-func (s *stint) stoppedWhileTicking() bool {
-	const several = 3
-	turn := s.lastTurn()
-	if turn == nil || closingReply(turn) != nil || s.any(int(turn[0].Seq), len(s.log.Steps), s.changes) {
-		return false
-	}
-	ticks := map[*activity.Step]bool{}
-	for _, todo := range s.todos() {
-		if !todo.IsOpen && todo.Step.Seq > turn[0].Seq {
-			ticks[todo.Step] = true
-		}
-	}
-	return len(ticks) >= several
-}
-
-// How many requests may follow a list's last change, or a failure, before it is taken to have been dealt with.
-const listStaleAfter, failureStaleAfter = 3, 2
-
-// openTodos returns the session's, if its list was last kept in this stint.
-func (s *stint) openTodos() (items []Item) {
-	todos := s.todos()
-	if len(todos) == 0 {
-		return nil
-	}
-	lastKept := slices.MaxFunc(todos, func(a, b digest.Todo) int { return cmp.Compare(a.Step.Seq, b.Step.Seq) }).Step
-	if !s.owns(lastKept) || s.abandonedList(int(lastKept.Seq)) {
-		return nil
-	}
-	for _, todo := range todos {
-		if todo.IsOpen && todo.Text != "" && !s.didUnticked(todo.Text, int(todo.Step.Seq)) {
-			items = append(items, s.item(Todo, todo.Text, lastKept))
-		}
-	}
-	return items
-}
-
-// abandonedList reports whether the work went on without the list of to-dos, after it was last kept.
-func (t *timeline) abandonedList(lastKept int) bool {
-	end := len(t.log.Steps)
-	wasHandedIn := t.any(lastKept, end, t.changes) && t.any(lastKept, end, t.delivers) && closingReply(t.log.Steps[lastKept:]) != nil
-	return wasHandedIn || len(t.requestsIn(lastKept, end)) >= listStaleAfter
-}
-
-// todos reads the session's list once.
-func (t *timeline) todos() []digest.Todo {
-	if t.list == nil {
-		t.list = append([]digest.Todo{}, digest.Todos(t.log)...)
-	}
-	return t.list
-}
-
-// didUnticked reports whether the steps after an index did a to-do that stayed on the list. The last
-// ones, to check and to commit, are often left so.
-func (t *timeline) didUnticked(todo string, after int) bool {
-	for i := after; i < len(t.log.Steps); i++ {
-		step := &t.log.Steps[i]
-		switch {
-		case intent.IsWrapUp(todo) && (t.delivers(step) || isCheck(step) && step.Verdict.Passed()):
-			return true
-		case t.commits(step) && intent.Covers(t.log.Text(step).Text, todo):
-			return true
-		}
-	}
-	return false
-}
+// failureStaleAfter is how many requests may follow a failure before it is taken to have been dealt with.
+const failureStaleAfter = 2
 
 func isCheck(step *activity.Step) bool {
 	return step.Action == transcript.Shell && step.Purpose == shell.Checks

@@ -3,7 +3,9 @@
 // A session is first cut into stints, one for each branch that it worked on (stint.go). The stints of a
 // branch make one piece of [Work], but on a branch that all work shares, such as main, each session is
 // its own (group.go). A goal (goal.go) and a result (result.go) are picked from what was said and
-// committed, and never paraphrased. What a stint left open (open.go) is claimed only if no later
+// committed, and never paraphrased. They leave out what was amended or reset (commits.go) or taken back
+// (takenback.go), and say what was later undone (undone.go) or is of another repository (elsewhere.go).
+// What a stint left open (open.go) is claimed only if no later
 // session finished it (settle.go), and git does not show it as merged or committed (repository.go).
 //
 // [OfBranch] tells the same of one branch, from a few sessions and without git, for a hook.
@@ -60,8 +62,9 @@ type Work struct {
 	StartedAt    scope.Instant  `json:"started_at"`
 	EndedAt      scope.Instant  `json:"ended_at"`
 
-	stints   []*stint // the oldest first
-	mergedAt int64
+	stints      []*stint // the oldest first
+	mergedAt    int64
+	isTakenBack map[change]bool
 }
 
 // Evidence is the message that shows something.
@@ -118,6 +121,9 @@ func Of(tx *store.Tx, in *scope.Scope, q Query) (*Recap, error) {
 		if err := h.addOpen(r.Work, repos); err != nil {
 			return nil, err
 		}
+	}
+	if err := h.markUndone(r.Work); err != nil {
+		return nil, err
 	}
 	for _, w := range r.Work {
 		if err := h.addGoal(w); err != nil {

@@ -54,12 +54,12 @@ func (r *repositories) addCommitsByHand(w *Work) {
 			if slices.ContainsFunc(w.Commits, func(listed Commit) bool { return listed.Hash == c.Hash }) {
 				continue
 			}
-			commit := Commit{Hash: c.Hash, Subject: redact.Text(c.Subject), ByHand: true, Evidence: s.evidence(edit), edits: c.Lines}
+			commit := Commit{Hash: c.Hash, Subject: redact.Text(c.Subject), ByHand: true, Evidence: s.evidence(edit), weight: c.Lines, madeAt: c.AuthoredAt}
 			commit.Timestamp = scope.Instant(c.AuthoredAt)
 			w.Commits = append(w.Commits, commit)
 		}
 	}
-	slices.SortStableFunc(w.Commits, func(a, b Commit) int { return cmp.Compare(a.Timestamp, b.Timestamp) })
+	slices.SortStableFunc(w.Commits, firstMadeFirst)
 }
 
 // commitsOf returns those that hold lines of a stint's session.
@@ -87,14 +87,17 @@ func (r *repositories) mergedAt(w *Work) int64 {
 	}
 	t := r.trunkOf(w.ProjectPath)
 	tip, exists := t.tips[w.Branch]
+	own := w.ownCommits()
 	isLast := func(c git.Commit) bool {
 		if exists { // a new branch stands on a commit of the main one too, but on an older one
 			return c.Hash == tip
 		}
-		return len(w.Commits) > 0 && redact.Text(c.Subject) == w.Commits[len(w.Commits)-1].Subject
+		return len(own) > 0 && redact.Text(c.Subject) == own[len(own)-1].Subject
 	}
 	for _, c := range t.commits {
-		mergesRequest := slices.ContainsFunc(w.PullRequests, func(p PullRequest) bool { return graph.MergesPullRequest(c, strconv.Itoa(p.Number)) })
+		mergesRequest := slices.ContainsFunc(w.PullRequests, func(p PullRequest) bool {
+			return p.Repository == "" && graph.MergesPullRequest(c, strconv.Itoa(p.Number))
+		})
 		if c.CommittedAt >= int64(w.StartedAt) && (mergesRequest || mergesBranch(c.Subject, w.Branch) || isLast(c)) {
 			return c.CommittedAt
 		}

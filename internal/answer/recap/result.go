@@ -2,8 +2,6 @@ package recap
 
 import (
 	"cmp"
-	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,6 +16,7 @@ type Result struct {
 	Text   string `json:"text"`
 	Source Source `json:"source"`
 	Ref    string `json:"ref,omitempty"` // a commit's hash, or a pull request's URL
+	Caveat
 	Evidence
 
 	edits   int  // that it accounts for
@@ -40,11 +39,15 @@ const (
 // it, and talk is reported only where nothing was changed.
 func (w *Work) addResults() {
 	w.Results = []Result{}
-	for _, find := range []func() []Result{w.resultsOfPullRequests, w.resultsOfChanges, w.resultsUntold, w.resultsOfTalk} {
+	for _, find := range []func() []Result{w.resultsOfPullRequests, w.resultsOfChanges, w.resultsUntold, w.resultsTakenBack} {
 		if found := find(); len(found) > 0 {
 			w.Results = weightiest(found)
 			break
 		}
+	}
+	w.Results = append(w.Results, weightiest(w.resultsElsewhere())...)
+	if len(w.Results) == 0 {
+		w.Results = append(w.Results, w.resultsOfTalk()...)
 	}
 	texts := make([]string, len(w.Results))
 	for i, r := range w.Results {
@@ -52,6 +55,7 @@ func (w *Work) addResults() {
 		if i+1 < len(texts) {
 			texts[i] = strings.TrimSuffix(r.Text, ".")
 		}
+		texts[i] += r.Suffix()
 	}
 	w.Result = strings.Join(texts, "; ")
 }
@@ -68,10 +72,41 @@ func weightiest(results []Result) []Result {
 	return results
 }
 
+func (p PullRequest) result() Result {
+	return Result{Text: p.Title, Source: FromPullRequest, Ref: p.URL, Caveat: p.Caveat, Evidence: p.Evidence}
+}
+
+func (c Commit) result() Result {
+	isMinor := c.IsUndone || intent.IsUpkeep(c.Subject) || intent.SubstanceOf(c.Subject) != intent.Specific
+	return Result{Text: c.Subject, Source: FromCommit, Ref: c.Hash, Caveat: c.Caveat, Evidence: c.Evidence, edits: c.weight, isMinor: isMinor}
+}
+
+// resultsOfPullRequests leaves it to the commits if there are many, and the one title is the goal already.
 func (w *Work) resultsOfPullRequests() (results []Result) {
+	const many = 5
 	for _, p := range w.PullRequests {
-		if p.Title != "" {
-			results = append(results, Result{Text: p.Title, Source: FromPullRequest, Ref: p.URL, Evidence: p.Evidence})
+		if p.Title != "" && p.Repository == "" {
+			results = append(results, p.result())
+		}
+	}
+	if len(results) == 1 && results[0].Text == w.Goal && !results[0].IsUndone && len(w.ownCommits()) >= many {
+		return nil
+	}
+	return results
+}
+
+// resultsElsewhere returns the pull requests of other repositories, and the commits of those that got none.
+func (w *Work) resultsElsewhere() (results []Result) {
+	hasRequest := map[string]bool{}
+	for _, p := range w.PullRequests {
+		if p.Title != "" && p.Repository != "" {
+			results = append(results, p.result())
+			hasRequest[p.Repository] = true
+		}
+	}
+	for _, c := range w.Commits {
+		if c.Repository != "" && !hasRequest[c.Repository] {
+			results = append(results, c.result())
 		}
 	}
 	return results
@@ -80,62 +115,87 @@ func (w *Work) resultsOfPullRequests() (results []Result) {
 // resultsOfChanges returns the commits, and an account of each stint's changes that none of them followed.
 func (w *Work) resultsOfChanges() (results []Result) {
 	const fewEdits = 3
-	for _, c := range w.Commits {
-		isMinor := intent.IsUpkeep(c.Subject) || intent.SubstanceOf(c.Subject) != intent.Specific
-		results = append(results, Result{Text: c.Subject, Source: FromCommit, Ref: c.Hash, Evidence: c.Evidence, edits: c.edits, isMinor: isMinor})
+	own := w.ownCommits()
+	for _, c := range own {
+		results = append(results, c.result())
 	}
-	for _, s := range w.stints {
-		if r, found := s.accountOfChanges(); found {
-			if len(w.Commits) > 0 { // a subject was written to be read alone, and a reply was not
-				r.isMinor = r.isMinor || r.edits < fewEdits
-				r.edits /= 2
-			}
-			results = append(results, r)
+	for _, r := range w.accountsOfChanges() {
+		if len(own) > 0 { // a subject was written to be read alone, and a reply was not
+			r.isMinor = r.isMinor || r.edits < fewEdits
+			r.edits /= 2
 		}
+		results = append(results, r)
+	}
+	// A merge, say, would hide that there was other work.
+	tells := slices.ContainsFunc(results, func(r Result) bool { return !r.isMinor || r.Source == FromReply })
+	if len(own) > 0 && !tells && slices.ContainsFunc(w.stints, (*stint).leftEdits) {
+		return w.resultsOfFiles()
 	}
 	return results
 }
 
-// accountOfChanges returns what the agent said of the turn that changed most since the last commit. If
-// it said nothing telling there, another will do that changed nearly as much.
-func (s *stint) accountOfChanges() (best Result, found bool) {
+// leftEdits reports whether some of a stint's edits are in no commit that is known.
+func (s *stint) leftEdits() bool {
+	return slices.ContainsFunc(s.uncommitted, func(edit *activity.Step) bool { return edit.Time >= s.committedAt })
+}
+
+// accountsOfChanges returns for each stint what the agent said of the turn that changed most since the last
+// commit. One that changed far less than the work's busiest would pass a detail off as the whole.
+func (w *Work) accountsOfChanges() (accounts []Result) {
 	const nearly = 3
 	busiest := 0
-	for _, turn := range s.turns() {
-		edits := 0
-		for i := range turn {
-			if step := &turn[i]; step.Counts && step.Time >= s.committedAt && s.changes(step) {
-				edits++
+	for _, s := range w.stints {
+		var best Result
+		for _, turn := range s.turns() {
+			edits := w.uncommittedIn(s, turn)
+			busiest = max(busiest, edits)
+			if edits <= best.edits {
+				continue
+			}
+			if r, isTold := s.accountOf(turn); isTold {
+				best = r
+				best.edits, best.IsUndone = edits, s.isUndone
+				best.isMinor = s.isUndone || intent.IsUpkeep(intent.Gist(s.log.Text(&turn[0]).Text))
 			}
 		}
-		busiest = max(busiest, edits)
-		if edits <= best.edits {
+		accounts = append(accounts, best)
+	}
+	return slices.DeleteFunc(accounts, func(r Result) bool { return r.edits == 0 || nearly*r.edits < busiest })
+}
+
+// uncommittedIn counts the edits of a turn that were kept, and that no commit followed. It is 0 if most were taken back.
+func (w *Work) uncommittedIn(s *stint, turn []activity.Step) int {
+	made, kept := 0, 0
+	for i := range turn {
+		step := &turn[i]
+		if !step.Counts || step.Time < s.committedAt || !s.changes(step) {
 			continue
 		}
-		if r, isTold := s.accountOf(turn); isTold {
-			best = r
-			best.edits, best.isMinor = edits, intent.IsUpkeep(intent.Gist(s.log.Text(&turn[0]).Text))
+		made++
+		if w.keeps(s, step) {
+			kept++
 		}
 	}
-	return best, best.edits > 0 && nearly*best.edits >= busiest
+	if 2*kept < made {
+		return 0
+	}
+	return kept
 }
 
 // resultsUntold are for work of which no commit or reply gives an account.
 func (w *Work) resultsUntold() []Result { return slices.Concat(w.resultsOfFiles(), w.resultsOfPlans()) }
 
-// resultsOfPlans returns the last plan of each stint that changed nothing afterwards.
+// resultsOfPlans returns the last plan, if nothing was changed afterwards.
 func (w *Work) resultsOfPlans() (results []Result) {
 	for _, s := range w.stints {
-		var plan *activity.Step
 		for step := range s.steps() {
-			if step.Counts && step.Type == transcript.Plan && step.Cue != intent.HandedPlan && step.Thread == "" {
-				plan = step
-			} else if step.Counts && s.changes(step) {
-				plan = nil
+			switch {
+			case !step.Counts:
+			case step.Type == transcript.Plan && step.Cue != intent.HandedPlan && step.Thread == "":
+				results = []Result{{Text: planned(s.log.Text(step).Text), Source: FromPlan, Evidence: s.evidence(step)}}
+			case s.changes(step):
+				results = nil
 			}
-		}
-		if plan != nil {
-			results = append(results, Result{Text: planned(s.log.Text(plan).Text), Source: FromPlan, Evidence: s.evidence(plan)})
 		}
 	}
 	return results
@@ -145,17 +205,21 @@ func planned(plan string) string {
 	return "Planned: " + intent.Shorten(cmp.Or(intent.Heading(plan), intent.Goal(plan)), longestItem)
 }
 
-// resultsOfTalk returns for each stint the answer to its first request that got one.
-func (w *Work) resultsOfTalk() (results []Result) {
+// resultsOfTalk returns the answer to the request that the goal is from. Any other may be on another matter.
+func (w *Work) resultsOfTalk() []Result {
 	for _, s := range w.stints {
 		for _, turn := range s.turns() {
-			if r, found := s.accountOf(turn); found {
-				results = append(results, r)
-				break
+			reply := closingReply(turn)
+			if s.ID != w.GoalFrom.SessionID || reply == nil || !reply.Counts || reply.Time < int64(w.GoalFrom.Timestamp) {
+				continue
 			}
+			if r, found := s.accountOf(turn); found {
+				return []Result{r}
+			}
+			return nil
 		}
 	}
-	return results
+	return nil
 }
 
 // accountOf returns what the reply that ended a turn says was done or found.
@@ -175,28 +239,4 @@ func closingReply(turn []activity.Step) *activity.Step {
 		return nil
 	}
 	return reply
-}
-
-func (w *Work) resultsOfFiles() []Result {
-	const most = 3
-	if len(w.Files) == 0 {
-		return nil
-	}
-	r := Result{Source: FromFiles}
-	for _, s := range w.stints {
-		for step := range s.steps() {
-			if step.Counts && s.changes(step) && r.SessionID == "" {
-				r.Evidence = s.evidence(step)
-			}
-		}
-	}
-	var names []string
-	for _, file := range w.Files[:min(len(w.Files), most)] {
-		names = append(names, path.Base(file))
-	}
-	r.Text = "Changed " + strings.Join(names, ", ")
-	if more := len(w.Files) - most; more > 0 {
-		r.Text += fmt.Sprintf(" and %d more", more)
-	}
-	return []Result{r}
 }

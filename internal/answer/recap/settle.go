@@ -15,7 +15,7 @@ import (
 )
 
 // This file decides whether a later session finished what an earlier one left open. In doubt it did,
-// since a false "open" costs more than a missed one.
+// since a false "open" costs more than a missed one. But other work finishes no task.
 
 // mostLater is how many later sessions of a branch are read for each item.
 const mostLater = 20
@@ -29,6 +29,10 @@ func (h *history) stillOpen(stints []*stint) ([]Item, error) {
 			continue
 		}
 		later, err := h.stintsAfter(s)
+		if err != nil {
+			return nil, err
+		}
+		items, err = h.withoutOutdated(s, items, later)
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +60,11 @@ func (h *history) stintsAfter(s *stint) ([]*stint, error) {
 	}
 	successors, err := h.load(h.successors[s.Row])
 	for _, t := range successors {
-		later = append(later, t.stints...)
+		for _, next := range t.stints {
+			if !slices.Contains(later, next) {
+				later = append(later, next)
+			}
+		}
 	}
 	return later, err
 }
@@ -85,15 +93,21 @@ func (s *stint) finishes(item Item, isSuccessor bool) bool {
 	case Failing:
 		return s.mends(since, item.stint.timeline, item.step) || isSameWork && did(s.delivers)
 	case Todo, Remaining:
-		return isSameWork && did(s.changes) && did(s.commitsWork) || s.tookOver(item.Text) || s.addressed(since, item.Text)
+		carriedOn := isSameWork && (isSuccessor || s.onlyCarriesOn()) && did(s.changes) && did(s.commitsWork) && len(s.todos()) == 0
+		return carriedOn || s.tookOver(item.Text) || s.addressed(since, item.Text) || isSameWork && s.showDone(since, item.Text)
 	default:
 		return isSuccessor || isSameWork && (did(s.changes) || did(s.delivers)) || s.addressed(since, item.Text)
 	}
 }
 
+// onlyCarriesOn reports whether a stint was asked for nothing but to go on, and so took up what was left.
+func (s *stint) onlyCarriesOn() bool {
+	return intent.SubstanceOf(s.goalAskedIn(s.copyOfSteps()).text) == intent.Empty
+}
+
 // commitsWork reports whether a step made a commit that does more than keep a branch up.
 func (t *timeline) commitsWork(step *activity.Step) bool {
-	return t.commits(step) && !intent.IsUpkeep(title.OfCommit(t.log, step))
+	return t.commitsHere(step) && !intent.IsUpkeep(title.OfCommit(t.log, step))
 }
 
 // tookOver reports whether the session has a task on its own list. If that is still open, it is claimed there.
@@ -116,7 +130,7 @@ func (s *stint) addressed(steps []activity.Step, task string) bool {
 			continue
 		}
 		reply, _ := digest.Ending(turn)
-		if reply != nil && (tells(&turn[0]) || s.any(from, to, s.changes) && tells(reply)) {
+		if reply != nil && (tells(&turn[0]) || s.any(from, to, s.changes) && intent.SaysDone(activity.Start(s.log.Text(reply).Text, mostRead), task)) {
 			return true
 		}
 		if s.any(from, to, func(step *activity.Step) bool { return s.commits(step) && tells(step) }) {

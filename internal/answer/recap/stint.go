@@ -3,10 +3,13 @@ package recap
 import (
 	"cmp"
 	"iter"
+	"path"
 	"slices"
+	"strings"
 
 	"lore/internal/answer/cost"
 	"lore/internal/index/activity"
+	"lore/internal/index/title"
 	"lore/internal/text/intent"
 	"lore/internal/transcript"
 )
@@ -21,7 +24,10 @@ type stint struct {
 	spans  []span // of the session's
 	usage  cost.Sum
 
-	committedAt int64 // when a commit in the scope last took its changes, by anyone's hand
+	committedAt int64            // when a commit in the scope last took its changes, by anyone's hand
+	uncommitted []*activity.Step // the edits that it kept, and that no command of its own committed
+	isUndone    bool             // those edits were, later
+	thrownAway  []string         // the subjects of commits that it reset away with their changes
 
 	isGuest bool // it is for another branch than the scope's, and some of it was done on that one
 }
@@ -45,10 +51,12 @@ func named(branch string) string {
 	return branch
 }
 
-// divide cuts the session into stints. branches are by place.
-func (t *timeline) divide(branches map[int64]string) {
-	for _, next := range t.checkedOut(branches) {
-		if len(t.spans) > 0 && t.isPassing(next) {
+// divide cuts the session into stints.
+func (t *timeline) divide() {
+	runs := t.checkedOut()
+	for i, next := range runs {
+		comesBack := i > 0 && i+1 < len(runs) && runs[i+1].branch == runs[i-1].branch
+		if i > 0 && t.isPassing(next, comesBack) {
 			next.branch = t.spans[len(t.spans)-1].branch
 		}
 		t.addSpan(next)
@@ -65,14 +73,14 @@ func (t *timeline) divide(branches map[int64]string) {
 
 // checkedOut returns the runs of steps on each branch. A step with none, as in a rebase, stays with its
 // neighbours. What a commit prints outranks the client, which may record the branch late or only once.
-func (t *timeline) checkedOut(branches map[int64]string) []span {
+func (t *timeline) checkedOut() []span {
 	spans := []span{{}}
 	recorded := ""
 	for i := range t.log.Steps {
 		step, last := &t.log.Steps[i], &spans[len(spans)-1]
 		branch := last.branch
 		if step.Thread == "" {
-			now := named(branches[step.Place])
+			now := named(t.sites[step.Place].branch)
 			isBack := !isShared(now) && len(t.requestsIn(i, i+1)) > 0 // from a commit in another worktree
 			if now != "" && now != recorded || isBack {
 				branch, recorded = now, now
@@ -88,10 +96,20 @@ func (t *timeline) checkedOut(branches map[int64]string) []span {
 	return spans
 }
 
-// isPassing reports whether nothing was asked, changed or made in a span.
-func (t *timeline) isPassing(sp span) bool {
-	return len(t.requestsIn(sp.from, sp.to)) == 0 && !t.any(sp.from, sp.to, t.changes) && !t.any(sp.from, sp.to, t.delivers)
+// isPassing reports whether nothing was done in a span, and nothing asked. If the session comes back to
+// the branch that it left, it is enough that nothing new was asked.
+func (t *timeline) isPassing(sp span, comesBack bool) bool {
+	isAsked := slices.ContainsFunc(t.requestsIn(sp.from, sp.to), func(at int) bool { return !comesBack || t.isNewSubject(&t.log.Steps[at]) })
+	return !isAsked && !t.any(sp.from, sp.to, t.produces)
 }
+
+// produces reports whether a step is more than talk.
+func (t *timeline) produces(step *activity.Step) bool {
+	return t.changes(step) || t.delivers(step) || step.Type == transcript.Plan
+}
+
+// worked reports whether a stint did more than talk.
+func (s *stint) worked() bool { return s.has(s.produces) }
 
 // addSpan appends a span, which takes from the one before whatever led up to it.
 func (t *timeline) addSpan(next span) {
@@ -121,17 +139,19 @@ func (t *timeline) leadIn(last, next span) int {
 		}
 	}
 	requests := t.requestsIn(undelivered, last.to)
+	opening := t.openingRequest(next)
 	if len(requests) == 0 {
-		return last.to
+		return t.branchedFrom(last, next, opening)
 	}
 	first, current := requests[0], requests[len(requests)-1]
-	opening := t.openingRequest(next)
 	isOnlyTalk := undelivered == last.from && !t.any(last.from, last.to, t.changes)
 	switch {
+	case isOnlyTalk && opening != nil && t.followsUp(opening):
+		return first // one conversation, while the branch was changed in another window
 	case opening != nil && t.isNewSubject(opening):
 		return last.to
 	case isShared(last.branch):
-		return first
+		return t.branchedFrom(span{last.branch, last.from, first}, next, &t.log.Steps[first])
 	case isOnlyTalk && opening == nil && t.any(next.from, next.to, t.delivers):
 		return first // the branch was only left checked out from earlier work
 	case t.any(first, current, t.changes) && !t.any(current, last.to, t.changes) && t.deliversAtOnce(next):
@@ -140,6 +160,42 @@ func (t *timeline) leadIn(last, next span) int {
 		return current
 	}
 	return last.to
+}
+
+// branchedFrom returns the end of the last span or, if the next is for its last commits, where their work began.
+// People commit on main and only then make the branch: it is named like the commits, and nothing new is asked.
+func (t *timeline) branchedFrom(last, next span, opening *activity.Step) int {
+	if !isShared(last.branch) || isShared(next.branch) || opening != nil && t.isNewSubject(opening) {
+		return last.to
+	}
+	from, isNamedAfter := last.to, false
+	for i := last.to - 1; i >= last.from; i-- {
+		switch step := &t.log.Steps[i]; {
+		case t.commits(step) && intent.Echo(title.OfCommit(t.log, step), subjectOf(next.branch)) > 0:
+			isNamedAfter = true
+		case t.commits(step):
+			return from
+		case t.changes(step) && isNamedAfter:
+			if requests := t.requestsIn(last.from, i); len(requests) > 0 {
+				from = requests[len(requests)-1]
+			}
+		}
+	}
+	return from
+}
+
+// subjectOf returns the words of a branch's name, of which a shared one has none.
+func subjectOf(branch string) string {
+	if isShared(branch) {
+		return ""
+	}
+	return strings.NewReplacer("-", " ", "_", " ").Replace(path.Base(branch))
+}
+
+// followsUp reports whether a request responds to the reply before it, and turns to nothing else.
+func (t *timeline) followsUp(request *activity.Step) bool {
+	asked := intent.Gist(t.log.Text(request).Text)
+	return intent.FollowsOn(asked) && !intent.TurnsAway(asked)
 }
 
 // isNewSubject reports whether a request names something other than what the session began with.

@@ -14,10 +14,10 @@ import (
 // ok one that does not; edit, look and commit are calls; and say is a reply.
 func scripted(script string) *timeline {
 	log := &activity.Log{Texts: map[int64]activity.Text{}, Files: map[int64]activity.LoggedFile{1: {InProject: true}}}
-	branches := map[int64]string{}
+	sites := map[int64]site{}
 	for word := range strings.FieldsSeq(script) {
 		if branch, isSwitch := strings.CutPrefix(word, "@"); isSwitch {
-			branches[int64(len(branches)+1)] = branch
+			sites[int64(len(sites)+1)] = site{branch: branch}
 			continue
 		}
 		step := map[string]activity.Step{
@@ -26,15 +26,15 @@ func scripted(script string) *timeline {
 			"edit":   {Type: transcript.Tool, Tool: "Edit", Action: transcript.Edit, Files: []int64{1}},
 			"commit": {Type: transcript.Tool, Tool: "Bash", Git: activity.Commits},
 		}[word]
-		step.Seq, step.Place = int64(len(log.Steps)), int64(len(branches))
+		step.Seq, step.Place = int64(len(log.Steps)), int64(len(sites))
 		log.Texts[step.Seq] = activity.Text{Text: map[string]string{"ask": "Sort invoices by due date", "ok": "commit it"}[word]}
 		log.Steps = append(log.Steps, step)
 	}
-	t := &timeline{log: log}
+	t := &timeline{log: log, sites: sites}
 	for _, r := range request.Trace(log.Steps).Requests() {
 		t.requests = append(t.requests, int(r.Start.Seq))
 	}
-	t.divide(branches)
+	t.divide()
 	return t
 }
 
@@ -52,6 +52,7 @@ func TestWhichBranchAStepIsFor(t *testing.T) {
 		"@a ask edit say ask look @b edit commit say":                   "a:3 b:5",
 		"@a ask edit say ok look @b commit say":                         "b:7",
 		"@a ask commit say @b ask commit say @a ask say":                "a:3 b:3 a:2",
+		"@a ask edit say @b ok look say @a ask edit say":                "a:9",
 		"": ":0",
 	} {
 		var spans []string

@@ -40,7 +40,9 @@ func PullRequestName(p recap.PullRequest) string {
 
 // Results returns those of some work that do more than repeat its goal.
 func Results(w *recap.Work) []recap.Result {
-	return slices.DeleteFunc(slices.Clone(w.Results), func(r recap.Result) bool { return r.Ref != "" && strings.EqualFold(r.Text, w.Goal) })
+	return slices.DeleteFunc(slices.Clone(w.Results), func(r recap.Result) bool {
+		return r.Ref != "" && r.Suffix() == "" && strings.EqualFold(r.Text, w.Goal)
+	})
 }
 
 // OtherCommits returns the commits of some work that are not among its [Results]. An only commit whose

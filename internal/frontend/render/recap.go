@@ -21,7 +21,7 @@ func (w *Writer) Recap(r *recap.Recap) {
 	w.out.Wrap("", bold("Recap"), dim(separator+describeRecap(r)))
 	w.showWork(r, "No work was recorded.", func(work *recap.Work) {
 		w.showLabelled("Result", collect(present.Results(work), func(result recap.Result) string {
-			return result.Text + when(result.Source == recap.FromCommit, " ("+cmp.Or(present.ShortHash(result.Ref), "committed")+")")
+			return result.Text + when(result.Source == recap.FromCommit, " ("+cmp.Or(present.ShortHash(result.Ref), "committed")+")") + result.Suffix()
 		}))
 		w.showLabelled("PR", collect(work.PullRequests, func(p recap.PullRequest) string { return p.URL }))
 		w.showLabelled("Commits", firstOf(collect(present.OtherCommits(work), commitName), mostOtherCommits))
@@ -47,7 +47,7 @@ func (w *Writer) OpenWork(r *recap.Recap) {
 const nothingOpen = "Nothing is known to be open."
 
 func commitName(c recap.Commit) string {
-	return strings.TrimSpace(present.ShortHash(c.Hash) + " " + c.Subject)
+	return strings.TrimSpace(present.ShortHash(c.Hash)+" "+c.Subject) + c.Suffix()
 }
 
 func describeRecap(r *recap.Recap) string {

@@ -16,7 +16,7 @@ func (w *Writer) RecapMarkdown(r *recap.Recap) {
 	fmt.Fprintf(w.out, "# Recap%s%s\n", separator, markdown.Line(describeRecap(r)))
 	w.listWork(r, "No work was recorded.", func(work *recap.Work) []string {
 		results := present.Results(work)
-		lines := collect(results, func(result recap.Result) string { return resultMarkdown(work, result) })
+		lines := collect(results, func(result recap.Result) string { return resultMarkdown(work, result) + suffixMarkdown(result.Caveat) })
 		for _, p := range work.PullRequests {
 			if !slices.ContainsFunc(results, func(result recap.Result) bool { return result.Ref == p.URL }) {
 				lines = append(lines, "Pull request "+pullRequestLink(p))
@@ -71,7 +71,13 @@ func resultMarkdown(work *recap.Work, result recap.Result) string {
 }
 
 func commitMarkdown(c recap.Commit) string {
-	return strings.TrimSpace(markdown.Code(present.ShortHash(c.Hash)) + " " + markdown.Phrase(c.Subject))
+	return strings.TrimSpace(markdown.Code(present.ShortHash(c.Hash))+" "+markdown.Phrase(c.Subject)) + suffixMarkdown(c.Caveat)
+}
+
+// suffixMarkdown escapes a caveat, since a folder may have any name.
+func suffixMarkdown(c recap.Caveat) string {
+	words := strings.TrimSpace(c.Suffix())
+	return when(words != "", " "+markdown.Phrase(words))
 }
 
 func itemMarkdown(item recap.Item) string {

@@ -49,11 +49,3 @@ func withoutNumber(task string) string {
 	}
 	return plain(task)
 }
-
-// IsWrapUp reports whether a task is one of those that end any work: checking it, and handing it in.
-func IsWrapUp(task string) bool {
-	if label, rest, found := strings.Cut(task, ": "); found && opensWith(plain(label), "task|step|phase") {
-		task = rest
-	}
-	return opensWith(plain(task), "run|rerun|verify|test|lint|final|finalize|finalise|commit|push|open a pr|open pr|create pr|create a pr")
-}
