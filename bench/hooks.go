@@ -105,7 +105,7 @@ func (b *bench) timeHooks() error {
 		payload
 	}
 	jobs := []hook{
-		{loreSessionStart, "Last sessions", payload{Event: "SessionStart"}},
+		{loreSessionStart, ", session ", payload{Event: "SessionStart"}},
 		{"lore: hook for a failure never seen", "", payload{Event: "PostToolUseFailure", Tool: "Bash", Error: "Exit code 1\nerror: the flux capacitor is not charged"}},
 		{"lore: hook after a piped test that passed", "", payload{Event: "PostToolUse", Tool: "Bash", Input: &input{Command: "go test ./... 2>&1 | tail"}, Response: &response{"ok  \tshop\t0.1s"}}},
 		{loreBeforeEdit + "the most changed file", "", payload{Event: "PreToolUse", Tool: "Edit", Input: &input{Path: file[0], Before: "flux = 1", After: "flux = 2"}}},

@@ -164,7 +164,7 @@ func (a attempt) wasMeantToGo(cause int) bool {
 	if a.steps[cause].Type != transcript.Tool {
 		return false
 	}
-	if isTestOrText(a.file) {
+	if IsTestOrText(a.file) {
 		return true
 	}
 	const saidJustBefore = 3
@@ -218,9 +218,9 @@ func isPrint(line string) bool {
 		slices.ContainsFunc([]string{"echo ", "puts ", "print ", "set -x", "dd(", "dump(", "pp ", "p "}, func(mark string) bool { return strings.HasPrefix(line, mark) })
 }
 
-// isTestOrText reports whether a file is one whose failing says nothing against an approach: a
+// IsTestOrText reports whether a file is one whose failing says nothing against an approach: a
 // test is often meant to fail, and prose fails no build.
-func isTestOrText(f activity.LoggedFile) bool {
+func IsTestOrText(f activity.LoggedFile) bool {
 	file, name := f.Relative, path.Base(f.Path)
 	if !f.InProject { // the folders above it may be called anything
 		file = name

@@ -55,7 +55,7 @@ func (f *Follower) ofCode(p *passage) (*Outcome, error) {
 		return f.ofRemoval(p, fate)
 	case isAtHand && share <= 1-most:
 		return &Outcome{Kind: Absent, File: fate.Files[0].Relative, Commit: commit.Commit}, nil
-	case commit.Commit != "" && !fate.IsGone(1-most):
+	case commit.Commit != "":
 		return commit, nil
 	}
 	return nil, nil
@@ -148,9 +148,12 @@ func (f *Follower) ofRemoval(p *passage, fate *removal.Fate) (*Outcome, error) {
 }
 
 // isTouchUp reports whether a change kept nearly all the words of the lines that it rewrote, as a rename does.
-// One that changes a number or a truth value is no touch-up.
+// One that changes a number or a truth value is no touch-up, and one of comments alone always is.
 func isTouchUp(change diff.Hunk) bool {
 	const nearlyAll = 0.75
+	if !slices.ContainsFunc(change.Removed, func(line string) bool { return !diff.IsComment(strings.TrimSpace(line)) }) {
+		return len(change.Removed) > 0
+	}
 	kept := termsOf(change.Added)
 	was, lost := termsOf(change.Removed), 0
 	for term := range was {

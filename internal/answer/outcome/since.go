@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"lore/internal/answer/deadend"
 	"lore/internal/answer/removal"
 	"lore/internal/index/activity"
 )
@@ -37,8 +38,8 @@ func (f *Follower) driftOf(p *passage) (Drift, error) {
 	return Drift{file.Relative, len(sessions)}, err
 }
 
-// subjectFile returns the project's file that the passage names, of those touched lately, or else the one
-// that its own turn touched most. It comes with a step that touched it.
+// subjectFile returns the project's file that the passage names, of those touched lately, or else the code
+// that was touched most. It comes with a step that touched it.
 func (p *passage) subjectFile() (by *activity.Step, file int64) {
 	const recent, named = 30, 100
 	said, end := p.log.Text(p.Step).Text, p.turn[len(p.turn)-1].Seq
@@ -57,7 +58,7 @@ func (p *passage) subjectFile() (by *activity.Step, file int64) {
 		if touches[row] == 0 && strings.Contains(said, path.Base(logged.Path)) {
 			touches[row] = named
 		}
-		if touches[row] == 0 && step.Seq < p.turn[0].Seq {
+		if touches[row] == 0 && deadend.IsTestOrText(logged) {
 			continue
 		}
 		touches[row]++

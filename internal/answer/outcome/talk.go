@@ -51,7 +51,7 @@ func passageAt(log *activity.Log, step *activity.Step) *passage {
 }
 
 func opensATurn(s *activity.Step) bool {
-	return s.IsTheUsers() || s.Cue == intent.HandedPlan || s.Cue == intent.FullCommand
+	return s.IsTheUsers() || s.Cue == intent.HandedPlan || s.Cue == intent.FullCommand || s.Cue == intent.BareCommand
 }
 
 // ending returns the reply or plan that a turn ends with, or nil if it was cut off.
@@ -121,7 +121,7 @@ func (p *passage) objection() *Outcome {
 			continue
 		}
 		isTheEnding := p.Step == p.turn.ending()
-		answersIt := i == 0 && isTheEnding && p.proposes()
+		answersIt := i == 0 && isTheEnding && p.proposes() && intent.SubstanceOf(intent.Prose(p.log.Text(p.Step).Text)) == intent.Specific
 		redoesIt := i == 0 && (isTheEnding || p.Step == p.turn[0] || p.Changes()) && shareAFile(p.work(), next.changes())
 		speaksOfIt := isTheEnding && p.isSpokenOfIn(said.Text)
 		if redoesIt && speaksOfIt || (answersIt || redoesIt || speaksOfIt) && !intent.ReportsFailure(said.Text) {

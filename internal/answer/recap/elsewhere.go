@@ -9,6 +9,7 @@ import (
 	"lore/internal/index/activity"
 	"lore/internal/store"
 	"lore/internal/system/project"
+	"lore/internal/system/samepath"
 	"lore/internal/text/shell"
 )
 
@@ -22,7 +23,7 @@ func (t *timeline) elsewhere(step *activity.Step, verbs ...string) string {
 	case to == shell.Unknown:
 		return ""
 	case strings.HasPrefix(to, "~"):
-		home := homeOf(t.Dir)
+		home := samepath.UserHomeOf(project.Clean(t.Dir))
 		if home == "" {
 			return ""
 		}
@@ -50,17 +51,6 @@ func folderOf(script string, verbs []string) string {
 		}
 	}
 	return "."
-}
-
-// homeOf returns the home folder that a recorded one lies in, or "". It may be of another machine.
-func homeOf(dir string) string {
-	for folder := range project.Ancestors(project.Clean(dir)) {
-		parent := path.Base(path.Dir(folder))
-		if folder == "/root" || parent == "home" || parent == "Users" {
-			return folder
-		}
-	}
-	return ""
 }
 
 // otherRepository returns the one that holds a folder, or the folder if lore knows of none. It is ""

@@ -164,9 +164,19 @@ func (s *recognition) choose(matches []*sessionMatch) ([]Hit, error) {
 // passageIn returns the best that was said aloud in a session, or nil. A reply of a few words is the last resort.
 func (s *recognition) passageIn(match *sessionMatch) *ranked {
 	const fewWords = 120 // bytes
-	isSaid := func(r *ranked) bool { return r.isSpoken() && !r.isAside() }
+	isSaid := func(r *ranked) bool { return r.isSpoken() && !r.isAside() && !s.isFromAProgram(r) }
 	saysSomething := func(r *ranked) bool { return isSaid(r) && (r.kind() != transcript.Reply || r.Size >= fewWords) }
 	return cmp.Or(s.bestAnswer(match, saysSomething), s.bestAnswer(match, isSaid))
+}
+
+// isFromAProgram reads a prompt, since the index does not tell a client's notice from the user's words.
+func (s *recognition) isFromAProgram(r *ranked) bool {
+	if r.kind() != transcript.Prompt {
+		return false
+	}
+	text, err := s.textOf(r.id)
+	s.writtenErr = cmp.Or(s.writtenErr, err)
+	return intent.IsMachineMade(text)
 }
 
 // cite leaves out a passage of which nothing more is known, where it is only a proposal or a step on the way.

@@ -31,6 +31,8 @@ func (s *recognition) saysEnough() bool {
 		return false
 	case intent.AsksAboutThePast(s.asked.Prompt), slices.ContainsFunc(clauses, func(c *clause) bool { return len(c.typed) >= longIdentifier && len(termsOf(c.typed)) > 2 }):
 		return true
+	case intent.IsMostlyRoutine(s.asked.Prompt):
+		return false
 	}
 	const rareWords = 1.2
 	return len(clauses) > 1 && s.queryWorth >= rareWords*rarityAmong(1, int(s.index.Docs))
@@ -76,7 +78,7 @@ func (s *recognition) isSureOf(match *sessionMatch, lead float32) bool {
 		bar, moreMidway = sureWithMeaning, moreMidwayWithMeaning
 	}
 	if !s.asked.IsFirst && !match.isWritten() && !intent.AsksAboutThePast(s.asked.Prompt) {
-		if intent.IsMostlyRoutine(s.asked.Prompt) || !s.isAllAbout(best) {
+		if !s.isAllAbout(best) {
 			return false
 		}
 		bar += moreMidway

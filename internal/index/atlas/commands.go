@@ -45,7 +45,7 @@ type call struct {
 }
 
 func cluesInCall(m *transcript.Message, isDirExact bool, out *output) []Clue {
-	c := &call{home: homeIn(project.Clean(m.Dir)), out: out}
+	c := &call{home: samepath.UserHomeOf(project.Clean(m.Dir)), out: out}
 	if isDirExact {
 		c.startDir = project.Clean(m.Dir)
 	}
@@ -254,15 +254,4 @@ func (c *call) readWorktreeDirs() {
 			c.addAll(WorktreeOf, []string{project.Clean(main)}, dir)
 		}
 	}
-}
-
-// homeIn returns the home folder that a path of any system lies in, or "".
-func homeIn(p string) string {
-	for folder := range project.Ancestors(p) {
-		parent := strings.ToLower(path.Dir(samepath.Key(folder)))
-		if folder == "/root" || parent == "/home" || parent == "/users" || parent[min(1, len(parent)):] == ":/users" {
-			return folder
-		}
-	}
-	return ""
 }

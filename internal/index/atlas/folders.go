@@ -204,7 +204,7 @@ func (d *drawing) inOrder() []*folder {
 // holdsProjects reports whether a folder is where unrelated projects lie. That it is in git, as a
 // home with dotfiles is, does not make a deleted folder below it a part of it.
 func (d *drawing) holdsProjects(f *folder) bool {
-	return homeIn(f.key) == f.key || f.key == samepath.Key(d.UserHome) || isTemporary(f.key+"/") && !isTemporary(f.key)
+	return samepath.UserHomeOf(f.key) == f.key || f.key == samepath.Key(d.UserHome) || isTemporary(f.key+"/") && !isTemporary(f.key)
 }
 
 func isTemporary(p string) bool {

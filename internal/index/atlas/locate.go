@@ -60,7 +60,7 @@ func (l Locator) File(file string) (owner, relative string) {
 // rank orders the folders above a file. A subfolder that an agent only went into is no project of its own.
 func rank(f Folder, key string) int {
 	switch {
-	case f.Role != RoleFolder && homeIn(key) != key:
+	case f.Role != RoleFolder && samepath.UserHomeOf(key) != key:
 		return 2
 	case f.IsStart:
 		return 1
