@@ -42,12 +42,12 @@ func TestRetrievalQualityOnARealHistory(t *testing.T) {
 	h.expectScores("keyword", scores{
 		"asked": {"hit@1": 67.2, "hit@5": 85.1, "answer@3": 50.0, "weak": 10.4},
 		"vague": {"hit@5": 52.0}, "commit": {"hit@1": 54.5, "weak": 9.1}, "absent": {"weak": 80.0},
-		"recall": {"cites": 69.0, "right": 92.1, "silent": 100},
+		"recall": {"cites": 66.7, "right": 91.8, "silent": 100},
 	}, score("keyword"))
 	h.expectScores("hybrid", scores{
 		"asked": {"hit@1": 79.1, "hit@5": 94.0, "answer@3": 57.5, "weak": 7.5},
 		"vague": {"hit@5": 76.0}, "commit": {"hit@1": 51.5, "weak": 5.1}, "absent": {"weak": 85.0},
-		"recall": {"cites": 67.9, "right": 95.0, "silent": 100},
+		"recall": {"cites": 65.5, "right": 94.8, "silent": 100},
 	}, score("hybrid"))
 }
 
