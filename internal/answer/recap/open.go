@@ -147,7 +147,9 @@ func (s *stint) leftByReply() (items []Item) {
 		items = append(items, s.item(Remaining, remaining, reply))
 	}
 	if question := intent.Decision(text); question != "" {
-		items = append(items, s.item(Question, question, reply))
+		item := s.item(Question, question, reply)
+		item.Text = question // its choices are of use only if all are there
+		items = append(items, item)
 	}
 	return items
 }

@@ -51,6 +51,26 @@ func Account(reply string) string {
 	return ""
 }
 
+// Confirmation returns a reply's first sentence if that names what was asked, as "The importer is ready." does.
+// It says too little to be an [Account] of anything else.
+func Confirmation(reply, asked string) string {
+	const longest = 240
+	all := paragraphs(reply[:min(len(reply), start)])
+	if len(all) == 0 || isDetail(all[0][0]) {
+		return ""
+	}
+	sentences := sentencesOf(all[0][:1])
+	if len(sentences) == 0 {
+		return ""
+	}
+	first := sentences[0]
+	isStatement := strings.HasSuffix(first, ".") && !looksAhead(first) && !leansBack(first) && !reportsChecks(first)
+	if !isStatement || tellingWords(first) == 0 || !Covers(first, asked) {
+		return ""
+	}
+	return shorten(first, longest)
+}
+
 // tells reports whether a sentence says something of the work, and not only that it is done or checked.
 func tells(sentence string) bool {
 	const leastTelling = 3
@@ -120,7 +140,7 @@ func fromConclusion(reply string) string {
 	for line := range strings.Lines(reply) {
 		at += len(line)
 		heading, isHeading := headingOf(strings.TrimSpace(line))
-		if isHeading && opensWith(plain(heading), "verdict .|conclusion .|bottom line .|tl . dr .|overall .|overall assessment .|root cause .") {
+		if isHeading && opensWith(plain(heading), "verdict .|conclusion .|bottom line .|tl . dr .|overall .|overall assessment .|root cause .|recommendation .") {
 			return reply[at:]
 		}
 	}

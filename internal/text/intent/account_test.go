@@ -30,6 +30,21 @@ func TestAccount(t *testing.T) {
 	}
 }
 
+func TestConfirmation(t *testing.T) {
+	for reply, want := range map[string]string{
+		"The Klarna integration is complete. Here is a summary:\n\n- Routes": "The Klarna integration is complete.",
+		"The plan is complete.":                   "",
+		"The Adyen integration is complete.":      "",
+		"I'll start on the Klarna integration.":   "",
+		"- The Klarna integration has a webhook.": "",
+		"": "",
+	} {
+		if got := Confirmation(reply, "Klarna integration plan"); got != want {
+			t.Errorf("Confirmation(%q) = %q, want %q", reply, got, want)
+		}
+	}
+}
+
 func TestDecision(t *testing.T) {
 	for question, isDecision := range map[string]bool{
 		"Which queue should the exports use?":              true,
@@ -57,6 +72,7 @@ func TestADecisionSaysWhatItIsAbout(t *testing.T) {
 		"**Option A: Shard by tenant**\n- Even load\n\n**Option B: Archive old rows**\n- Cheap\n\nWhich route do you prefer?": "Which route do you prefer? Shard by tenant / Archive old rows",
 		"1. Disk is full\n2. Logs grow\n\nEither:\n1. Rotate daily\n2. Ship them off\n\nWhich one?":                           "Which one? Rotate daily / Ship them off",
 		"Two ways:\n- Poll the feed\n- Take webhooks\n\nHow should we proceed?":                                               "How should we proceed? Poll the feed / Take webhooks",
+		"1. Keep the old rows in a cold table (so that audits can still read them)\n2. Purge them\n\nWhich one?":              "Which one? Keep the old rows in a cold table / Purge them",
 		"There are several ways.\n\nWhich do you prefer?":                                                                     "",
 	} {
 		if got := Decision(reply); got != want {

@@ -43,15 +43,27 @@ func Decision(reply string) string {
 	if namesItsSubject(question) {
 		return question
 	}
-	const room, shortest = 180, 24
+	const most = 5 // a longer list is more likely of findings
 	choices := lastChoices(reply)
-	if len(choices) < 2 {
+	if len(choices) < 2 || len(choices) > most {
 		return ""
 	}
 	for i, choice := range choices {
-		choices[i] = shorten(choice, max(shortest, (room-len(question))/len(choices)))
+		choices[i] = nameOfChoice(choice)
 	}
 	return question + " " + strings.Join(choices, " / ")
+}
+
+// nameOfChoice leaves out the remarks that follow a long choice, so that it need seldom be cut in mid-phrase.
+func nameOfChoice(choice string) string {
+	const short, longest = 60, 100
+	for _, mark := range []string{". ", " — ", " – ", " - ", " ("} {
+		name, _, _ := strings.Cut(choice, mark)
+		if len(choice) > short && SubstanceOf(name) == Specific {
+			choice = name
+		}
+	}
+	return shorten(choice, longest)
 }
 
 // namesItsSubject reports whether a question has a word besides those with which any choice is offered.
