@@ -68,7 +68,7 @@ func OfBranch(tx *store.Tx, in *scope.Scope, branch, exceptSession string) (*Sta
 			return nil, err
 		}
 	}
-	standing.Goal = bestGoal(at.branch, slices.Concat(first, recent)).text
+	standing.Goal = bestGoal(at.branch, together(first, recent)).text
 	return standing, h.readError()
 }
 

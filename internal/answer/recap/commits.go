@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"lore/internal/index/activity"
-	"lore/internal/index/title"
 	"lore/internal/text/shell"
 	"lore/internal/transcript"
 )
@@ -23,7 +22,7 @@ type Commit struct {
 	Caveat
 	Evidence
 
-	weight    int              // in edits or, if it was made by hand, in lines
+	weight    int              // in lines
 	edits     []*activity.Step // that led up to it
 	madeAt    int64            // before any amend
 	isRebased bool             // so that it may go by another hash
@@ -72,7 +71,7 @@ func (t *timeline) committedOn(step *activity.Step) (branch string) {
 const detached = "[detached HEAD "
 
 // commitsOf returns the commits that a step is known to have made.
-func (t *timeline) commitsOf(step *activity.Step) (commits []Commit) {
+func (w *Work) commitsOf(t *timeline, step *activity.Step) (commits []Commit) {
 	add := func(hash, subject string) {
 		caveat := Caveat{Repository: t.committedIn(step)}
 		commits = append(commits, Commit{Hash: hash, Subject: subject, Caveat: caveat, Evidence: t.evidence(step), madeAt: step.Time})
@@ -85,7 +84,7 @@ func (t *timeline) commitsOf(step *activity.Step) (commits []Commit) {
 	if len(commits) > 0 || step.Verdict.Failed() || step.Outcome != transcript.Succeeded {
 		return commits
 	}
-	for _, subject := range title.SubjectsGiven(t.log.Text(step).Text) {
+	for _, subject := range w.subjectsMeant(t.log.Text(step).Text) {
 		add("", subject)
 	}
 	return commits
@@ -98,7 +97,7 @@ func (w *Work) followGit(s *stint, step *activity.Step) {
 	if !hasCommits && !mayRewrite {
 		return
 	}
-	if hasCommits && len(s.commitsOf(step)) == 0 { // whatever it reset, it made again unseen
+	if hasCommits && len(w.commitsOf(s.timeline, step)) == 0 { // whatever it reset, it made again unseen
 		return
 	}
 	hasMoved := false
@@ -123,14 +122,17 @@ func (w *Work) followGit(s *stint, step *activity.Step) {
 }
 
 func (w *Work) addCommits(s *stint, step *activity.Step, amends bool) {
-	made := s.commitsOf(step)
+	made := w.commitsOf(s.timeline, step)
 	var edits []*activity.Step
 	if made[0].Repository == "" {
 		edits, s.uncommitted = s.uncommitted, nil
 		s.committedAt = step.Time
 	}
 	for i, c := range made {
-		c.weight = len(edits)
+		if isHash(c.Hash) {
+			w.subjects[c.Hash[:shortHash]] = c.Subject
+		}
+		c.weight = s.linesOf(edits...)
 		if len(made) == 1 { // else there is no telling which edit went into which
 			c.edits = edits
 		}
@@ -206,17 +208,15 @@ func keptByReset(commits []Commit, target string, isSoft bool, branch string) in
 		}
 		return max(0, len(commits)-max(0, count))
 	}
-	const shortHash = 7
-	isHash := len(target) >= shortHash && strings.Trim(target, "0123456789abcdef") == ""
 	for at, c := range commits {
-		if isHash && strings.HasPrefix(c.Hash, target[:shortHash]) {
+		if isHash(target) && strings.HasPrefix(c.Hash, target[:shortHash]) {
 			return at + 1
 		}
 	}
 	// What is left is a squash: a soft reset to where the branch began.
 	mayBeListed := slices.ContainsFunc(commits, func(c Commit) bool { return c.Hash == "" || c.isRebased })
 	isTrunk := isShared(strings.TrimPrefix(target, "origin/")) && !isShared(branch)
-	if isSoft && (isTrunk || isHash && !mayBeListed) {
+	if isSoft && (isTrunk || isHash(target) && !mayBeListed) {
 		return 0
 	}
 	return len(commits)

@@ -18,6 +18,8 @@ type goal struct {
 	text string
 	from Evidence
 	most rank // that it may be given, where other words have a better claim; 0 for any
+
+	isHandedIn bool // its stint opened a pull request, and so speaks for the whole branch
 }
 
 // A rank is how well a goal tells a reader what the work was.
@@ -53,10 +55,16 @@ func (h *history) addGoal(w *Work) error {
 		if err != nil {
 			return err
 		}
-		found = bestGoal(w.Branch, slices.Concat(first, w.stints))
+		found = bestGoal(w.Branch, together(first, w.stints))
 	}
 	w.Goal, w.GoalFrom = found.text, found.from
 	return nil
+}
+
+// together returns a branch's first stints and some later ones, each once.
+func together(first, later []*stint) []*stint {
+	others := slices.DeleteFunc(slices.Clone(later), func(s *stint) bool { return slices.Contains(first, s) })
+	return slices.Concat(first, others)
 }
 
 // firstStints returns the first few on a branch, of those that began by some time. A name that was
@@ -71,31 +79,74 @@ func (h *history) firstStints(at place, by int64) ([]*stint, error) {
 	return h.stintsOn(at.branch, visits[first:min(len(visits), first+firstFew)])
 }
 
-// bestGoal takes the first goal that is as good as any, of those that the first few stints offer.
-func bestGoal(branch string, stints []*stint) (best goal) {
-	const firstFew = 4
+// bestGoal returns the first goal of some stints that has the words of the branch's name, or else the first
+// stint's. That must be the goal of a fair part of the work, or the name itself stands.
+func bestGoal(branch string, stints []*stint) goal {
 	name := subjectOf(branch)
+	first, owner := firstGoal(name, stints)
+	if name == "" || first.echoes(name) || !owner.worked() {
+		return first
+	}
+	if first.rank(name) > empty && owner.covers(first, stints) {
+		return first
+	}
+	if !intent.NamesNothing(name) {
+		return goal{text: name, from: first.from}
+	}
+	largest := slices.MaxFunc(stints, func(a, b *stint) int { return cmp.Compare(a.size(), b.size()) })
+	return largest.goal(name)
+}
+
+// firstGoal returns the goal with which the first few stints began, and whose it is.
+func firstGoal(branchName string, stints []*stint) (first goal, owner *stint) {
+	const firstFew = 4
 	hasWork := slices.ContainsFunc(stints, (*stint).worked)
-	var seen []*stint
-	var bestRank rank
+	read := 0
 	for _, s := range stints {
-		if slices.Contains(seen, s) || len(seen) == firstFew || bestRank == whole+likeBranch {
+		if read == firstFew || first.rank(branchName) == whole+likeBranch && first.echoes(branchName) {
+			break
+		}
+		offered := s.goal(branchName)
+		if hasWork && !s.worked() && !offered.echoes(branchName) { // any branch may be checked out for talk
 			continue
 		}
-		candidates := slices.DeleteFunc(s.goals(), func(g goal) bool { return slices.ContainsFunc(s.thrownAway, g.quotes) })
-		if hasWork && !s.worked() { // talk is on the branch's subject only if it has the branch's words
-			candidates = slices.DeleteFunc(candidates, func(g goal) bool { return intent.Echo(g.text, name) == 0 })
-		}
-		if len(candidates) > 0 {
-			seen = append(seen, s)
-		}
-		for _, candidate := range candidates {
-			if r := candidate.rank(name); r > bestRank && (candidate.text != "" || bestRank == 0) {
-				best, bestRank = candidate, r
-			}
+		read++
+		if owner == nil || offered.replaces(first, branchName, hasWork) {
+			first, owner = offered, s
 		}
 	}
+	return first, owner
+}
+
+// replaces reports whether a later stint's goal is taken over an earlier one's. Where there was work, better
+// wording is not enough: a later session is more often an errand, however well it is put.
+func (g goal) replaces(earlier goal, branchName string, hasWork bool) bool {
+	if g.echoes(branchName) != earlier.echoes(branchName) {
+		return g.echoes(branchName)
+	}
+	mayReplace := !hasWork || g.isHandedIn || earlier.rank(branchName) == empty
+	return mayReplace && g.rank(branchName) > earlier.rank(branchName)
+}
+
+// goal returns the first of a stint's goals that is as good as any.
+func (s *stint) goal(branchName string) (best goal) {
+	var bestRank rank
+	for _, candidate := range s.goals() {
+		if slices.ContainsFunc(s.thrownAway, candidate.quotes) {
+			continue
+		}
+		if r := candidate.rank(branchName); r > bestRank && (candidate.text != "" || bestRank == 0) {
+			best, bestRank = candidate, r
+		}
+	}
+	best.isHandedIn = s.goalOfPullRequest(0).text != ""
 	return best
+}
+
+// echoes reports whether a goal has the words of a branch's name, and not just to say where an errand is.
+func (g goal) echoes(branchName string) bool {
+	lead, _, _ := strings.Cut(g.text, " (") // a title may add the names of files
+	return intent.Echo(lead, branchName) > 0 && g.rank(branchName) > upkeep
 }
 
 func (g goal) rank(branchName string) rank {
@@ -128,8 +179,8 @@ func (s *stint) goals() []goal {
 	if cut, isCut := strings.CutSuffix(named.text, "…"); !isCut || !strings.Contains(asked.text, cut) {
 		asked.most = partial
 	}
-	switch opening := s.openingReview(); {
-	case opening.text != "":
+	switch opening := s.opening(); {
+	case intent.AsksForReview(opening.text), intent.AnswersReview(opening.text):
 		return s.goalsOfReview(opening, named)
 	case s.spans[0].from > 0:
 		return []goal{s.goalHandedIn(0, whole), named, asked}
@@ -139,21 +190,6 @@ func (s *stint) goals() []goal {
 		return []goal{s.goalHandedIn(0, partial), named, asked}
 	}
 	return []goal{named, s.goalHandedIn(whole, partial), asked}
-}
-
-// openingReview returns the stint's first request if that is to review what the branch already has, or to answer a review.
-func (s *stint) openingReview() goal {
-	requests := s.requestsIn(s.spans[0].from, s.spans[0].to)
-	if len(requests) == 0 {
-		return goal{}
-	}
-	step := &s.log.Steps[requests[0]]
-	text := s.log.Text(step).Text
-	asked := intent.Point(cmp.Or(intent.Gist(text), activity.Start(text, longestGoal)), longestGoal) // a bare command has no gist
-	if step.Type == transcript.Plan || !intent.AsksForReview(asked) && !intent.AnswersReview(asked) {
-		return goal{}
-	}
-	return goal{text: asked, from: s.evidence(step)}
 }
 
 // goalsOfReview leaves out the stint's commits. They mend details, and are not what the branch is for.
@@ -219,7 +255,7 @@ func (s *stint) goalHandedIn(ofRequest, ofCommit rank) goal {
 	}
 	for step := range s.steps() {
 		if s.commitsHere(step) && found.rank("") <= leaning {
-			found = goal{title.OfCommit(s.log, step), s.evidence(step), ofCommit}
+			found = goal{text: title.OfCommit(s.log, step), from: s.evidence(step), most: ofCommit}
 		}
 	}
 	return found
@@ -232,7 +268,7 @@ func (s *stint) goalOfPullRequest(most rank) goal {
 			continue
 		}
 		if given := titleGiven(s.log.Text(step).Text); given != "" && s.elsewhere(step, "create") == "" {
-			return goal{given, s.evidence(step), most}
+			return goal{text: given, from: s.evidence(step), most: most}
 		}
 	}
 	return goal{}

@@ -50,6 +50,7 @@ func (t *timeline) delivers(step *activity.Step) bool {
 // addMade lists the commits, pull requests and files of the steps that count.
 func (w *Work) addMade() {
 	w.Commits, w.PullRequests, w.isTakenBack = []Commit{}, []PullRequest{}, map[change]bool{}
+	w.subjects = map[string]string{}
 	for _, s := range w.stints {
 		maps.Copy(w.isTakenBack, s.takenBack())
 		for step := range s.steps() {
@@ -60,6 +61,7 @@ func (w *Work) addMade() {
 				s.uncommitted = append(s.uncommitted, step)
 			}
 			w.followGit(s, step)
+			w.readLog(s, step)
 			w.addPullRequests(s, step)
 		}
 	}

@@ -3,10 +3,11 @@
 // A session is first cut into stints, one for each branch that it worked on (stint.go). The stints of a
 // branch make one piece of [Work], but on a branch that all work shares, such as main, each session is
 // its own (group.go). A goal (goal.go) and a result (result.go) are picked from what was said and
-// committed, and never paraphrased. They leave out what was amended or reset (commits.go) or taken back
-// (takenback.go), and say what was later undone (undone.go) or is of another repository (elsewhere.go).
-// What a stint left open (open.go) is claimed only if no later
-// session finished it (settle.go), and git does not show it as merged or committed (repository.go).
+// committed, and never paraphrased. Each must account for a fair part of the work (errand.go, task.go).
+// They leave out what was amended or reset (commits.go) or taken back (takenback.go), and say what was
+// later undone (undone.go) or is of another repository (elsewhere.go). What a stint left open (open.go)
+// is claimed only if no later session finished it (settle.go), and git does not show it as merged or
+// committed (repository.go).
 //
 // [OfBranch] tells the same of one branch, from a few sessions and without git, for a hook.
 package recap
@@ -65,6 +66,7 @@ type Work struct {
 	stints      []*stint // the oldest first
 	mergedAt    int64
 	isTakenBack map[change]bool
+	subjects    map[string]string // of the commits that git printed, by short hash
 }
 
 // Evidence is the message that shows something.

@@ -19,7 +19,7 @@ type Result struct {
 	Caveat
 	Evidence
 
-	edits   int  // that it accounts for
+	lines   int  // that it accounts for
 	isMinor bool // it is given only for want of another
 }
 
@@ -31,17 +31,18 @@ const (
 	FromPullRequest Source = "pull_request" // its title
 	FromCommit      Source = "commit"       // its subject
 	FromReply       Source = "reply"
-	FromPlan        Source = "plan"  // its heading
-	FromFiles       Source = "files" // their names, where nothing was said of the changes
+	FromRequest     Source = "request" // that changes were made for, where the reply does not tell of them
+	FromPlan        Source = "plan"    // its heading
+	FromFiles       Source = "files"   // their names, where too little was said of the changes
 )
 
 // addResults picks the few that account for most of the work. A pull request's title stands for all of
 // it, and talk is reported only where nothing was changed.
 func (w *Work) addResults() {
 	w.Results = []Result{}
-	for _, find := range []func() []Result{w.resultsOfPullRequests, w.resultsOfChanges, w.resultsUntold, w.resultsTakenBack} {
+	for _, find := range []func() []Result{w.resultsOfPullRequests, w.resultsOfCommits, w.resultsUncommitted, w.resultsTakenBack} {
 		if found := find(); len(found) > 0 {
-			w.Results = weightiest(found)
+			w.Results = found
 			break
 		}
 	}
@@ -60,13 +61,13 @@ func (w *Work) addResults() {
 	w.Result = strings.Join(texts, "; ")
 }
 
-// weightiest returns the few results that account for most edits, in order of time.
+// weightiest returns the few results that account for most lines, in order of time.
 func weightiest(results []Result) []Result {
 	const most = 3
 	if slices.ContainsFunc(results, func(r Result) bool { return !r.isMinor }) {
 		results = slices.DeleteFunc(results, func(r Result) bool { return r.isMinor })
 	}
-	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(b.edits, a.edits) })
+	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(b.lines, a.lines) })
 	results = results[:min(len(results), most)]
 	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(a.Timestamp, b.Timestamp) })
 	return results
@@ -78,7 +79,7 @@ func (p PullRequest) result() Result {
 
 func (c Commit) result() Result {
 	isMinor := c.IsUndone || intent.IsUpkeep(c.Subject) || intent.SubstanceOf(c.Subject) != intent.Specific
-	return Result{Text: c.Subject, Source: FromCommit, Ref: c.Hash, Caveat: c.Caveat, Evidence: c.Evidence, edits: c.weight, isMinor: isMinor}
+	return Result{Text: c.Subject, Source: FromCommit, Ref: c.Hash, Caveat: c.Caveat, Evidence: c.Evidence, lines: c.weight, isMinor: isMinor}
 }
 
 // resultsOfPullRequests leaves it to the commits if there are many, and the one title is the goal already.
@@ -92,7 +93,7 @@ func (w *Work) resultsOfPullRequests() (results []Result) {
 	if len(results) == 1 && results[0].Text == w.Goal && !results[0].IsUndone && len(w.ownCommits()) >= many {
 		return nil
 	}
-	return results
+	return weightiest(results)
 }
 
 // resultsElsewhere returns the pull requests of other repositories, and the commits of those that got none.
@@ -112,26 +113,26 @@ func (w *Work) resultsElsewhere() (results []Result) {
 	return results
 }
 
-// resultsOfChanges returns the commits, and an account of each stint's changes that none of them followed.
-func (w *Work) resultsOfChanges() (results []Result) {
-	const fewEdits = 3
-	own := w.ownCommits()
-	for _, c := range own {
-		results = append(results, c.result())
-	}
-	for _, r := range w.accountsOfChanges() {
-		if len(own) > 0 { // a subject was written to be read alone, and a reply was not
-			r.isMinor = r.isMinor || r.edits < fewEdits
-			r.edits /= 2
-		}
+// resultsOfCommits returns the commits, if there are any, and what else weighs as much.
+func (w *Work) resultsOfCommits() (results []Result) {
+	const leastWeight = 40 // a commit's lines may be unseen, and its subject was written to be read alone
+	heaviest := leastWeight
+	for _, c := range w.ownCommits() {
+		r := c.result()
 		results = append(results, r)
+		if !r.isMinor {
+			heaviest = max(heaviest, r.lines)
+		}
+	}
+	if len(results) == 0 {
+		return nil
 	}
 	// A merge, say, would hide that there was other work.
-	tells := slices.ContainsFunc(results, func(r Result) bool { return !r.isMinor || r.Source == FromReply })
-	if len(own) > 0 && !tells && slices.ContainsFunc(w.stints, (*stint).leftEdits) {
-		return w.resultsOfFiles()
+	tells := slices.ContainsFunc(results, func(r Result) bool { return !r.isMinor })
+	if !tells && slices.ContainsFunc(w.stints, (*stint).leftEdits) {
+		return nil
 	}
-	return results
+	return weightiest(append(results, w.resultsOfTasks(w.tasks(), heaviest)...))
 }
 
 // leftEdits reports whether some of a stint's edits are in no commit that is known.
@@ -139,51 +140,16 @@ func (s *stint) leftEdits() bool {
 	return slices.ContainsFunc(s.uncommitted, func(edit *activity.Step) bool { return edit.Time >= s.committedAt })
 }
 
-// accountsOfChanges returns for each stint what the agent said of the turn that changed most since the last
-// commit. One that changed far less than the work's busiest would pass a detail off as the whole.
-func (w *Work) accountsOfChanges() (accounts []Result) {
-	const nearly = 3
-	busiest := 0
-	for _, s := range w.stints {
-		var best Result
-		for _, turn := range s.turns() {
-			edits := w.uncommittedIn(s, turn)
-			busiest = max(busiest, edits)
-			if edits <= best.edits {
-				continue
-			}
-			if r, isTold := s.accountOf(turn); isTold {
-				best = r
-				best.edits, best.IsUndone = edits, s.isUndone
-				best.isMinor = s.isUndone || intent.IsUpkeep(intent.Gist(s.log.Text(&turn[0]).Text))
-			}
-		}
-		accounts = append(accounts, best)
+// resultsUncommitted are for work of which no commit gives an account. The files' names lead unless
+// most of it is told of, lest a detail pass for the whole.
+func (w *Work) resultsUncommitted() []Result {
+	tasks := w.tasks()
+	told := weightiest(w.resultsOfTasks(tasks, 0))
+	if repliesTellMost(told, tasks) {
+		return told
 	}
-	return slices.DeleteFunc(accounts, func(r Result) bool { return r.edits == 0 || nearly*r.edits < busiest })
+	return slices.Concat(w.resultsOfFiles(), told, w.resultsOfPlans())
 }
-
-// uncommittedIn counts the edits of a turn that were kept, and that no commit followed. It is 0 if most were taken back.
-func (w *Work) uncommittedIn(s *stint, turn []activity.Step) int {
-	made, kept := 0, 0
-	for i := range turn {
-		step := &turn[i]
-		if !step.Counts || step.Time < s.committedAt || !s.changes(step) {
-			continue
-		}
-		made++
-		if w.keeps(s, step) {
-			kept++
-		}
-	}
-	if 2*kept < made {
-		return 0
-	}
-	return kept
-}
-
-// resultsUntold are for work of which no commit or reply gives an account.
-func (w *Work) resultsUntold() []Result { return slices.Concat(w.resultsOfFiles(), w.resultsOfPlans()) }
 
 // resultsOfPlans returns the last plan, if nothing was changed afterwards.
 func (w *Work) resultsOfPlans() (results []Result) {
@@ -205,30 +171,41 @@ func planned(plan string) string {
 	return "Planned: " + intent.Shorten(cmp.Or(intent.Heading(plan), intent.Goal(plan)), longestItem)
 }
 
-// resultsOfTalk returns the answer to the request that the goal is from. Any other may be on another matter.
+// resultsOfTalk returns the last answer to the request that the goal is from, which later sessions may have
+// made again. Any other may be on another matter.
 func (w *Work) resultsOfTalk() []Result {
+	var asked string
+	var results []Result
+	isFound := false
 	for _, s := range w.stints {
 		for _, turn := range s.turns() {
 			reply := closingReply(turn)
-			if s.ID != w.GoalFrom.SessionID || reply == nil || !reply.Counts || reply.Time < int64(w.GoalFrom.Timestamp) {
+			if reply == nil || !reply.Counts {
 				continue
 			}
-			if r, found := s.accountOf(turn); found {
-				return []Result{r}
+			request := s.log.Text(&turn[0]).Text
+			isFirst := !isFound && s.ID == w.GoalFrom.SessionID && reply.Time >= int64(w.GoalFrom.Timestamp)
+			isRepeat := isFound && s.ID != w.GoalFrom.SessionID && request == asked
+			if !isFirst && !isRepeat {
+				continue
 			}
-			return nil
+			asked, isFound = request, true
+			if r, isTold := s.accountOf(turn, ""); isTold {
+				results = []Result{r}
+			}
 		}
 	}
-	return nil
+	return results
 }
 
-// accountOf returns what the reply that ended a turn says was done or found.
-func (s *stint) accountOf(turn []activity.Step) (Result, bool) {
+// accountOf returns what the reply that ended a turn says was done or found, of what was asked.
+func (s *stint) accountOf(turn []activity.Step, asked string) (Result, bool) {
 	reply := closingReply(turn)
 	if reply == nil || !reply.Counts {
 		return Result{}, false
 	}
-	text := intent.Account(s.log.Text(reply).Text)
+	said := s.log.Text(reply).Text
+	text := cmp.Or(intent.Account(said), intent.Confirmation(said, asked))
 	return Result{Text: text, Source: FromReply, Evidence: s.evidence(reply)}, text != ""
 }
 
