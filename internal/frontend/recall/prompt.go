@@ -33,7 +33,9 @@ func OnPrompt(tx *store.Tx, prompt search.Recognition, dir string, wasSaid func(
 	var lines []string
 	for _, hit := range hits {
 		line := cite(hit)
-		isLater := func(other search.Hit) bool { return other.Kind == search.KindMessage && other.Timestamp > hit.Timestamp }
+		isLater := func(other search.Hit) bool {
+			return other.Kind == search.KindMessage && other.Timestamp > hit.Timestamp
+		}
 		if hit.Kind == search.KindMessage && slices.ContainsFunc(hits, isLater) {
 			line += "\n  The other session cited here is later, and may have the last word."
 		}
