@@ -87,7 +87,7 @@ func bestGoal(branch string, stints []*stint) goal {
 	if name == "" || first.echoes(name) || !owner.worked() {
 		return first
 	}
-	if first.rank(name) > empty && owner.covers(first, stints) {
+	if first.rank(name) > empty && !first.yieldsTo(name, owner) && owner.covers(first, stints) {
 		return first
 	}
 	if !intent.NamesNothing(name) {
@@ -95,6 +95,19 @@ func bestGoal(branch string, stints []*stint) goal {
 	}
 	largest := slices.MaxFunc(stints, func(a, b *stint) int { return cmp.Compare(a.size(), b.size()) })
 	return largest.goal(name)
+}
+
+// yieldsTo reports whether a branch's name says better what it is for than a goal that lacks its words. One commit's
+// subject does not speak for several, and a request that had to be cut loses to a name that is a phrase.
+func (g goal) yieldsTo(branchName string, owner *stint) bool {
+	if g.isHandedIn || intent.NamesNothing(branchName) {
+		return false
+	}
+	isQuoted := func(step *activity.Step) bool { return g.quotes(title.OfCommit(owner.log, step)) }
+	if owner.has(isQuoted) {
+		return owner.has(func(step *activity.Step) bool { return owner.commitsHere(step) && !isQuoted(step) })
+	}
+	return !intent.IsVague(branchName) && g.rank(branchName) < whole
 }
 
 // firstGoal returns the goal with which the first few stints began, and whose it is.
