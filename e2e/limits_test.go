@@ -174,6 +174,7 @@ func TestLimitsOfAPromptThatIsKeptWhole(t *testing.T) {
 	h.accepts(nil, "index")
 	equal(h, "it is whole", h.sqlite("SELECT length(text) > 67108000 FROM messages"), "1")
 	h.includes("the search", h.accepts(nil, "search", "narwhal"), "narwhal")
+	h.includes("the search for a sentence", h.accepts(nil, "search", "why the narwhal"), "narwhal")
 }
 
 // mcpCall is a line that calls a tool. Its arguments have prose of a size in place of "…".

@@ -173,7 +173,7 @@ func TestAFilesMarginLeadsToTheCallThatWroteALine(t *testing.T) {
 		b.open("/file?path=limit.go")
 		b.sees(".blame .untraced", "const burst = 50")
 		b.sees(".blame div:has(#L8) .margin", "A key that was quiet all weekend")
-		b.click(".blame div:has(#L8) .margin a")
+		b.click(".blame div:has(#L8) .margin a time") // beside one line, the rest of the link is cut off
 		b.sees("#here", "min(burst")
 	})
 }
@@ -220,7 +220,7 @@ func TestHostileTextStaysText(t *testing.T) {
 			b.sees("main", name)
 			equal(b.home, "foreign elements, odd links and scripts run at "+b.value("location"), b.value(foreign), "0 0 undefined")
 		}
-		for _, path := range []string{"/", "/sessions", "/session/evil", "/search?q=quokka", "/memory", "/note/1", "/vault/lessons/evil.md", "/commands?q=quokka", "/why", "/projects", "/recap?since=all"} {
+		for _, path := range []string{"/", "/sessions", "/session/evil", "/search?q=quokka", "/memory", "/note/1", "/vault/lessons/evil.md", "/commands?q=quokka", "/why", "/recap?since=all", "/projects"} {
 			b.open(path)
 			isInert()
 		}

@@ -10,7 +10,7 @@ import (
 // query's words together, or only somewhere.
 const (
 	mostReadOfSession = 5
-	longestRead       = 16 << 10 // bytes of each
+	longestRead       = 16 << 10 // characters of each
 )
 
 // addCloseness takes sessions whose messages have their scores so far.
@@ -28,11 +28,11 @@ func (s *search) addCloseness(matches []*sessionMatch) error {
 	marker := newMarker(&s.query)
 	marker.literals = nil
 	for _, r := range best[:min(len(best), s.depth.read)] {
-		text, err := s.textOf(r.id)
+		text, err := s.startOf(r.id, longestRead)
 		if err != nil {
 			return err
 		}
-		r.closeness = s.closenessIn(marker, text[:min(len(text), longestRead)], r.clauses) * min(1, weight(&r.Doc)/spokenWeight)
+		r.closeness = s.closenessIn(marker, text, r.clauses) * min(1, weight(&r.Doc)/spokenWeight)
 	}
 	for _, match := range matches {
 		var most float32

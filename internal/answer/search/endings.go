@@ -209,7 +209,7 @@ func (s *search) sampleProse(postings []fulltext.Posting) (texts []string, err e
 		if i < 0 {
 			continue
 		}
-		text, err := s.textOf(share[i].Doc)
+		text, err := s.startOf(share[i].Doc, longestRead)
 		if err != nil {
 			return nil, err
 		}

@@ -92,6 +92,9 @@ func (m *marker) marks(text string) (marks []mark) {
 			}
 		}
 	}
+	if len(m.literals) == 0 {
+		return marks
+	}
 	// Where lower-casing changes lengths its offsets would be wrong; the words will do.
 	if lower := strings.ToLower(text); len(lower) == len(text) {
 		for pattern, literal := range m.literals {
@@ -124,7 +127,18 @@ func (s *search) excerptOf(r ranked, text string, m *marker) excerpt {
 	return m.excerpt(text)
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+// oneLine makes no list of the words, which for a huge message is several times its size.
+func oneLine(text string) string {
+	var line strings.Builder
+	line.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(word)
+	}
+	return line.String()
+}
 
 // excerpt cuts out, as one line, the stretch of text that has the most of the query.
 func (m *marker) excerpt(text string) excerpt { return m.excerptWithin(text, Span{0, len(text)}) }

@@ -174,7 +174,8 @@ func (s *recognition) isFromAProgram(r *ranked) bool {
 	if r.kind() != transcript.Prompt {
 		return false
 	}
-	text, err := s.textOf(r.id)
+	const opening = 200
+	text, err := s.startOf(r.id, opening)
 	s.writtenErr = cmp.Or(s.writtenErr, err)
 	return intent.IsMachineMade(text)
 }

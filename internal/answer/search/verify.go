@@ -30,6 +30,15 @@ func (s *search) textOf(id uint32) (string, error) {
 	return store.Value[string](s.tx, "SELECT text || char(10) || output || char(10) || tool FROM message WHERE id = ?", int64(id))
 }
 
+// startOf is [search.textOf] cut to about some length, and never holds a huge message in memory.
+func (s *search) startOf(id uint32, length int) (string, error) {
+	if doc := s.index.Doc(id); isWritten(&doc) {
+		text := s.writtenOf(id).text
+		return text[:min(len(text), length)], nil
+	}
+	return store.Value[string](s.tx, "SELECT substr(substr(text, 1, ?2) || char(10) || substr(output, 1, ?2) || char(10) || tool, 1, ?2) FROM message WHERE id = ?1", int64(id), length)
+}
+
 // phraseForm reduces text to its folded words between single spaces.
 func phraseForm(text string) string {
 	var form strings.Builder
@@ -99,7 +108,8 @@ func (s *search) rewardLiterals(found *candidates) error {
 		if lacksAWord || i >= literalChecks && matched >= literalChecks/2 {
 			break
 		}
-		text, err := s.textOf(m.id)
+		const longest = 1 << 20 // beyond that, a message only misses the reward
+		text, err := s.startOf(m.id, longest)
 		if err != nil {
 			return err
 		}
