@@ -5,6 +5,7 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -50,11 +51,24 @@ var citation = regexp.MustCompile(`lore session show (\w{8})`)
 func (h home) recalled(dir, prompt string) (sessions []string) {
 	payload, err := json.Marshal(map[string]string{"hook_event_name": "UserPromptSubmit", "session_id": "new", "cwd": dir, "prompt": prompt})
 	h.check(err)
-	h.check(os.RemoveAll(h.path(".claude/lore/marks")))
-	cmd := h.command(binary, "hook")
-	cmd.Stdin = bytes.NewReader(payload)
-	said, err := cmd.Output()
-	h.check(err)
+	// On a busy machine a hook gives up at its deadline, and says so in the log. That is no judgement.
+	const mostTries = 30
+	log := h.path(".claude/lore/lore.log")
+	var said []byte
+	for try := 0; ; try++ {
+		h.check(errors.Join(os.RemoveAll(h.path(".claude/lore/marks")), os.RemoveAll(log)))
+		cmd := h.command(binary, "hook")
+		cmd.Stdin = bytes.NewReader(payload)
+		said, err = cmd.Output()
+		h.check(err)
+		logged, _ := os.ReadFile(log) // there is none if all went well
+		if !bytes.Contains(logged, []byte("gave up")) {
+			break
+		}
+		if try == mostTries {
+			h.Fatalf("the hook never had time: %s", logged)
+		}
+	}
 	for _, match := range citation.FindAllStringSubmatch(string(said), -1) {
 		sessions = append(sessions, match[1])
 	}
