@@ -44,7 +44,7 @@ func (g group) reach() (furthest intent.Reach) {
 	return furthest
 }
 
-// weight is what rules are ranked by. Two sessions with a correction outweigh five with a plain request.
+// weight ranks the rules that were asked for equally often. Two sessions with a correction outweigh five with a plain request.
 func (g group) weight() int {
 	const insistentGain = 2
 	insistent := g.where(func(s *saying) bool { return s.Reach >= intent.Insistent })

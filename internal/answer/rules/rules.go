@@ -97,7 +97,7 @@ func List(tx *store.Tx, in *scope.Scope, from Sources, withAll bool, limit top.L
 		}
 	}
 	list := top.Of(shown, limit, func(a, b *Rule) int {
-		return cmp.Or(cmp.Compare(b.counted.weight(), a.counted.weight()), cmp.Compare(b.Times, a.Times), cmp.Compare(b.lastAsked(), a.lastAsked()), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(b.Times, a.Times), cmp.Compare(b.counted.weight(), a.counted.weight()), cmp.Compare(b.lastAsked(), a.lastAsked()), cmp.Compare(a.ID, b.ID))
 	})
 	listing.Rules, listing.LeftOut = list.Items, list.LeftOut
 	return listing, nil
