@@ -9,6 +9,7 @@ import (
 	"lore/internal/answer/fixes"
 	"lore/internal/answer/how"
 	"lore/internal/answer/removal"
+	"lore/internal/answer/session"
 	"lore/internal/answer/top"
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -62,8 +63,7 @@ func (c *Call) updateReverts(tx *store.Tx, in *scope.Scope) error {
 // updateRecentReverts follows indexing, so that hooks know of them.
 func (c *Call) updateRecentReverts(tx *store.Tx) error {
 	const recent = 30 * 24 * time.Hour
-	projects, err := store.Column[string](tx, `SELECT project FROM session GROUP BY 1
-		HAVING max(ended_at) > (SELECT min(max(ended_at), ?) FROM session) - ? ORDER BY max(ended_at) DESC`, c.now.UnixMilli(), recent.Milliseconds())
+	projects, err := session.LatelyActiveProjects(tx, recent, c.now)
 	if err != nil {
 		return err
 	}

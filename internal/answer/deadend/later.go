@@ -13,6 +13,7 @@ import (
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/text/lineprint"
+	"lore/internal/text/words"
 )
 
 // This file finds the edits that outlived their session, and were then undone by another or by git revert.
@@ -167,8 +168,7 @@ func (l *later) describeFirst(d *DeadEnd, e *edits.Edit) error {
 }
 
 func (l *later) byRevert(e *edits.Edit, r *removal.Revert) (*DeadEnd, Change, error) {
-	const shortHash = 7
-	hash := r.Hash[:shortHash]
+	hash := r.Hash[:words.ShortHash]
 	d := &DeadEnd{ID: dismissal.OfRevert(hash), Cause: Revert, Error: r.Subject, Commit: hash, Timestamp: scope.Instant(r.Time), isByHand: r.Session == 0}
 	change := Change{UndoneBy: "git revert"}
 	if d.isByHand {

@@ -119,8 +119,7 @@ func (f *Follower) ofRemoval(p *passage, fate *removal.Fate) (*Outcome, error) {
 	o := &Outcome{Kind: Replaced, Timestamp: scope.Instant(fate.By.Time), File: fate.Files[0].Relative}
 	var by activity.Ref
 	if revert := fate.By.Revert; revert != nil {
-		const shortHash = 7
-		o, by = &Outcome{Kind: Undone, Timestamp: o.Timestamp, Commit: revert.Hash[:shortHash]}, revert.Call
+		o, by = &Outcome{Kind: Undone, Timestamp: o.Timestamp, Commit: revert.Hash[:words.ShortHash]}, revert.Call
 	} else {
 		by = fate.By.Edit.Ref
 	}

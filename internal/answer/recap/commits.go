@@ -9,6 +9,7 @@ import (
 
 	"lore/internal/index/activity"
 	"lore/internal/text/shell"
+	"lore/internal/text/words"
 	"lore/internal/transcript"
 )
 
@@ -129,8 +130,8 @@ func (w *Work) addCommits(s *stint, step *activity.Step, amends bool) {
 		s.committedAt = step.Time
 	}
 	for i, c := range made {
-		if isHash(c.Hash) {
-			w.subjects[c.Hash[:shortHash]] = c.Subject
+		if words.IsHash(c.Hash) {
+			w.subjects[c.Hash[:words.ShortHash]] = c.Subject
 		}
 		c.weight = s.linesOf(edits...)
 		if len(made) == 1 { // else there is no telling which edit went into which
@@ -209,14 +210,14 @@ func keptByReset(commits []Commit, target string, isSoft bool, branch string) in
 		return max(0, len(commits)-max(0, count))
 	}
 	for at, c := range commits {
-		if isHash(target) && strings.HasPrefix(c.Hash, target[:shortHash]) {
+		if words.IsHash(target) && strings.HasPrefix(c.Hash, target[:words.ShortHash]) {
 			return at + 1
 		}
 	}
 	// What is left is a squash: a soft reset to where the branch began.
 	mayBeListed := slices.ContainsFunc(commits, func(c Commit) bool { return c.Hash == "" || c.isRebased })
 	isTrunk := isShared(strings.TrimPrefix(target, "origin/")) && !isShared(branch)
-	if isSoft && (isTrunk || isHash(target) && !mayBeListed) {
+	if isSoft && (isTrunk || words.IsHash(target) && !mayBeListed) {
 		return 0
 	}
 	return len(commits)

@@ -7,17 +7,12 @@ import (
 	"lore/internal/index/activity"
 	"lore/internal/index/title"
 	"lore/internal/text/shell"
+	"lore/internal/text/words"
 )
 
 // This file works out the subjects and hashes of commits that git did not announce, as with commit -q.
 
-// shortHash is the fewest digits by which git names a commit.
-const shortHash = 7
-
-func isHash(word string) bool {
-	return len(word) >= shortHash && strings.Trim(word, "0123456789abcdef") == ""
-}
-
+// words.ShortHash is the fewest digits by which git names a commit.
 // subjectsMeant returns those that a command gives its commits, in words or by the hash of an earlier one.
 func (w *Work) subjectsMeant(command string) (subjects []string) {
 	given := title.SubjectsGiven(command)
@@ -38,10 +33,10 @@ func (w *Work) subjectsMeant(command string) (subjects []string) {
 // subjectReused returns the subject that commit -C takes from another commit, or "" if that is not known.
 func (w *Work) subjectReused(args []string) string {
 	at := slices.Index(args, "-C") + 1
-	if at == 0 || at == len(args) || !isHash(args[at]) {
+	if at == 0 || at == len(args) || !words.IsHash(args[at]) {
 		return ""
 	}
-	return w.subjects[args[at][:shortHash]]
+	return w.subjects[args[at][:words.ShortHash]]
 }
 
 // readLog takes hashes from a log of one line to a commit, if a step printed one after it had committed.
@@ -52,14 +47,14 @@ func (w *Work) readLog(s *stint, step *activity.Step) {
 	hashes := map[string][]string{} // by subject
 	for line := range strings.Lines(s.log.Text(step).Output) {
 		hash, subject, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if !isHash(hash) {
+		if !words.IsHash(hash) {
 			continue
 		}
 		if strings.HasPrefix(subject, "(HEAD") {
 			_, subject, _ = strings.Cut(subject, ") ")
 		}
 		hashes[subject] = append(hashes[subject], hash)
-		w.subjects[hash[:shortHash]] = subject
+		w.subjects[hash[:words.ShortHash]] = subject
 	}
 	repository := s.committedIn(step)
 	for i, c := range w.Commits {

@@ -11,6 +11,7 @@ import (
 	"lore/internal/store"
 	"lore/internal/text/redact"
 	"lore/internal/text/shell"
+	"lore/internal/text/words"
 )
 
 // This file finds the reverts that agents ran, and what they undid, from the transcripts alone.
@@ -77,16 +78,14 @@ func revertCommands(tx *store.Tx) ([]*Revert, error) {
 	return reverts, err
 }
 
-const shortHash = 7
-
 // read reports whether a call reverted something, and takes from it what.
 func (r *Revert) read(command, output string) bool {
 	isRevert := false
 	for verb, args := range shell.Git(command) {
 		isRevert = isRevert || verb == "revert"
 		for _, arg := range args {
-			if verb == "revert" && len(arg) >= shortHash && strings.Trim(arg, "0123456789abcdef") == "" {
-				r.undoes = append(r.undoes, arg[:shortHash])
+			if verb == "revert" && words.IsHash(arg) {
+				r.undoes = append(r.undoes, arg[:words.ShortHash])
 			}
 		}
 	}

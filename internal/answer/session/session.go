@@ -8,6 +8,7 @@ package session
 import (
 	"encoding/json"
 	"strings"
+	"time"
 
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -122,6 +123,13 @@ func CountByProject(tx *store.Tx, in *scope.Scope) (map[string]int, error) {
 		counts[string(row.Bytes(0))]++
 		return nil
 	})
+}
+
+// LatelyActiveProjects returns those with a session in the last stretch of the history, the last active first.
+// A session that is dated after now does not move that stretch.
+func LatelyActiveProjects(tx *store.Tx, stretch time.Duration, now time.Time) ([]string, error) {
+	return store.Column[string](tx, `SELECT project FROM session GROUP BY 1
+		HAVING max(ended_at) > (SELECT min(max(ended_at), ?) FROM session) - ? ORDER BY max(ended_at) DESC`, now.UnixMilli(), stretch.Milliseconds())
 }
 
 // A Listing is the newest sessions of a scope.

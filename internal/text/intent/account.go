@@ -17,15 +17,10 @@ const statusWords = " done finished complete completed completely successfully s
 func tellingWords(sentence string) int {
 	fields := slices.DeleteFunc(strings.Fields(sentence), func(field string) bool {
 		word := strings.ToLower(apostrophes.Replace(strings.Trim(field, ".,:;!()`*")))
-		return isIn(statusWords, word) || isHash(word)
+		return isIn(statusWords, word) || words.IsHash(word)
 	})
 	said := strings.Join(fields, " ")
 	return tallyOf(withoutPaths(said))[specific] + min(1, strings.Count(said, "/")) // a path says where, which is worth one word
-}
-
-func isHash(word string) bool {
-	const shortest = 7
-	return len(word) >= shortest && strings.Trim(word, "0123456789abcdef") == ""
 }
 
 // Account returns the passage of an agent's closing reply that says what was done or found, in sentences
