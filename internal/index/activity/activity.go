@@ -80,15 +80,25 @@ func (s *Step) Touch(file int64, change diff.Fingerprint) {
 }
 
 // StepOf describes a message as it is stored, but for its place and files.
-func StepOf(m *transcript.Message) Step {
-	s := Step{Seq: m.Seq, Time: m.Time, Thread: m.Thread, Type: m.Type, Cue: intent.CueOf(m.Type, m.Text), Made: madeBy(m)}
+func StepOf(m *transcript.Message) Step { return StepWith(m, ScriptOf(m)) }
+
+// ScriptOf parses a message that is a command. For any other it is empty.
+func ScriptOf(m *transcript.Message) shell.Script {
+	if m.Call.Action != transcript.Shell {
+		return shell.Script{}
+	}
+	return shell.Read(m.Text)
+}
+
+// StepWith is [StepOf] for one who has the message's script already, since parsing is dear.
+func StepWith(m *transcript.Message, script shell.Script) Step {
+	s := Step{Seq: m.Seq, Time: m.Time, Thread: m.Thread, Type: m.Type, Cue: intent.CueOf(m.Type, m.Text), Made: madeBy(m, script)}
 	if m.Type != transcript.Tool {
 		return s
 	}
 	s.Tool, s.Action, s.Outcome = m.Call.Name, m.Call.Action, m.Call.Outcome
 	s.Input = uint32(xxhash.Sum64String(Subject(s.Action, m.Text)))
 	if s.Action == transcript.Shell {
-		script := shell.Read(m.Text)
 		s.Verdict, s.Purpose = verdict.OfCommand(script, &m.Call), script.Purpose
 		s.Run = uint32(xxhash.Sum64String(script.Essence()))
 		s.Git = gitEffects(m, script)

@@ -16,11 +16,11 @@ type Made string
 func (m Made) IsPullRequest() bool { return strings.Contains(string(m), "/") }
 
 // madeBy returns the commits and pull requests that a message made.
-func madeBy(m *transcript.Message) (made []Made) {
+func madeBy(m *transcript.Message, script shell.Script) (made []Made) {
 	if url, isLink := strings.CutPrefix(m.Text, transcript.LinkedTo); isLink && m.Type == transcript.Notice {
 		return []Made{Made(url)}
 	}
-	for _, line := range MadeLines(m) {
+	for _, line := range MadeLines(m, script) {
 		one, _ := ParseMade(line)
 		if !slices.Contains(made, one) {
 			made = append(made, one)
@@ -30,11 +30,11 @@ func madeBy(m *transcript.Message) (made []Made) {
 }
 
 // MadeLines returns the lines of a call's output that announce a commit or a pull request of its own.
-func MadeLines(m *transcript.Message) (lines []string) {
+func MadeLines(m *transcript.Message, script shell.Script) (lines []string) {
 	output := m.Call.Output
 	commits, opens := false, strings.HasSuffix(m.Call.Name, "create_pull_request") || strings.HasSuffix(m.Call.Name, "create_merge_request")
 	if m.Call.Action == transcript.Shell && (strings.Contains(output, "] ") || strings.Contains(output, "https://")) {
-		for verb := range shell.Git(m.Text) {
+		for verb := range script.Git() {
 			commits = commits || verb == "commit" || verb == "revert" || verb == "cherry-pick"
 		}
 		opens = strings.Contains(m.Text, "gh pr create") || strings.Contains(m.Text, "glab mr create")

@@ -1,147 +1,111 @@
 package fulltext
 
 import (
+	"cmp"
+	"encoding/binary"
 	"slices"
 	"strings"
 
 	"lore/internal/text/words"
 )
 
-// maxVocabulary bounds the memory of the dictionaries, which are kept from one
-// segment to the next because stemming a word costs far more than finding it.
-const maxVocabulary = 100_000
-
-// A builder collects the postings of one segment. It logs (term, count) pairs document
-// by document and sorts them once at the end, which avoids a list for every term.
+// A builder collects the postings of one segment. It logs every use of a term, document by document,
+// and sorts them once at the end, which avoids a list for every term.
 type builder struct {
-	recent    *wordCache
-	byWord    map[string]termRange // a word as written
-	wordTerms []uint32
-	byTerm    map[string]uint32
-	terms     []string
-	lastUse   []int32 // by term: its latest place in uses, plus one
-
-	uses    []use
-	docs    []docStart
-	scratch []string
-	sorted  []Posting
+	*vocabulary
+	uses   []uint32 // of terms
+	docs   []docStart
+	sorted []uint32 // documents, once for each use
 }
-
-// A termRange is a range of wordTerms or, as most words have just one, that term itself.
-type termRange struct{ first, count uint32 }
-
-type use struct{ term, count uint32 }
 
 type docStart struct {
 	id       uint32
 	firstUse int32
 }
 
-func newBuilder() *builder {
-	return &builder{recent: new(wordCache), byWord: map[string]termRange{}, byTerm: map[string]uint32{}}
-}
+func newBuilder() *builder { return &builder{vocabulary: newVocabulary()} }
 
 // add indexes more text of document id, which is the last one added or a later one.
 func (b *builder) add(id uint32, text string) {
-	if len(b.docs) == 0 || b.docs[len(b.docs)-1].id != id {
-		b.docs = append(b.docs, docStart{id, int32(len(b.uses))})
-	}
-	firstUse := b.docs[len(b.docs)-1].firstUse
+	b.docs = append(b.docs, docStart{id, int32(len(b.uses))})
 	for word := range words.Split(text) {
-		key := keyOf(word.Text)
-		cached := b.recent.slot(key)
-		if cached.key != key || key == (wordKey{}) {
-			terms, known := b.byWord[word.Text]
-			if !known {
-				terms = b.learn(word)
-			}
-			*cached = cachedWord{key, terms}
-		}
-		if r := cached.terms; r.count == 1 {
-			b.use(r.first, firstUse)
-		} else {
-			for _, term := range b.wordTerms[r.first:][:r.count] {
-				b.use(term, firstUse)
-			}
-		}
+		b.uses = b.appendTerms(b.uses, word, text)
 	}
-}
-
-// use counts a term in the document whose uses begin at firstUse.
-func (b *builder) use(term uint32, firstUse int32) {
-	if last := b.lastUse[term]; last > firstUse {
-		b.uses[last-1].count++
-	} else {
-		b.uses = append(b.uses, use{term, 1})
-		b.lastUse[term] = int32(len(b.uses))
-	}
-}
-
-func (b *builder) learn(word words.Word) termRange {
-	word.Text = strings.Clone(word.Text) // or the dictionary would keep the whole text alive
-	from := uint32(len(b.wordTerms))
-	b.scratch = word.Terms(b.scratch[:0])
-	for _, term := range b.scratch {
-		number, known := b.byTerm[term]
-		if !known {
-			number = uint32(len(b.terms))
-			b.byTerm[term], b.terms, b.lastUse = number, append(b.terms, term), append(b.lastUse, 0)
-		}
-		b.wordTerms = append(b.wordTerms, number)
-	}
-	r := termRange{from, uint32(len(b.scratch))}
-	if r.count == 1 {
-		r.first, b.wordTerms = b.wordTerms[from], b.wordTerms[:from]
-	}
-	if len(b.byWord) < 3*maxVocabulary { // it only saves time, and one huge text may have millions of words
-		b.byWord[word.Text] = r
-	}
-	return r
 }
 
 // finish encodes the segment and makes the builder ready for the next.
 func (b *builder) finish() *blockWriter {
-	// A counting sort by term keeps each term's documents in order.
-	ends := make([]int, len(b.terms)+1)
-	for _, u := range b.uses {
-		ends[u.term+1]++
+	bounds := b.sortUses()
+	out := &blockWriter{}
+	var postings []Posting
+	for _, term := range b.usedInOrder(bounds) {
+		postings = appendCounted(postings[:0], b.sorted[bounds[term.number]:bounds[term.number+1]])
+		out.add(b.terms[term.number], postings)
 	}
-	var used []uint32
-	for term := range b.terms {
-		if ends[term+1] > 0 {
-			used = append(used, uint32(term))
-		}
-		ends[term+1] += ends[term]
+	b.uses, b.docs = b.uses[:0], b.docs[:0]
+	if b.words() > maxVocabulary {
+		b.vocabulary = newVocabulary()
 	}
-	starts := slices.Clone(ends)
+	return out
+}
+
+// sortUses fills sorted by a counting sort, which keeps each term's documents in order. Those of a
+// term lie from its bound to the next one's.
+func (b *builder) sortUses() (bounds []uint32) {
+	bounds = make([]uint32, len(b.terms)+2)
+	for _, term := range b.uses {
+		bounds[term+2]++
+	}
+	for i := range bounds[1:] {
+		bounds[i+1] += bounds[i]
+	}
 	b.sorted = slices.Grow(b.sorted[:0], len(b.uses))[:len(b.uses)]
+	next := bounds[1:]
 	for i, doc := range b.docs {
 		uses := b.uses[doc.firstUse:]
 		if i+1 < len(b.docs) {
 			uses = b.uses[doc.firstUse:b.docs[i+1].firstUse]
 		}
-		for _, u := range uses {
-			b.sorted[ends[u.term]] = Posting{doc.id, u.count}
-			ends[u.term]++
+		for _, term := range uses {
+			b.sorted[next[term]] = doc.id
+			next[term]++
 		}
 	}
-
-	slices.SortFunc(used, func(x, y uint32) int { return strings.Compare(b.terms[x], b.terms[y]) })
-	out := &blockWriter{}
-	for _, term := range used {
-		out.add(b.terms[term], b.sorted[starts[term]:ends[term]])
-	}
-	b.reset()
-	return out
+	return bounds
 }
 
-func (b *builder) reset() {
-	b.uses, b.docs = b.uses[:0], b.docs[:0]
-	clear(b.lastUse)
-	if len(b.byWord) > maxVocabulary {
-		clear(b.recent[:])
-		clear(b.byWord)
-		clear(b.byTerm)
-		b.wordTerms, b.terms, b.lastUse = b.wordTerms[:0], b.terms[:0], b.lastUse[:0]
+// A usedTerm has its first bytes with it, so that sorting seldom has to fetch the rest.
+type usedTerm struct {
+	start  uint64
+	number uint32
+}
+
+func (b *builder) usedInOrder(bounds []uint32) (used []usedTerm) {
+	for number, term := range b.terms {
+		if bounds[number] < bounds[number+1] {
+			var start [8]byte
+			copy(start[:], term)
+			used = append(used, usedTerm{binary.BigEndian.Uint64(start[:]), uint32(number)})
+		}
 	}
+	slices.SortFunc(used, func(x, y usedTerm) int {
+		if x.start != y.start {
+			return cmp.Compare(x.start, y.start)
+		}
+		return strings.Compare(b.terms[x.number], b.terms[y.number])
+	})
+	return used
+}
+
+// appendCounted makes one posting of each run of a document.
+func appendCounted(postings []Posting, docs []uint32) []Posting {
+	for len(docs) > 0 {
+		count := 1
+		for count < len(docs) && docs[count] == docs[0] {
+			count++
+		}
+		postings = append(postings, Posting{docs[0], uint32(count)})
+		docs = docs[count:]
+	}
+	return postings
 }

@@ -33,19 +33,18 @@ var (
 
 // cutOutput shortens a call's output, and returns the allowance that it went by. A verdict is made from
 // the stored text, so that it is the same in an export and after an upgrade: the cut must not change it.
-func cutOutput(m *transcript.Message) allowance {
+func cutOutput(m *transcript.Message, script shell.Script) allowance {
 	call, whole := &m.Call, m.Call.Output
 	keep := outputAllowance(call)
 	if m.IsCut {
 		keep = keepError
 	}
-	if keep.cut(whole) == whole {
+	if keep.holds(whole) {
 		return keep
 	}
 	// A hook's chatter must not push the line that names a commit into the part that goes.
-	lines := activity.MadeLines(m)
+	lines := activity.MadeLines(m, script)
 	if call.Action == transcript.Shell {
-		script := shell.Read(m.Text)
 		judged := verdict.OfCommand(script, call)
 		call.Output = keep.cut(whole)
 		if judged.Failed() || judged != verdict.OfCommand(script, call) {
@@ -84,10 +83,15 @@ func outputAllowance(call *transcript.Call) allowance {
 	}
 }
 
+// slack is how far an end moves to meet white space.
+const slack = 20
+
+// holds reports whether text is kept whole.
+func (a allowance) holds(text string) bool { return len(text) <= a.head+a.tail+3*slack }
+
 // cut keeps the two ends of text, each ending between words where it can.
 func (a allowance) cut(text string) string {
-	const slack = 20 // how far an end moves to meet white space
-	if len(text) <= a.head+a.tail+3*slack {
+	if a.holds(text) {
 		return text
 	}
 	head, tail := a.head, len(text)-a.tail

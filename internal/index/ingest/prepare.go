@@ -10,6 +10,7 @@ import (
 	"lore/internal/system/project"
 	"lore/internal/text/diff"
 	"lore/internal/text/redact"
+	"lore/internal/text/shell"
 	"lore/internal/text/visible"
 	"lore/internal/transcript"
 )
@@ -73,9 +74,10 @@ func prepare(agent string, b *transcript.Batch) *preparedBatch {
 
 func prepareMessage(agent string, m *transcript.Message) preparedMessage {
 	p := preparedMessage{Message: m, uidHash: scopedHash(agent, m.UID), fingerprint: fingerprint(m), isFromTranscript: !m.IsCut}
+	var script shell.Script
 	switch m.Type {
 	case transcript.Tool:
-		prepareCall(m)
+		script = prepareCall(m)
 	case transcript.Notice, transcript.Injected:
 		m.Text = clean(visible.StripColours(m.Text))
 		if m.IsRestated {
@@ -87,7 +89,7 @@ func prepareMessage(agent string, m *transcript.Message) preparedMessage {
 		m.Text = clean(m.Text)
 	}
 	p.prepareFiles()
-	p.step = activity.StepOf(m)
+	p.step = activity.StepWith(m, script)
 	return p
 }
 
@@ -123,7 +125,8 @@ func (p *preparedMessage) prepareFiles() {
 	}
 }
 
-func prepareCall(m *transcript.Message) {
+// prepareCall returns the script of a command.
+func prepareCall(m *transcript.Message) shell.Script {
 	call := &m.Call
 	if isOwnCall(m) {
 		call.Action, call.Output, call.Preview = transcript.Recall, "", ""
@@ -142,8 +145,10 @@ func prepareCall(m *transcript.Message) {
 		m.Text = keepToolText.cut(m.Text)
 	}
 	call.Output = clean(visible.StripColours(call.Output))
-	keep := cutOutput(m)
+	script := activity.ScriptOf(m)
+	keep := cutOutput(m, script)
 	call.Preview = keep.cut(clean(visible.StripColours(call.Preview)))
+	return script
 }
 
 // clean drops NULs, at which other SQLite clients would end the text, and lore's own

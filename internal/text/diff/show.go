@@ -55,17 +55,34 @@ func ChangedLines(before, after []string) (isRemoved, isAdded []bool) {
 	return isRemoved, isAdded
 }
 
+// withoutSpacing makes all its lines of one string, since they are many and short.
 func withoutSpacing(lines []string) []string {
+	size := 0
+	for _, line := range lines {
+		size += len(line)
+	}
+	var all strings.Builder
+	all.Grow(size)
 	bare := make([]string, len(lines))
 	for i, line := range lines {
-		bare[i] = strings.Join(strings.Fields(line), "")
+		start := all.Len()
+		for field := range strings.FieldsSeq(line) {
+			all.WriteString(field)
+		}
+		bare[i] = all.String()[start:]
 	}
 	return bare
 }
 
 // Sides returns the text before and after some lines of a unified diff.
 func Sides(lines []string) (before, after string) {
+	size := 0
+	for _, line := range lines {
+		size += len(line)
+	}
 	var was, is strings.Builder
+	was.Grow(size)
+	is.Grow(size)
 	for _, line := range lines {
 		if strings.HasPrefix(line, " ") || strings.HasPrefix(line, "-") {
 			was.WriteString(line[1:])

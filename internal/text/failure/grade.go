@@ -110,22 +110,24 @@ var closings = []Form{
 
 // GradeOf grades a [Bare] line by itself.
 func GradeOf(line string) Grade {
-	switch {
-	case isNoise(line):
+	if isNoise(line) {
 		return Noise
+	}
+	has := sketchOf(line)
+	switch {
 	case goPackageFailure.Fits(line):
 		return Package
-	case AnyFits(closings, line):
+	case anyFits(closings, line, has):
 		return Closing
-	case AnyFits(diagnostics, line):
+	case anyFits(diagnostics, line, has):
 		return Diagnostic
-	case AnyFits(assertions, line):
+	case anyFits(assertions, line, has):
 		return Assertion
-	case AnyFits(testNames, line):
+	case anyFits(testNames, line, has):
 		return TestName
-	case AnyFits(messages, line):
+	case anyFits(messages, line, has):
 		return Message
-	case mentionsTrouble(line):
+	case mentionsTrouble(line, has):
 		return Mention
 	}
 	return Plain
@@ -147,7 +149,21 @@ func isNoise(line string) bool {
 		hasAny(text, ": warning", ": note: ") && !strings.Contains(text, "error: ") || quotedSource.Fits(text) || heading.Fits(text) || goFrame.Fits(line)
 }
 
-func mentionsTrouble(line string) bool {
-	return hasAny(strings.ToLower(line), "error", "fail", "not found", "no such", "denied", "cannot", "can't", "could not", "couldn't", "unable to",
+var troubles = needles("error", "fail", "not found", "no such", "denied", "cannot", "can't", "could not", "couldn't", "unable to",
 		"invalid", "refused", "timed out", "unknown ", "unrecognized", "undefined", "missing", "rejected", "conflict", "killed", "not allowed", "not in ", "does not ", "don't know", "no test", "issues found", "need to be", "needs to be")
+
+func needles(all ...string) (forms []Form) {
+	for _, needle := range all {
+		forms = append(forms, Form{Needle: needle, sketch: sketchOf(needle)})
+	}
+	return forms
+}
+
+func mentionsTrouble(line string, has sketch) bool {
+	for i := range troubles {
+		if has.covers(&troubles[i].sketch) && strings.Contains(strings.ToLower(line), troubles[i].Needle) {
+			return true
+		}
+	}
+	return false
 }

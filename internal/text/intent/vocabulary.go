@@ -67,7 +67,7 @@ var listedWords = sync.OnceValue(func() map[string]class {
 
 func classOf(word words.Word) class {
 	text := strings.ToLower(word.Text)
-	if strings.ContainsAny(text, "'’") {
+	if strings.Contains(text, "'") || strings.Contains(text, "’") {
 		text = apostrophes.Replace(text)
 	}
 	listed, isListed := listedWords()[text]
@@ -94,7 +94,7 @@ type tally [label + 1]int
 func tallyOf(text string) (t tally) {
 	pairs := 0
 	for field := range strings.FieldsSeq(text) {
-		if phrase := strings.TrimRight(field, "。！、，!.,"); field[0] >= utf8.RuneSelf && (isIn(agreeingPhrases, phrase) || isIn(resumingPhrases, phrase)) {
+		if field[0] >= utf8.RuneSelf && isShortAnswer(field) {
 			t[filler]++
 			continue
 		}
@@ -112,6 +112,11 @@ func tallyOf(text string) (t tally) {
 	}
 	t[specific] += (pairs + 1) / 2 // the pairs of characters overlap
 	return t
+}
+
+func isShortAnswer(field string) bool {
+	phrase := strings.TrimRight(field, "。！、，!.,")
+	return isIn(agreeingPhrases, phrase) || isIn(resumingPhrases, phrase)
 }
 
 // isReference reports whether a word only points at a subject: a link, or a ticket such as ABC-12.

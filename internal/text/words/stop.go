@@ -27,7 +27,7 @@ var isStopWord = sync.OnceValue(func() map[string]bool {
 // IsStop reports whether the word is one of the stopWords.
 func (w Word) IsStop() bool {
 	text := w.Text
-	if strings.ContainsAny(text, "'’") {
+	if apostropheIn(text) >= 0 {
 		text, _, _ = strings.Cut(strings.ReplaceAll(plainNegatives.Replace(text), "’", "'"), "'")
 	}
 	return isStopWord()[strings.ToLower(text)]

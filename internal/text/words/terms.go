@@ -42,7 +42,7 @@ func (w Word) Term() string {
 
 // bare drops an ending such as 's, but keeps n't, which changes the word.
 func (w Word) bare() string {
-	i := strings.IndexAny(w.Text, "'’")
+	i := apostropheIn(w.Text)
 	if i < 0 {
 		return w.Text
 	}
@@ -104,6 +104,9 @@ func appendHumps(found []string, name string) []string {
 // Fold lower-cases s and drops its underscores, its apostrophes, and the marks that a
 // writer may leave out.
 func Fold(s string) string {
+	if isLettersAndDigits(s) {
+		return strings.ToLower(s)
+	}
 	if !norm.NFKD.IsNormalString(s) {
 		s = norm.NFKD.String(s)
 	}
@@ -117,6 +120,24 @@ func Fold(s string) string {
 		s = plainLetters.Replace(s)
 	}
 	return s
+}
+
+// isLettersAndDigits reports whether s has only those of ASCII, as nearly every word does.
+func isLettersAndDigits(s string) bool {
+	for i := range len(s) {
+		if !asciiWordByte[s[i]] || s[i] == '_' {
+			return false
+		}
+	}
+	return true
+}
+
+// apostropheIn returns where a word's apostrophe is, or -1.
+func apostropheIn(word string) int {
+	if isLettersAndDigits(word) { // far quicker than looking for a character that is not ASCII
+		return -1
+	}
+	return strings.IndexAny(word, "'’")
 }
 
 // isOptional reports whether a word is the same without r. That is so of accents, and of the

@@ -13,11 +13,14 @@ package words
 
 import (
 	"iter"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"lore/internal/text/bytemask"
 )
 
 // Version rises whenever the same text would give other terms. The index is then
@@ -41,34 +44,52 @@ var asciiWordByte = func() (is [256]bool) {
 // Split yields the words of text in order.
 func Split(text string) iter.Seq[Word] {
 	return func(yield func(Word) bool) {
-		for i := 0; i < len(text); {
-			start := i
-			if c := text[i]; c < utf8.RuneSelf && !asciiWordByte[c] {
-				i++
-				continue
-			} else if c >= utf8.RuneSelf {
-				r, size := utf8.DecodeRuneInString(text[i:])
-				if isUnspaced(r) {
-					i = unspacedEnd(text, i)
-					if !yieldUnspaced(text, start, i, yield) {
-						return
-					}
-					continue
-				}
-				if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-					i += size
-					if isEmoji(r) && !yield(Word{Text: text[start:i], Start: start, End: i}) {
-						return
-					}
-					continue
-				}
-			}
-			i = wordEnd(text, i)
-			if !yield(Word{Text: text[start:i], Start: start, End: i}) {
-				return
+		for at, goesOn := 0, true; goesOn && at < len(text); {
+			at, goesOn = yieldPlain(text, at, yield)
+			if goesOn && at < len(text) {
+				at, goesOn = yieldNext(text, at, yield)
 			}
 		}
 	}
+}
+
+// yieldPlain is the quick way through ASCII. It stops at the first word or character that may be more than that.
+func yieldPlain(text string, at int, yield func(Word) bool) (next int, goesOn bool) {
+	var spare bytemask.Block
+	for at < len(text) && text[at] < utf8.RuneSelf {
+		plain, special := bytemask.Words(bytemask.At(text[at:], &spare))
+		limit := bits.TrailingZeros64(special)
+		starts, ends := plain&^(plain<<1), plain<<1&^plain
+		for ; bits.TrailingZeros64(ends) < limit; starts, ends = starts&(starts-1), ends&(ends-1) {
+			start, end := at+bits.TrailingZeros64(starts), at+bits.TrailingZeros64(ends)
+			if !yield(Word{Text: text[start:end], Start: start, End: end}) {
+				return at, false
+			}
+		}
+		done := min(bits.TrailingZeros64(starts), limit)
+		at += done
+		if done == 0 || special != 0 {
+			break
+		}
+	}
+	return at, true
+}
+
+// yieldNext yields what starts at a place, if that is a word, and returns the place after it.
+func yieldNext(text string, start int, yield func(Word) bool) (end int, goesOn bool) {
+	r, size := utf8.DecodeRuneInString(text[start:])
+	switch {
+	case isUnspaced(r):
+		end = unspacedEnd(text, start)
+		return end, yieldUnspaced(text, start, end, yield)
+	case r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r):
+		end = wordEnd(text, start)
+	case isEmoji(r):
+		end = start + size
+	default:
+		return start + size, true
+	}
+	return end, yield(Word{Text: text[start:end], Start: start, End: end})
 }
 
 func wordEnd(text string, i int) int {
