@@ -46,7 +46,7 @@ func TestTheRealClientIsWarnedRemindedAndHandedBack(t *testing.T) {
 			t.Errorf("it repeats the summary: %s", handedBack)
 		}
 
-		if echoes := c.sqlite("SELECT text FROM message WHERE text || output LIKE '%Quoted from earlier%' OR text || output LIKE '%Much the same%'"); echoes != "" {
+		if echoes := c.sqlite("SELECT text FROM whole_message WHERE text || output LIKE '%Quoted from earlier%' OR text || output LIKE '%Much the same%'"); echoes != "" {
 			t.Errorf("lore's own text is in the index: %s", echoes)
 		}
 		c.expect("the status", c.lore("status"), "dead ends      1 time", "hand back      1 time", "prompt recall  1 time")

@@ -147,7 +147,7 @@ func TestTheRealClientRemembers(t *testing.T) {
 			t.Error("there was a briefing with nothing to tell")
 		}
 		id := c.sqlite("SELECT session_id FROM sessions")
-		if len(id) != 36 || c.sqlite("SELECT count(*) FROM message WHERE text LIKE '%comes from a file%'") != "1" {
+		if len(id) != 36 || c.sqlite("SELECT count(*) FROM messages WHERE text LIKE '%comes from a file%'") != "1" {
 			t.Fatalf("the first conversation was not indexed whole by its end: %q\n%s", id, c.lore("logs"))
 		}
 
@@ -165,7 +165,7 @@ func TestTheRealClientRemembers(t *testing.T) {
 		if n := c.sqlite("SELECT count(*) FROM sessions"); n != "2" {
 			t.Errorf("%s sessions are stored", n)
 		}
-		if echoes := c.sqlite(`SELECT text || output FROM message WHERE text || output LIKE '%Quoted from earlier%' OR text || output LIKE '%It passed after%'
+		if echoes := c.sqlite(`SELECT text || output FROM whole_message WHERE text || output LIKE '%Quoted from earlier%' OR text || output LIKE '%It passed after%'
 			OR text || output LIKE '%Stopped at%' OR output LIKE '%quokka%'`); echoes != "" {
 			t.Errorf("lore's own text is in the index: %s", echoes)
 		}

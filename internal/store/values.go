@@ -63,6 +63,8 @@ func bindValue(stmt *sqlite3.Stmt, param int, arg any) error {
 		return stmt.BindText(param, v)
 	case *string:
 		return stmt.BindText(param, *v)
+	case *bool:
+		return stmt.BindBool(param, *v)
 	}
 	switch v := reflect.Indirect(reflect.ValueOf(arg)); {
 	case v.CanInt():

@@ -101,7 +101,7 @@ func (f *Fix) findWhenItWent(tx *store.Tx, problem failure.Error) error {
 func (f *Fix) loadSteps(tx *store.Tx) ([]Step, error) {
 	steps := []Step{}
 	err := tx.Each(`SELECT p.seq, action, outcome, verdict FROM (SELECT * FROM placement WHERE source_id = ? AND seq > ? AND seq <= ?) p
-		CROSS JOIN message m ON m.id = p.message_id
+		CROSS JOIN whole_message m ON m.id = p.message_id
 		WHERE p.thread = ? AND (action IN ('edit', 'write') AND outcome = 'ok' OR action = 'shell' AND outcome <> 'refused') ORDER BY p.seq`,
 		func(row store.Row) error {
 			var step Step

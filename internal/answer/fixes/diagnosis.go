@@ -24,7 +24,7 @@ func (f *Fix) addDiagnosis(tx *store.Tx, problem failure.Error) error {
 		kind string
 	}
 	all, err := store.All(tx, `SELECT p.seq, type FROM (SELECT * FROM placement WHERE source_id = ? AND seq > ? AND seq < ?) p
-		CROSS JOIN message m ON m.id = p.message_id WHERE p.thread = ? AND type IN ('reply', 'thinking') ORDER BY p.seq`,
+		CROSS JOIN whole_message m ON m.id = p.message_id WHERE p.thread = ? AND type IN ('reply', 'thinking') ORDER BY p.seq`,
 		func(s *said) []any { return []any{&s.seq, &s.kind} }, f.failed.Source, f.lastSeen, until, f.Subagent)
 	if err != nil {
 		return err

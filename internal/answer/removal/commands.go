@@ -63,7 +63,7 @@ func revertCommands(tx *store.Tx) ([]*Revert, error) {
 	}
 	reverts := []*Revert{}
 	err = tx.Each(`SELECT source_id, seq, at, session_id, project, text, output
-		FROM message CROSS JOIN source ON source.id = source_id CROSS JOIN session ON session.id = session_id
+		FROM whole_message message CROSS JOIN source ON source.id = source_id CROSS JOIN session ON session.id = session_id
 		WHERE message.id IN (SELECT value FROM json_each(?)) AND action = 'shell' AND instr(text, ' revert ') ORDER BY at DESC`, func(row store.Row) error {
 		r := &Revert{Files: map[string]Lines{}}
 		var command, output string

@@ -257,7 +257,7 @@ func (r *records) onlyOf(path string, place int64, touches []transcript.FileTouc
 
 // storedLines gives nothing for a call on several files, whose diffs the index runs together.
 func (r *records) storedLines(s *step) string {
-	text, err := store.Value[string](r.tx, "SELECT text FROM message WHERE id = ?1 AND (SELECT count(*) FROM file_touch WHERE message_id = ?1) = 1", s.message)
+	text, err := store.Value[string](r.tx, "SELECT text FROM whole_message WHERE id = ?1 AND (SELECT count(*) FROM file_touch WHERE message_id = ?1) = 1", s.message)
 	r.err = cmp.Or(r.err, err)
 	_, diffs, _ := strings.Cut(text, "\n")
 	return joinPieces(diff.After(diffs))

@@ -49,7 +49,7 @@ func (s *search) isAmong(reply *candidate, reports []*candidate) (bool, error) {
 		if reply.Size == report.Size && long < reply.Size && reply.Size < math.MaxUint16 && reply.clauses == report.clauses {
 			return true, nil
 		}
-		isSame, err := store.Value[bool](s.tx, "SELECT "+session.TrimmedText("reply")+" = report.text FROM message reply, message report WHERE reply.id = ? AND report.id = ?",
+		isSame, err := store.Value[bool](s.tx, "SELECT "+session.TrimmedText("reply")+" = report.text FROM whole_message reply, whole_message report WHERE reply.id = ? AND report.id = ?",
 			int64(reply.id), int64(report.id))
 		if err != nil || isSame {
 			return isSame, err

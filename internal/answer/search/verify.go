@@ -27,7 +27,7 @@ func (s *search) textOf(id uint32) (string, error) {
 	if doc := s.index.Doc(id); isWritten(&doc) {
 		return s.writtenOf(id).text, nil
 	}
-	return store.Value[string](s.tx, "SELECT text || char(10) || output || char(10) || tool FROM message WHERE id = ?", int64(id))
+	return store.Value[string](s.tx, "SELECT text || char(10) || output || char(10) || tool FROM whole_message WHERE id = ?", int64(id))
 }
 
 // startOf is [search.textOf] cut to about some length, and never holds a huge message in memory.
@@ -36,7 +36,7 @@ func (s *search) startOf(id uint32, length int) (string, error) {
 		text := s.writtenOf(id).text
 		return text[:min(len(text), length)], nil
 	}
-	return store.Value[string](s.tx, "SELECT substr(substr(text, 1, ?2) || char(10) || substr(output, 1, ?2) || char(10) || tool, 1, ?2) FROM message WHERE id = ?1", int64(id), length)
+	return store.Value[string](s.tx, "SELECT substr(substr(text, 1, ?2) || char(10) || substr(output, 1, ?2) || char(10) || tool, 1, ?2) FROM whole_message WHERE id = ?1", int64(id), length)
 }
 
 // phraseForm reduces text to its folded words between single spaces.
@@ -140,7 +140,7 @@ func (s *search) keepFullest(found *candidates) {
 // scanForSymbols serves a query with no word in it, such as => or &&, by reading every
 // message in scope.
 func (s *search) scanForSymbols() error {
-	ids, err := store.Column[uint32](s.tx, "SELECT id FROM message WHERE "+s.in.Covers("at")+" AND (instr(text, ?1) OR instr(output, ?1))"+
+	ids, err := store.Column[uint32](s.tx, "SELECT id FROM whole_message WHERE "+s.in.Covers("at")+" AND (instr(text, ?1) OR instr(output, ?1))"+
 		" UNION ALL SELECT doc FROM note WHERE instr(title, ?1) OR instr(body, ?1) UNION ALL SELECT doc FROM document WHERE instr(text, ?1) ORDER BY 1", s.query.literals[0])
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ func LastWords(tx *store.Tx, s Summary) (asked, reply string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	reply, err = store.Value[string](tx, "SELECT text FROM message WHERE source_id = ? AND type = 'reply' AND thread = '' ORDER BY seq DESC LIMIT 1", source)
+	reply, err = store.Value[string](tx, "SELECT text FROM whole_message WHERE source_id = ? AND type = 'reply' AND thread = '' ORDER BY seq DESC LIMIT 1", source)
 	return reason.Text(), redact.Text(reply), err
 }
 

@@ -40,7 +40,7 @@ type ToolCall struct {
 func LoadMessage(tx *store.Tx, row int64) (Message, error) {
 	var typeName string
 	var call ToolCall
-	m, _, err := store.First(tx, "SELECT uid, at, thread, type, text, tool, action, outcome, output, result_uid, call_id, spawned, verdict FROM message WHERE id = ?",
+	m, _, err := store.First(tx, "SELECT uid, at, thread, type, text, tool, action, outcome, output, result_uid, call_id, spawned, verdict FROM whole_message WHERE id = ?",
 		func(m *Message) []any {
 			return []any{&m.ID, &m.Timestamp, &m.Subagent, &typeName, &m.Text, &call.Name, &call.Action, &call.Outcome, &call.Output, &call.ResultID, &call.ID, &call.Spawned, &call.Verdict}
 		}, row)

@@ -16,7 +16,7 @@ type Report struct {
 
 // reportedReplies returns the rows of a subagent's replies that its session also has as reports.
 func reportedReplies(tx *store.Tx, session int64, thread string) (map[int64]bool, error) {
-	const ofSession = " FROM source s CROSS JOIN message m ON m.source_id = s.id WHERE s.session_id = ?1"
+	const ofSession = " FROM source s CROSS JOIN whole_message m ON m.source_id = s.id WHERE s.session_id = ?1"
 	rows, err := store.Column[int64](tx, "SELECT m.id"+ofSession+" AND m.type = 'reply' AND m.thread = ?2 AND m.thread <> ''"+
 		" AND "+TrimmedText("m")+" IN (SELECT m.text"+ofSession+" AND m.type = 'report')", session, thread)
 	isReported := map[int64]bool{}
@@ -43,7 +43,7 @@ func addReportsOfCopies(tx *store.Tx, thread []entry) ([]entry, error) {
 			continue
 		}
 		report := entry{thread: call.thread, typeName: transcript.Report.String(), callID: call.callID}
-		_, isFound, err := store.First(tx, `SELECT report.id, report.at, report.spawned FROM message call CROSS JOIN message report
+		_, isFound, err := store.First(tx, `SELECT report.id, report.at, report.spawned FROM whole_message call CROSS JOIN message report
 			WHERE call.id = ?1 AND call.outcome = 'ok' AND call.output = '' AND report.type = 'report' AND report.call_id = call.call_id
 			AND report.source_id IN (SELECT source_id FROM placement WHERE message_id = ?1 AND source_id <> ?2)`,
 			func(*entry) []any { return []any{&report.row, &report.at, &report.spawned} }, call.row, call.source)

@@ -162,7 +162,7 @@ func Subagents(tx *store.Tx, session int64) ([]Subagent, error) {
 	// A thread can be named in its parent's file too; its own is the one with messages.
 	threads, err := store.All(tx, `
 		SELECT t.key, t.agent_type, coalesce(nullif(t.description, ''),
-				(SELECT substr(text, 1, 200) FROM message WHERE source_id = s.id AND thread = t.key AND type = 'task' ORDER BY seq LIMIT 1), ''),
+				(SELECT substr(text, 1, 200) FROM whole_message WHERE source_id = s.id AND thread = t.key AND type = 'task' ORDER BY seq LIMIT 1), ''),
 			(SELECT count(DISTINCT message_id) FROM placement WHERE thread = t.key AND source_id IN (
 				SELECT source_id FROM source same CROSS JOIN thread ON source_id = same.id
 				WHERE session_id = s.session_id AND key = t.key AND (same.id = s.id OR s.is_subagent AND same.is_subagent))),

@@ -158,6 +158,8 @@ func (d *decoder) readType(s *Step) {
 
 func (d *decoder) appendSteps(steps []Step, source int64, data []byte) ([]Step, error) {
 	d.data, d.at, d.names = data, 0, d.names[:0]
+	const usualStepBytes = 16
+	steps = slices.Grow(steps, min(stepsPerRow, len(data)/usualStepBytes))
 	var seq, at int64
 	for d.at < len(data) {
 		seq += d.number()

@@ -168,7 +168,7 @@ func Start(text string, bytes int) string {
 	return strings.ToValidUTF8(text[:bytes], "") + "…"
 }
 
-const messageAt = ` FROM message WHERE id = coalesce(
+const messageAt = ` FROM whole_message WHERE id = coalesce(
 	(SELECT id FROM message WHERE source_id = ?1 AND seq = ?2), (SELECT message_id FROM message_copy WHERE source_id = ?1 AND seq = ?2))`
 
 // Text reads the message of a step.

@@ -68,7 +68,7 @@ func DeriveClues(tx *store.Tx, agent transcript.Agent, source int64) error {
 		return err
 	}
 	return tx.Each(`SELECT p.seq, dir, type, action, text, output
-		FROM (SELECT * FROM placement WHERE source_id = ?) p CROSS JOIN message m ON m.id = p.message_id CROSS JOIN place ON place.id = p.place_id
+		FROM (SELECT * FROM placement WHERE source_id = ?) p CROSS JOIN whole_message m ON m.id = p.message_id CROSS JOIN place ON place.id = p.place_id
 		WHERE action = 'shell' OR type = 'notice'`, func(row store.Row) error {
 		var m transcript.Message
 		var typeName string

@@ -73,7 +73,7 @@ func NewIDs(tx *store.Tx) ([]string, error) {
 	err = tx.Each(`WITH span AS MATERIALIZED (SELECT source_id AS source, min(edit_seq) AS first, max(by_seq) AS last FROM undoing GROUP BY 1),
 		placed AS (SELECT source, seq, id FROM span CROSS JOIN message ON source_id = source AND seq BETWEEN first AND last
 			UNION ALL SELECT source, seq, message_id FROM span CROSS JOIN message_copy ON source_id = source AND seq BETWEEN first AND last)
-		SELECT source, uid, type, action, call_id, iif(action = 'shell', '', text) FROM placed CROSS JOIN message USING (id)
+		SELECT source, uid, type, action, call_id, iif(action = 'shell', '', text) FROM placed CROSS JOIN whole_message USING (id)
 		WHERE type IN ('prompt', 'answer')
 			OR action = 'shell'
 			OR EXISTS (SELECT 1 FROM undoing WHERE undoing.source_id = source AND edit_seq = placed.seq)

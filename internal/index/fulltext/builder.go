@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
-
-	"lore/internal/text/words"
 )
 
 // A builder collects the postings of one segment. It logs every use of a term, document by document,
@@ -28,9 +26,7 @@ func newBuilder() *builder { return &builder{vocabulary: newVocabulary()} }
 // add indexes more text of document id, which is the last one added or a later one.
 func (b *builder) add(id uint32, text string) {
 	b.docs = append(b.docs, docStart{id, int32(len(b.uses))})
-	for word := range words.Split(text) {
-		b.uses = b.appendTerms(b.uses, word, text)
-	}
+	b.uses = b.appendTerms(b.uses, text)
 }
 
 // finish encodes the segment and makes the builder ready for the next.

@@ -16,9 +16,11 @@ const maxVocabulary = 100_000
 // Looking a word up in a map misses the processor's cache several times over, and that was two thirds of
 // the cost of indexing. So short words have a table in which each is its own key, and a hit touches one line.
 type vocabulary struct {
-	short     []shortWord // its length is a power of two, and at most half of it is in use
+	short     []shortWord // its length is a power of two, and at most two thirds of it is in use
 	inShort   int
-	long      map[string]termRange
+	others    map[string]termRange
+	waiting   []wordKey
+	fetched   uint32 // of no use, but to keep the compiler from leaving the fetching out
 	wordTerms []uint32
 
 	byTerm  map[string]uint32
@@ -39,17 +41,24 @@ type wordKey struct{ head, tail uint64 }
 
 const keySize = 16
 
-func newVocabulary() *vocabulary {
-	return &vocabulary{short: make([]shortWord, 256), long: map[string]termRange{}, byTerm: map[string]uint32{}}
+func (k wordKey) String() string {
+	var bytes [keySize]byte
+	binary.LittleEndian.PutUint64(bytes[:], k.head)
+	binary.LittleEndian.PutUint64(bytes[8:], k.tail)
+	return strings.TrimRight(string(bytes[:]), "\x00")
 }
 
-func (v *vocabulary) words() int { return v.inShort + len(v.long) }
+func newVocabulary() *vocabulary {
+	return &vocabulary{short: make([]shortWord, 256), others: map[string]termRange{}, byTerm: map[string]uint32{}}
+}
+
+func (v *vocabulary) words() int { return v.inShort + len(v.others) }
 
 // keyOf takes the text that the word is from, since reading past the word's end and masking that is
 // quicker than a loop.
 func keyOf(word words.Word, text string) wordKey {
 	var bytes [keySize]byte
-	if word.Unspaced || len(text)-word.Start < keySize {
+	if len(text)-word.Start < keySize {
 		copy(bytes[:], word.Text)
 	} else {
 		copy(bytes[:], text[word.Start:word.Start+keySize])
@@ -61,28 +70,57 @@ func keyOf(word words.Word, text string) wordKey {
 	}
 }
 
-// slot returns the entry that has a key, or else the free one where it belongs.
-func (v *vocabulary) slot(key wordKey) *shortWord {
+// home returns where the search for a key begins.
+func (v *vocabulary) home(key wordKey) int {
 	const goldenRatio = 0x9e3779b97f4a7c15
 	mixed := (key.head ^ key.tail*goldenRatio) * goldenRatio
-	for at := (mixed ^ mixed>>32) * goldenRatio >> 32; ; at++ {
-		if entry := &v.short[at&uint64(len(v.short)-1)]; entry.key == key || entry.key.head == 0 {
+	return int((mixed^mixed>>32)*goldenRatio>>33) & (len(v.short) - 1)
+}
+
+// slot returns the entry that has a key, or else the free one where it belongs.
+func (v *vocabulary) slot(key wordKey) *shortWord {
+	for at := v.home(key); ; at = (at + 1) & (len(v.short) - 1) {
+		if entry := &v.short[at]; entry.key == key || entry.key.head == 0 {
 			return entry
 		}
 	}
 }
 
-// appendTerms appends the numbers of the terms of a word of text.
-func (v *vocabulary) appendTerms(numbers []uint32, word words.Word, text string) []uint32 {
-	var terms termRange
-	if len(word.Text) > keySize {
-		terms = v.ofLong(word)
-	} else if entry := v.slot(keyOf(word, text)); entry.key.head != 0 {
-		terms = entry.terms
-	} else {
-		terms = v.learn(word)
-		v.addShort(shortWord{keyOf(word, text), terms})
+// appendTerms appends the numbers of the terms of a text, in no order.
+func (v *vocabulary) appendTerms(numbers []uint32, text string) []uint32 {
+	const together = 128
+	for word := range words.Split(text) {
+		if len(word.Text) > keySize || word.Unspaced {
+			numbers = v.appendRange(numbers, v.ofOther(word))
+			continue
+		}
+		v.waiting = append(v.waiting, keyOf(word, text))
+		if len(v.waiting) == together {
+			numbers = v.appendWaiting(numbers)
+		}
 	}
+	return v.appendWaiting(numbers)
+}
+
+// appendWaiting first reads a little of each word's entry. The processor then fetches many from memory at
+// once, where it would otherwise wait for each in turn.
+func (v *vocabulary) appendWaiting(numbers []uint32) []uint32 {
+	for _, key := range v.waiting {
+		v.fetched += v.short[v.home(key)].terms.count
+	}
+	for _, key := range v.waiting {
+		entry := *v.slot(key)
+		if entry.key != key {
+			entry = shortWord{key, v.learn(words.Word{Text: key.String()})}
+			v.addShort(entry)
+		}
+		numbers = v.appendRange(numbers, entry.terms)
+	}
+	v.waiting = v.waiting[:0]
+	return numbers
+}
+
+func (v *vocabulary) appendRange(numbers []uint32, terms termRange) []uint32 {
 	if terms.count == 1 {
 		return append(numbers, terms.first)
 	}
@@ -98,7 +136,7 @@ func (v *vocabulary) addShort(word shortWord) {
 	}
 	*v.slot(word.key) = word
 	v.inShort++
-	if 2*v.inShort <= len(v.short) {
+	if 3*v.inShort <= 2*len(v.short) {
 		return
 	}
 	old := v.short
@@ -110,14 +148,15 @@ func (v *vocabulary) addShort(word shortWord) {
 	}
 }
 
-func (v *vocabulary) ofLong(word words.Word) termRange {
-	terms, isKnown := v.long[word.Text]
+func (v *vocabulary) ofOther(word words.Word) termRange {
+	terms, isKnown := v.others[word.Text]
 	if isKnown {
 		return terms
 	}
+	word.Text = strings.Clone(word.Text) // or the dictionary would keep the whole text alive
 	terms = v.learn(word)
 	if !v.isFull() {
-		v.long[strings.Clone(word.Text)] = terms
+		v.others[word.Text] = terms
 	}
 	return terms
 }
@@ -128,7 +167,6 @@ func (v *vocabulary) learn(word words.Word) termRange {
 	for _, term := range v.scratch {
 		number, isKnown := v.byTerm[term]
 		if !isKnown {
-			term = strings.Clone(term) // or the dictionary would keep the whole text alive
 			number = uint32(len(v.terms))
 			v.byTerm[term] = number
 			v.terms = append(v.terms, term)

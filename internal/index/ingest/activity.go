@@ -43,7 +43,7 @@ func (w *writer) saveSteps(sourceID int64, isNew bool) error {
 // remakeActivity derives a source's steps again from its stored messages.
 func (w *writer) remakeActivity(source int64) error {
 	err := w.tx.Each(`SELECT m.id, p.seq, p.at, p.thread, p.place_id, type, tool, action, outcome, text, output
-		FROM (SELECT * FROM placement WHERE source_id = ? AND seq >= 0) p CROSS JOIN message m ON m.id = p.message_id`, func(row store.Row) error {
+		FROM (SELECT * FROM placement WHERE source_id = ? AND seq >= 0) p CROSS JOIN whole_message m ON m.id = p.message_id`, func(row store.Row) error {
 		var m transcript.Message
 		var id, placeID int64
 		var typeName string

@@ -54,7 +54,7 @@ func (w *writer) remakeEdits(source int64) error {
 }
 
 func (w *writer) deriveEdits(messageID int64) error {
-	m, _, err := store.First(w.tx, "SELECT action, outcome, text, dir FROM message CROSS JOIN place ON place.id = place_id WHERE message.id = ?",
+	m, _, err := store.First(w.tx, "SELECT action, outcome, text, dir FROM whole_message message CROSS JOIN place ON place.id = place_id WHERE message.id = ?",
 		func(m *transcript.Message) []any { return []any{&m.Call.Action, &m.Call.Outcome, &m.Text, &m.Dir} }, messageID)
 	if err != nil {
 		return err

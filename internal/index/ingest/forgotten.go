@@ -81,7 +81,7 @@ func (w *writer) dropForgottenRecords() (hadAny bool, err error) {
 		isForgotten.add(hash)
 	}
 	var messages []int64
-	err = w.tx.Each("SELECT "+recordColumns+", id FROM message WHERE seq >= 0", func(row store.Row) error {
+	err = w.tx.Each("SELECT "+recordColumns+", id FROM whole_message WHERE seq >= 0", func(row store.Row) error {
 		var id int64
 		hashes, err := scanRecordHashes(row, &id)
 		if slices.ContainsFunc(hashes, isForgotten.has) {

@@ -149,7 +149,7 @@ func (w *writer) emptyCutShort(row *sourceRow) error {
 func (w *writer) outlineOf(row *sourceRow) (*outline.Outline, error) {
 	o := outline.New(transcript.AgentNamed(w.agents, row.agent))
 	err := w.tx.Each(`SELECT p.seq, p.record_offset, p.result_offset, type, uid, text, tool, call_id, outcome, result_uid, output
-		FROM (SELECT * FROM placement WHERE source_id = ?) p CROSS JOIN message ON message.id = p.message_id`, func(r store.Row) error {
+		FROM (SELECT * FROM placement WHERE source_id = ?) p CROSS JOIN whole_message message ON message.id = p.message_id`, func(r store.Row) error {
 		var m transcript.Message
 		var typeName string
 		err := r.Scan(&m.Seq, &m.Offset, &m.Call.ResultOffset, &typeName, &m.UID, &m.Text, &m.Call.Name, &m.Call.ID, &m.Call.Outcome, &m.Call.ResultUID, &m.Call.Output)

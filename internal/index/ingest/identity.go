@@ -120,7 +120,7 @@ func (w *writer) matchFormer(m *preparedMessage) error {
 // isTwin reports whether a stored message with the same id says what m says.
 func (w *writer) isTwin(id int64, m *transcript.Message) (bool, error) {
 	type texts struct{ text, output string }
-	stored, isAlike, err := store.First(w.tx, "SELECT text, output FROM message WHERE id = ? AND type = ? AND call_id = ? AND tool = ? AND outcome = ?",
+	stored, isAlike, err := store.First(w.tx, "SELECT text, output FROM whole_message WHERE id = ? AND type = ? AND call_id = ? AND tool = ? AND outcome = ?",
 		func(t *texts) []any { return []any{&t.text, &t.output} }, id, m.Type.String(), m.Call.ID, m.Call.Name, string(m.Call.Outcome))
 	if err != nil || !isAlike {
 		return false, err

@@ -68,7 +68,7 @@ func TestAForkOfHistoryWithFormerFingerprintsAddsNothingTwice(t *testing.T) {
 	shared := prompt("u1", "the code is 1234") + prompt("u2", "plain")
 	write(t, filepath.Join(root, "p", "origin.jsonl"), shared+prompt("u3", "only here"))
 	index(t, ix)
-	exec(t, ix, "UPDATE message SET content_hash = -id, text = replace(text, '1234', '[REDACTED]')",
+	exec(t, ix, "UPDATE message SET content_hash = -id, own_text = replace(own_text, '1234', '[REDACTED]')",
 		"INSERT INTO store_fact (name, value) VALUES ('"+formerFingerprintsFact+"', 1)")
 
 	write(t, filepath.Join(root, "p", "fork.jsonl"), shared+prompt("u3", "the same id, and other words"))
@@ -82,5 +82,5 @@ func TestARecordThatANewTranscriptRepeatsIsStoredOnce(t *testing.T) {
 	call := `{"type":"assistant","uuid":"a","message":{"content":[{"type":"text","text":"socket"}]}}` + "\n"
 	write(t, filepath.Join(root, "p", "s.jsonl"), prompt("u1", "again")+call+prompt("u1", "again")+call+prompt("u1", "again"))
 	index(t, ix)
-	expect(t, ix, "SELECT text || count(*) FROM placement LEFT JOIN message ON id = message_id GROUP BY text", "again3", "socket2")
+	expect(t, ix, "SELECT text || count(*) FROM placement LEFT JOIN whole_message ON id = message_id GROUP BY text", "again3", "socket2")
 }

@@ -139,23 +139,32 @@ func (w *writer) addMessage(row *sourceRow, m *preparedMessage, p placement) err
 	return w.indexMessage(p.messageID, m.Message, p.doc(row.sessionID, row.isAutomatic))
 }
 
-// insertMessage reports false if the message is stored already. Binding a text is
-// dear even when it is empty, so what has no call has a statement of its own.
+// insertMessage reports false if the message is stored already.
 func (w *writer) insertMessage(m *preparedMessage, p placement) (bool, error) {
+	text, output := w.texts.find(m.Text), w.outputs.find(m.Call.Output)
+	isAdded, err := w.insertRow(m, p, text, output)
+	if isAdded {
+		w.texts.remember(text, p.messageID)
+		w.outputs.remember(output, p.messageID)
+	}
+	return isAdded, err
+}
+
+// insertRow has a statement of its own for what has no call, since binding a text is dear even when it is empty.
+func (w *writer) insertRow(m *preparedMessage, p placement, text, output storedText) (bool, error) {
 	const (
-		insert = `INSERT INTO message (id, uid_hash, content_hash, source_id, seq, thread, at, place_id, prose_before, record_offset, result_offset,
-			type, uid, tool, action, outcome, call_id, result_uid, spawned, text, output, verdict) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, `
+		insert = `INSERT INTO message (id, uid_hash, content_hash, source_id, seq, thread, at, place_id, prose_before, record_offset, type, uid, own_text, text_in,
+			result_offset, tool, action, outcome, call_id, result_uid, spawned, own_output, output_in, verdict) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, `
 		unlessHad = ") ON CONFLICT (uid_hash, content_hash) DO NOTHING"
 	)
 	if m.Type != transcript.Tool && m.Type != transcript.Report {
-		return w.tx.Change(insert+"0, ?, ?, '', '', '', '', '', '', ?, '', 0"+unlessHad,
-			p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset,
-			m.Type.String(), &m.UID, &m.Text)
+		return w.tx.Change(insert+"0, '', '', '', '', '', '', '', 0, 0"+unlessHad,
+			p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset, m.Type.String(), m.UID, text.own, text.in)
 	}
 	c := &m.Call
-	return w.tx.Change(insert+"?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?"+unlessHad,
-		p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset, p.resultOffset,
-		m.Type.String(), &m.UID, &c.Name, &c.Action, &c.Outcome, &c.ID, &c.ResultUID, &c.Spawned, &m.Text, &c.Output, int64(m.step.Verdict))
+	return w.tx.Change(insert+"?, ?, ?, ?, ?, ?, ?, ?, ?, ?"+unlessHad,
+		p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset, m.Type.String(), m.UID, text.own, text.in,
+		p.resultOffset, c.Name, string(c.Action), string(c.Outcome), c.ID, c.ResultUID, c.Spawned, output.own, output.in, int64(m.step.Verdict))
 }
 
 func (w *writer) indexMessage(id int64, m *transcript.Message, doc fulltext.Doc) error {
@@ -270,7 +279,7 @@ func (w *writer) removeMessage(row *sourceRow, seq int64) (placement, error) {
 				return p, err
 			}
 		}
-		return p, w.text.Delete(p.messageID)
+		return p, w.unindexMessage(p.messageID)
 	}
 	w.dirty.messages.add(p.messageID)
 	var heir placement
@@ -306,7 +315,7 @@ func (w *writer) removeAllMessages(row *sourceRow) error {
 		if seq >= 0 {
 			w.report.Messages--
 		}
-		return w.text.Delete(id)
+		return w.unindexMessage(id)
 	}, row.id)
 	if err != nil {
 		return err

@@ -168,7 +168,7 @@ func (w *writer) drawAtlas() error {
 		return err
 	}
 	for _, id := range changes.Sessions {
-		w.dirty.sessions.add(id)
+		w.dirty.placed.add(id)
 	}
 	if changes.Folders {
 		if err := w.placeAllFiles(); err != nil {

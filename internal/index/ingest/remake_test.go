@@ -70,7 +70,7 @@ func TestTheWorkerReadsAgainNewestFirstFromDiskOrTheArchive(t *testing.T) {
 	must(t, errors.Join(os.Remove(path("b-archived")), os.Remove(path("d-swept"))))
 	settle()
 	index(t, ix)
-	exec(t, ix, "UPDATE message SET text = 'misread ' || text")
+	exec(t, ix, "UPDATE message SET own_text = 'misread ' || own_text")
 
 	newer, read := newerLore(ix)
 	for range 2 {
@@ -179,7 +179,7 @@ func TestAnOlderLoreLeavesANewerOnesWorkAlone(t *testing.T) {
 	write(t, first, prompt("u1", "one"))
 	settle()
 	index(t, newer)
-	exec(t, older, "UPDATE message SET text = 'as the newer reads it'", "UPDATE derivation SET version = version + 1 WHERE name = 'activity'")
+	exec(t, older, "UPDATE message SET own_text = 'as the newer reads it'", "UPDATE derivation SET version = version + 1 WHERE name = 'activity'")
 
 	write(t, filepath.Join(root, "p", "second.jsonl"), prompt("u2", "two"))
 	appendTo(t, first, prompt("u3", "three"))
@@ -208,7 +208,7 @@ func TestAnOlderLoreLeavesANewerOnesWorkAlone(t *testing.T) {
 func TestNewerRedactionCleansStoredText(t *testing.T) {
 	ix := sweptHistory(t)
 	const secret = "ghp_" + "k3Jd92LmQx7TzR5vB8nYw1HsC6fGa4PeU0iX"
-	exec(t, ix, "UPDATE message SET text = text || ' "+secret+"', output = '"+secret+"'",
+	exec(t, ix, "UPDATE message SET own_text = own_text || ' "+secret+"', own_output = '"+secret+"'",
 		"INSERT INTO caption (source_id, uid_hash, text) SELECT source_id, uid_hash, '"+secret+"' FROM message",
 		"UPDATE derivation SET version = 0 WHERE name IN ('words', 'session')")
 	index(t, ix)

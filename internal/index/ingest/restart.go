@@ -96,7 +96,7 @@ func (w *writer) keepOutputs(j *job, sourceID int64) error {
 	if j.outputs == nil {
 		j.outputs = map[callKey]keptOutput{}
 	}
-	return w.tx.Each(`SELECT uid_hash, call_id, content_hash, output FROM message
+	return w.tx.Each(`SELECT uid_hash, call_id, content_hash, output FROM whole_message
 		WHERE id IN (SELECT message_id FROM placement WHERE source_id = ?) AND output <> ''`, func(row store.Row) error {
 		var key callKey
 		var kept keptOutput

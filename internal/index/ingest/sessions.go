@@ -81,7 +81,24 @@ func (w *writer) updateSessions() error {
 			return err
 		}
 	}
+	for id := range w.dirty.placed {
+		if err := w.placeSession(id); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+// projectOf is SQL for the project of the session with a main source ?1 that began in the folder ?2.
+const projectOf = "coalesce((SELECT project FROM source_project WHERE source_id = ?1), (SELECT project FROM workdir WHERE path = ?2), '')"
+
+// placeSession is [writer.updateSession] for only the project.
+func (w *writer) placeSession(id int64) error {
+	main, _, err := store.First(w.tx, "SELECT main_source, dir FROM session WHERE id = ?", func(p *sessionPart) []any { return []any{&p.id, &p.dir} }, id)
+	if err != nil {
+		return err
+	}
+	return w.tx.Exec("UPDATE OR FAIL session SET project = "+projectOf+" WHERE id = ?3", main.id, project.Clean(main.dir), id)
 }
 
 // A sessionPart is what one source adds to its session.
@@ -130,8 +147,7 @@ func (w *writer) updateSession(id int64) error {
 	if err != nil {
 		return err
 	}
-	return w.tx.Exec(`UPDATE OR FAIL session SET project = coalesce((SELECT project FROM source_project WHERE source_id = ?), (SELECT project FROM workdir WHERE path = ?), ''),
-		started_at = ?, ended_at = ?,
+	return w.tx.Exec(`UPDATE OR FAIL session SET project = `+projectOf+`, started_at = ?, ended_at = ?,
 		messages = ?, prose_bytes = ?, gone = ?, main_source = ?, dir = ?, branch = ?, title = ? WHERE id = ?`,
 		main.id, project.Clean(whole.dir), whole.startedAt, whole.endedAt, main.messages, whole.proseBytes, whole.gone, main.id, whole.dir, main.branch, name, id)
 }

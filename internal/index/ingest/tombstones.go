@@ -204,7 +204,7 @@ func (w *writer) hashesOf(sessionID int64, together set[archive.Key]) (captions,
 			UNION SELECT message_id FROM message_copy WHERE source_id IN `+ofSession+` AND seq >= 0),
 		held AS (SELECT id, source_id FROM own CROSS JOIN message USING (id)
 			UNION ALL SELECT id, source_id FROM own CROSS JOIN message_copy ON message_id = id)
-		SELECT `+recordColumns+`, session.agent, key FROM held CROSS JOIN message USING (id)
+		SELECT `+recordColumns+`, session.agent, key FROM held CROSS JOIN whole_message USING (id)
 		CROSS JOIN source ON source.id = held.source_id CROSS JOIN session ON session.id = session_id`, func(row store.Row) error {
 		var holder archive.Key
 		hashes, err := scanRecordHashes(row, &holder.Agent, &holder.Session)

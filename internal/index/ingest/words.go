@@ -24,7 +24,7 @@ type storedMessage struct {
 
 // A new source has no row until the end of its first batch. The index is told its session before the commit.
 const selectStoredMessages = `SELECT message.id, source_id, thread, at, place_id, prose_before, coalesce(session_id, 0), coalesce(is_automatic, FALSE),
-	type, tool, action, outcome, text, output, verdict FROM message LEFT JOIN source ON source.id = source_id `
+	type, tool, action, outcome, text, output, verdict FROM whole_message message LEFT JOIN source ON source.id = source_id `
 
 func (m *storedMessage) scan(row store.Row) error {
 	p := &m.placement
@@ -45,7 +45,8 @@ func (w *writer) loadMessage(id int64) (*storedMessage, error) {
 // document id, since postings are immutable.
 func (w *writer) replaceText(m *storedMessage) (int64, error) {
 	oldID, id := m.placement.messageID, w.text.NextID()
-	err := w.tx.Exec("UPDATE message SET id = ?, text = ?, output = ?, verdict = ? WHERE id = ?", id, m.Text, m.Call.Output, int64(verdict.Of(&m.Message)), oldID)
+	err := w.tx.Exec("UPDATE message SET id = ?, own_text = ?, own_output = ?, text_in = 0, output_in = 0, verdict = ? WHERE id = ?",
+		id, m.Text, m.Call.Output, int64(verdict.Of(&m.Message)), oldID)
 	if err != nil {
 		return 0, err
 	}
@@ -59,7 +60,7 @@ func (w *writer) replaceText(m *storedMessage) (int64, error) {
 	}
 	w.dirty.bytes += len(m.Text) + len(m.Call.Output)
 	w.hasRenumbered = true
-	if err := w.text.Delete(oldID); err != nil {
+	if err := w.unindexMessage(oldID); err != nil {
 		return 0, err
 	}
 	return id, w.indexMessage(id, &m.Message, m.doc())

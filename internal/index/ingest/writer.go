@@ -51,12 +51,13 @@ type writer struct {
 	hasGenerations bool       // some source is set aside
 	justSetAside   set[int64] // generations, for the report
 
-	halfRead set[*job]
-	planned  set[int64] // the sources that this run has a job for
-	places   map[place]int64
-	files    map[string]int64
-	steps    []activity.Step // changes to the source being written
-	dirty    changeSet
+	halfRead       set[*job]
+	planned        set[int64] // the sources that this run has a job for
+	places         map[place]int64
+	files          map[string]int64
+	texts, outputs recentTexts
+	steps          []activity.Step // changes to the source being written
+	dirty          changeSet
 
 	responseKeys *keyFilter // nil unless it covers the store
 }
@@ -74,6 +75,7 @@ type changeSet struct {
 	parts     set[sourcePart]
 	rates     set[modelTariff]
 	sessions  set[int64]
+	placed    set[int64] // sessions whose project may have changed, if nothing else has
 	dirs      set[string]
 	starts    set[string]
 	files     map[int64]string
@@ -86,6 +88,7 @@ func (ix *Indexer) newWriter() (*writer, error) {
 		store: ix.Store, config: ix.Config, agents: ix.Agents, text: fulltext.NewWriter(), derivations: derivations(ix.Agents),
 		newMatches: set[ignoreMatch]{}, justSetAside: set[int64]{}, disk: atlas.NewDisk(ix.Config.Home),
 		planned: set[int64]{}, halfRead: set[*job]{}, places: map[place]int64{}, files: map[string]int64{},
+		texts: newRecentTexts(), outputs: newRecentTexts(),
 	}
 	if err := inOrder(w.begin, w.loadStanding, w.followTombstones, w.loadState); err != nil {
 		w.close()
@@ -120,7 +123,7 @@ func (w *writer) resetDirty() {
 	w.dirty = changeSet{
 		created: set[int64]{}, sources: set[int64]{}, reranked: set[int64]{}, messages: set[int64]{}, responses: set[int64]{},
 		parts: set[sourcePart]{}, sessions: set[int64]{}, dirs: set[string]{}, files: map[int64]string{},
-		starts: set[string]{}, rates: set[modelTariff]{},
+		starts: set[string]{}, placed: set[int64]{}, rates: set[modelTariff]{},
 	}
 }
 

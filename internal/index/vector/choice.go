@@ -50,7 +50,7 @@ func isMostlyNotEnglish(tx *store.Tx) (bool, error) {
 	verdicts := map[language.Verdict]int{}
 	stride := len(prompts)/sampleSize + 1
 	for stretch := range slices.Chunk(prompts, stride) {
-		text, err := store.Value[string](tx, "SELECT text FROM message WHERE id = ?", int64(stretch[0]))
+		text, err := store.Value[string](tx, "SELECT text FROM whole_message WHERE id = ?", int64(stretch[0]))
 		if err != nil {
 			return false, err
 		}

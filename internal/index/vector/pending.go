@@ -139,7 +139,7 @@ func (d pendingDoc) text(tx *store.Tx) (text string, err error) {
 		found, err = note.OfDoc(tx, d.id)
 		text = found.Text()
 	default:
-		text, err = store.Value[string](tx, "SELECT substr(text, 1, ?) FROM message WHERE id = ?", longestText, int64(d.id))
+		text, err = store.Value[string](tx, "SELECT substr(text, 1, ?) FROM whole_message WHERE id = ?", longestText, int64(d.id))
 	}
 	return strings.ToValidUTF8(text[:min(len(text), longestText)], "?"), err
 }

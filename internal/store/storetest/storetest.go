@@ -50,7 +50,7 @@ func Dump(t T, s *store.Store, terms []string) string {
 		{"source", "folder, name, gone, error, read_to, head, hex(proof), CAST(state AS TEXT), " + sessionName +
 			", is_subagent, is_automatic, dir, branch, started_at, ended_at, next_seq, messages, prose_bytes, inherited_until, own_since"},
 		{"placement", source + ", seq, thread, at, " + placeName + ", prose_before, record_offset, result_offset, owned, " +
-			"(SELECT json_array(type, uid, tool, action, outcome, call_id, result_uid, spawned, text, output) FROM message WHERE id = message_id)"},
+			"(SELECT json_array(type, uid, tool, action, outcome, call_id, result_uid, spawned, text, output) FROM whole_message WHERE id = message_id)"},
 		{"file_touch JOIN file ON file.id = file_id", "(SELECT uid FROM message WHERE id = message_id), path, action, fingerprint"},
 		{"edit JOIN file ON file.id = file_id", "(SELECT uid FROM message WHERE id = message_id), path, hex(lines)"},
 		{"undoing JOIN file ON file.id = file_id", source + ", by_seq, edit_seq, path"},

@@ -24,10 +24,16 @@ const maxCompared = 20_000
 // changes returns which of the removed lines give way to which of the added.
 func (h Hunk) changes() []lcs.Diff {
 	removed, added := len(h.Removed), len(h.Added)
-	if removed == 0 || added == 0 || removed+added > maxCompared {
+	if removed == 0 || added == 0 || removed+added > maxCompared || h.isPlainReplacement() {
 		return []lcs.Diff{{End: removed, ReplEnd: added}}
 	}
 	return lcs.DiffLines(h.Removed, h.Added)
+}
+
+// isPlainReplacement spares the library the many small edits in which no line stays.
+func (h Hunk) isPlainReplacement() bool {
+	const small = 400 // pairs of lines
+	return len(h.Removed)*len(h.Added) <= small && !slices.ContainsFunc(h.Removed, func(line string) bool { return slices.Contains(h.Added, line) })
 }
 
 // ChangedLines says which lines of each side are not on the other. Spacing does not count.

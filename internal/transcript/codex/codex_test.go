@@ -77,7 +77,7 @@ func TestConformance(t *testing.T) {
 
 func TestEachMessageIsStoredOnceWithItsOwner(t *testing.T) {
 	_, ix := indexFixture(t)
-	const owned = " FROM message JOIN source ON source.id = source_id WHERE "
+	const owned = " FROM whole_message message JOIN source ON source.id = source_id WHERE "
 	expect(t, ix, "SELECT concat_ws(' ', substr(name, 44, 1), type, text)"+owned+"type NOT IN ('tool', 'injected') ORDER BY name, seq",
 		"a prompt fix the café's tariff", "a thinking Build first.", "a reply Fixed.", "b task review it",
 		"c prompt now test it", "c compaction Conversation compacted", "c summary So far: a tariff.",
@@ -85,7 +85,7 @@ func TestEachMessageIsStoredOnceWithItsOwner(t *testing.T) {
 	expect(t, ix, "SELECT concat_ws(' ', substr(name, 44, 1), tool, action, outcome)"+owned+"type = 'tool' ORDER BY name, seq",
 		"a exec_command shell failed", "a write_stdin other ok", "a apply_patch edit ok", "a mcp__lore__search recall ok",
 		"a spawn_agent delegate ok", "b shell_command shell refused", "c exec shell started", "c apply_patch write ok", "d shell shell failed")
-	expect(t, ix, "SELECT text || ': ' || output FROM message WHERE action = 'shell' AND outcome <> 'refused' ORDER BY 1",
+	expect(t, ix, "SELECT text || ': ' || output FROM whole_message WHERE action = 'shell' AND outcome <> 'refused' ORDER BY 1",
 		"go test: FAIL", "ls x: Exit code 1\nno x", "make: Exit code 2\nquokka is undefined\nmake: stopped")
 	expect(t, ix, "SELECT path FROM file ORDER BY 1", "/w/shop/new.go", "/w/shop/rate.go")
 	expect(t, ix, "SELECT concat_ws(' ', substr(key, -1), dir, title) FROM session ORDER BY key",
@@ -141,7 +141,7 @@ func TestAScriptThatPrintsAResultGivesItsExitCode(t *testing.T) {
 {"type":"response_item","payload":{"type":"custom_tool_call_output","call_id":"c8","output":[{"text":"Script completed\nOutput:\n"},{"text":"{\"exit_code\":3,\"output\":\"a\\nb\"}"}]}}
 `)(t, home)
 	indexAgain(t, ix)
-	expect(t, ix, "SELECT outcome || ': ' || output FROM message WHERE text = 'go vet'", "failed: Exit code 3\na\nb")
+	expect(t, ix, "SELECT outcome || ': ' || output FROM whole_message WHERE text = 'go vet'", "failed: Exit code 3\na\nb")
 }
 
 func FuzzRead(f *testing.F) {

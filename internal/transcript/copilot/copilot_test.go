@@ -40,7 +40,7 @@ func TestFormat(t *testing.T) {
 	}{
 		{
 			"events become messages",
-			"SELECT concat_ws('|', type, text, nullif(outcome, ''), nullif(output, '')) FROM message WHERE source_id = (SELECT main_source FROM session WHERE key = 'one') ORDER BY seq",
+			"SELECT concat_ws('|', type, text, nullif(outcome, ''), nullif(output, '')) FROM whole_message WHERE source_id = (SELECT main_source FROM session WHERE key = 'one') ORDER BY seq",
 			[]string{
 				"prompt|fix the café's tariff",
 				"thinking|Build first.",

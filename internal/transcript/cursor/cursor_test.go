@@ -24,7 +24,7 @@ const (
 	mainFile = folder + id + ".jsonl"
 	chatPath = ".cursor/chats/abc/" + id + "/store.db"
 	prompt   = `[{"type":"text","text":"<timestamp>Friday, Apr 3, 2026, 10:00 AM (UTC+5:30)</timestamp>\n<user_query>\nfeed the walrus\n</user_query>"}]`
-	said     = "SELECT trim(thread || ' ' || type || ' ' || text || ' ' || outcome || ' ' || output) FROM message WHERE seq >= 0 ORDER BY thread, seq"
+	said     = "SELECT trim(thread || ' ' || type || ' ' || text || ' ' || outcome || ' ' || output) FROM whole_message WHERE seq >= 0 ORDER BY thread, seq"
 )
 
 func newAgent(cfg *config.Config) transcript.Agent { return New(cfg) }

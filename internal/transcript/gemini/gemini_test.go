@@ -40,7 +40,7 @@ func TestFormat(t *testing.T) {
 	}{
 		{
 			"the last version wins, a rewind withdraws, and a compaction loses and repeats nothing",
-			"SELECT concat_ws('|', type, text, nullif(outcome, ''), nullif(output, '')) FROM message WHERE source_id = (SELECT main_source FROM session WHERE key = 'one') ORDER BY seq",
+			"SELECT concat_ws('|', type, text, nullif(outcome, ''), nullif(output, '')) FROM whole_message WHERE source_id = (SELECT main_source FROM session WHERE key = 'one') ORDER BY seq",
 			[]string{
 				"title|The tariff",
 				"injected|<session_context>\n- **Workspace Directories:**\n  - /w/told\n</session_context>",

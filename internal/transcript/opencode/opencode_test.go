@@ -132,7 +132,7 @@ func expect(t *testing.T, ix *ingest.Indexer, query string, want ...string) {
 }
 
 const (
-	said  = "SELECT trim(thread || ' ' || type || ' ' || text || ' ' || outcome || ' ' || output || spawned) FROM message WHERE seq >= 0 ORDER BY at, seq"
+	said  = "SELECT trim(thread || ' ' || type || ' ' || text || ' ' || outcome || ' ' || output || spawned) FROM whole_message WHERE seq >= 0 ORDER BY at, seq"
 	spent = "SELECT format('%s %s %d %d %d %d', key, model, input, output, cache_read, cache_write_5m) FROM spend JOIN session ON session.id = session_id"
 )
 

@@ -40,7 +40,7 @@ func TestFormat(t *testing.T) {
 	}{
 		{
 			"entries become messages",
-			"SELECT concat_ws('|', type, text, nullif(outcome, ''), nullif(output, '')) FROM message WHERE source_id = (SELECT main_source FROM session WHERE key = 'origin') ORDER BY seq",
+			"SELECT concat_ws('|', type, text, nullif(outcome, ''), nullif(output, '')) FROM whole_message WHERE source_id = (SELECT main_source FROM session WHERE key = 'origin') ORDER BY seq",
 			[]string{
 				"title|The tariff",
 				"prompt|fix the café's tariff",
@@ -63,7 +63,7 @@ func TestFormat(t *testing.T) {
 		},
 		{
 			"a fork owns only what it added",
-			"SELECT concat_ws('|', type, text, nullif(outcome, ''), nullif(output, '')) FROM message WHERE source_id = (SELECT main_source FROM session WHERE key = 'fork') ORDER BY seq",
+			"SELECT concat_ws('|', type, text, nullif(outcome, ''), nullif(output, '')) FROM whole_message WHERE source_id = (SELECT main_source FROM session WHERE key = 'fork') ORDER BY seq",
 			[]string{"prompt|try another way", "reply|Tried."},
 		},
 		{

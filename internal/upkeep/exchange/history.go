@@ -146,7 +146,7 @@ func (e *Export) writeMessages(out *array, t transcriptRow) error {
 	return e.Tx.Each(`SELECT p.thread, p.seq, p.at, dir, branch, p.record_offset, p.result_offset, m.id, uid, type, content_hash,
 			tool, action, outcome, call_id, result_uid, spawned, text, output, EXISTS (SELECT 1 FROM file_touch WHERE message_id = m.id)
 		FROM (SELECT * FROM placement WHERE source_id = ?) p
-		CROSS JOIN message m ON m.id = p.message_id CROSS JOIN place ON place.id = p.place_id ORDER BY p.seq`, func(row store.Row) error {
+		CROSS JOIN whole_message m ON m.id = p.message_id CROSS JOIN place ON place.id = p.place_id ORDER BY p.seq`, func(row store.Row) error {
 		if err := row.Scan(fields...); err != nil {
 			return err
 		}
@@ -201,7 +201,7 @@ type callRow struct {
 // callsWhere lists each call once, under the session that made it.
 func (e *Export) callsWhere(onlyFailed bool) func(*array) error {
 	return e.perTranscript(func(out *array, t transcriptRow) error {
-		return copyRows(e.Tx, out, `SELECT ?2, thread, uid, call_id, tool, text, outcome, iif(?3, output, ''), at, action FROM message
+		return copyRows(e.Tx, out, `SELECT ?2, thread, uid, call_id, tool, text, outcome, iif(?3, output, ''), at, action FROM whole_message message
 			WHERE source_id = ?1 AND tool <> '' AND (NOT ?3 OR EXISTS (SELECT 1 FROM errors WHERE errors.id = message.id)) ORDER BY seq`,
 			func(c *callRow) []any {
 				return []any{&c.Session, &c.Thread, &c.UID, &c.CallID, &c.Tool, &c.Input, &c.Outcome, &c.Error, &c.Time, &c.action}

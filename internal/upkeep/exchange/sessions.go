@@ -108,7 +108,7 @@ func (e *Export) writeSessions(out *array) error {
 	}
 	for _, row := range rows {
 		prompt, err := store.Value[string](e.Tx, `SELECT substr(text, 1, 2000) FROM (SELECT * FROM placement WHERE source_id = ?) p
-			CROSS JOIN message m ON m.id = p.message_id WHERE type = 'prompt' ORDER BY p.seq LIMIT 1`, row.source)
+			CROSS JOIN whole_message m ON m.id = p.message_id WHERE type = 'prompt' ORDER BY p.seq LIMIT 1`, row.source)
 		if err != nil {
 			return err
 		}

@@ -1,0 +1,62 @@
+-- Stores a repeated text once.
+
+------------------------------------------------------------------ observed
+
+-- A message whose text or output is that of another has that one's id, and nothing of its own. Only
+-- whole_message has every text.
+ALTER TABLE message RENAME COLUMN text TO own_text;
+ALTER TABLE message RENAME COLUMN output TO own_output;
+ALTER TABLE message ADD COLUMN text_in INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE message ADD COLUMN output_in INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX message_by_text_in ON message (text_in) WHERE text_in <> 0;
+CREATE INDEX message_by_output_in ON message (output_in) WHERE output_in <> 0;
+
+CREATE VIEW whole_message AS
+SELECT id, uid_hash, content_hash, source_id, seq, thread, at, place_id, prose_before, type, uid,
+       tool, action, outcome, call_id, result_uid, spawned, verdict,
+       iif(text_in = 0, own_text, (SELECT own_text FROM message WHERE id = m.text_in)) AS text,
+       iif(output_in = 0, own_output, (SELECT own_output FROM message WHERE id = m.output_in)) AS output
+FROM message m;
+
+-- When a message goes or changes, those that relied on it get their own copies. So no text is lost,
+-- and none outlasts its last message.
+CREATE TRIGGER message_deleted AFTER DELETE ON message BEGIN
+    UPDATE message SET own_text = old.own_text, text_in = 0 WHERE text_in = old.id AND text_in <> 0;
+    UPDATE message SET own_output = old.own_output, output_in = 0 WHERE output_in = old.id AND output_in <> 0;
+END;
+CREATE TRIGGER message_renumbered AFTER UPDATE OF id ON message BEGIN
+    UPDATE message SET own_text = old.own_text, text_in = 0 WHERE text_in = old.id AND text_in <> 0;
+    UPDATE message SET own_output = old.own_output, output_in = 0 WHERE output_in = old.id AND output_in <> 0;
+END;
+
+---------------------------------------------------- the documented interface
+
+-- As before, with repeated texts filled in.
+DROP VIEW messages;
+CREATE VIEW messages AS
+SELECT session.key AS session_id, message.uid AS message_id, message.thread AS subagent_id, message.type,
+       strftime('%Y-%m-%dT%H:%M:%fZ', nullif(message.at, 0) / 1000.0, 'unixepoch') AS timestamp,
+       message.text, message.tool AS tool_name, message.outcome, message.output
+FROM whole_message message
+JOIN source ON source.id = message.source_id
+JOIN session ON session.id = source.session_id
+WHERE message.seq >= 0;
+
+-- These two also gain the verdict and its evidence.
+DROP VIEW tool_calls;
+CREATE VIEW tool_calls AS
+SELECT call.id, session.key AS session_id, call.thread AS subagent_id, call.uid AS message_uuid,
+       call_id AS tool_use_id, tool AS tool_name,
+       iif(action IN ('edit', 'write'), substr(text, 1, instr(text || char(10), char(10)) - 1), text) AS input_summary,
+       strftime('%Y-%m-%dT%H:%M:%fZ', nullif(call.at, 0) / 1000.0, 'unixepoch') AS timestamp, outcome,
+       CASE WHEN judged IN (3, 4) THEN 'passed' WHEN judged IN (5, 6) THEN 'failed' WHEN judged = 2 THEN 'not-run' ELSE 'unknown' END AS verdict,
+       CASE WHEN judged IN (3, 5) THEN 'exit-code' WHEN judged IN (4, 6) THEN 'output' END AS verdict_evidence
+FROM (SELECT *, coalesce(nullif(verdict, 0), CASE outcome WHEN 'ok' THEN 3 WHEN 'failed' THEN 5 WHEN 'refused' THEN 2 END) AS judged FROM whole_message) call
+JOIN source ON source.id = call.source_id
+JOIN session ON session.id = source.session_id
+WHERE tool <> '';
+
+DROP VIEW errors;
+CREATE VIEW errors AS
+SELECT call.id, session_id, subagent_id, tool_name, input_summary, message.output AS error_message, timestamp
+FROM tool_calls call JOIN whole_message message USING (id) WHERE call.verdict = 'failed';
