@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 
+	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 )
@@ -14,8 +15,9 @@ type mode interface {
 	releaseStore(*store.Store) error
 
 	// catchUp opens the store and sets the call's staleness. It does not fail if what is stored is
-	// still worth answering from.
-	catchUp(context.Context, *Call) (needsWorker bool, err error)
+	// still worth answering from. It may call meanwhile, if that is set, before it knows whether the
+	// store is current.
+	catchUp(ctx context.Context, c *Call, meanwhile func()) (ingest.Freshness, error)
 
 	// scanAhead sets a search by meaning going before the call has caught up, where that saves time.
 	scanAhead(ctx context.Context, c *Call, query string) error

@@ -113,6 +113,11 @@ func exists(path string) bool {
 // IndexSoon starts the worker, unless one started less than rest ago.
 func (p Peek) IndexSoon(rest time.Duration) error { return worker.Call(p.Config.StateDir, rest) }
 
+// NoteResumed has queries look at a session's transcript, however old it is.
+func (p Peek) NoteResumed(session string) error {
+	return ignoreMissing(ingest.NoteResumed(p.Config.StateDir, session))
+}
+
 // A LiveSession is a session of Claude Code's that is going on.
 type LiveSession struct {
 	ID, Transcript, Dir string

@@ -72,7 +72,7 @@ func (r Report[T]) Ask(ctx context.Context, c *Call, filter Filter, limit top.Li
 		needs = new(*needs)
 		needs.filter = filter.Filter
 	}
-	err := c.readIn(ctx, filter, needs, func(s *Snapshot) error {
+	build := c.within(filter, func(s *Snapshot) error {
 		value, err := r.From(s, limit)
 		if err != nil {
 			c.warnOfUnmatched(s.In) // a mistyped filter may be the cause
@@ -86,6 +86,7 @@ func (r Report[T]) Ask(ctx context.Context, c *Call, filter Filter, limit top.Li
 		answer.Subject, answer.Scope, answer.NoHistory = r.subject, s.In, noHistory
 		return nil
 	})
+	err := c.runReading(ctx, reading{needs: needs, fn: build, mayRepeat: true})
 	return answer, err
 }
 

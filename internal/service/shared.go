@@ -75,9 +75,9 @@ func (m *shared) close() error {
 	return m.store.Close()
 }
 
-func (m *shared) catchUp(_ context.Context, c *Call) (needsWorker bool, err error) {
+func (m *shared) catchUp(_ context.Context, c *Call, _ func()) (fresh ingest.Freshness, err error) {
 	if err := c.open(); err != nil {
-		return false, err
+		return fresh, err
 	}
 	const noticeable = time.Second
 	state := m.keeper.State()
@@ -90,7 +90,7 @@ func (m *shared) catchUp(_ context.Context, c *Call) (needsWorker bool, err erro
 		c.Warn(stillIndexing)
 	}
 	c.tomeProjects = state.TomeProjects
-	return false, nil
+	return fresh, nil
 }
 
 // scanAhead has nothing to gain, since the model and the vectors stay in memory.

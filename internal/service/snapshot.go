@@ -73,39 +73,13 @@ func (c *Call) CatchUpWithDocuments(ctx context.Context) error {
 	return c.read(ctx, &searchNeeds{documents: true}, func(*store.Tx) error { return nil })
 }
 
-// read catches up, for a search with what it needs too, and runs fn in a read transaction.
-func (c *Call) read(ctx context.Context, needs *searchNeeds, fn func(*store.Tx) error) error {
-	if needs != nil && needs.meaningOf != "" {
-		if err := c.mode.scanAhead(ctx, c, needs.meaningOf); err != nil {
-			return err
-		}
-		defer func() {
-			c.ahead.End()
-			c.ahead = nil
-		}()
-	}
-	needsWorker, err := c.mode.catchUp(ctx, c)
-	if err != nil {
-		return err
-	}
-	if needs != nil {
-		c.mode.prepareSearch(ctx, c, *needs)
-	}
-	if needsWorker {
-		defer c.StartWorker() // after the query, which should not share its cores
-	}
-	return c.store.Read(func(tx *store.Tx) error {
-		paths, err := scope.AllProjects(tx)
-		if err != nil {
-			return err
-		}
-		c.labels = labelProjects(paths)
-		return fn(tx)
-	})
+func (c *Call) readIn(ctx context.Context, filter Filter, needs *searchNeeds, fn func(*Snapshot) error) error {
+	return c.read(ctx, needs, c.within(filter, fn))
 }
 
-func (c *Call) readIn(ctx context.Context, filter Filter, needs *searchNeeds, fn func(*Snapshot) error) error {
-	return c.read(ctx, needs, func(tx *store.Tx) error {
+// within gives fn the scope of a filter.
+func (c *Call) within(filter Filter, fn func(*Snapshot) error) func(*store.Tx) error {
+	return func(tx *store.Tx) error {
 		in, err := c.resolve(tx, filter.Filter)
 		if err != nil {
 			return err
@@ -118,7 +92,7 @@ func (c *Call) readIn(ctx context.Context, filter Filter, needs *searchNeeds, fn
 			c.qualifyMakers(wanted, makers)
 		}
 		return fn(&Snapshot{Tx: tx, In: in, call: c, filter: filter})
-	})
+	}
 }
 
 func (c *Call) here() graph.Here {

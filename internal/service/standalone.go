@@ -22,24 +22,30 @@ func (standalone) openStore(dir string) (*store.Store, error) { return store.Ope
 
 func (standalone) releaseStore(s *store.Store) error { return s.Close() }
 
-func (standalone) catchUp(ctx context.Context, c *Call) (needsWorker bool, err error) {
+func (standalone) catchUp(ctx context.Context, c *Call, meanwhile func()) (fresh ingest.Freshness, err error) {
 	if err := c.openAndMoveIn(ctx); err != nil {
-		return false, err
+		return fresh, err
 	}
 	c.warnOfOutdatedDaemon()
 	indexer, done := c.indexer()
-	fresh, err := indexer.CatchUp(ctx)
+	check, err := indexer.StartCheck()
+	if err == nil {
+		if meanwhile != nil && check.SeemsCurrent() {
+			meanwhile()
+		}
+		fresh, err = check.CatchUp(ctx)
+	}
 	done()
 	c.stale = fresh.Stale
 	switch {
 	case err != nil && !fresh.Stale, errors.Is(err, store.ErrNewer):
-		return false, err
+		return fresh, err
 	case err != nil:
 		c.warnf(cannotIndex, err)
 	case fresh.Stale:
 		c.Warn(stillIndexing)
 	}
-	return fresh.NeedsWorker, nil
+	return fresh, nil
 }
 
 func (standalone) scanAhead(ctx context.Context, c *Call, query string) error {

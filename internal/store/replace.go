@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/ncruces/go-sqlite3"
 
 	"lore/internal/system/safefile"
 )
@@ -128,6 +129,12 @@ func FinishReplace(dir string) error {
 // closes it, and removes the folder of the copy.
 func OpenDamaged(path, scratch string) (*Store, error) {
 	copied := &Store{Path: filepath.Join(scratch, "copy.db"), readers: pool{options: "mode=rw&_pragma=synchronous(off)&_pragma=writable_schema(on)"}}
+	// It may be too damaged to migrate. In format 1 every message has its own text.
+	copied.readers.prepare = func(conn *sqlite3.Conn) {
+		if conn.Exec("SELECT 1 FROM whole_message LIMIT 0") != nil {
+			_ = conn.Exec("CREATE TEMP VIEW whole_message AS SELECT * FROM message") // or the queries will say why not
+		}
+	}
 	if err := makeEmptyDir(scratch); err != nil {
 		return nil, err
 	}

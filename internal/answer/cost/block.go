@@ -7,7 +7,6 @@ import (
 
 	"lore/internal/index/spend"
 	"lore/internal/store"
-	"lore/internal/transcript"
 )
 
 // Subscriptions meter use in windows of five hours. Transcripts do not say when one began, so a
@@ -62,7 +61,7 @@ func (b busyHours) load(tx *store.Tx, from int64) error {
 	return tx.Each("SELECT agent, packed FROM spend CROSS JOIN session ON session.id = session_id WHERE "+sumsSince(from), func(row store.Row) error {
 		agent, hour := string(row.Bytes(0)), int64(0)
 		return spend.Unpack(row.Bytes(1), func(r spend.Response) {
-			if r.Time > 0 && r.Time/hourMillis != hour && (r.Tokens != transcript.Tokens{} || r.WebSearches != 0) {
+			if r.Time > 0 && r.Time/hourMillis != hour && !r.IsNothing() {
 				hour = r.Time / hourMillis
 				b.add(agent, r.Time)
 			}

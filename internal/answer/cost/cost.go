@@ -1,7 +1,8 @@
 // Package cost turns stored usage into dollars, at query time, so that a corrected
 // price corrects the past too.
 //
-// A report adds up the spend table, which has a row for each transcript, day and model.
+// A report adds up the spend table, which has a row for each transcript, day and model, or where
+// it can the totals of each day.
 // A row that straddles a boundary that matters (a local midnight, the end of the
 // period, a long-context threshold) is replaced by its responses, so the result is
 // exactly that of pricing each response. Blocks and causes need every response, and
@@ -91,7 +92,11 @@ func Calculate(tx *store.Tx, in *scope.Scope, prices *price.Table, by Dimension)
 	}
 	report := &Report{By: by, PricesAsOf: prices.AsOf}
 	rows, unpriced := map[rowKey]*Row{}, unpricedModels{}
-	err = eachPriced(tx, in, prices, keyOf, func(key rowKey, u *usage, quote price.Quote) {
+	each := eachPriced[rowKey]
+	if by == Day || by == Week || by == Month || by == Model {
+		each = eachPricedTotal
+	}
+	err = each(tx, in, prices, keyOf, func(key rowKey, u *usage, quote price.Quote) {
 		if rows[key] == nil {
 			rows[key] = &Row{key: key, session: u.session}
 		}
@@ -132,34 +137,11 @@ func Calculate(tx *store.Tx, in *scope.Scope, prices *price.Table, by Dimension)
 func sessionsWithoutUsage(tx *store.Tx, in *scope.Scope) (map[string]int, error) {
 	counts := map[string]int{}
 	return counts, tx.Each(`SELECT agent FROM session s
-		WHERE NOT EXISTS (SELECT 1 FROM response WHERE source_id = main_source) AND `+session.ActiveIn(in)+`
+		WHERE may_lack_usage AND `+session.ActiveIn(in)+`
 		AND NOT EXISTS (SELECT 1 FROM source CROSS JOIN response ON source_id = source.id WHERE session_id = s.id)
 		AND EXISTS (SELECT 1 FROM message WHERE source_id = main_source AND type = 'reply')`, func(row store.Row) error {
 		counts[string(row.Bytes(0))]++
 		return nil
-	})
-}
-
-// eachPriced visits the usage of a scope, in parts that each have one key and one price.
-func eachPriced[K comparable](tx *store.Tx, in *scope.Scope, prices *price.Table, keyOf func(u *usage, at int64) K, visit func(K, *usage, price.Quote)) error {
-	uniform := func(u *usage) bool {
-		return in.HasTime(u.firstAt) && in.HasTime(u.lastAt) && keyOf(u, u.firstAt) == keyOf(u, u.lastAt) && u.hasOnePrice(prices)
-	}
-	return eachUsage(tx, in, uniform, func(u *usage) {
-		if !u.isNothing() {
-			visit(keyOf(u, u.firstAt), u, prices.Quote(u.request(u.maxPrompt)))
-		}
-	})
-}
-
-// Tally sums a scope's usage by a key of the caller's own.
-func Tally[K comparable](tx *store.Tx, in *scope.Scope, prices *price.Table, keyOf func(session int64, model string, at int64) K) (map[K]*Sum, error) {
-	sums := map[K]*Sum{}
-	return sums, eachPriced(tx, in, prices, func(u *usage, at int64) K { return keyOf(u.session, u.model, at) }, func(key K, u *usage, quote price.Quote) {
-		if sums[key] == nil {
-			sums[key] = &Sum{}
-		}
-		sums[key].add(u, quote)
 	})
 }
 

@@ -64,18 +64,24 @@ func namesByID(tx *store.Tx, column, table string) (map[int64]string, error) {
 
 // TimeKeys returns the function that names the day, week or month of a time.
 func TimeKeys(by Dimension, zone *time.Location) func(unixMilli int64) string {
-	var key string
-	var from, to int64 // the day last asked about, which is usually the next one too
+	type day struct {
+		key      string
+		from, to int64
+	}
+	var last, other day // those last asked about, one of which is usually the next too
 	return func(at int64) string {
 		if at == 0 {
 			return "undated"
 		}
-		if at < from || at >= to {
-			t := time.UnixMilli(at).In(zone)
-			day := scope.Days(t, 1)
-			key, from, to = timeKey(by, t), day.From.UnixMilli(), day.To.UnixMilli()
+		if at < last.from || at >= last.to {
+			last, other = other, last
 		}
-		return key
+		if at < last.from || at >= last.to {
+			t := time.UnixMilli(at).In(zone)
+			span := scope.Days(t, 1)
+			last = day{timeKey(by, t), span.From.UnixMilli(), span.To.UnixMilli()}
+		}
+		return last.key
 	}
 }
 

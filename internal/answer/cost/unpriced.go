@@ -26,7 +26,7 @@ type Unpriced struct {
 // FindUnpriced lists the models of a scope that have no price.
 func FindUnpriced(tx *store.Tx, in *scope.Scope, prices *price.Table) ([]Unpriced, error) {
 	models := unpricedModels{}
-	err := eachPriced(tx, in, prices, func(*usage, int64) bool { return true }, func(_ bool, u *usage, quote price.Quote) {
+	err := eachPricedTotal(tx, in, prices, func(*usage, int64) bool { return true }, func(_ bool, u *usage, quote price.Quote) {
 		if !quote.Known {
 			models.add(u, prices)
 		}

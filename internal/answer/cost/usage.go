@@ -70,10 +70,10 @@ func eachSum(tx *store.Tx, condition string, visit func(u *usage, packed []byte)
 	}, args...)
 }
 
-// eachUsage visits all counted usage in a scope: as one sum where uniform accepts it,
+// eachUsage visits the counted usage in a scope whose sums meet a condition: as one sum where uniform accepts it,
 // and response by response where not.
-func eachUsage(tx *store.Tx, in *scope.Scope, uniform func(*usage) bool, visit func(*usage)) error {
-	return eachSum(tx, sumsIn(in), func(u *usage, packed []byte) error {
+func eachUsage(tx *store.Tx, in *scope.Scope, condition string, uniform func(*usage) bool, visit func(*usage)) error {
+	return eachSum(tx, sumsIn(in)+" AND "+condition, func(u *usage, packed []byte) error {
 		if uniform(u) {
 			visit(u)
 			return nil

@@ -145,7 +145,7 @@ func mentions(tx *store.Tx, query string) (map[moment]bool, error) {
 		}
 		all = postings
 	}
-	moments, docOf := map[moment]bool{}, index.InOrder()
+	moments, docOf := map[moment]bool{}, index.Peek
 	for _, p := range all {
 		if doc := docOf(p.Doc); transcript.Type(doc.Type) == transcript.Tool {
 			moments[moment{int64(doc.Session), doc.Time}] = true

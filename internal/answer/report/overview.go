@@ -70,7 +70,7 @@ func total(tx *store.Tx, in *scope.Scope, prices *price.Table, survey *landed.Su
 		t.Projects, t.Sessions = t.Projects+1, t.Sessions+sessions
 	}
 	monthOf := cost.TimeKeys(cost.Month, in.Zone)
-	usage, err := cost.Tally(tx, in, prices, func(_ int64, model string, at int64) monthModel { return monthModel{monthOf(at), model} })
+	usage, err := cost.TallyByModel(tx, in, prices, func(model string, at int64) monthModel { return monthModel{monthOf(at), model} })
 	if err != nil {
 		return nil, nil, err
 	}

@@ -39,6 +39,6 @@ func FindTrends(tx *store.Tx, in *scope.Scope, prices *price.Table, limit top.Li
 	}
 	dayOf := cost.TimeKeys(cost.Day, in.Zone)
 	t.Days, t.Tools, t.Edited = days.ByDay, tools.list(limit), edits.list(limit, every)
-	t.Spend, err = cost.Tally(tx, in, prices, func(_ int64, model string, at int64) DayModel { return DayModel{dayOf(at), model} })
+	t.Spend, err = cost.TallyByModel(tx, in, prices, func(model string, at int64) DayModel { return DayModel{dayOf(at), model} })
 	return t, err
 }

@@ -28,14 +28,14 @@ func (c *candidate) kind() transcript.Type { return transcript.Type(c.Type) }
 // candidates are the messages of a search, with a way from a posting to its message.
 type candidates struct {
 	messages []candidate
-	slots    []int32        // by document: its index in messages plus one, or less if it is none
+	slots    slotTable      // by document: its index in messages plus one, or less if it is none
 	sessions map[uint32]int // the number of candidates in each
 }
 
 const rejected = -1
 
 func (c *candidates) at(doc uint32) *candidate {
-	if slot := c.slots[doc]; slot > 0 {
+	if slot := c.slots.get(doc); slot > 0 {
 		return &c.messages[slot-1]
 	}
 	return nil
@@ -46,10 +46,10 @@ func (c *candidates) keep(test func(*candidate) bool) {
 	kept := c.messages[:0]
 	for i := range c.messages {
 		m := c.messages[i]
-		c.slots[m.id] = rejected
+		*c.slots.at(m.id) = rejected
 		if test(&m) {
 			kept = append(kept, m)
-			c.slots[m.id] = int32(len(kept))
+			*c.slots.at(m.id) = int32(len(kept))
 		}
 	}
 	c.messages = kept
@@ -72,7 +72,10 @@ func (s *search) findCandidates() (*candidates, error) {
 	if err := lookUp(); err != nil {
 		return nil, err
 	}
-	found := s.collect()
+	found, err := s.collect()
+	if err != nil {
+		return nil, err
+	}
 	isWanted, err := s.leaveOut(found)
 	if err != nil {
 		return nil, err
@@ -112,27 +115,27 @@ func (c *candidates) countSessions() {
 }
 
 // collect scores every posting that passes the filters.
-func (s *search) collect() *candidates {
+func (s *search) collect() (*candidates, error) {
+	if err := s.skipBlocks(); err != nil {
+		return nil, err
+	}
 	var required uint64
-	found := &candidates{slots: make([]int32, s.index.LastID+1)}
+	found := &candidates{slots: newSlotTable(s.index.LastID)}
 	least, count := s.markWorth(found.slots)
 	found.messages = make([]candidate, 0, count)
-	docOf := s.index.InOrder()
-	for id, worth := range found.slots {
-		if worth == 0 {
-			continue
-		}
-		found.slots[id] = rejected
-		if worth < least {
-			found.slots[id], s.atLeast = 0, true // it may yet be found by its meaning
-		} else if doc, ok := s.admitDoc(uint32(id), docOf(uint32(id))); ok {
-			found.messages = append(found.messages, candidate{Doc: doc, id: uint32(id)})
-			found.slots[id] = int32(len(found.messages))
+	for id, slot := range found.slots.inUse {
+		if *slot < least {
+			*slot, s.atLeast = 0, true // it may yet be found by its meaning
+		} else if doc, ok := s.admitDoc(id, s.index.Peek(id)); ok {
+			found.messages = append(found.messages, candidate{Doc: doc, id: id})
+			*slot = int32(len(found.messages))
+		} else {
+			*slot = rejected
 		}
 	}
 	for i, c := range s.query.clauses {
 		scorer := s.scorerOf(c)
-		for _, p := range c.postings {
+		for _, p := range c.ranked {
 			if m := found.at(p.Doc); m != nil {
 				m.score += scorer.score(m, p.Count)
 				m.clauses |= 1 << i
@@ -145,7 +148,7 @@ func (s *search) collect() *candidates {
 	if required != 0 {
 		found.keep(func(m *candidate) bool { return m.clauses&required == required })
 	}
-	return found
+	return found, nil
 }
 
 // enoughCandidates is how many candidates a search of everything needs. In a large history a sentence of
@@ -154,22 +157,21 @@ const enoughCandidates = 50_000
 
 // markWorth gives each document a number that rises with how much of the query it has. It returns
 // the least that is worth ranking, and how many have that.
-func (s *search) markWorth(worths []int32) (least int32, count int) {
+func (s *search) markWorth(worths slotTable) (least int32, count int) {
 	const steps = 4 // to a unit of rarity
 	var most int32
 	for _, c := range s.query.clauses {
 		worth := 1 + int32(steps*s.scorerOf(c).rarity)
 		most += worth
-		for _, p := range c.postings {
-			worths[p.Doc] += worth
+		for _, p := range c.ranked {
+			*worths.at(p.Doc) += worth
 		}
 	}
 	having := make([]int, most+1)
-	for _, worth := range worths {
-		having[worth]++
+	for _, worth := range worths.inUse {
+		having[*worth]++
 	}
-	// Filters come before any cut, or the few that pass them might all be cut.
-	isFiltered := !s.in.IsEverything() || s.Role != "" || s.Kind != "" || s.touching != nil || s.Without != nil || s.query.phrases != nil || s.query.dates != nil
+	isFiltered := s.isFiltered()
 	for least = most + 1; least > 1 && (isFiltered || count < enoughCandidates); {
 		least--
 		count += having[least]

@@ -3,6 +3,7 @@ package search
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // addExactness sees that what is wholly exact is passed by nothing that is not, short of a named date.
@@ -23,12 +24,21 @@ func (s *search) addExactness(matches []*sessionMatch) {
 	}
 }
 
+var identifier = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\p{Ll}\p{Lu}|\p{Lu}{4}|\pL-?\d|\d\pL|[\pL\d][_./:\\]+[\pL\d]`)
+})
+
+// isIdentifier spares most queries the compiling of that, which takes a fifth of a millisecond.
+func isIdentifier(typed string) bool {
+	isPlainWord := !strings.ContainsFunc(typed, func(r rune) bool { return r < 'a' || r > 'z' })
+	return !isPlainWord && identifier().MatchString(typed)
+}
+
 // exactness gives the share of the query's identifiers that a message has, or 1 if it has a short
 // query word for word. In a long query only a rare identifier is the point, and others count
 // as their share of all its words. A hybrid search for one word takes that for an identifier.
 func (s *search) exactness() func(*candidate) float32 {
 	const rare = 5 // messages
-	identifier := regexp.MustCompile(`\p{Ll}\p{Lu}|\p{Lu}{4}|\pL-?\d|\d\pL|[\pL\d][_./:\\]+[\pL\d]`)
 	chunks := len(strings.Fields(s.Query))
 	rarities := make([]float32, len(s.query.clauses))
 	var all, identifiers float32
@@ -38,7 +48,7 @@ func (s *search) exactness() func(*candidate) float32 {
 			continue
 		}
 		isAsTyped := c.weight == 1 && (chunks > 1 || len(s.query.literals) == 0) // or the literal decides
-		if isAsTyped && (chunks == 1 && s.Mode == Hybrid || identifier.MatchString(c.typed)) {
+		if isAsTyped && (chunks == 1 && s.Mode == Hybrid || isIdentifier(c.typed)) {
 			rarities[i], isThePoint = s.scorerOf(c).rarity, isThePoint || len(c.postings) <= rare
 		}
 		all, identifiers = all+s.scorerOf(c).rarity, identifiers+rarities[i]

@@ -132,8 +132,8 @@ func (s *search) gather(found *candidates, byRow map[uint32]*sessionMatch) {
 	}
 	counts := make([]uint32, taken*clauses)
 	for i, c := range s.query.clauses {
-		for _, p := range c.postings {
-			if slot := found.slots[p.Doc]; slot > 0 && places[slot-1] > 0 {
+		for _, p := range c.ranked {
+			if slot := found.slots.get(p.Doc); slot > 0 && places[slot-1] > 0 {
 				counts[int(places[slot-1])-1+i] = p.Count
 			}
 		}
@@ -141,7 +141,7 @@ func (s *search) gather(found *candidates, byRow map[uint32]*sessionMatch) {
 	for _, match := range byRow {
 		for i := range match.messages {
 			r := &match.messages[i]
-			r.counts = counts[places[found.slots[r.id]-1]-1:][:clauses]
+			r.counts = counts[places[found.slots.get(r.id)-1]-1:][:clauses]
 		}
 		slices.SortFunc(match.messages, func(a, b ranked) int {
 			return cmp.Or(cmp.Compare(a.Position, b.Position), newestFirst(b.candidate, a.candidate))

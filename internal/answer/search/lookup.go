@@ -11,7 +11,6 @@ import (
 // maxClauses bounds the work for a pasted page of text. The rarest are kept.
 const maxClauses = 48
 
-// lookUp gives each clause its postings, and drops those that match nothing.
 // matchAll finds each clause as it was typed.
 func (s *search) matchAll() error {
 	q := &s.query
@@ -30,6 +29,7 @@ func (s *search) matchAll() error {
 	return nil
 }
 
+// lookUp gives each clause its postings, and drops those that match nothing.
 func (s *search) lookUp() error {
 	q := &s.query
 	if err := s.matchAll(); err != nil {

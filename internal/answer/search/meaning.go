@@ -97,7 +97,7 @@ func (s *search) addSimilar(found *candidates, isWanted func(*candidate) bool) e
 		return nil
 	}
 	for id := range s.scan.AtLeast(s.leastSimilar()) {
-		if found.slots[id] != 0 {
+		if found.slots.get(id) != 0 {
 			continue
 		}
 		live, err := s.index.Load(id)
@@ -107,7 +107,7 @@ func (s *search) addSimilar(found *candidates, isWanted func(*candidate) bool) e
 		doc, ok := s.admit(id)
 		if m := (candidate{Doc: doc, id: id}); live && ok && isWanted(&m) {
 			found.messages = append(found.messages, m)
-			found.slots[id] = int32(len(found.messages))
+			*found.slots.at(id) = int32(len(found.messages))
 		}
 	}
 	return nil

@@ -39,6 +39,7 @@ type clause struct {
 	isBonus  bool // the clauses before it, with the grammar between them; it is not missed
 
 	postings []fulltext.Posting
+	ranked   []fulltext.Posting // those of them that are not in skipped blocks
 }
 
 // A part is a word, and the terms that count as it.

@@ -126,7 +126,10 @@ func (s *recognition) findProse() (*candidates, error) {
 		}
 		return s.asked.Here.HasSession(int64(m.Session)) || bits.OnesCount64(m.clauses) >= leastWordsElsewhere && s.shareOf(m.clauses) >= leastShareElsewhere
 	}
-	found := s.collect()
+	found, err := s.collect()
+	if err != nil {
+		return nil, err
+	}
 	found.keep(isWanted)
 	if err := s.addSimilar(found, isWanted); err != nil {
 		return nil, err

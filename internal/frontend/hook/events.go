@@ -24,6 +24,9 @@ func (c *call) sessionStart() {
 	if warning := c.takeMark(anomalyMark); warning != "" && c.config.IsOn(config.Burn, config.Compact, config.Recall) {
 		messages = append(messages, warning)
 	}
+	if c.Source == "resume" {
+		c.check(c.peek().NoteResumed(c.Session))
+	}
 	if c.Source == "compact" {
 		c.handBack()
 	}

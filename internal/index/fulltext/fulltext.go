@@ -11,9 +11,12 @@
 //
 // Documents are numbered in the order added, and a number is never used again.
 //
-// text_docs holds a fixed-size record for each (see [Doc]), docsPerBlock to a row. A
+// text_docs holds a fixed-size record for each (see [Doc]), DocsPerBlock to a row. A
 // deleted document's record is zero, and until its postings are dropped it is listed in
 // text_dead, so that postings can be read without the records.
+//
+// text_gists has a byte for each of those records (see [Gist]), by which a search of a large history tells
+// which rows of text_docs are worth reading.
 //
 // Each commit writes a segment: the postings of a range of documents. Its terms are
 // sorted and packed into text_terms rows of about blockSize bytes, as entries of
@@ -69,10 +72,7 @@ func WrittenDoc(id, at int64, flags uint8) Doc {
 	return Doc{Time: at, Session: math.MaxUint32 - uint32(id), Type: uint8(transcript.Prompt), Flags: Written | flags}
 }
 
-const (
-	docSize      = 24
-	docsPerBlock = 680 // as many as fit in one page of the store
-)
+const docSize = 24
 
 func (d Doc) put(b []byte) {
 	le := binary.LittleEndian
@@ -108,11 +108,11 @@ type docTable struct {
 
 // load makes the document's record available to [docTable.record].
 func (t *docTable) load(id int64) error {
-	n := int(id / docsPerBlock)
+	n := int(id / DocsPerBlock)
 	if n < len(t.blocks) && t.blocks[n] != nil {
 		return nil
 	}
-	data, err := t.read(n, make([]byte, docsPerBlock*docSize))
+	data, err := t.read(n, make([]byte, DocsPerBlock*docSize))
 	if err != nil {
 		return err
 	}
@@ -134,5 +134,5 @@ func (t *docTable) read(block int, into []byte) ([]byte, error) {
 }
 
 func (t *docTable) record(id int64) []byte {
-	return t.blocks[id/docsPerBlock][id%docsPerBlock*docSize:][:docSize]
+	return t.blocks[id/DocsPerBlock][id%DocsPerBlock*docSize:][:docSize]
 }

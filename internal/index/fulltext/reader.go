@@ -15,6 +15,9 @@ type Reader struct {
 	docs docTable
 	dead []uint32 // in order; nil until it is read
 	err  error
+
+	peeked      []byte
+	peekedBlock int
 }
 
 // NewReader returns a Reader of the index as tx sees it.
@@ -42,23 +45,23 @@ func (r *Reader) Doc(id uint32) Doc {
 // Err returns an error that [Reader.Doc] met.
 func (r *Reader) Err() error { return r.err }
 
-// InOrder returns a function like [Reader.Doc] for ids that rise. It keeps nothing, which saves
-// the time of finding memory for every record.
-func (r *Reader) InOrder() func(id uint32) Doc {
-	block, data := -1, make([]byte, docsPerBlock*docSize)
-	return func(id uint32) Doc {
-		n := int(id / docsPerBlock)
-		if n < len(r.docs.blocks) && r.docs.blocks[n] != nil {
-			return r.Doc(id)
-		}
-		if n != block {
-			if _, err := r.docs.read(n, data); r.err == nil {
-				r.err = err
-			}
-			block = n
-		}
-		return docAt(data[id%docsPerBlock*docSize:])
+// Peek is [Reader.Doc] for one who reads a few records of each of many blocks, in order of their ids. It keeps
+// nothing, which saves the time of finding memory for every record.
+func (r *Reader) Peek(id uint32) Doc {
+	block := int(id / DocsPerBlock)
+	if block < len(r.docs.blocks) && r.docs.blocks[block] != nil {
+		return r.Doc(id)
 	}
+	if r.peeked == nil {
+		r.peeked, r.peekedBlock = make([]byte, DocsPerBlock*docSize), -1
+	}
+	if block != r.peekedBlock {
+		if _, err := r.docs.read(block, r.peeked); r.err == nil {
+			r.err = err
+		}
+		r.peekedBlock = block
+	}
+	return docAt(r.peeked[id%DocsPerBlock*docSize:])
 }
 
 // Load reports whether a document is in the index.
@@ -112,12 +115,7 @@ func (r *Reader) appendLive(postings []Posting, data []byte) (_ []Posting, err e
 	dead := r.dead
 	postings = slices.Grow(postings, len(data))
 	for doc := uint32(0); len(data) > 0; {
-		code, n := binary.Uvarint(data)
-		count := uint64(1)
-		if n > 0 && code&1 == 1 {
-			data = data[n:]
-			count, n = binary.Uvarint(data)
-		}
+		code, count, n := decodePosting(data)
 		if n <= 0 {
 			return nil, ErrDamaged
 		}
@@ -134,6 +132,25 @@ func (r *Reader) appendLive(postings []Posting, data []byte) (_ []Posting, err e
 		}
 	}
 	return postings, nil
+}
+
+// decodePosting returns how many bytes it read, or no more than 0 for damage.
+func decodePosting(data []byte) (code, count uint64, n int) {
+	// In a long list nearly every number is one byte. Whether a count follows cannot be guessed, so that is
+	// worked out with no branch.
+	if len(data) >= 2 && data[0]|data[1] < 0x80 {
+		isRepeated := uint64(data[0] & 1)
+		return uint64(data[0]), 1 + isRepeated*(uint64(data[1])-1), 1 + int(isRepeated)
+	}
+	code, n = binary.Uvarint(data)
+	if n <= 0 || code&1 == 0 {
+		return code, 1, n
+	}
+	count, more := binary.Uvarint(data[n:])
+	if more <= 0 {
+		return 0, 0, 0
+	}
+	return code, count, n + more
 }
 
 // Terms returns, in order, the terms that start with prefix and that keep accepts. A

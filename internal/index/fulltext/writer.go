@@ -137,14 +137,14 @@ func (w *Writer) change(id int64, edit func(*Doc)) error {
 	doc := docAt(record)
 	edit(&doc)
 	doc.put(record)
-	w.dirty[id/docsPerBlock] = true
+	w.dirty[id/DocsPerBlock] = true
 	return nil
 }
 
 // Clear empties the index, so that every document can be added again under its old id.
 func (w *Writer) Clear() error {
 	w.Docs, w.Bytes, w.docs.blocks, w.dead = 0, 0, nil, nil
-	for _, table := range []string{"text_docs", "text_dead", "text_terms", "text_segment"} {
+	for _, table := range []string{"text_docs", "text_gists", "text_dead", "text_terms", "text_segment"} {
 		if err := w.docs.tx.Exec("DELETE FROM " + table); err != nil {
 			return err
 		}
@@ -169,8 +169,11 @@ func (w *Writer) Flush() error {
 	}
 	for block := range w.dirty {
 		// The unused end of the newest block is not worth writing on every append.
-		used := min(docsPerBlock, w.LastID+1-block*docsPerBlock) * docSize
+		used := min(DocsPerBlock, w.LastID+1-block*DocsPerBlock) * docSize
 		if err := tx.Exec("INSERT OR REPLACE INTO text_docs (block, data) VALUES (?, ?)", block, w.docs.blocks[block][:used]); err != nil {
+			return err
+		}
+		if err := saveGists(tx, block, w.docs.blocks[block][:used]); err != nil {
 			return err
 		}
 	}

@@ -30,6 +30,7 @@ type listing struct {
 	skipped, missing bool
 	problem          string
 	files            []transcript.File
+	modified         []int64 // of each file
 	subfolders       []string
 	links            []string // symbolic links to folders
 	stamp, digest    int64
@@ -113,38 +114,46 @@ func (f *folder) readEntries() error {
 	f.stamp, f.changedAt = int64(self.stamp(now)), self.modified
 	f.files = make([]transcript.File, 0, len(entries))
 	for _, entry := range entries {
-		if file, ok := f.readEntry(dir, entry, now); ok {
-			f.files = append(f.files, file)
-			f.digest += int64(mix(xxhash.Sum64String(file.Name) + file.Stamp))
-		}
+		f.readEntry(dir, entry, now)
 	}
 	return nil
 }
 
-func (f *folder) readEntry(dir *os.File, entry fs.DirEntry, now time.Time) (transcript.File, bool) {
+func (f *folder) readEntry(dir *os.File, entry fs.DirEntry, now time.Time) {
 	name, isDir := entry.Name(), entry.IsDir()
 	if entry.Type()&fs.ModeSymlink != 0 {
 		if target, err := statAt(dir, name); err == nil && target.isDir {
 			if f.agent.Wants(name, true, f.depth+1) {
 				f.links = append(f.links, name)
 			}
-			return transcript.File{}, false
+			return
 		}
 	}
 	if !f.agent.Wants(name, isDir, f.depth+1) {
-		return transcript.File{}, false
+		return
 	}
 	if isDir {
 		f.subfolders = append(f.subfolders, name)
-		return transcript.File{}, false
+		return
 	}
 	stat, err := statAt(dir, name)
 	if err != nil {
 		// Reading it will fail too, and record why.
-		return transcript.File{Name: name, Stamp: 1}, !isMissing(err)
+		if !isMissing(err) {
+			f.add(transcript.File{Name: name, Stamp: unreadableStamp}, 0)
+		}
+		return
 	}
-	f.changedAt = max(f.changedAt, stat.modified)
-	return transcript.File{Name: name, Size: stat.size, Stamp: stat.stamp(now)}, true
+	f.add(transcript.File{Name: name, Size: stat.size, Stamp: stat.stamp(now)}, stat.modified)
+}
+
+// unreadableStamp is that of a file which cannot even be looked at.
+const unreadableStamp = 1
+
+func (f *folder) add(file transcript.File, modified int64) {
+	f.files, f.modified = append(f.files, file), append(f.modified, modified)
+	f.digest += int64(mix(xxhash.Sum64String(file.Name) + file.Stamp))
+	f.changedAt = max(f.changedAt, modified)
 }
 
 // sources gives the folder a problem if its agent cannot tell them.

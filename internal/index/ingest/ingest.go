@@ -1,6 +1,6 @@
 // Package ingest brings the store up to date with the agents' records on disk.
 //
-// A run surveys the folders (survey.go), turns the changed ones into jobs (plan.go),
+// A query first looks at the files on the watch lists (check.go). A run surveys the folders (survey.go), turns the changed ones into jobs (plan.go),
 // and reads those on every core, redacting and cutting as it goes (prepare.go). One
 // writer applies the batches (writer.go). Before each commit it updates everything
 // that is derived from them: who owns copied history (ownership.go), projects
@@ -20,28 +20,14 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"time"
 
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/transcript"
 )
 
-const (
-	// catchUpTime is how long a query spends reading before it answers from what it has.
-	catchUpTime = 750 * time.Millisecond
-
-	// catchUpSources is how many of the most recently active sources a query looks
-	// at. Of the rest it notices only those whose folder gained or lost a file.
-	catchUpSources = 10_000
-
-	// fullScanInterval is how long the rest may go unlooked at while lore is in use.
-	fullScanInterval = time.Minute
-
-	// ScannedAt names the store's fact that says when a run last looked at everything
-	// and finished.
-	ScannedAt = "scanned_at"
-)
+// ScannedAt names the store's fact that says when a run last looked at everything and finished.
+const ScannedAt = "scanned_at"
 
 // An Indexer reads the records of its agents into a store.
 type Indexer struct {
@@ -93,12 +79,12 @@ func (ix *Indexer) Index(ctx context.Context, opts Options) (report Report, err 
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
 
-	known, err := ix.loadKnown()
+	found, err := ix.survey(nil)
 	if err != nil {
 		return report, err
 	}
-	found := ix.survey(known, 0)
-	report, err = ix.run(ctx, append(found.changed, found.unchanged...), runMode{full: true, adopts: true, rebuild: opts.Rebuild})
+	found.changed, found.unchanged = found.all(), nil
+	report, err = ix.run(ctx, found, runMode{full: true, adopts: true, rebuild: opts.Rebuild})
 	if err != nil {
 		return report, err
 	}
@@ -124,59 +110,4 @@ func (ix *Indexer) waitForLock(ctx context.Context) (store.IndexLock, error) {
 		return lock, fmt.Errorf("taking the index lock: %w", err)
 	}
 	return lock, nil
-}
-
-// Freshness is the outcome of a catch-up.
-type Freshness struct {
-	// Stale says that the store is known to be behind the files.
-	Stale bool
-
-	// NeedsWorker says that work was left, and nobody is doing it.
-	NeedsWorker bool
-}
-
-// CatchUp does a bounded amount of indexing, for a query to answer from. Only on a
-// new store does it wait, and read to the end.
-func (ix *Indexer) CatchUp(ctx context.Context) (fresh Freshness, err error) {
-	known, err := ix.loadKnown()
-	if err != nil {
-		return fresh, err
-	}
-	if known.scannedAt == 0 || !known.hasSources {
-		_, err := ix.Index(ctx, Options{})
-		return fresh, err
-	}
-	found := ix.survey(known, catchUpSources)
-	fresh.NeedsWorker = found.partial && time.Since(time.UnixMilli(known.scannedAt)).Abs() > fullScanInterval
-	mode := runMode{adopts: ix.isArchiveAhead(known)}
-	hasNewSettings := known.settings != ix.settingsHash()
-	if hasNewSettings {
-		found.changed = append(found.changed, found.unchanged...)
-	}
-	isBehindFiles := hasNewSettings || len(found.changed) > 0 || mode.adopts || known.tombstones != tombstonesStamp(ix.Store)
-	isBehindFiles = isBehindFiles || known.projects != choicesStamp(ix.Store)
-	if !isBehindFiles && !known.standing.HasWork() {
-		return fresh, nil
-	}
-
-	lock := ix.Store.IndexLock()
-	if locked, err := lock.TryLock(); err != nil || !locked {
-		return Freshness{Stale: isBehindFiles}, err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-
-	ctx, cancel := context.WithTimeout(ctx, catchUpTime)
-	defer cancel()
-	// Another process may have indexed newer files since these were listed.
-	ix.listAll(found.changed)
-	report, err := ix.run(ctx, found.changed, mode)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return Freshness{Stale: true, NeedsWorker: true}, nil
-	}
-	fresh.NeedsWorker = fresh.NeedsWorker || report.mustScrub || known.standing.HasWork()
-	if err == nil && report.LeftToNewer > 0 {
-		err = ErrBehind
-	}
-	fresh.Stale = err != nil
-	return fresh, err
 }

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"lore/internal/store"
 	"lore/internal/transcript/jsonl"
 )
 
@@ -110,31 +108,6 @@ func TestCatchUpOutOfTimeLeavesTheRestForTheWorker(t *testing.T) {
 	}
 	catchUp(t, ix)
 	expect(t, ix, texts, "first", "second")
-}
-
-func TestLargeHistoryIsOnlyPartlyLookedAt(t *testing.T) {
-	root := t.TempDir()
-	ix := newIndexer(t, root, true)
-	old := filepath.Join(root, "quiet", "s.jsonl")
-	write(t, old, prompt("u1", "first"))
-	settle()
-	write(t, filepath.Join(root, "busy", "t.jsonl"), prompt("u2", "other"))
-	settle()
-	index(t, ix)
-	must(t, ix.Store.Write(func(tx *store.Tx) error {
-		return errors.Join(tx.SetFact(ScannedAt, time.Now().Add(-time.Hour).UnixMilli()),
-			tx.Exec("UPDATE folder SET sources = ? WHERE path LIKE '%busy'", catchUpSources))
-	}))
-
-	appendTo(t, old, prompt("u3", "resumed"))
-	if fresh := catchUp(t, ix); !fresh.NeedsWorker {
-		t.Errorf("got %+v, but a folder was not looked at", fresh)
-	}
-	expect(t, ix, texts, "first", "other")
-
-	write(t, filepath.Join(root, "quiet", "u.jsonl"), prompt("u4", "new file"))
-	catchUp(t, ix)
-	expect(t, ix, texts, "first", "new file", "other", "resumed")
 }
 
 func TestProjectsDoNotDependOnReadingOrder(t *testing.T) {

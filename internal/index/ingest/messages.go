@@ -143,11 +143,13 @@ func (w *writer) addMessage(row *sourceRow, m *preparedMessage, p placement) err
 func (w *writer) insertMessage(m *preparedMessage, p placement) (bool, error) {
 	text, output := w.texts.find(m.Text), w.outputs.find(m.Call.Output)
 	isAdded, err := w.insertRow(m, p, text, output)
-	if isAdded {
-		w.texts.remember(text, p.messageID)
-		w.outputs.remember(output, p.messageID)
+	if !isAdded {
+		return false, err
 	}
-	return isAdded, err
+	if err := w.noteStored(&w.texts, text, p.messageID); err != nil {
+		return false, err
+	}
+	return true, w.noteStored(&w.outputs, output, p.messageID)
 }
 
 // insertRow has a statement of its own for what has no call, since binding a text is dear even when it is empty.

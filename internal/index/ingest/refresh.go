@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"lore/internal/store"
@@ -13,23 +12,22 @@ import (
 // Refresh is for a process that keeps watch. It reads all that changed, and waits for the lock,
 // but takes none if nothing did. Given the folders where something happened, it looks at those
 // and at what a query would; given none, at everything.
-func (ix *Indexer) Refresh(ctx context.Context, touched []string) (report Report, err error) {
-	known, err := ix.loadKnown()
+func (ix *Indexer) Refresh(ctx context.Context, folders []string) (report Report, err error) {
+	check, err := ix.StartCheck()
 	if err != nil {
 		return report, err
 	}
+	check.wait()
+	known := check.known
 	if known.scannedAt == 0 || known.settings != ix.settingsHash() || known.standing.HasWork() {
 		return ix.Index(ctx, Options{})
 	}
-	var limit int64
-	for i, row := range known.folders {
-		if slices.Contains(touched, row.path) {
-			known.folders[i].stamp, limit = 0, catchUpSources // with no stamp to match, it is listed
-		}
+	found, err := check.surveyWith(folders)
+	if err != nil {
+		return report, err
 	}
-	found := ix.survey(known, limit)
 	mode := runMode{adopts: ix.isArchiveAhead(known)}
-	if len(found.changed) == 0 && !mode.adopts && known.tombstones == tombstonesStamp(ix.Store) {
+	if len(found.changed) == 0 && check.hasLists && !mode.adopts && known.tombstones == tombstonesStamp(ix.Store) {
 		return report, nil
 	}
 	lock, err := ix.waitForLock(ctx)
@@ -38,7 +36,19 @@ func (ix *Indexer) Refresh(ctx context.Context, touched []string) (report Report
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
 	ix.listAll(found.changed) // another process may have indexed newer files meanwhile
-	return ix.run(ctx, found.changed, mode)
+	return ix.run(ctx, found, mode)
+}
+
+func (c *Check) surveyWith(folders []string) (surveyResult, error) {
+	if len(folders) == 0 {
+		return c.ix.survey(nil)
+	}
+	for _, agent := range c.ix.Agents {
+		for _, path := range folders {
+			c.note(folderKey{agent.Name(), path}, itself)
+		}
+	}
+	return c.survey()
 }
 
 // A Watch is a folder in which a change may be news.
@@ -50,7 +60,7 @@ type Watch struct {
 
 // Watches lists the settings' folder, the agents' roots, which need not exist, and the folders found below them.
 func (ix *Indexer) Watches() (watches []Watch, err error) {
-	known, err := ix.loadKnown()
+	folders, err := ix.loadFolders()
 	watches = []Watch{{ix.Config.StateDir, 0, func(name string) bool {
 		return name == filepath.Base(ix.Config.File()) || name == filepath.Base(ix.Config.IgnoreFile()) || name == filepath.Base(ix.Config.PricesFile())
 	}}}
@@ -59,7 +69,7 @@ func (ix *Indexer) Watches() (watches []Watch, err error) {
 		for _, root := range agent.Roots() {
 			watches = append(watches, Watch{root.Path, 0, matters})
 		}
-		for _, row := range known.folders {
+		for _, row := range folders {
 			if row.agent == agent.Name() {
 				watches = append(watches, Watch{row.path, row.sources, matters})
 			}
@@ -71,13 +81,13 @@ func (ix *Indexer) Watches() (watches []Watch, err error) {
 // Backlog counts the sources that have changed since they were read, and gives the time of the
 // least recent. It writes nothing.
 func (ix *Indexer) Backlog() (sources int, oldest time.Time, err error) {
-	known, err := ix.loadKnown()
+	found, err := ix.survey(nil)
 	if err != nil {
 		return 0, oldest, err
 	}
 	oldest = time.Now()
 	err = ix.Store.Read(func(tx *store.Tx) error {
-		for _, f := range ix.survey(known, 0).changed {
+		for _, f := range found.changed {
 			for _, source := range f.sources() {
 				isRead, err := store.Value[bool](tx, "SELECT 1 FROM source WHERE agent = ? AND folder = ? AND name = ? AND stamp = ?",
 					f.agent.Name(), f.path, filepath.Base(source.Path), int64(source.Stamp))

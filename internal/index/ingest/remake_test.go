@@ -84,7 +84,7 @@ func TestTheWorkerReadsAgainNewestFirstFromDiskOrTheArchive(t *testing.T) {
 		t.Errorf("read %q, want %q", *read, want)
 	}
 	expect(t, ix, texts, "archived", "misread swept", "new", "old")
-	if fresh := catchUp(t, newer); fresh != (Freshness{}) {
+	if fresh := catchUp(t, newer); fresh != (Freshness{WasCurrent: true}) {
 		t.Errorf("got %+v after the upgrade", fresh)
 	}
 }

@@ -45,11 +45,15 @@ func (r *recentTexts) find(text string) storedText {
 	return storedText{own: text, hash: hash}
 }
 
-// remember follows the storing of a message.
-func (r *recentTexts) remember(text storedText, message int64) {
-	if text.hash != 0 {
-		*r.entry(text.hash) = recentText{text.hash, message}
+// noteStored follows the storing of a message with that text.
+func (w *writer) noteStored(recent *recentTexts, text storedText, message int64) error {
+	if text.in != 0 {
+		return w.tx.Exec("INSERT OR IGNORE INTO message_loan (lender, borrower) VALUES (?, ?)", text.in, message)
 	}
+	if text.hash != 0 {
+		*recent.entry(text.hash) = recentText{text.hash, message}
+	}
+	return nil
 }
 
 func (r *recentTexts) entry(hash uint64) *recentText {

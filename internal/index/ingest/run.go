@@ -65,9 +65,9 @@ func (q queue) send(d delivery) {
 	runtime.Gosched()
 }
 
-// run reads what changed in folders. When ctx ends it commits what it has, and returns
+// run reads what a survey found changed. When ctx ends it commits what it has, and returns
 // the context's error. The caller holds the index lock.
-func (ix *Indexer) run(ctx context.Context, folders []*folder, mode runMode) (Report, error) {
+func (ix *Indexer) run(ctx context.Context, found surveyResult, mode runMode) (Report, error) {
 	w, err := ix.newWriter()
 	if err != nil {
 		return Report{}, err
@@ -84,8 +84,15 @@ func (ix *Indexer) run(ctx context.Context, folders []*folder, mode runMode) (Re
 			return w.report, err
 		}
 	}
-	finished, err := ix.readSources(ctx, w, folders, mode)
+	lists, err := w.takeWatchLists()
 	if err != nil {
+		return w.report, err
+	}
+	finished, err := ix.readSources(ctx, w, found.changed, mode)
+	if err != nil {
+		return w.report, err
+	}
+	if err := w.saveWatchLists(lists, found); err != nil {
 		return w.report, err
 	}
 	if finished && mode.full {

@@ -9,7 +9,7 @@ import (
 )
 
 // sessionVersion rises whenever the same sources would give their session another row.
-const sessionVersion = 1 + title.Version
+const sessionVersion = 2 + title.Version
 
 const (
 	sessionByKey = "SELECT id FROM session WHERE agent = ? AND key = ?"
@@ -148,6 +148,7 @@ func (w *writer) updateSession(id int64) error {
 		return err
 	}
 	return w.tx.Exec(`UPDATE OR FAIL session SET project = `+projectOf+`, started_at = ?, ended_at = ?,
-		messages = ?, prose_bytes = ?, gone = ?, main_source = ?, dir = ?, branch = ?, title = ? WHERE id = ?`,
-		main.id, project.Clean(whole.dir), whole.startedAt, whole.endedAt, main.messages, whole.proseBytes, whole.gone, main.id, whole.dir, main.branch, name, id)
+		messages = ?, prose_bytes = ?, gone = ?, main_source = ?, dir = ?, branch = ?, title = ?,
+		may_lack_usage = ? AND NOT EXISTS (SELECT 1 FROM source CROSS JOIN response ON source_id = source.id WHERE session_id = session.id) WHERE id = ?`,
+		main.id, project.Clean(whole.dir), whole.startedAt, whole.endedAt, main.messages, whole.proseBytes, whole.gone, main.id, whole.dir, main.branch, name, whole.proseBytes > 0, id)
 }

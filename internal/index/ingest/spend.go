@@ -70,6 +70,14 @@ func (w *writer) updateSpend() error {
 	return nil
 }
 
+// updateSpendTotals waits for the last commit of a run, since each would sum most days again.
+func (w *writer) updateSpendTotals() error {
+	if w.isRun && w.jobsLeft > 0 {
+		return nil
+	}
+	return spend.UpdateTotals(w.tx)
+}
+
 func (w *writer) insertSpend(p sourcePart, s *spendRow) error {
 	t := &s.tokens
 	return w.tx.Exec(`INSERT OR FAIL INTO spend (source_id, part, day, payer_id, place_id, model, tariff, session_id, first_at, last_at, min_prompt, max_prompt,

@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -13,15 +12,11 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"lore/internal/index/archive"
-	"lore/internal/index/atlas"
-	"lore/internal/index/derive"
 	"lore/internal/store"
 	"lore/internal/transcript"
 )
 
-// A survey finds the folders that changed. It compares one digest for each folder, so
-// a query that finds nothing new reads no source's row and takes no lock.
+// A survey finds the folders that changed. It compares one digest for each folder, and reads no source's row.
 
 // maxDepth is far below any real transcript, and ends a chain of symbolic links.
 const maxDepth = 12
@@ -30,65 +25,46 @@ type folderKey struct{ agent, path string }
 
 type folderRow struct {
 	folderKey
-	stamp, digest, sources, changedAt int64
-	problem                           string
+	stamp, digest, sources int64
+	problem                string
 }
 
-// known is what the store remembers of the last runs.
-type known struct {
-	folders    []folderRow
-	hasSources bool
-	scannedAt  int64
-	settings   int64
-	projects   int64 // the value of [atlas.DrawnFact]
-	tombstones int64 // the stamps of the file and of the archive that it is in line with
-	archive    int64
-	standing   derive.Standing
-}
-
-func (ix *Indexer) loadKnown() (k known, err error) {
+func (ix *Indexer) loadFolders() (rows []folderRow, err error) {
 	err = ix.Store.Read(func(tx *store.Tx) error {
-		k.folders, err = store.All(tx, "SELECT agent, path, stamp, digest, sources, changed_at, error FROM folder",
-			func(f *folderRow) []any {
-				return []any{&f.agent, &f.path, &f.stamp, &f.digest, &f.sources, &f.changedAt, &f.problem}
-			})
-		if err != nil {
-			return err
-		}
-		for name, value := range map[string]*int64{ScannedAt: &k.scannedAt, settingsFact: &k.settings, tombstonesFact: &k.tombstones, atlas.DrawnFact: &k.projects, archive.StampFact: &k.archive} {
-			if *value, err = tx.Fact(name); err != nil {
-				return err
-			}
-		}
-		if k.standing, err = derive.Compare(tx, versionsOf(derivations(ix.Agents))); err != nil {
-			return err
-		}
-		k.hasSources, err = store.Value[bool](tx, "SELECT EXISTS (SELECT 1 FROM source)")
+		rows, err = store.All(tx, "SELECT agent, path, stamp, digest, sources, error FROM folder",
+			func(f *folderRow) []any { return []any{&f.agent, &f.path, &f.stamp, &f.digest, &f.sources, &f.problem} })
 		return err
 	})
-	return k, err
+	return rows, err
 }
 
 type surveyResult struct {
 	changed, unchanged []*folder
-	partial            bool // some folders were not listed
+	partial            bool  // some folders were not listed
+	roots              int64 // their hash
 }
+
+func (r surveyResult) all() []*folder { return slices.Concat(r.changed, r.unchanged) }
 
 type surveyor struct {
 	surveyResult
 	known    map[folderKey]folderRow
-	cold     map[folderKey]bool
+	only     touched
 	children map[folderKey][]string
 	seen     map[folderKey]bool
 	walked   []string // the roots and link targets being walked, with links resolved
 	blocked  []string // folders that could not be listed
 }
 
-// survey walks the roots a level at a time. With a limit, it lists only the folders
-// that hold that many of the most recently changed sources, and any that were added
-// to or deleted from.
-func (ix *Indexer) survey(k known, limit int64) surveyResult {
-	s := newSurveyor(k.folders, limit)
+// survey walks the roots a level at a time. Given some folders, it lists only those, and any that were
+// added to or deleted from.
+func (ix *Indexer) survey(only touched) (surveyResult, error) {
+	rows, err := ix.loadFolders()
+	if err != nil {
+		return surveyResult{}, err
+	}
+	s := newSurveyor(rows, only)
+	s.roots = ix.rootsHash()
 	var level []*folder
 	for _, agent := range ix.Agents {
 		for _, root := range agent.Roots() {
@@ -105,7 +81,7 @@ func (ix *Indexer) survey(k known, limit int64) surveyResult {
 		}
 		level = next
 	}
-	for _, row := range k.folders {
+	for _, row := range rows {
 		if agent := transcript.AgentNamed(ix.Agents, row.agent); agent != nil && !s.seen[row.folderKey] && !within(row.path, s.blocked) {
 			// One that still exists is outside today's roots, and is left as it is.
 			if _, err := os.Stat(row.path); isMissing(err) {
@@ -113,25 +89,17 @@ func (ix *Indexer) survey(k known, limit int64) surveyResult {
 			}
 		}
 	}
-	return s.surveyResult
+	return s.surveyResult, nil
 }
 
-func newSurveyor(rows []folderRow, limit int64) *surveyor {
+func newSurveyor(rows []folderRow, only touched) *surveyor {
 	s := &surveyor{
 		known: make(map[folderKey]folderRow, len(rows)), seen: make(map[folderKey]bool, len(rows)),
-		cold: map[folderKey]bool{}, children: map[folderKey][]string{},
+		only: only, children: map[folderKey][]string{},
 	}
-	slices.SortFunc(rows, func(a, b folderRow) int { return cmp.Compare(b.changedAt, a.changedAt) })
-	var warm int64
 	for _, row := range rows {
 		s.known[row.folderKey] = row
-		if limit > 0 && warm >= limit && row.digest != 0 {
-			s.cold[row.folderKey] = true
-		}
-		warm += row.sources
-	}
-	if len(s.cold) > 0 {
-		for _, row := range rows {
+		if only != nil {
 			parent := folderKey{row.agent, filepath.Dir(row.path)}
 			s.children[parent] = append(s.children[parent], filepath.Base(row.path))
 		}
@@ -158,7 +126,7 @@ func (s *surveyor) enqueue(level []*folder, f *folder) []*folder {
 		return level
 	}
 	s.seen[key] = true
-	if s.cold[key] {
+	if _, isTouched := s.only[key]; s.only != nil && !isTouched && s.known[key].digest != 0 {
 		f.skipIfStamp = s.known[key].stamp
 	}
 	return append(level, f)

@@ -177,7 +177,7 @@ func inOrder(steps ...func() error) error {
 
 // updateDerived brings all that is derived in line with w.dirty. It comes before every commit.
 func (w *writer) updateDerived() error {
-	return inOrder(w.saveIgnoreMatches, w.updateOwnership, w.updateSpend, w.updatePrices, w.updateProjects, w.updateCaptions, w.updateSessions, w.markOutdatedForNewer, w.text.Flush)
+	return inOrder(w.saveIgnoreMatches, w.updateOwnership, w.updateSpend, w.updateSpendTotals, w.updatePrices, w.updateProjects, w.updateCaptions, w.updateSessions, w.markOutdatedForNewer, w.text.Flush)
 }
 
 func (w *writer) commit() error { return inOrder(w.dropSuperseded, w.updateDerived, w.tx.Commit) }

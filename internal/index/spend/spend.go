@@ -1,4 +1,5 @@
-// Package spend owns the packed list of responses that each row of the spend table carries.
+// Package spend owns the packed list of responses that each row of the spend table carries, and the
+// totals of each day (total.go).
 //
 // A sum cannot say when within its day the money went, or on which prompt, and reading the
 // response table row by row is many times slower than unpacking this. A list is in order of
@@ -29,6 +30,9 @@ type Response struct {
 	Tokens      transcript.Tokens
 	WebSearches int64
 }
+
+// IsNothing reports whether the response used nothing at all, as one in a fork's copy may seem to.
+func (r *Response) IsNothing() bool { return r.Tokens == transcript.Tokens{} && r.WebSearches == 0 }
 
 // Unstored is usage that a transcript has and the store lacks: a response, or the rest of one.
 type Unstored struct {

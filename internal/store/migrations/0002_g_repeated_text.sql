@@ -8,8 +8,13 @@ ALTER TABLE message RENAME COLUMN text TO own_text;
 ALTER TABLE message RENAME COLUMN output TO own_output;
 ALTER TABLE message ADD COLUMN text_in INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE message ADD COLUMN output_in INTEGER NOT NULL DEFAULT 0;
-CREATE INDEX message_by_text_in ON message (text_in) WHERE text_in <> 0;
-CREATE INDEX message_by_output_in ON message (output_in) WHERE output_in <> 0;
+
+-- Who relies on whose text. An index would do, but making one goes through every message.
+CREATE TABLE message_loan (
+    lender   INTEGER NOT NULL,
+    borrower INTEGER NOT NULL,
+    PRIMARY KEY (lender, borrower)
+) WITHOUT ROWID;
 
 CREATE VIEW whole_message AS
 SELECT id, uid_hash, content_hash, source_id, seq, thread, at, place_id, prose_before, type, uid,
@@ -18,15 +23,21 @@ SELECT id, uid_hash, content_hash, source_id, seq, thread, at, place_id, prose_b
        iif(output_in = 0, own_output, (SELECT own_output FROM message WHERE id = m.output_in)) AS output
 FROM message m;
 
--- When a message goes or changes, those that relied on it get their own copies. So no text is lost,
+-- When a message goes, or changes and so gets a new id, those that relied on it get their own copies. So no text is lost,
 -- and none outlasts its last message.
 CREATE TRIGGER message_deleted AFTER DELETE ON message BEGIN
-    UPDATE message SET own_text = old.own_text, text_in = 0 WHERE text_in = old.id AND text_in <> 0;
-    UPDATE message SET own_output = old.own_output, output_in = 0 WHERE output_in = old.id AND output_in <> 0;
+    UPDATE message SET own_text = iif(text_in = old.id, old.own_text, own_text), text_in = iif(text_in = old.id, 0, text_in),
+                       own_output = iif(output_in = old.id, old.own_output, own_output), output_in = iif(output_in = old.id, 0, output_in)
+    WHERE id IN (SELECT borrower FROM message_loan WHERE lender = old.id);
+    DELETE FROM message_loan WHERE lender = old.id;
+    DELETE FROM message_loan WHERE lender IN (old.text_in, old.output_in) AND borrower = old.id;
 END;
 CREATE TRIGGER message_renumbered AFTER UPDATE OF id ON message BEGIN
-    UPDATE message SET own_text = old.own_text, text_in = 0 WHERE text_in = old.id AND text_in <> 0;
-    UPDATE message SET own_output = old.own_output, output_in = 0 WHERE output_in = old.id AND output_in <> 0;
+    UPDATE message SET own_text = iif(text_in = old.id, old.own_text, own_text), text_in = iif(text_in = old.id, 0, text_in),
+                       own_output = iif(output_in = old.id, old.own_output, own_output), output_in = iif(output_in = old.id, 0, output_in)
+    WHERE id IN (SELECT borrower FROM message_loan WHERE lender = old.id);
+    DELETE FROM message_loan WHERE lender = old.id;
+    DELETE FROM message_loan WHERE lender IN (old.text_in, old.output_in) AND borrower = old.id;
 END;
 
 ---------------------------------------------------- the documented interface
