@@ -154,7 +154,7 @@ func (s *Store) begin(from *pool, statement string) (*Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	tx := &Tx{conn: conn, path: s.Path, prepared: map[string]*sqlite3.Stmt{}, release: from.put}
+	tx := &Tx{conn: conn, path: s.Path, prepared: map[string]*sqlite3.Stmt{}, release: from.put, changesBefore: conn.TotalChanges()}
 	if err := tx.script(statement); err != nil {
 		tx.Rollback()
 		return nil, err
@@ -242,6 +242,7 @@ func (s *Store) Read(fn func(*Tx) error) error {
 		if _, err := tx.schemaVersion(); err != nil {
 			return err
 		}
+		tx.readOf = s
 	}
 	return fn(tx)
 }

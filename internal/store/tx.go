@@ -19,11 +19,20 @@ type Tx struct {
 	path     string
 	prepared map[string]*sqlite3.Stmt
 	release  func(*sqlite3.Conn)
+
+	readOf        *Store // set if it only reads, and others can be begun beside it
+	changesBefore int64  // on its connection
 }
 
 // Commit ends the transaction and keeps its changes.
 func (tx *Tx) Commit() error {
 	defer tx.Rollback()
+	if tx.conn.TotalChanges() != tx.changesBefore {
+		err := tx.Exec("INSERT INTO store_fact (name, value) VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1", commitsFact)
+		if err != nil {
+			return err
+		}
+	}
 	return tx.script("COMMIT")
 }
 

@@ -104,17 +104,18 @@ func inScope(tx *store.Tx, in *scope.Scope) (all []*DeadEnd, err error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := laterInScope(tx, in)
+	// Those that a later session undid take about as long as the rest together, so they are begun first.
+	const ofLaterSessions, batch = 0, 1
+	lists, err := store.Map(tx, append([]int64{ofLaterSessions}, sources...), batch, func(tx *store.Tx, source int64) ([]*DeadEnd, error) {
+		if source == ofLaterSessions {
+			return laterInScope(tx, in)
+		}
+		return ofSource(tx, source, 0, math.MaxInt64)
+	})
 	if err != nil {
 		return nil, err
 	}
-	for _, source := range sources {
-		own, err := ofSource(tx, source, 0, math.MaxInt64)
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, own...)
-	}
+	found := slices.Concat(lists...)
 	seen := map[string]bool{} // two forks may each undo the edits
 	for _, d := range found {
 		if !seen[d.ID] && in.HasTime(int64(d.Timestamp)) && in.HasPlace(d.place) {

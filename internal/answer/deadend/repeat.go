@@ -81,11 +81,11 @@ func undoneInItsSession(tx *store.Tx, now proposed, files []int64, unwanted func
 	for _, e := range undone {
 		// The same tokens may be changed in other lines, so only an edit of other tokens rules its like out.
 		if _, isKnown := isAlike[e.change]; !isKnown || e.change == now.change {
-			text, err := e.Text(tx)
+			text, err := e.Command(tx)
 			if err != nil {
 				return nil, Change{}, err
 			}
-			_, shown, _ := strings.Cut(text.Text, "\n")
+			_, shown, _ := strings.Cut(text, "\n")
 			isAlike[e.change] = now.repeats(e.action, e.change, shown)
 		}
 		if !isAlike[e.change] {

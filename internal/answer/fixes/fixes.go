@@ -112,17 +112,14 @@ type Listing struct {
 // Find returns the fixes of errors like text, the likest first; with no text, the newest. It gives
 // each error once.
 func Find(tx *store.Tx, in *scope.Scope, text string, limit top.Limit) (*Listing, error) {
-	finder, err := NewFinder(tx)
+	failing, err := activity.WithFailures(tx, in)
 	if err != nil {
 		return nil, err
 	}
 	var found []*Fix
-	err = activity.Each(tx, in, func(s *activity.Session) { found = append(found, finder.In(s)...) })
+	err = activity.EachWith(tx, failing, NewJob, func(_ *activity.Session, own []*Fix) { found = append(found, own...) })
 	if err != nil {
 		return nil, err
-	}
-	if finder.Err != nil {
-		return nil, finder.Err
 	}
 	if strings.TrimSpace(text) != "" {
 		if found, err = keepAlike(tx, found, text); err != nil {

@@ -109,20 +109,30 @@ func keepAlike(tx *store.Tx, fixes []*Fix, text string) ([]*Fix, error) {
 	if err != nil {
 		return nil, err
 	}
-	outputs, lowers := make([]string, len(fixes)), make([]string, len(fixes))
-	for i, fix := range fixes {
+	const batch = 16
+	outputs, err := store.Map(tx, fixes, batch, func(tx *store.Tx, fix *Fix) (output, error) {
 		failed, err := fix.failed.Text(tx)
-		if err != nil {
-			return nil, err
-		}
-		outputs[i], lowers[i] = failed.Output, strings.ToLower(failed.Output)
+		return output{failed.Output, strings.ToLower(failed.Output)}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	lowers := make([]string, len(outputs))
+	for i := range outputs {
+		lowers[i] = outputs[i].lower
 	}
 	q.weigh(lowers)
-	for i, fix := range fixes {
-		if !q.mayBeIn(lowers[i]) {
-			continue
+	errorsOf, err := store.Map(tx, outputs, batch, func(_ *store.Tx, o output) ([]failure.Error, error) {
+		if !q.mayBeIn(o.lower) {
+			return nil, nil
 		}
-		for _, old := range errorsIn(outputs[i]) {
+		return errorsIn(o.text), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, fix := range fixes {
+		for _, old := range errorsOf[i] {
 			if likeness := q.likeness(old); likeness > fix.Likeness {
 				fix.Likeness, fix.asked, fix.signature = likeness, &old, old.Signature()
 			}
@@ -151,3 +161,6 @@ func (q *question) weigh(outputs []string) {
 		q.rarity[word] = math.Log(2 + float64(len(outputs))/float64(max(1, holders)))
 	}
 }
+
+// An output is that of a run that failed.
+type output struct{ text, lower string }

@@ -36,6 +36,15 @@ func NewFinder(tx *store.Tx) (*Finder, error) {
 	})
 }
 
+// NewJob is [Finder.In] for [activity.EachWith].
+func NewJob(tx *store.Tx) (store.Job[*activity.Session, []*Fix], error) {
+	f, err := NewFinder(tx)
+	return func(s *activity.Session) ([]*Fix, error) {
+		found := f.In(s)
+		return found, f.Err
+	}, err
+}
+
 func (f *Finder) commandOf(step *activity.Step) *command {
 	if f.commands[step.Input] == nil {
 		text, err := step.Ref().Command(f.tx)

@@ -57,10 +57,6 @@ func Summarise(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Summary, error)
 	if err != nil {
 		return nil, err
 	}
-	finder, err := fixes.NewFinder(tx)
-	if err != nil {
-		return nil, err
-	}
 	perProject, err := session.CountByProject(tx, in)
 	if err != nil {
 		return nil, err
@@ -71,7 +67,7 @@ func Summarise(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Summary, error)
 		g.Sessions += sessions
 	}
 	isCounted := map[activity.Made]bool{}
-	err = activity.Each(tx, in, func(s *activity.Session) {
+	err = activity.EachWith(tx, in, fixes.NewJob, func(s *activity.Session, fixed []*fixes.Fix) {
 		touches.add(s)
 		for _, m := range madeIn(s) {
 			if !isCounted[m.name] && m.URL == "" {
@@ -81,7 +77,7 @@ func Summarise(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Summary, error)
 			}
 			isCounted[m.name] = true
 		}
-		g.Fixes += len(finder.In(s))
+		g.Fixes += len(fixed)
 		threads, last := map[string]bool{"": true}, ""
 		for i := range s.Steps {
 			if step := &s.Steps[i]; step.Counts && step.Thread != last {
@@ -98,9 +94,6 @@ func Summarise(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Summary, error)
 	})
 	if err != nil {
 		return nil, err
-	}
-	if finder.Err != nil {
-		return nil, finder.Err
 	}
 	for file := range touches.sessionsOf {
 		if p := projects[file.ProjectPath]; p != nil {

@@ -95,27 +95,23 @@ func Find(tx *store.Tx, in *scope.Scope, text string, limit top.Limit) (*Command
 	if err != nil {
 		return nil, err
 	}
-	q, byKind := newQuery(text), map[string]*Command{}
 	// In the order stored, so that each page is read once.
-	for _, runs := range slices.SortedFunc(maps.Values(byInput), func(a, b []run) int {
+	inputs := slices.SortedFunc(maps.Values(byInput), func(a, b []run) int {
 		return cmp.Or(cmp.Compare(a[0].Source, b[0].Source), cmp.Compare(a[0].Seq, b[0].Seq))
-	}) {
-		command, err := runs[0].Command(tx)
-		if err != nil {
-			return nil, err
+	})
+	const batch = 64
+	variants, err := store.Map(tx, inputs, batch, newQuery(text).variantsOf)
+	if err != nil {
+		return nil, err
+	}
+	byKind := map[string]*Command{}
+	for _, v := range slices.Concat(variants...) {
+		if byKind[v.kind] == nil {
+			byKind[v.kind] = &Command{}
 		}
-		script, parts := q.runsIn(command)
-		for kind, part := range parts {
-			if byKind[kind] == nil {
-				byKind[kind] = &Command{}
-			}
-			byKind[kind].Variants++
-			for _, r := range runs {
-				if err := r.narrowTo(tx, script, part); err != nil {
-					return nil, err
-				}
-				byKind[kind].add(r)
-			}
+		byKind[v.kind].Variants++
+		for _, r := range v.runs {
+			byKind[v.kind].add(r)
 		}
 	}
 	list := top.Of(slices.Collect(maps.Values(byKind)), limit, func(a, b *Command) int {
@@ -123,6 +119,31 @@ func Find(tx *store.Tx, in *scope.Scope, text string, limit top.Limit) (*Command
 			cmp.Compare(b.LastRun, a.LastRun), strings.Compare(a.last.matched, b.last.matched))
 	})
 	return &Commands{in.Describe(), list.Items, list.LeftOut}, describe(tx, list.Items)
+}
+
+// A variant is one way in which a kind of command was typed, with its runs.
+type variant struct {
+	kind string
+	runs []run
+}
+
+// variantsOf takes the runs of one script, and returns those of each command in it that the query names.
+func (q query) variantsOf(tx *store.Tx, runs []run) (variants []variant, err error) {
+	command, err := runs[0].Command(tx)
+	if err != nil {
+		return nil, err
+	}
+	script, parts := q.runsIn(command)
+	for kind, part := range parts {
+		v := variant{kind, slices.Clone(runs)}
+		for i := range v.runs {
+			if err := v.runs[i].narrowTo(tx, script, part); err != nil {
+				return nil, err
+			}
+		}
+		variants = append(variants, v)
+	}
+	return variants, nil
 }
 
 // A moment is all that the full-text index knows of where a message is.

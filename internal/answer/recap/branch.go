@@ -2,7 +2,6 @@ package recap
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -79,23 +78,22 @@ const lastFew = 3
 // so there it takes the last few that ended on it, if any did.
 func visitsTo(tx *store.Tx, in *scope.Scope, branch, exceptSession string) ([]visit, error) {
 	fields := func(v *visit) []any { return []any{&v.session, &v.startedAt, &v.endedAt} }
-	args := []any{branch, cmp.Or(branch, "HEAD"), exceptSession}
+	ofProjects, project, err := session.InProjects(in.Projects, "?4")
+	if err != nil {
+		return nil, err
+	}
+	args := []any{branch, cmp.Or(branch, "HEAD"), exceptSession, project}
 	if isShared(branch) {
-		projects, err := json.Marshal(in.Projects)
-		if err != nil {
-			return nil, err
-		}
-		visits, err := store.All(tx, `SELECT id, started_at, ended_at FROM session WHERE branch IN (?1, ?2) AND messages > 0 AND key <> ?3
-			AND project IN (SELECT value FROM json_each(?4)) ORDER BY ended_at DESC, key LIMIT ?5`, fields, append(args, string(projects), lastFew)...)
+		visits, err := store.All(tx, `SELECT id, started_at, ended_at FROM session WHERE branch IN (?1, ?2) AND key <> ?3
+			AND `+ofProjects+" ORDER BY ended_at DESC, key LIMIT ?5", fields, append(args, lastFew)...)
 		if err != nil || len(visits) > 0 {
 			slices.Reverse(visits)
 			return visits, err
 		}
 	}
-	visits, err := store.All(tx, `SELECT id, started_at, ended_at FROM session WHERE messages > 0 AND key <> ?3
+	return store.All(tx, `SELECT id, started_at, ended_at FROM session NOT INDEXED WHERE key <> ?3 AND `+ofProjects+`
 		AND id IN (SELECT session_id FROM source_place CROSS JOIN source ON source.id = source_id
-		WHERE +place_id IN (SELECT id FROM place WHERE branch IN (?1, ?2))) ORDER BY started_at, key`, fields, args...)
-	return slices.DeleteFunc(visits, func(v visit) bool { return !in.HasSession(v.session) }), err
+		WHERE place_id IN (SELECT id FROM place WHERE branch IN (?1, ?2))) ORDER BY started_at, key`, fields, args...)
 }
 
 // lastStints returns the last two on a branch in which there was work, the older first, or on a shared

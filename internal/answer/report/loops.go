@@ -51,15 +51,11 @@ func FindLoops(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Loops, error) {
 	if err != nil {
 		return nil, err
 	}
-	finder, err := fixes.NewFinder(tx)
-	if err != nil {
-		return nil, err
-	}
 	var repeats []*Repeat
 	failures, edits := errorCounts{}, fileCounts{}
-	err = activity.Each(tx, in, func(s *activity.Session) {
+	err = activity.EachWith(tx, in, newStuckJob, func(s *activity.Session, streaks []*streak) {
 		isInVain := map[*activity.Step]bool{}
-		for _, stuck := range stuckIn(s, finder) {
+		for _, stuck := range streaks {
 			repeats = append(repeats, stuck.describe(s.Row))
 			for _, edit := range stuck.edits {
 				isInVain[edit] = true
@@ -82,9 +78,6 @@ func FindLoops(tx *store.Tx, in *scope.Scope, limit top.Limit) (*Loops, error) {
 	})
 	if err != nil {
 		return nil, err
-	}
-	if finder.Err != nil {
-		return nil, finder.Err
 	}
 	l := &Loops{Scope: in.Describe()}
 	l.Churn = edits.list(limit.Or(5), func(u *activity.Uses) bool { return u.Count > 1 })
@@ -129,6 +122,14 @@ type streak struct {
 	edits    []*activity.Step // between the first failure and the last
 	pending  []*activity.Step // edits since the last
 	passes   []*activity.Step // of other checks, since the last
+}
+
+func newStuckJob(tx *store.Tx) (store.Job[*activity.Session, []*streak], error) {
+	finder, err := fixes.NewFinder(tx)
+	return func(s *activity.Session) ([]*streak, error) {
+		stuck := stuckIn(s, finder)
+		return stuck, finder.Err
+	}, err
 }
 
 // stuckIn returns a session's streaks that are long enough to be loops.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"lore/internal/answer/digest"
@@ -45,29 +46,50 @@ func gather(tx *store.Tx, everywhere, in *scope.Scope) ([]*saying, error) {
 	if err != nil {
 		return nil, err
 	}
-	var log *activity.Log
+	const batch = 64
+	readings, err := store.Map(tx, slices.Collect(slices.Chunk(messages, batch)), 1, readDirecting)
+	if err != nil {
+		return nil, err
+	}
 	var read []*message
 	known := directives{}
+	for _, r := range readings {
+		read = append(read, r.messages...)
+		maps.Copy(known, r.known)
+	}
+	slices.SortStableFunc(read, func(a, b *message) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.id, b.id)) })
+	return sayingsOf(read, known), nil
+}
+
+// A reading is the messages that may have a directive, and those that were found in telling so.
+type reading struct {
+	messages []*message
+	known    directives
+}
+
+func readDirecting(tx *store.Tx, messages []*message) (reading, error) {
+	r := reading{known: directives{}}
+	var log *activity.Log
 	for _, m := range messages {
 		text, err := m.ref.Command(tx)
 		if err != nil {
-			return nil, err
+			return r, err
 		}
-		if !known.mayBeIn(m.kind, text) {
+		if !r.known.mayBeIn(m.kind, text) {
 			continue
 		}
 		if log == nil || indexOf(log, m.ref) < 0 {
 			if log, err = activity.LoadLog(tx, m.ref.Source, m.ref.Seq, m.ref.Seq); err != nil {
-				return nil, err
+				return r, err
 			}
 		}
-		if err := m.readFrom(log); err != nil {
-			return nil, err
+		read := *m
+		if err := read.readFrom(log); err != nil {
+			return r, err
 		}
-		read = append(read, m)
+		r.messages = append(r.messages, &read)
 	}
-	slices.SortStableFunc(read, func(a, b *message) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.id, b.id)) })
-	return sayingsOf(read, known), nil
+	return r, nil
 }
 
 // listMessages leaves out a fork's copies, and the sessions of programs and of other people.

@@ -11,9 +11,6 @@ import (
 // word is in every block, though only the best sixty sessions are ever ranked. So the blocks are first
 // scored by their best message, as far as a byte about each tells, and only the best are read.
 
-// mostBlocks is how many that is. A history of about a gigabyte has no more, and is ranked whole.
-const mostBlocks = 256
-
 // isFiltered says that no cut may come before the filters, or the few that pass them might all be cut.
 func (s *search) isFiltered() bool {
 	return !s.in.IsEverything() || s.Role != "" || s.Kind != "" || s.touching != nil || s.Without != nil || s.query.phrases != nil || s.query.dates != nil
@@ -29,7 +26,8 @@ func (s *search) skipBlocks() error {
 	for _, c := range s.query.clauses {
 		c.ranked = c.postings
 	}
-	if s.index.LastID <= mostBlocks*fulltext.DocsPerBlock || s.isFiltered() || s.ByDate || s.Limit > s.depth.leading {
+	mostBlocks := s.depth.blocks
+	if s.index.LastID <= int64(mostBlocks*fulltext.DocsPerBlock) || s.isFiltered() || s.ByDate || s.Limit > s.depth.leading {
 		return nil
 	}
 	blocks, err := s.scoreBlocks()

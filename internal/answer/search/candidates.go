@@ -122,11 +122,11 @@ func (s *search) collect() (*candidates, error) {
 	var required uint64
 	found := &candidates{slots: newSlotTable(s.index.LastID)}
 	least, count := s.markWorth(found.slots)
-	found.messages = make([]candidate, 0, count)
+	found.messages = make([]candidate, 0, count) // memory that is not used costs nothing
 	for id, slot := range found.slots.inUse {
 		if *slot < least {
 			*slot, s.atLeast = 0, true // it may yet be found by its meaning
-		} else if doc, ok := s.admitDoc(id, s.index.Peek(id)); ok {
+		} else if doc, ok := s.admitDoc(id, s.index.Peek(id)); ok && !(s.wantsProse && doc.Type == uint8(transcript.Tool)) {
 			found.messages = append(found.messages, candidate{Doc: doc, id: id})
 			*slot = int32(len(found.messages))
 		} else {

@@ -11,14 +11,15 @@ import (
 
 // A depth is how many get each round.
 type depth struct {
+	blocks  int // of the index
 	leading int // sessions, by their words and again by their meaning
 	best    int // of those
 	read    int // messages
 }
 
 var (
-	thorough = depth{leading: 60, best: 30, read: 100}
-	shallow  = depth{leading: 20, best: 8, read: 30} // where only the first or second matters
+	thorough = depth{blocks: 256, leading: 60, best: 30, read: 100} // which ranks a history of a gigabyte whole
+	shallow  = depth{blocks: 128, leading: 20, best: 8, read: 30}   // where only the first or second matters
 )
 
 // namedDateFactor is for a message from a date that the query names.

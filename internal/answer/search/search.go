@@ -164,7 +164,7 @@ type search struct {
 	written     map[uint32]*written
 	writtenErr  error
 	atLeast     bool
-	wantsProse  bool // in excerpts, where a message has code and tables too
+	wantsProse  bool // and no calls; in excerpts too, where a message has code and tables
 	isWeak      bool
 	runnerUp    *ranked // of the best session, if Request.AtLength asks for much
 }

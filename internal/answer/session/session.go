@@ -99,6 +99,16 @@ func Find(tx *store.Tx, prefix string) (Summary, error) {
 	return byRow[row], err
 }
 
+// InProjects is an SQL condition on the session table: its conversation is stored, and is of one of some
+// projects. It also returns the value for its one parameter.
+func InProjects(projects []string, parameter string) (condition, value string, err error) {
+	if len(projects) == 1 { // as nearly always, and then the index has the sessions in order
+		return "messages > 0 AND project = " + parameter, projects[0], nil
+	}
+	list, err := json.Marshal(projects)
+	return "messages > 0 AND project IN (SELECT value FROM json_each(" + parameter + "))", string(list), err
+}
+
 // OnDisk returns the row ids of the sessions whose transcripts still exist.
 func OnDisk(tx *store.Tx) ([]int64, error) {
 	return store.Column[int64](tx, "SELECT id FROM session WHERE NOT gone")
@@ -153,15 +163,14 @@ func List(tx *store.Tx, in *scope.Scope, limit int) (Listing, error) {
 
 // Latest is [List] for the whole of some projects, from an index alone.
 func Latest(tx *store.Tx, projects []string, limit int) (Listing, error) {
-	const inProjects = "project IN (SELECT value FROM json_each(?)) AND messages > 0"
-	paths, err := json.Marshal(projects)
+	inProjects, paths, err := InProjects(projects, "?")
 	if err != nil {
 		return Listing{}, err
 	}
-	total, err := store.Value[int](tx, "SELECT count(*) FROM session WHERE "+inProjects, string(paths))
+	total, err := store.Value[int](tx, "SELECT count(*) FROM session WHERE "+inProjects, paths)
 	if err != nil {
 		return Listing{}, err
 	}
-	list, err := summaries(tx, "id IN (SELECT id FROM session WHERE "+inProjects+" ORDER BY ended_at DESC, id LIMIT ?) ORDER BY ended_at DESC, key", string(paths), limit)
+	list, err := summaries(tx, "id IN (SELECT id FROM session WHERE "+inProjects+" ORDER BY ended_at DESC, id LIMIT ?) ORDER BY ended_at DESC, key", paths, limit)
 	return Listing{list, total}, err
 }

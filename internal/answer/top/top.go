@@ -26,9 +26,21 @@ func (l Limit) Or(usual Limit) Limit {
 	return l
 }
 
-// Of sorts items in place and keeps the first.
+// Of keeps the first items in some order. It moves the others about.
 func Of[T any](items []T, limit Limit, compare func(a, b T) int) List[T] {
-	slices.SortFunc(items, compare)
+	n := int(limit)
+	if n <= 0 || n >= len(items)/8 {
+		slices.SortFunc(items, compare)
+		return First(items, limit)
+	}
+	// Nearly all of a long list come after the first few, which one comparison tells.
+	slices.SortFunc(items[:n], compare)
+	for i := n; i < len(items); i++ {
+		if compare(items[i], items[n-1]) < 0 {
+			items[i], items[n-1] = items[n-1], items[i]
+			slices.SortFunc(items[:n], compare)
+		}
+	}
 	return First(items, limit)
 }
 

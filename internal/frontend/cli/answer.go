@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"runtime/debug"
+
 	"github.com/spf13/cobra"
 
 	"lore/internal/answer/top"
@@ -15,6 +17,9 @@ func ask[T any](a *app, cmd *cobra.Command, report service.Report[T], filters *f
 	if err != nil {
 		return service.Answer[T]{}, usageError{err}
 	}
+	// Most answers then come before a second collection, and one that reads a huge message collects as usual.
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(200 << 20)
 	return report.Ask(cmd.Context(), a.call, filter, limit)
 }
 

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"math"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,9 +40,6 @@ the double quotes.`,
 	limit := addLimit(cmd, "show at most `N` hits, or all for 0 (default 10)")
 	takesAnyText(cmd)
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
-		// Most searches then end before their second collection, and one that reads a huge message collects as usual.
-		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(200 << 20)
 		req.Query, req.ByMessage, req.ByDate = strings.Join(args, " "), group == "message", order == "date"
 		req.Limit = cmp.Or(int(limit.Or(10)), math.MaxInt32)
 		return show(a, cmd, service.Search(req), filters, top.Usual, (*render.Writer).Hits)

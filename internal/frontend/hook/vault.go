@@ -23,7 +23,8 @@ func (c *call) vault() *vault.Vault {
 	now := time.Now()
 	return &vault.Vault{
 		Root: c.config.Vault, Now: now, Today: now.Format(time.DateOnly), Queue: filepath.Join(c.config.StateDir, vault.QueueFolder),
-		Warn: func(message string) { logfile.Add(c.config.StateDir, "warning", c.Name, message) },
+		Catalog: filepath.Join(c.config.StateDir, vault.CatalogFile),
+		Warn:    func(message string) { logfile.Add(c.config.StateDir, "warning", c.Name, message) },
 	}
 }
 

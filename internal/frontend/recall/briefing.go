@@ -87,7 +87,7 @@ func inProject(tx *store.Tx, path string) (*scope.Scope, error) {
 }
 
 func (b *briefing) addHistory(tx *store.Tx) error {
-	in, err := inProject(tx, b.project)
+	in, err := scope.Filter{Project: b.project, ProjectPath: b.project}.ResolveNames(tx)
 	if err != nil {
 		return err
 	}

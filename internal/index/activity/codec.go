@@ -90,11 +90,24 @@ type decoder struct {
 	at      int
 	damaged bool
 	names   []string
+	known   [64]string // names of earlier rows, most of which the next has too
 	files   []int64
 	edits   []diff.Fingerprint
 }
 
-func (d *decoder) reset() { d.files, d.edits = d.files[:0], d.edits[:0] }
+func (d *decoder) reset() { d.files, d.edits, d.damaged = d.files[:0], d.edits[:0], false }
+
+// intern returns a name as a string, which it seldom has to allocate.
+func (d *decoder) intern(name []byte) string {
+	if len(name) == 0 {
+		return ""
+	}
+	known := &d.known[(len(name)*7+int(name[0])+int(name[len(name)-1])*3)%len(d.known)]
+	if *known != string(name) {
+		*known = string(name)
+	}
+	return *known
+}
 
 // number is binary.Varint, which takes three times as long.
 func (d *decoder) number() int64 {
@@ -131,7 +144,7 @@ func (d *decoder) name() string {
 		if length > len(d.data)-d.at {
 			length = int(d.fail())
 		}
-		d.names, d.at = append(d.names, string(d.data[d.at:][:length])), d.at+length
+		d.names, d.at = append(d.names, d.intern(d.data[d.at:][:length])), d.at+length
 	}
 	return d.names[i]
 }
@@ -159,13 +172,17 @@ func (d *decoder) readType(s *Step) {
 func (d *decoder) appendSteps(steps []Step, source int64, data []byte) ([]Step, error) {
 	d.data, d.at, d.names = data, 0, d.names[:0]
 	const usualStepBytes = 16
-	steps = slices.Grow(steps, min(stepsPerRow, len(data)/usualStepBytes))
+	if expected := min(stepsPerRow, len(data)/usualStepBytes); cap(steps)-len(steps) < expected {
+		steps = slices.Grow(steps, max(expected, len(steps))) // append would grow so large a list by only a quarter
+	}
 	var seq, at int64
 	for d.at < len(data) {
 		seq += d.number()
 		at += d.number()
-		steps = append(steps, Step{Source: source, Seq: seq, Time: at})
+		steps = slices.Grow(steps, 1)[:len(steps)+1]
 		s := &steps[len(steps)-1]
+		*s = Step{}
+		s.Source, s.Seq, s.Time = source, seq, at
 		d.readType(s)
 		s.Place, s.Thread = d.number(), d.name()
 		for range d.count(len(data) - d.at) {

@@ -20,6 +20,12 @@ func noteFailures(tx *store.Tx, source int64, steps []Step) error {
 	return nil
 }
 
+// WithFailures narrows a scope to the sessions in which a command failed.
+func WithFailures(tx *store.Tx, in *scope.Scope) (*scope.Scope, error) {
+	rows, err := store.Column[int64](tx, "SELECT session_id FROM source WHERE id IN (SELECT source_id FROM failure)")
+	return in.Only(rows), err
+}
+
 // SessionsThatFailed returns the last sessions of a scope in which a command failed with one of some
 // signatures, without reading any other's steps.
 func SessionsThatFailed(tx *store.Tx, in *scope.Scope, signatures []int64, most int) ([]int64, error) {

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/text/redact"
 	"lore/internal/transcript"
@@ -19,72 +18,6 @@ type Session struct {
 	Project string
 	HasMain bool // not only its subagents are stored
 	Steps   []Step
-}
-
-// Each visits every session that has a step which counts. The session and its steps are
-// valid only during the visit.
-func Each(tx *store.Tx, in *scope.Scope, visit func(*Session)) error {
-	sources := in.SessionsIn("session.id") + " AND " + in.Overlaps("s.started_at", "s.ended_at")
-	copies, err := loadCopies(tx, in)
-	if err != nil {
-		return err
-	}
-	var (
-		d         decoder
-		current   Session
-		anyCounts bool
-	)
-	flush := func() {
-		if anyCounts {
-			visit(&current)
-		}
-		current.Steps, anyCounts = current.Steps[:0], false
-		d.reset()
-	}
-	var session, source int64
-	err = tx.Each(`SELECT s.session_id, s.id, a.data, session.project, session.messages > 0
-		FROM session CROSS JOIN source s ON s.session_id = session.id CROSS JOIN activity a ON a.source_id = s.id
-		WHERE NOT s.is_automatic AND `+sources+" ORDER BY session.id, s.id, a.first_seq", func(row store.Row) (err error) {
-		if err := row.Scan(&session, &source); err != nil {
-			return err
-		}
-		if session != current.Row {
-			flush()
-			current.Row, current.Project, current.HasMain = session, string(row.Bytes(3)), string(row.Bytes(4)) == "1"
-		}
-		first, copied := len(current.Steps), copies[source]
-		if current.Steps, err = d.appendSteps(current.Steps, source, row.Bytes(2)); err != nil {
-			return err
-		}
-		for i := first; i < len(current.Steps); i++ {
-			s := &current.Steps[i]
-			_, isCopy := slices.BinarySearch(copied, s.Seq)
-			s.Counts = !isCopy && in.HasTime(s.Time) && in.HasPlace(s.Place)
-			anyCounts = anyCounts || s.Counts
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	flush()
-	return nil
-}
-
-// loadCopies returns, by source and in order, the positions that hold a copy.
-func loadCopies(tx *store.Tx, in *scope.Scope) (map[int64][]int64, error) {
-	copies := map[int64][]int64{}
-	query := "SELECT source_id, seq FROM message_copy"
-	if in.Sessions != nil {
-		query += " WHERE source_id IN (SELECT id FROM source WHERE " + in.SessionsIn("session_id") + ")"
-	}
-	var source, seq int64
-	err := tx.Each(query+" ORDER BY 1, 2", func(row store.Row) error {
-		err := row.Scan(&source, &seq)
-		copies[source] = append(copies[source], seq)
-		return err
-	})
-	return copies, err
 }
 
 // Calls yields the tool calls that count.

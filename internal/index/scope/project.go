@@ -14,17 +14,33 @@ import (
 	"lore/internal/system/samepath"
 )
 
-func (s *Scope) resolveProject(tx *store.Tx) error {
-	f := s.Filter
+// ResolveNames is [Filter.Resolve] that only looks up the filter's project, for a caller that picks sessions
+// by [Scope.Projects] itself. Its time does not grow with their number.
+func (f Filter) ResolveNames(tx *store.Tx) (*Scope, error) {
+	s := f.unresolved()
+	_, err := s.nameProjects(tx)
+	return s, err
+}
+
+func (s *Scope) nameProjects(tx *store.Tx) (isNoted bool, err error) {
 	known, err := loadAliases(tx)
 	if err != nil {
-		return err
+		return false, err
 	}
-	s.Projects, err = f.findWithSessions(tx, known)
+	s.Projects, err = s.Filter.findWithSessions(tx, known)
+	if err != nil {
+		return false, err
+	}
+	s.Aliases = known.of(s.Projects)
+	return s.findNoted(tx)
+}
+
+func (s *Scope) resolveProject(tx *store.Tx) error {
+	f := s.Filter
+	isNoted, err := s.nameProjects(tx) // a project may have notes and no history
 	if err != nil {
 		return err
 	}
-	s.Aliases = known.of(s.Projects)
 	var ids []int64
 	for _, p := range s.Projects {
 		more, err := store.Column[int64](tx, "SELECT id FROM session WHERE project = ?", p)
@@ -33,8 +49,6 @@ func (s *Scope) resolveProject(tx *store.Tx) error {
 		}
 		ids = append(ids, more...)
 	}
-	// A project may have notes and no history.
-	isNoted, err := s.findNoted(tx)
 	switch {
 	case isNoted && len(ids) == 0:
 		s.Sessions = map[int64]bool{}
@@ -43,7 +57,7 @@ func (s *Scope) resolveProject(tx *store.Tx) error {
 	default:
 		s.narrow(&s.Sessions, ids, "no project is named %q; lore report --by project lists them", f.Project)
 	}
-	return err
+	return nil
 }
 
 // AllProjects returns the path of every project that was worked in.

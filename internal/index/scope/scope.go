@@ -46,9 +46,13 @@ type Scope struct {
 	notedPaths map[string]bool // the spellings of their folders in notes
 }
 
+func (f Filter) unresolved() *Scope {
+	return (&Scope{Filter: f, Zone: cmp.Or(f.Zone, time.UTC)}).During(f.Period)
+}
+
 // Resolve looks the filter's names up.
 func (f Filter) Resolve(tx *store.Tx) (*Scope, error) {
-	s := (&Scope{Filter: f, Zone: cmp.Or(f.Zone, time.UTC)}).During(f.Period)
+	s := f.unresolved()
 	if f.Agent != "" {
 		ids, err := store.Column[int64](tx, "SELECT id FROM session WHERE agent = ?", f.Agent)
 		if err != nil {
@@ -104,7 +108,7 @@ func (s *Scope) narrow(set *map[int64]bool, ids []int64, note, name string) {
 	if len(ids) == 0 {
 		s.Notes = append(s.Notes, fmt.Sprintf(note, name))
 	}
-	kept := map[int64]bool{}
+	kept := make(map[int64]bool, len(ids))
 	for _, id := range ids {
 		if *set == nil || (*set)[id] {
 			kept[id] = true

@@ -71,7 +71,8 @@ var errTooDeep = errors.New("the script is nested too deeply")
 type shallowReader struct{ script *strings.Reader }
 
 func (r shallowReader) Read(p []byte) (int, error) {
-	isMidway := 0 < r.script.Len() && int64(r.script.Len()) < r.script.Size()
+	const harmless = 4 << 10 // bytes, however they are nested; counting frames is dear
+	isMidway := 0 < r.script.Len() && r.script.Size()-int64(r.script.Len()) >= harmless
 	if isMidway && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		return 0, errTooDeep
 	}

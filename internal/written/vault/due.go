@@ -63,7 +63,9 @@ func (n *Note) mayComeDue() bool {
 	return false
 }
 
-func (n *Note) isProfile() bool { return n.folder() == "subsystems" || n.folder() == "areas" }
+func (n *Note) isProfile() bool { return holdsProfiles(n.folder()) }
+
+func holdsProfiles(folder string) bool { return folder == "subsystems" || folder == "areas" }
 
 // DatesCome says which of a note's dates have come. They are the conditions that need no project.
 func (n *Note) DatesCome(today string) []string { return n.testDates(today).reasons }

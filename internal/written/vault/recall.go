@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"lore/internal/system/git"
+	"lore/internal/system/project"
 	"lore/internal/text/slug"
 	"lore/internal/written/page"
 )
@@ -23,7 +24,15 @@ type Recalled struct {
 	watch *watch
 }
 
+// branch asks git only where its files do not tell, since a hook has little time.
 func (s Session) branch() string {
+	home, isInRepository := project.FromGit(project.Clean(s.Dir), "")
+	if !isInRepository {
+		return ""
+	}
+	if branch := project.ReadHead(home.Checkout).Branch; branch != "" {
+		return branch
+	}
 	return git.Repo{Dir: s.Dir}.Value("symbolic-ref", "--short", "--quiet", "HEAD")
 }
 
@@ -39,10 +48,10 @@ func (v *Vault) profilesOf(branch string) (profiles []*Note, stems []string) {
 // Recall reads the vault and changes nothing. Deferred items, decisions and sessions must be of the
 // session's project, or of none; dead ends and lessons hold for all.
 func (v *Vault) Recall(s Session) Recalled {
-	notes := v.warnOfUnreadable(v.notes(noteFolders()...))
-	r := Recalled{Stats: v.count(notes), Branch: s.branch(), watch: v.watch(s, hookGitTimeout)}
-	r.open = slices.DeleteFunc(slices.Clone(notes), func(n *Note) bool { return !n.mayComeDue() })
-	own := v.ownNote(slices.DeleteFunc(slices.Clone(notes), func(n *Note) bool { return n.folder() != "sessions" }), s.ID)
+	cards := v.cards(noteFolders()...)
+	r := Recalled{Stats: v.count(cards), Branch: s.branch(), watch: v.watch(s, hookGitTimeout)}
+	r.open = v.notesOf(cards, func(c *card) bool { return c.IsWatched })
+	own := v.ownNoteAmong(cards, s.ID)
 	if own != nil {
 		r.SessionNote = own.Path
 	}
@@ -50,9 +59,13 @@ func (v *Vault) Recall(s Session) Recalled {
 	if r.Profiles == nil {
 		return r
 	}
-	notes = slices.DeleteFunc(notes, func(n *Note) bool {
-		return n == own || !slices.ContainsFunc(n.Subsystems(), func(name string) bool {
-			return slices.ContainsFunc(r.Profiles, func(profile *Note) bool { return profile.goesBy(name) })
+	isOfProfile := map[string]bool{} // by a subsystem's name
+	notes := v.notesOf(cards, func(c *card) bool {
+		return c.Path != r.SessionNote && slices.ContainsFunc(c.Subsystems, func(name string) bool {
+			if _, isKnown := isOfProfile[name]; !isKnown {
+				isOfProfile[name] = slices.ContainsFunc(r.Profiles, func(profile *Note) bool { return profile.goesBy(name) })
+			}
+			return isOfProfile[name]
 		})
 	})
 	slices.SortFunc(notes, newestFirst)
@@ -91,8 +104,10 @@ func (n *Note) hasText() bool {
 	return slices.ContainsFunc(n.Parts()[1:], func(part page.Part) bool { return strings.TrimSpace(page.WithoutComments(part.Text)) != "" })
 }
 
-func (n *Note) folder() string {
-	folder, _, _ := strings.Cut(n.Path, "/")
+func (n *Note) folder() string { return folderOf(n.Path) }
+
+func folderOf(path string) string {
+	folder, _, _ := strings.Cut(path, "/")
 	return folder
 }
 

@@ -51,8 +51,9 @@ func SessionHere(id, worktree, dir string, getenv func(string) string) Session {
 var ErrNoSessionNote = errors.New("no session note")
 
 // sessionNotes returns them newest first, by name.
-func (v *Vault) sessionNotes() []*Note {
-	notes := v.notes("sessions")
+func (v *Vault) sessionNotes() []*Note { return newestNamesFirst(v.notes("sessions")) }
+
+func newestNamesFirst(notes []*Note) []*Note {
 	slices.SortStableFunc(notes, func(a, b *Note) int { return strings.Compare(b.Stem(), a.Stem()) })
 	return notes
 }
@@ -84,6 +85,14 @@ func (v *Vault) ownNote(notes []*Note, id string) (own *Note) {
 		}
 	}
 	return own
+}
+
+// ownNoteAmong is [Vault.ownNote] that reads only the notes which could be the one.
+func (v *Vault) ownNoteAmong(cards []card, id string) *Note {
+	notes := v.notesOf(cards, func(c *card) bool {
+		return id != "" && folderOf(c.Path) == "sessions" && (c.SessionID == id || c.isUnreadable())
+	})
+	return v.ownNote(newestNamesFirst(notes), id)
 }
 
 func newestOf(notes []*Note, worktrees ...string) *Note {
@@ -164,9 +173,10 @@ func (v *Vault) StartSessionSoon(s Session) error {
 
 // startSession needs the lock held.
 func (v *Vault) startSession(start sessionStart, body string) (relative string, err error) {
-	notes := v.sessionNotes()
-	n := v.ownNote(notes, start.ID)
-	if recent := newestOf(notes, start.Worktree); start.ID == "" && recent != nil && start.Time.Sub(v.modified(recent)) < reuseWithin {
+	var n *Note
+	if start.ID != "" {
+		n = v.ownNoteAmong(v.cards("sessions"), start.ID)
+	} else if recent := newestOf(v.sessionNotes(), start.Worktree); recent != nil && start.Time.Sub(v.modified(recent)) < reuseWithin {
 		n = recent
 	}
 	switch {

@@ -28,10 +28,11 @@ const pendingFile = "harvest-pending.md"
 
 // A Vault is a vault, and the circumstances that it is used in.
 type Vault struct {
-	Root  string
-	Now   time.Time
-	Today string // the date for new notes
-	Queue string // the folder of the changes that hooks could not wait to make
+	Root    string
+	Now     time.Time
+	Today   string // the date for new notes
+	Queue   string // the folder of the changes that hooks could not wait to make
+	Catalog string // the file of what hooks need of each note, or "" to keep none
 
 	Warn func(message string)
 
@@ -39,6 +40,8 @@ type Vault struct {
 	Confirm func(question string) error
 
 	repositories sync.Map // by folder, so that a hook reads each once
+	loadsCatalog sync.Once
+	catalogued   []card
 }
 
 // Exists reports whether a folder is a vault. Any folder that the user named is one, but
@@ -174,22 +177,31 @@ func (v *Vault) Read(relative string) (n *Note) {
 
 // notes reads the notes of some folders, flat or by month, on every core.
 func (v *Vault) notes(folders ...string) []*Note {
-	var paths []string
+	paths := v.pathsIn(folders)
+	notes := make([]*Note, len(paths))
+	onEveryCore(len(paths), func(i int) { notes[i] = v.Read(paths[i]) })
+	return notes
+}
+
+func (v *Vault) pathsIn(folders []string) (paths []string) {
 	for _, folder := range folders {
 		paths = append(paths, v.paths(folder, 1)...)
 	}
-	notes := make([]*Note, len(paths))
+	return paths
+}
+
+// onEveryCore calls fn with each number below count.
+func onEveryCore(count int, fn func(int)) {
 	var next atomic.Int64
-	var readers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		readers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(paths)); i = next.Add(1) - 1 {
-				notes[i] = v.Read(paths[i])
+	var workers sync.WaitGroup
+	for range min(count, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+				fn(i)
 			}
 		})
 	}
-	readers.Wait()
-	return notes
+	workers.Wait()
 }
 
 // warnOfUnreadable warns of each note that cannot be read, and returns them all.
@@ -214,20 +226,20 @@ type Stats struct {
 }
 
 // Stats counts the notes, and warns of those that cannot be read.
-func (v *Vault) Stats() Stats { return v.count(v.warnOfUnreadable(v.notes(noteFolders()...))) }
+func (v *Vault) Stats() Stats { return v.count(v.cards(noteFolders()...)) }
 
-func (v *Vault) count(notes []*Note) Stats {
+func (v *Vault) count(cards []card) Stats {
 	s := Stats{Vault: v.Root, Unreadable: []string{}}
-	for _, n := range notes {
-		if n.Err != nil {
-			s.Unreadable = append(s.Unreadable, n.Path)
-		}
-		switch folder := n.folder(); {
-		case n.isProfile():
+	for _, n := range v.warnOfUnreadable(v.notesOf(cards, (*card).isUnreadable)) {
+		s.Unreadable = append(s.Unreadable, n.Path)
+	}
+	for i := range cards {
+		switch c, folder := &cards[i], folderOf(cards[i].Path); {
+		case holdsProfiles(folder):
 			s.Subsystems++
-		case folder == "deferred" && (n.Status() == "open" || n.Status() == "resurfaced"):
+		case folder == "deferred" && (c.Status == "open" || c.Status == "resurfaced"):
 			s.OpenDeferred++
-		case folder == "lessons" && n.isActive():
+		case folder == "lessons" && !c.isUnreadable() && meansActive(c.Status):
 			s.ActiveLessons++
 		case folder == "dead-ends":
 			s.DeadEnds++
@@ -238,7 +250,9 @@ func (v *Vault) count(notes []*Note) Stats {
 	return s
 }
 
-func (n *Note) isActive() bool { return n.Err == nil && (n.Status() == "active" || n.Status() == "") }
+func (n *Note) isActive() bool { return n.Err == nil && meansActive(n.Status()) }
+
+func meansActive(status string) bool { return status == "active" || status == "" }
 
 func noteFolders() []string {
 	folders := []string{"areas", "designs", "collaboration", "inbox"}
