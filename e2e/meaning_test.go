@@ -118,10 +118,9 @@ func compareEncoder(t *testing.T, dir string, references []reference) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, vector := range [][]float32{vectors[i], query} {
-			if got := cosine(vector, want.Vector); !(got >= 0.9999) {
-				t.Errorf("%.60q has a cosine of %v with the reference", want.Text, got)
-			}
+		// A query is worked out in floats, and history in bytes.
+		if exact, bulk := cosine(query, want.Vector), cosine(vectors[i], want.Vector); !(exact >= 0.9999 && bulk >= 0.99) {
+			t.Errorf("%.60q has cosines of %v and, in bulk, %v with the reference", want.Text, exact, bulk)
 		}
 	}
 }

@@ -1,15 +1,20 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"slices"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"lore/internal/frontend/cli"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"lore-mcp": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"lore-mcp": main, "lore": func() { os.Exit(cli.Main()) }})
+}
 
 func TestServesTheTomesTools(t *testing.T) {
 	cmd := exec.Command("lore-mcp")

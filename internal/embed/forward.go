@@ -22,14 +22,14 @@ type workspace struct {
 
 	// One panel each.
 	queries, attended, shared, update, widened, scores []float32
-	scratch                                            []int16
+	scratch                                            *kernel.Scratch
 }
 
 func newWorkspace(s shape) *workspace {
 	panel := func(rows int) []float32 { return make([]float32, rows*lanes) }
 	return &workspace{
 		shape: s, queries: panel(s.width), attended: panel(s.width), shared: panel(s.width), update: panel(s.width),
-		widened: panel(s.inner), scores: panel(s.positions), scratch: make([]int16, max(s.width, s.inner)*lanes),
+		widened: panel(s.inner), scores: panel(s.positions), scratch: new(kernel.Scratch),
 	}
 }
 

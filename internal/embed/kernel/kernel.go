@@ -30,13 +30,12 @@ type Matrix struct {
 
 // A Multiplier is a [Matrix], or what [ForBulk] makes of one.
 type Multiplier interface {
-	// Mul multiplies a panel of Depth rows, and may use a scratch of that size. Row r of the
-	// result starts at out[r*outStride].
-	Mul(out []float32, outStride int, in []float32, scratch []int16)
+	// Mul multiplies a panel of Depth rows. Row r of the result starts at out[r*outStride].
+	Mul(out []float32, outStride int, in []float32, scratch *Scratch)
 }
 
 // Mul implements [Multiplier], and needs no scratch.
-func (m *Matrix) Mul(out []float32, outStride int, in []float32, _ []int16) {
+func (m *Matrix) Mul(out []float32, outStride int, in []float32, _ *Scratch) {
 	_, _, _ = out[(m.Rows-1)*outStride+Lanes-1], in[m.Depth*Lanes-1], m.Data[(m.Rows-1)*m.RowStride+(m.Depth-1)*m.DepthStride]
 	if !isNative || m.Rows < tileRows {
 		m.mulPortable(out, outStride, in)

@@ -33,14 +33,23 @@ func TestProductsEqualThePortableOnes(t *testing.T) {
 			m.RowStride, m.DepthStride, m.Bias = depth, 1, normal(r, rows, 1)
 		}
 		in, want := normal(r, depth*Lanes, 1), normal(r, rows*outStride, 1)
-		got, bulk := slices.Clone(want), slices.Clone(want)
+		got := slices.Clone(want)
 		m.mulPortable(want, outStride, in)
 		m.Mul(got, outStride, in, nil)
 		near(t, "product", got, want, 1e-4)
-		if m.Bias != nil {
-			ForBulk(&m).Mul(bulk, outStride, in, make([]int16, len(in)))
-			near(t, "bulk product", bulk, want, 5e-3)
-		}
+	}
+}
+
+func TestBulkProductsAreNearThePortableOnes(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 5))
+	for range 30 {
+		rows, depth, outStride := 1+r.IntN(40), blockDepth*(1+r.IntN(4)), Lanes+r.IntN(9)
+		m := Matrix{Data: normal(r, rows*depth, 1), Rows: rows, Depth: depth, RowStride: depth, DepthStride: 1, Bias: normal(r, rows, 10)}
+		in, want := normal(r, depth*Lanes, 1), normal(r, rows*outStride, 1)
+		got := slices.Clone(want)
+		m.mulPortable(want, outStride, in)
+		ForBulk(&m).Mul(got, outStride, in, new(Scratch))
+		near(t, "product", got, want, 0.1*math.Sqrt(float64(depth))) // five times the usual error
 	}
 }
 
@@ -48,15 +57,16 @@ func TestBulkProductsDoNotOverflow(t *testing.T) {
 	const rows, depth = 6, 1536
 	m := Matrix{Data: make([]float32, rows*depth), Rows: rows, Depth: depth, RowStride: depth, DepthStride: 1, Bias: make([]float32, rows)}
 	in := make([]float32, depth*Lanes)
-	for k := range depth { // row 0 is parallel to token 0, and token 2 and rows 2 to 5 are zero
+	for k := range depth { // row 0 is parallel to token 0, and the last tokens and rows are zero
 		m.Data[k], in[k*Lanes] = -0.5, 2
 	}
-	m.Data[depth], in[1] = -30, -50 // all of their length in one element
+	m.Data[depth], in[1] = -30, -50                                         // all of their length in one element
+	m.Data[2*depth], m.Data[2*depth+1], in[2], in[Lanes+2] = 30, 30, 20, 20 // and in one pair
 	got, want := make([]float32, rows*Lanes), make([]float32, rows*Lanes)
 	m.mulPortable(want, Lanes, in)
-	ForBulk(&m).Mul(got, Lanes, in, make([]int16, len(in)))
-	near(t, "product", got, want, 2)
-	near(t, "the parallel pair", got[:1], []float32{-depth}, 2)
+	ForBulk(&m).Mul(got, Lanes, in, new(Scratch))
+	near(t, "product", got, want, 30)
+	near(t, "the parallel pair", got[:1], []float32{-depth}, 30)
 }
 
 func TestPassesEqualThePortableOnes(t *testing.T) {
@@ -94,7 +104,7 @@ func BenchmarkMul(b *testing.B) {
 	const rows, depth = 1536, 384
 	r := rand.New(rand.NewPCG(4, 4))
 	m := &Matrix{Data: normal(r, rows*depth, 1), Rows: rows, Depth: depth, RowStride: depth, DepthStride: 1, Bias: normal(r, rows, 1)}
-	in, out, scratch := normal(r, depth*Lanes, 1), make([]float32, rows*Lanes), make([]int16, depth*Lanes)
+	in, out, scratch := normal(r, depth*Lanes, 1), make([]float32, rows*Lanes), new(Scratch)
 	for name, m := range map[string]Multiplier{"float": m, "bulk": ForBulk(m)} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

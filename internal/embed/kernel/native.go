@@ -16,3 +16,9 @@ func softmax(x *float32, rows int, scale float32, terms *[7]float32)
 
 //go:noescape
 func dot(query *int16, vector *byte, rows int) int32
+
+//go:noescape
+func toBytes(out *tokenBlock, in *float32, limits *[3]float32)
+
+//go:noescape
+func mulByteTile(out *float32, outStride int, weights *weightBlock, tokens *tokenBlock, blocks int, bias *float32)

@@ -2,7 +2,7 @@
 
 package kernel
 
-const isNative = false
+const isNative, multipliesBytes = false, false
 
 // These are never called, since isNative is false.
 var (
@@ -11,4 +11,7 @@ var (
 	gelu    func(x *float32, rows int, terms *[14]float32)
 	softmax func(x *float32, rows int, scale float32, terms *[7]float32)
 	dot     func(query *int16, vector *byte, rows int) int32
+
+	toBytes     func(out *tokenBlock, in *float32, limits *[3]float32)
+	mulByteTile func(out *float32, outStride int, weights *weightBlock, tokens *tokenBlock, blocks int, bias *float32)
 )
