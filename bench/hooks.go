@@ -5,9 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
+	"lore"
 	"lore/internal/answer/deadend"
 	"lore/internal/system/project"
 	"lore/internal/text/diff"
@@ -82,8 +86,34 @@ func (b *bench) repeatedEdit() (*input, error) {
 	return &input{Path: project.Join(d.ProjectPath, d.Changes[0].Path), Before: strings.Join(h.Removed, "\n"), After: strings.Join(h.Added, "\n")}, nil
 }
 
-// timeHooks runs them in the project with the most sessions.
+// installLauncher puts the plugin's launcher in place as lore setup would, and returns its path.
+func (b *bench) installLauncher() (string, error) {
+	script, err := fs.ReadFile(lore.Marketplace(), "plugin/bin/lore")
+	if err != nil {
+		return "", err
+	}
+	launcher := filepath.Join(b.home, "launcher")
+	if err := os.WriteFile(launcher, script, 0o700); err != nil {
+		return "", err
+	}
+	return launcher, os.WriteFile(filepath.Join(b.loreHome(), "binary-path"), []byte(b.lore+"\n"), 0o600)
+}
+
+// awaitWorker waits for the one that a hook started, which must not share the cores with what is timed.
+func (b *bench) awaitWorker() error {
+	time.Sleep(200 * time.Millisecond)
+	_, err := b.output(b.lore, "index") // which waits for its lock
+	time.Sleep(500 * time.Millisecond)
+	return err
+}
+
+// timeHooks runs them as the plugin does, with a vault, in the project with the most sessions.
 func (b *bench) timeHooks() error {
+	launcher, err := b.installLauncher()
+	if err != nil {
+		return err
+	}
+	defer func() { b.vault = "" }()
 	dir, err := b.firstRow("SELECT project_path FROM sessions GROUP BY 1 ORDER BY count(*) DESC LIMIT 1")
 	if err != nil {
 		return err
@@ -102,35 +132,43 @@ func (b *bench) timeHooks() error {
 	}
 	type hook struct {
 		name, wanted string
+		notes        int // in the vault
 		payload
 	}
 	jobs := []hook{
-		{loreSessionStart, ", session ", payload{Event: "SessionStart"}},
-		{"lore: hook for a failure never seen", "", payload{Event: "PostToolUseFailure", Tool: "Bash", Error: "Exit code 1\nerror: the flux capacitor is not charged"}},
-		{"lore: hook after a piped test that passed", "", payload{Event: "PostToolUse", Tool: "Bash", Input: &input{Command: "go test ./... 2>&1 | tail"}, Response: &response{"ok  \tshop\t0.1s"}}},
-		{loreBeforeEdit + "the most changed file", "", payload{Event: "PreToolUse", Tool: "Edit", Input: &input{Path: file[0], Before: "flux = 1", After: "flux = 2"}}},
-		{loreOnPrompt + "a question", "", payload{Event: "UserPromptSubmit", Prompt: "Why does the session cache return old messages after the template is rendered?"}},
-		{loreOnPrompt + "a long prompt", "", payload{Event: "UserPromptSubmit", Prompt: long[0]}},
+		{loreSessionStart, ", session ", usualNotes, payload{Event: "SessionStart"}},
+		{loreSessionStart + ", with 10,000 notes", "Vault ", vaultNotes, payload{Event: "SessionStart"}},
+		{"lore: hook for a failure never seen", "", usualNotes, payload{Event: "PostToolUseFailure", Tool: "Bash", Error: "Exit code 1\nerror: the flux capacitor is not charged"}},
+		{"lore: hook after a piped test that passed", "", usualNotes, payload{Event: "PostToolUse", Tool: "Bash", Input: &input{Command: "go test ./... 2>&1 | tail"}, Response: &response{"ok  \tshop\t0.1s"}}},
+		{loreBeforeEdit + "the most changed file", "", usualNotes, payload{Event: "PreToolUse", Tool: "Edit", Input: &input{Path: file[0], Before: "flux = 1", After: "flux = 2"}}},
+		{loreOnPrompt + "a question", "", usualNotes, payload{Event: "UserPromptSubmit", Prompt: "Why does the session cache return old messages after the template is rendered?"}},
+		{loreOnPrompt + "a long prompt", "", usualNotes, payload{Event: "UserPromptSubmit", Prompt: long[0]}},
 	}
 	if repeated != nil {
-		jobs = append(jobs, hook{loreBeforeEdit + "a dead end", "Much the same", payload{Event: "PreToolUse", Tool: "Edit", Input: repeated}})
+		jobs = append(jobs, hook{loreBeforeEdit + "a dead end", "Much the same", usualNotes, payload{Event: "PreToolUse", Tool: "Edit", Input: repeated}})
 	}
 	for i := range 9 {
 		for n, j := range jobs {
 			j.Session, j.Dir = fmt.Sprint("bench-", time.Now().UnixNano()), dir[0] // to which nothing has been said
+			if b.vault, err = b.vaultOf(j.notes); err != nil {
+				return err
+			}
 			text, err := json.Marshal(j.payload)
 			if err != nil {
 				return err
 			}
-			out, err := b.timeWithInput(j.name, string(text), b.lore, "hook")
+			out, err := b.timeWithInput(j.name, string(text), launcher, "hook")
 			if err != nil {
 				return err
 			}
 			if !strings.Contains(out, j.wanted) {
 				return fmt.Errorf("%s did not say %q", j.name, j.wanted)
 			}
-			if i+n == 0 {
-				time.Sleep(time.Second) // the first starts a worker, which must not share the cores with the rest
+			if i+n > 0 {
+				continue
+			}
+			if err := b.awaitWorker(); err != nil {
+				return err
 			}
 		}
 	}

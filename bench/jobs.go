@@ -79,6 +79,10 @@ func (b *bench) round(withSlowJobs bool) error {
 	if withSlowJobs { // once is enough, since no target depends on their times
 		steps = append(steps, b.timeArchive, b.timeAgentsview)
 	}
+	return inOrder(steps...)
+}
+
+func inOrder(steps ...func() error) error {
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
@@ -192,8 +196,8 @@ func (b *bench) timeReports() error {
 	for range 3 {
 		for _, report := range [][]string{
 			{loreCost, "cost", "--json"},
-			{"lore: cost by session", "cost", "--by", "session", "--json"},
-			{"lore: dashboard"},
+			{loreReport + "cost by session", "cost", "--by", "session", "--json"},
+			{loreReport + "dashboard"},
 			{"lore: index with nothing new", "index"},
 			{loreReport + "cost by block", "cost", "--by", "block"},
 			{loreReport + "cost by branch", "cost", "--by", "branch"},
@@ -211,6 +215,7 @@ func (b *bench) timeReports() error {
 			{loreReport + "compare", "compare", "180d"},
 			{loreReport + "fixes", "fixes", "ModuleNotFoundError: No module named 'requests'"},
 			{loreReport + "dead-ends", "dead-ends"},
+			{loreReport + "rules", "rules"},
 			{loreReport + "how pytest", "how", "pytest"},
 			{loreReport + "how git", "how", "git"},
 			{loreReport + "the session of a commit", "session", "list", "--commit", "1a2b3c4"},

@@ -1,14 +1,15 @@
 // Command bench times lore beside its peers on one history, in one run.
 //
 //	bench/install-peers /tmp/peers
-//	go run ./bench -peers /tmp/peers HISTORY
+//	go run ./bench -peers /tmp/peers HISTORY [OTHER_HISTORY...]
 //
-// It only reads HISTORY. Every program runs in a scratch home with an empty environment,
+// It only reads the histories. Every program runs in a scratch home with an empty environment,
 // and the rounds are interleaved, so a noisy machine slows all of them alike. It prints
 // Markdown, and exits with 1 if a required figure is missed.
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -16,70 +17,94 @@ import (
 	"path/filepath"
 )
 
+type options struct {
+	histories                           []string
+	peers, lore, model, larger, release string
+	rounds                              int
+	isQuick                             bool
+}
+
 func main() {
-	peers := flag.String("peers", "", "the `folder` that bench/install-peers filled")
-	lore := flag.String("lore", "", "the lore `binary` to time (default: build this checkout)")
-	model := flag.String("model", "", "the default embedding model's `folder`, which lore embed --download-only prints (default: skip embedding)")
-	quick := flag.Bool("quick", false, "leave out the archive and agentsview, which take long")
-	larger := flag.String("scale", "", "a `history` ten times the size: time only how indexing, search and hooks grow")
-	release := flag.String("upgrade-from", "", "an earlier release's `binary`: time only the upgrade of a store that it made")
-	rounds := flag.Int("rounds", 5, "how often to repeat each job")
+	var o options
+	flag.StringVar(&o.peers, "peers", "", "the `folder` that bench/install-peers filled")
+	flag.StringVar(&o.lore, "lore", "", "the lore `binary` to time (default: build this checkout)")
+	flag.StringVar(&o.model, "model", "", "the default embedding model's `folder`, which lore embed --download-only prints (default: skip embedding)")
+	flag.BoolVar(&o.isQuick, "quick", false, "leave out what takes long: the archive, agentsview, and embedding the history")
+	flag.StringVar(&o.larger, "scale", "", "a `history` ten times the size: time only how indexing, search, cost and hooks grow")
+	flag.StringVar(&o.release, "upgrade-from", "", "an earlier release's `binary`: time only the upgrade of a store that it made")
+	flag.IntVar(&o.rounds, "rounds", 5, "how often to repeat each job")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: go run ./bench -peers FOLDER [flags] HISTORY\n\nHISTORY is a folder of Claude Code projects, or one that holds it as projects or .claude/projects.")
+		fmt.Fprintln(os.Stderr, `usage: go run ./bench -peers FOLDER [flags] HISTORY [OTHER_HISTORY...]
+
+A history is a folder of Claude Code projects, or one that holds it as projects or .claude/projects.
+The required figures are for a first history of a gigabyte. Of the others, only the first index has one.`)
 		flag.PrintDefaults()
 	}
 	flag.Parse()
-	if flag.NArg() != 1 || *peers == "" || *rounds < 1 {
+	o.histories = flag.Args()
+	if len(o.histories) == 0 || o.peers == "" || o.rounds < 1 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := run(flag.Arg(0), *larger, *release, *peers, *lore, *model, *rounds, *quick); err != nil {
+	if err := run(o); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(history, larger, release, peers, lore, model string, rounds int, isQuick bool) (err error) {
+func run(o options) (err error) {
 	scratch, err := os.MkdirTemp("", "lore-bench-")
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
-	if larger != "" {
-		return scale(scratch, history, larger, peers, lore, os.Stdout)
+	if o.larger != "" {
+		return scale(scratch, o, os.Stdout)
 	}
-	b, err := newBench(scratch, history, peers, lore)
+	runs, err := newBenches(scratch, o.histories, o)
 	if err != nil {
 		return err
 	}
-	if release != "" {
-		if release, err = filepath.Abs(release); err != nil {
+	if o.release != "" {
+		release, err := filepath.Abs(o.release)
+		if err != nil {
 			return err
 		}
-		return b.upgrade(release, rounds, os.Stdout)
+		return runs[0].upgrade(release, o.rounds, os.Stdout)
 	}
-	if model != "" {
-		if b.model, err = filepath.Abs(model); err != nil {
-			return err
-		}
-	}
-	for round := range rounds {
-		fmt.Fprintf(os.Stderr, "round %d of %d\n", round+1, rounds)
-		if err := b.round(round == 0 && !isQuick); err != nil {
-			return err
-		}
-	}
-	if b.model != "" {
-		fmt.Fprintln(os.Stderr, "embedding the history")
-		if err := b.timeMeaning(); err != nil {
-			return err
-		}
-		// Last, since the model swells this process, whose peak memory Linux passes on to its children.
-		for range rounds {
-			if err := b.timeEncoders(); err != nil {
+	for round := range o.rounds {
+		fmt.Fprintf(os.Stderr, "round %d of %d\n", round+1, o.rounds)
+		for i, b := range runs {
+			if err := b.round(i == 0 && round == 0 && !o.isQuick); err != nil {
 				return err
 			}
 		}
 	}
-	return b.report(os.Stdout, rounds)
+	if o.model != "" {
+		if err := runs[0].timeModel(o); err != nil {
+			return err
+		}
+	}
+	missed := runs[0].report(os.Stdout, o.rounds, runs[0].targets())
+	for _, b := range runs[1:] {
+		fmt.Println()
+		missed = cmp.Or(b.report(os.Stdout, o.rounds, b.indexTargets()), missed)
+	}
+	return missed
+}
+
+// newBenches gives each history a home of its own.
+func newBenches(scratch string, histories []string, o options) (runs []*bench, err error) {
+	for i, history := range histories {
+		home := filepath.Join(scratch, fmt.Sprint("home", i))
+		if err := os.Mkdir(home, 0o700); err != nil {
+			return nil, err
+		}
+		b, err := newBench(home, history, o.peers, o.lore)
+		if err != nil {
+			return nil, err
+		}
+		o.lore, runs = b.lore, append(runs, b) // so that it is built only once
+	}
+	return runs, nil
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,12 +20,42 @@ import (
 
 const (
 	loreEncoder = "lore: embed 1,000 texts"
-	onnxEncoder = "ONNX Runtime: embed 1,000 texts, in batches of "
 	loreEmbed   = "lore: embed the history"
 	loreHybrid  = "lore: hybrid search"
 )
 
+// An onnxForm is the default model as ONNX Runtime has it.
+type onnxForm struct{ name, file string }
+
+var (
+	inFloats = onnxForm{"floats", "model.onnx"}
+	inBytes  = onnxForm{"int8", "model_quantized.onnx"}
+)
+
+func (f onnxForm) job(batch string) string {
+	return "ONNX Runtime in " + f.name + ": embed 1,000 texts, in batches of " + batch
+}
+
 func onnxBatches() []string { return []string{"1", "8", "32"} }
+
+func (b *bench) timeModel(o options) (err error) {
+	if b.model, err = filepath.Abs(o.model); err != nil {
+		return err
+	}
+	if !o.isQuick {
+		fmt.Fprintln(os.Stderr, "embedding the history")
+		if err := b.timeMeaning(); err != nil {
+			return err
+		}
+	}
+	// Last, since the model swells this process, whose peak memory Linux passes on to its children.
+	for range o.rounds {
+		if err := b.timeEncoders(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func questions() []string {
 	return []string{
@@ -63,20 +94,22 @@ func (b *bench) timeEncoders() error {
 	for _, p := range passages {
 		b.tokens += len(p.Tokens)
 	}
-	for _, batch := range onnxBatches() {
-		if err := b.timeONNX(texts, batch); err != nil {
-			return err
+	for _, form := range []onnxForm{inFloats, inBytes} {
+		for _, batch := range onnxBatches() {
+			if err := b.timeONNX(texts, form, batch); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (b *bench) timeONNX(texts []string, batch string) error {
+func (b *bench) timeONNX(texts []string, form onnxForm, batch string) error {
 	input, err := json.Marshal(texts)
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(filepath.Join(b.onnx, "venv", "bin", "python"), filepath.Join(b.onnx, "onnx_peer.py"), b.onnx, strconv.Itoa(runtime.NumCPU()), batch)
+	cmd := exec.Command(filepath.Join(b.onnx, "venv", "bin", "python"), filepath.Join(b.onnx, "onnx_peer.py"), b.onnx, strconv.Itoa(runtime.NumCPU()), batch, form.file)
 	cmd.Env, cmd.Stdin, cmd.Stderr = b.environment(), bytes.NewReader(input), os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
@@ -86,7 +119,7 @@ func (b *bench) timeONNX(texts []string, batch string) error {
 	if err := json.Unmarshal(out, &result); err != nil {
 		return fmt.Errorf("running ONNX Runtime: %w", err)
 	}
-	j := b.job(onnxEncoder + batch)
+	j := b.job(form.job(batch))
 	j.wall, j.peakBytes = append(j.wall, time.Duration(result.Seconds*float64(time.Second))), max(j.peakBytes, peakMemory(cmd.ProcessState))
 	return nil
 }
@@ -114,13 +147,22 @@ func (b *bench) timeMeaning() (err error) {
 	return b.timeDaemon()
 }
 
-func (b *bench) meaningTargets() []target {
-	best := median(b.job(onnxEncoder + onnxBatches()[0]).wall)
-	for _, batch := range onnxBatches() {
-		best = min(best, median(b.job(onnxEncoder+batch).wall))
+func (b *bench) encoderTargets() []target {
+	best := func(form onnxForm) float64 {
+		ms := math.Inf(1)
+		for _, batch := range onnxBatches() {
+			ms = min(ms, b.ms(form.job(batch)))
+		}
+		return ms
 	}
 	return []target{
-		{"Time to embed", median(b.job(loreEncoder).wall).Seconds() / best.Seconds(), 1.43, 1, "× ONNX Runtime"},
+		{"Time to embed", b.ms(loreEncoder) / best(inFloats), 0.333, 0.2, "× ONNX Runtime in floats"},
+		{"Time to embed", b.ms(loreEncoder) / best(inBytes), 1, 0.5, "× ONNX Runtime in int8"},
+	}
+}
+
+func (b *bench) meaningTargets() []target {
+	return []target{
 		{"Peak memory of embedding", float64(b.job(loreEmbed).peakBytes) / 1e6, 300, 150, "MB"},
 		{"Hybrid search", 1000 * median(b.job(loreHybrid).wall).Seconds(), 100, 75, "ms"},
 		{"Hybrid search in the daemon", 1000 * median(b.job(daemonSearch).wall).Seconds(), 30, 15, "ms"},

@@ -1,6 +1,6 @@
 """Embeds texts with Hugging Face's tokenizer and ONNX Runtime, as lore's peer and reference.
 
-usage: onnx_peer.py MODEL_FOLDER THREADS BATCH < texts.json
+usage: onnx_peer.py MODEL_FOLDER THREADS BATCH [MODEL_FILE] < texts.json
 
 The folder holds model.onnx and tokenizer.json of all-MiniLM-L6-v2. The output is JSON: the
 seconds taken once the model had loaded, and each text's tokens and vector.
@@ -26,14 +26,14 @@ def embed(session: onnxruntime.InferenceSession, batch: list[list[int]]) -> np.n
     return sums / np.linalg.norm(sums, axis=1, keepdims=True)
 
 
-def main(folder: str, threads: int, batch: int) -> None:
+def main(folder: str, threads: int, batch: int, model: str = "model.onnx") -> None:
     texts: list[str] = json.load(sys.stdin)
     tokenizer = Tokenizer.from_file(f"{folder}/tokenizer.json")
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
-    session = onnxruntime.InferenceSession(f"{folder}/model.onnx", options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(f"{folder}/{model}", options, providers=["CPUExecutionProvider"])
     embed(session, [tokenizer.encode("warm up").ids])
 
     start = time.perf_counter()
@@ -48,4 +48,4 @@ def main(folder: str, threads: int, batch: int) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), *sys.argv[4:])

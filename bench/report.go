@@ -21,40 +21,54 @@ type target struct {
 	unit                    string
 }
 
-func (b *bench) targets() []target {
-	ratio := func(ours, theirs string) float64 {
-		return median(b.job(ours).wall).Seconds() / median(b.job(theirs).wall).Seconds()
-	}
-	index, gigabytes := b.job(loreIndex), max(1, float64(b.historyBytes)/1e9)
-	slowest := func(prefix string) (ms float64) {
-		for _, j := range b.jobs {
-			if strings.HasPrefix(j.name, prefix) {
-				ms = max(ms, 1000*median(j.wall).Seconds())
-			}
+func (b *bench) ms(name string) float64 { return 1000 * median(b.job(name).wall).Seconds() }
+
+// slowest is the longest median of the jobs whose names begin so.
+func (b *bench) slowest(prefix string) (ms float64) {
+	for _, j := range b.jobs {
+		if strings.HasPrefix(j.name, prefix) {
+			ms = max(ms, b.ms(j.name))
 		}
-		return ms
 	}
-	targets := []target{
-		{"First index", ratio(loreIndex, ccusageCost), 2.5, 1, "× ccusage"},
-		{"Its peak memory", float64(index.peakBytes) / 1e6, 200, 100, "MB"},
-		{"Index size", float64(index.indexBytes) / 1e6 / gigabytes, 150, 90, "MB a GB"},
-		{"Search for a word", ratio(loreSearch, rgScan), 0.25, 0.05, "× rg"},
-		{"Search for a sentence", ratio(loreSentence, rgScan), 0.5, 0.05, "× rg"},
-		{"Cost report", ratio(loreCost, ccusageCost), 0.05, 0.01, "× ccusage"},
-		{"The slowest report or graph query", slowest(loreReport), 150, 50, "ms"},
-		{"The slowest page", slowest(lorePage), 150, 50, "ms"},
-		{"Blame, beyond git blame", 1000 * (median(b.job(loreBlame).wall) - median(b.job(gitBlame).wall)).Seconds(), 100, 50, "ms"},
+	return ms
+}
+
+func (b *bench) hasRun(name string) bool {
+	return slices.ContainsFunc(b.jobs, func(j *job) bool { return j.name == name })
+}
+
+// indexTargets hold for a history of any size.
+func (b *bench) indexTargets() []target {
+	return []target{
+		{"First index", b.ms(loreIndex) / b.ms(ccusageCost), 1.4, 1, "× ccusage"},
+		{"Its peak memory", float64(b.job(loreIndex).peakBytes) / 1e6, 130, 80, "MB"},
+	}
+}
+
+func (b *bench) targets() []target {
+	gigabytes, rg, ccusage := max(1, float64(b.historyBytes)/1e9), b.ms(rgScan), b.ms(ccusageCost)
+	targets := append(b.indexTargets(), []target{
+		{"Index size", float64(b.job(loreIndex).indexBytes) / 1e6 / gigabytes, 130, 80, "MB a GB"},
+		{"Search for a word", b.ms(loreSearch) / rg, 0.06, 0.03, "× rg"},
+		{"Search for a sentence", b.ms(loreSentence) / rg, 0.1, 0.05, "× rg"},
+		{"Cost report", b.ms(loreCost) / ccusage, 0.012, 0.006, "× ccusage"},
+		{"The slowest report or graph query", b.slowest(loreReport) / ccusage, 0.025, 0.01, "× ccusage"},
+		{"The slowest page", b.slowest(lorePage) / ccusage, 0.025, 0.01, "× ccusage"},
+		{"Blame, beyond git blame", b.ms(loreBlame) - b.ms(gitBlame), 100, 50, "ms"},
 		{"What fingerprints add to the index", 100 * b.fingerprintShare, 5, 2, "%"},
-		{"Vault stats", 1000 * median(b.job(loreStats).wall).Seconds(), 300, 100, "ms"},
-		{"SessionStart hook", 1000 * median(b.job(loreSessionStart).wall).Seconds(), 40, 15, "ms"},
-		{"PreToolUse hook", slowest(loreBeforeEdit), 20, 10, "ms"},
-		{"Status line", slowest(loreStatusLine), 20, 10, "ms"},
-		{"UserPromptSubmit hook", slowest(loreOnPrompt), 80, 30, "ms"},
-	}
-	if slices.ContainsFunc(b.jobs, func(j *job) bool { return j.name == loreArchive }) {
+		{"Vault stats", b.ms(loreStats), 300, 100, "ms"},
+		{"SessionStart hook", b.ms(loreSessionStart), 15, 8, "ms"},
+		{"PreToolUse hook", b.slowest(loreBeforeEdit), 15, 8, "ms"},
+		{"Status line", b.ms(loreStatusLine), 15, 8, "ms"},
+		{"UserPromptSubmit hook", b.slowest(loreOnPrompt), 60, 25, "ms"},
+	}...)
+	if b.hasRun(loreArchive) {
 		targets = append(targets, target{"Archive size", float64(b.job(loreArchive).indexBytes) / float64(b.historyBytes), 0.2, 0.1, "× the history"})
 	}
-	if b.model != "" {
+	if b.hasRun(loreEncoder) {
+		targets = append(targets, b.encoderTargets()...)
+	}
+	if b.hasRun(loreEmbed) {
 		targets = append(targets, b.meaningTargets()...)
 	}
 	return targets
@@ -88,7 +102,7 @@ func size(bytes int64) string {
 	return fmt.Sprintf("%.0f MB", float64(bytes)/1e6)
 }
 
-func (b *bench) report(w io.Writer, rounds int) error {
+func (b *bench) report(w io.Writer, rounds int, targets []target) error {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s in %s; %d cores, %s/%s; %s.\n\n", terminal.Bytes(b.historyBytes), terminal.Count(b.historyFiles, "file"),
 		runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, terminal.Count(rounds, "round"))
@@ -102,7 +116,7 @@ func (b *bench) report(w io.Writer, rounds int) error {
 	}
 	out.WriteString("\n| Target | Measured | Required | Aim | |\n|---|--:|--:|--:|---|\n")
 	var missed error
-	for _, t := range b.targets() {
+	for _, t := range targets {
 		verdict := "met"
 		switch {
 		case t.measured > t.required:

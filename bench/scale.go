@@ -17,28 +17,23 @@ import (
 
 // scale times the jobs that must not slow down much: on a history, on a larger one, and on the first
 // as a single transcript.
-func scale(scratch, history, larger, peers, lore string, out io.Writer) error {
+func scale(scratch string, o options, out io.Writer) error {
+	projects, err := findProjects(o.histories[0])
+	if err != nil {
+		return err
+	}
 	single := filepath.Join(scratch, "single", "-one", "one.jsonl")
-	var runs []*bench
-	for i, dir := range []string{history, larger, filepath.Dir(filepath.Dir(single))} {
-		home := filepath.Join(scratch, fmt.Sprint("home", i))
-		if err := os.Mkdir(home, 0o700); err != nil {
-			return err
-		}
-		if i == 2 {
-			if err := joinTranscripts(runs[0].projects, single); err != nil {
-				return err
-			}
-		}
-		b, err := newBench(home, dir, peers, lore)
-		if err != nil {
-			return err
-		}
-		lore, runs = b.lore, append(runs, b)
-		if i == 2 {
-			b.grows = single
-		}
-		fmt.Fprintln(os.Stderr, "indexing", dir)
+	if err := joinTranscripts(projects, single); err != nil {
+		return err
+	}
+	runs, err := newBenches(scratch, []string{projects, o.larger, filepath.Dir(filepath.Dir(single))}, o)
+	if err != nil {
+		return err
+	}
+	runs[2].grows = single
+	// The first is indexed on both sides of the larger, since the machine's speed drifts.
+	for _, b := range append(runs, runs[0]) {
+		fmt.Fprintln(os.Stderr, "indexing", b.projects)
 		if _, err := b.output(b.rg, "--no-ignore", "-c", "type", b.projects); err != nil { // into the page cache
 			return err
 		}
@@ -46,20 +41,26 @@ func scale(scratch, history, larger, peers, lore string, out io.Writer) error {
 			return err
 		}
 	}
-	for range 3 {
+	for range o.rounds {
 		for _, b := range runs {
-			if err := b.timeSearches(false); err != nil {
-				return err
-			}
-			if err := b.timeAppends(); err != nil {
-				return err
-			}
-			if err := b.timeHooks(); err != nil {
+			if err := b.timeQueries(); err != nil {
 				return err
 			}
 		}
 	}
 	return reportScale(out, runs)
+}
+
+func (b *bench) timeQueries() error {
+	if _, err := b.output(b.lore, "index"); err != nil { // or a query would start the worker to look at every file
+		return err
+	}
+	for range 5 {
+		if _, err := b.time(loreCost, b.lore, "cost", "--json"); err != nil {
+			return err
+		}
+	}
+	return inOrder(func() error { return b.timeSearches(false) }, b.timeAppends, b.timeHooks, b.timeStatusLine)
 }
 
 // joinTranscripts writes every line of a history into one session.
@@ -105,18 +106,15 @@ func reportScale(w io.Writer, runs []*bench) error {
 	}
 	row("Job", func(b *bench) string {
 		return terminal.Bytes(b.historyBytes) + " in " + terminal.Count(b.historyFiles, "file")
-	}, "Most times the first")
+	}, "The larger, in times the first")
 	out.WriteString("|---|--:|--:|--:|--:|\n")
 	for _, j := range runs[0].jobs {
-		worst, mostTimes := 0.0, 3.0
-		for _, b := range runs[1:] {
-			worst = max(worst, median(b.job(j.name).wall).Seconds()/median(j.wall).Seconds())
-		}
+		times, mostTimes := runs[1].ms(j.name)/runs[0].ms(j.name), 1.5
 		if j.name == loreIndex {
-			mostTimes = 1.25 * float64(runs[1].historyBytes) / float64(runs[0].historyBytes)
+			mostTimes = 1.1 * float64(runs[1].historyBytes) / float64(runs[0].historyBytes)
 		}
-		verdict := fmt.Sprintf("%.1f", worst)
-		if worst > mostTimes {
+		verdict := fmt.Sprintf("%.2f", times)
+		if times > mostTimes {
 			verdict, missed = verdict+" MISSED", errMissed
 		}
 		row(j.name, func(b *bench) string { return duration(median(b.job(j.name).wall)) }, verdict)

@@ -16,6 +16,7 @@ type bench struct {
 	home, projects                string
 	lore, rg, ccusage, agentsview string // programs
 	historyBytes, historyFiles    int64
+	vault                         string // for the job at hand, if it has one
 
 	model, onnx string  // folders
 	usesModel   bool    // not before timeMeaning, or the worker would embed during the other jobs
@@ -108,7 +109,7 @@ func (b *bench) environment() []string {
 		model = b.model
 	}
 	return []string{
-		"LORE_MODEL=" + model,
+		"LORE_MODEL=" + model, "LORE_VAULT=" + b.vault,
 		"HOME=" + b.home, "PATH=" + os.Getenv("PATH"), "TZ=UTC", "CLAUDE_PROJECTS_DIR=" + b.projects, "AGENTSVIEW_DATA_DIR=" + b.agentsviewHome(),
 		"AGENTSVIEW_NO_DAEMON=1", "AGENTSVIEW_TELEMETRY_ENABLED=0", "AGENTSVIEW_DISABLE_UPDATE_CHECK=1",
 	}
