@@ -1,9 +1,9 @@
 // Package bytemask says which of 64 bytes are of some kind, with a bit for each, the first lowest.
 //
-// Reading text a byte at a time, a processor guesses wrongly at nearly every word's end and every
-// escape. With a mask it goes from one to the next by counting zeros. The standard library has no
+// Reading text a byte at a time, a processor guesses wrongly at nearly every word's end.
+// With a mask it goes from one to the next by counting zeros. The standard library has no
 // such function, so there is one in assembly for amd64 (SSE2) and for arm64 (NEON), which every such
-// processor has. The portable ones in this file serve the rest, and are the tests' oracle.
+// processor has. The portable one in this file serves the rest, and is the tests' oracle.
 package bytemask
 
 import "unsafe"
@@ -28,20 +28,6 @@ func padded(text string, spare *Block) *Block {
 	copy(spare[:], spaces)
 	copy(spare[:], text)
 	return spare
-}
-
-func portableJSON(block *Block) (quotes, backslashes, nonASCII uint64) {
-	for i, c := range block {
-		switch {
-		case c == '"':
-			quotes |= 1 << i
-		case c == '\\':
-			backslashes |= 1 << i
-		case c >= 0x80:
-			nonASCII |= 1 << i
-		}
-	}
-	return quotes, backslashes, nonASCII
 }
 
 func portableWords(block *Block) (plain, special uint64) {

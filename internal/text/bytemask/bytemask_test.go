@@ -14,11 +14,9 @@ func TestEveryByteAtEveryPlaceMatchesThePortableCode(t *testing.T) {
 				block[i] = byte(random.IntN(256))
 			}
 			block[at] = byte(c)
-			var got, want [5]uint64
-			got[0], got[1], got[2] = JSON(&block)
-			got[3], got[4] = Words(&block)
-			want[0], want[1], want[2] = portableJSON(&block)
-			want[3], want[4] = portableWords(&block)
+			var got, want [2]uint64
+			got[0], got[1] = Words(&block)
+			want[0], want[1] = portableWords(&block)
 			if got != want {
 				t.Fatalf("%q gives %x, and should give %x", block, got, want)
 			}

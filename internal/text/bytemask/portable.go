@@ -2,9 +2,6 @@
 
 package bytemask
 
-// JSON finds the bytes that matter inside a JSON string.
-func JSON(block *Block) (quotes, backslashes, nonASCII uint64) { return portableJSON(block) }
-
 // Words finds the ASCII letters, digits and underscores, and the bytes that may belong to a word
 // though they are none of those: ' + # and all beyond ASCII.
 func Words(block *Block) (plain, special uint64) { return portableWords(block) }

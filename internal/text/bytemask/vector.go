@@ -2,11 +2,6 @@
 
 package bytemask
 
-// JSON finds the bytes that matter inside a JSON string.
-//
-//go:noescape
-func JSON(block *Block) (quotes, backslashes, nonASCII uint64)
-
 // Words finds the ASCII letters, digits and underscores, and the bytes that may belong to a word
 // though they are none of those: ' + # and all beyond ASCII.
 //

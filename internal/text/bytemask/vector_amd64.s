@@ -14,32 +14,6 @@
 	SHLQ     $at, AX \
 	ORQ      AX, mask
 
-#define JSON16(at) \
-	MOVOU   at(SI), X0   \
-	GATHER(X0, at, DX)   \
-	MOVO    X0, X1       \
-	PCMPEQB X6, X0       \
-	PCMPEQB X7, X1       \
-	GATHER(X0, at, BX)   \
-	GATHER(X1, at, CX)
-
-// func JSON(block *Block) (quotes, backslashes, nonASCII uint64)
-TEXT ·JSON(SB), NOSPLIT, $0-32
-	MOVQ block+0(FP), SI
-	SPLAT(0x22, X6) // "
-	SPLAT(0x5c, X7) // backslash
-	XORL BX, BX
-	XORL CX, CX
-	XORL DX, DX
-	JSON16(0)
-	JSON16(16)
-	JSON16(32)
-	JSON16(48)
-	MOVQ BX, quotes+8(FP)
-	MOVQ CX, backslashes+16(FP)
-	MOVQ DX, nonASCII+24(FP)
-	RET
-
 // SSE2 compares only signed bytes. So a range is shifted to begin at -128, and then one comparison
 // with its end says whether a byte is in it.
 #define WORDS16(at) \

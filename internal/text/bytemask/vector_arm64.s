@@ -20,26 +20,6 @@
 	VADDP a.B16, a.B16, a.B16   \
 	VMOV  a.D[0], mask
 
-#define COMPARE(op, byte, mask) \
-	VMOVI $byte, V16.B16          \
-	op    V16.B16, V0.B16, V4.B16 \
-	op    V16.B16, V1.B16, V5.B16 \
-	op    V16.B16, V2.B16, V6.B16 \
-	op    V16.B16, V3.B16, V7.B16 \
-	GATHER(V4, V5, V6, V7, mask)
-
-// func JSON(block *Block) (quotes, backslashes, nonASCII uint64)
-TEXT ·JSON(SB), NOSPLIT, $0-32
-	MOVD block+0(FP), R0
-	LOAD_BLOCK
-	COMPARE(VCMEQ, 0x22, R2)
-	COMPARE(VCMEQ, 0x5c, R3)
-	COMPARE(VCMTST, 0x80, R4)
-	MOVD R2, quotes+8(FP)
-	MOVD R3, backslashes+16(FP)
-	MOVD R4, nonASCII+24(FP)
-	RET
-
 // A byte is in a range if its distance from the first is no more than the last one's.
 #define WORDS16(in, plain, special) \
 	VORR   V16.B16, in.B16, V12.B16          \

@@ -33,12 +33,22 @@ func AnyFits(forms []Form, line string) bool {
 	if len(forms) <= few {
 		return slices.ContainsFunc(forms, func(f Form) bool { return f.Fits(line) })
 	}
-	return anyFits(forms, line, sketchOf(line))
+	return NewLine(line).FitsAny(forms)
 }
 
-func anyFits(forms []Form, line string, has sketch) bool {
+// A Line is one that is to be tried against many forms.
+type Line struct {
+	text   string
+	sketch sketch
+}
+
+// NewLine prepares a line.
+func NewLine(text string) *Line { return &Line{text, sketchOf(text)} }
+
+// FitsAny is [AnyFits].
+func (l *Line) FitsAny(forms []Form) bool {
 	for i := range forms {
-		if has.covers(&forms[i].sketch) && forms[i].Fits(line) {
+		if l.sketch.covers(&forms[i].sketch) && forms[i].Fits(l.text) {
 			return true
 		}
 	}

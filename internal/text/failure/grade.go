@@ -113,21 +113,21 @@ func GradeOf(line string) Grade {
 	if isNoise(line) {
 		return Noise
 	}
-	has := sketchOf(line)
+	l := NewLine(line)
 	switch {
 	case goPackageFailure.Fits(line):
 		return Package
-	case anyFits(closings, line, has):
+	case l.FitsAny(closings):
 		return Closing
-	case anyFits(diagnostics, line, has):
+	case l.FitsAny(diagnostics):
 		return Diagnostic
-	case anyFits(assertions, line, has):
+	case l.FitsAny(assertions):
 		return Assertion
-	case anyFits(testNames, line, has):
+	case l.FitsAny(testNames):
 		return TestName
-	case anyFits(messages, line, has):
+	case l.FitsAny(messages):
 		return Message
-	case mentionsTrouble(line, has):
+	case l.mentionsTrouble():
 		return Mention
 	}
 	return Plain
@@ -150,7 +150,7 @@ func isNoise(line string) bool {
 }
 
 var troubles = needles("error", "fail", "not found", "no such", "denied", "cannot", "can't", "could not", "couldn't", "unable to",
-		"invalid", "refused", "timed out", "unknown ", "unrecognized", "undefined", "missing", "rejected", "conflict", "killed", "not allowed", "not in ", "does not ", "don't know", "no test", "issues found", "need to be", "needs to be")
+	"invalid", "refused", "timed out", "unknown ", "unrecognized", "undefined", "missing", "rejected", "conflict", "killed", "not allowed", "not in ", "does not ", "don't know", "no test", "issues found", "need to be", "needs to be")
 
 func needles(all ...string) (forms []Form) {
 	for _, needle := range all {
@@ -159,9 +159,9 @@ func needles(all ...string) (forms []Form) {
 	return forms
 }
 
-func mentionsTrouble(line string, has sketch) bool {
+func (l *Line) mentionsTrouble() bool {
 	for i := range troubles {
-		if has.covers(&troubles[i].sketch) && strings.Contains(strings.ToLower(line), troubles[i].Needle) {
+		if l.sketch.covers(&troubles[i].sketch) && strings.Contains(strings.ToLower(l.text), troubles[i].Needle) {
 			return true
 		}
 	}

@@ -13,6 +13,7 @@
 package jsonscan
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -20,8 +21,6 @@ import (
 	"math"
 	"math/bits"
 	"strconv"
-
-	"lore/internal/text/bytemask"
 )
 
 // MaxDepth is how deeply objects and arrays may nest.
@@ -262,41 +261,24 @@ func (s *Scanner) key() []byte {
 }
 
 func (s *Scanner) text() Text {
-	start := s.pos + 1
-	end := closingQuote(Text(s.data[start:]).view())
-	if end < 0 {
-		s.fail(ErrCutOff)
-		return nil
-	}
-	s.pos = start + end + 1
-	return s.data[start : start+end]
-}
-
-// closingQuote returns where the first quote is that no backslash escapes, or -1.
-func closingQuote(text string) int {
-	var spare bytemask.Block
-	var carry uint64
-	for at := 0; at < len(text); at += bytemask.Size {
-		quotes, backslashes, _ := bytemask.JSON(bytemask.At(text[at:], &spare))
-		var escaped uint64
-		escaped, carry = escapedBy(backslashes, carry)
-		if closing := quotes &^ escaped; closing != 0 {
-			return at + bits.TrailingZeros64(closing)
+	data, start := s.data, s.pos+1
+	for from := start; ; {
+		i := bytes.IndexByte(data[from:], '"')
+		if i < 0 {
+			s.fail(ErrCutOff)
+			return nil
 		}
+		quote := from + i
+		before := quote - 1
+		for data[before] == '\\' {
+			before--
+		}
+		if (quote-before)%2 == 1 {
+			s.pos = quote + 1
+			return data[start:quote]
+		}
+		from = quote + 1
 	}
-	return -1
-}
-
-// escapedBy returns the bytes of a block that follow an odd run of backslashes. The carry is 1 if the first
-// byte of a block is escaped by the block before. As in simdjson, an addition ripples through each run,
-// which tells those that begin at an odd place from the others.
-func escapedBy(backslashes, carry uint64) (escaped, nextCarry uint64) {
-	const evenPlaces = 0x5555555555555555
-	backslashes &^= carry
-	follows := backslashes<<1 | carry
-	oddStarts := backslashes &^ evenPlaces &^ follows
-	evenRuns, nextCarry := bits.Add64(oddStarts, backslashes, 0)
-	return (evenPlaces ^ evenRuns<<1) & follows, nextCarry
 }
 
 func (s *Scanner) literal(word string) {

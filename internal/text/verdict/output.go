@@ -30,7 +30,6 @@ var stackFrame = failure.NewForm(" at ", `^\s+at .*:\d+:\d+\)?( \{)?$`)
 // another found.
 func read(output string, isOneCheck bool) reading {
 	r := reading{isCut: strings.Contains(output, diff.CutMark)}
-	failing, passing, partPassing := within(output, failures), within(output, passes), within(output, partPasses)
 	ranUnittest := false
 	var pending []string // lines since the last pass, which are dear to grade and may never matter
 	for line := range strings.Lines(strings.TrimSpace(output)) {
@@ -40,17 +39,17 @@ func read(output string, isOneCheck bool) reading {
 		}
 		r.lines++
 		ranUnittest = ranUnittest || unittestRan.Fits(line)
-		switch {
-		case failure.AnyFits(failing, line):
+		switch l := failure.NewLine(line); {
+		case l.FitsAny(failures):
 			r.hasFailure, r.deciding = true, line
 			return r
-		case failure.AnyFits(partPassing, line):
+		case l.FitsAny(partPasses):
 			r.hasPartPass = true
 			r.hasFinding = r.hasFinding || slices.ContainsFunc(pending, failure.IsDiagnostic)
 			pending = pending[:0]
-		case failure.AnyFits(otherFailures, line):
+		case l.FitsAny(otherFailures):
 			r.hasFinding, r.deciding = true, line
-		case failure.AnyFits(passing, line), failure.AnyFits(otherPasses, line), ranUnittest && unittestOK.Fits(line):
+		case l.FitsAny(passes), l.FitsAny(otherPasses), ranUnittest && unittestOK.Fits(line):
 			r.passes++
 			r.deciding = line
 			r.hasFinding = !isOneCheck && (r.hasFinding || slices.ContainsFunc(pending, failure.IsDiagnostic))
@@ -63,16 +62,6 @@ func read(output string, isOneCheck bool) reading {
 		r.add(line)
 	}
 	return r
-}
-
-// within returns the forms that some line of an output might fit, which are few.
-func within(output string, forms []failure.Form) (found []failure.Form) {
-	for _, f := range forms {
-		if strings.Contains(output, f.Needle) {
-			found = append(found, f)
-		}
-	}
-	return found
 }
 
 func (r *reading) add(line string) {
