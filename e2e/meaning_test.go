@@ -136,11 +136,11 @@ func cosine(a, b []float32) float64 {
 }
 
 // TestEncoderOnOtherProcessors runs the encoder's tests, the default model's above among them, with the
-// NEON kernels and with the portable ones.
+// NEON kernels and with the portable ones. The masks that split words have NEON code too.
 func TestEncoderOnOtherProcessors(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ variable, runner string }{"NEON": {"GOARCH=arm64", "qemu-aarch64"}, "portable": {"GODEBUG=cpu.avx2=off", "env"}} {
-		for _, args := range [][]string{{"lore/internal/embed/..."}, {"-tags=e2e", "-run=TestEncoderEqualsTheReference", "lore/e2e"}} {
+		for _, args := range [][]string{{"lore/internal/embed/...", "lore/internal/text/bytemask"}, {"-tags=e2e", "-run=TestEncoderEqualsTheReference", "lore/e2e"}} {
 			cmd := exec.Command("go", slices.Concat([]string{"test", "-count=1", "-vet=off", "-exec", c.runner}, args)...)
 			cmd.Env = append(os.Environ(), c.variable, "CGO_ENABLED=0", builtVariable+"="+binary)
 			if out, err := cmd.CombinedOutput(); err != nil {

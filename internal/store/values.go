@@ -26,6 +26,10 @@ func (r Row) Scan(dest ...any) error {
 			*d = r.stmt.ColumnBlob(i, nil)
 		case *bool:
 			*d = r.stmt.ColumnBool(i)
+		case *PackedUID:
+			if err := d.scan(r.stmt, i); err != nil {
+				return err
+			}
 		default:
 			if err := r.scanNamedType(i, reflect.ValueOf(d).Elem()); err != nil {
 				return err
@@ -65,6 +69,8 @@ func bindValue(stmt *sqlite3.Stmt, param int, arg any) error {
 		return stmt.BindText(param, *v)
 	case *bool:
 		return stmt.BindBool(param, *v)
+	case PackedUID:
+		return v.bind(stmt, param)
 	}
 	switch v := reflect.Indirect(reflect.ValueOf(arg)); {
 	case v.CanInt():

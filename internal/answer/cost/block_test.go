@@ -3,18 +3,14 @@ package cost_test
 import (
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
 	"lore/internal/answer/cost"
-	"lore/internal/index/ingest"
+	"lore/internal/index/ingest/ingesttest"
 	"lore/internal/index/scope"
 	"lore/internal/store"
-	"lore/internal/system/config"
 	"lore/internal/system/price"
-	"lore/internal/transcript/agents"
 )
 
 func must(t *testing.T, err error) {
@@ -26,27 +22,17 @@ func must(t *testing.T, err error) {
 
 // The scripts cannot set the clock, which an active block's figures depend on.
 func TestTheActiveBlockAfterDaysOfUnbrokenUse(t *testing.T) {
-	home, first := t.TempDir(), time.Date(2026, 3, 1, 0, 30, 0, 0, time.UTC)
+	first := time.Date(2026, 3, 1, 0, 30, 0, 0, time.UTC)
 	var lines []byte
 	for hour := range 172 { // a dollar an hour, so the last block began at hour 170
 		lines = fmt.Appendf(lines, `{"type":"assistant","timestamp":%q,"message":{"id":"m%d","model":"claude-haiku-4-5","usage":{"output_tokens":200000}}}`+"\n",
 			first.Add(time.Duration(hour)*time.Hour).Format(time.RFC3339), hour)
 	}
-	folder := filepath.Join(home, ".claude", "projects", "-w")
-	must(t, os.MkdirAll(folder, 0o700))
-	must(t, os.WriteFile(filepath.Join(folder, "s.jsonl"), lines, 0o600))
-	cfg, err := config.Load(func(name string) string { return map[string]string{"HOME": home}[name] })
-	must(t, err)
-	s, err := store.Open(cfg.StateDir)
-	must(t, err)
-	defer s.Close()
-	_, err = (&ingest.Indexer{Store: s, Config: cfg, Agents: agents.All(cfg)}).Index(t.Context(), ingest.Options{})
-	must(t, err)
 	prices, err := price.NewTable(nil)
 	must(t, err)
 
 	now := first.Add(171*time.Hour + 15*time.Minute) // 03:45, and 75 minutes after the block's first response
-	must(t, s.Read(func(tx *store.Tx) error {
+	ingesttest.Read(t, map[string][]byte{"s": lines}, func(tx *store.Tx) {
 		in, err := scope.Filter{}.Resolve(tx)
 		must(t, err)
 		var standing cost.Report
@@ -62,6 +48,5 @@ func TestTheActiveBlockAfterDaysOfUnbrokenUse(t *testing.T) {
 		if today.USD != 4 || standing.ActiveBlocks[0].PeakUSD != 5 {
 			t.Errorf("today cost $%v, and the costliest block $%v", today.USD, standing.ActiveBlocks[0].PeakUSD)
 		}
-		return nil
-	}))
+	})
 }

@@ -16,6 +16,9 @@ import (
 // mostJudged is how many of each sort [InFiles] looks into, since it is for a hook.
 const mostJudged = 2
 
+// mostEdits bounds a hook's time, however often a file was changed: it looks at those that were indexed last.
+const mostEdits = 200
+
 // InFiles returns the newest few dead ends in some files of a project, but none that was dismissed.
 func InFiles(tx *store.Tx, project string, paths []string) ([]*DeadEnd, error) {
 	list, err := json.Marshal(paths)
@@ -54,9 +57,10 @@ func newestFirst(a, b *DeadEnd) int {
 
 func inTheirSessions(tx *store.Tx, files []int64) (found []*DeadEnd, err error) {
 	type undoing struct{ source, first, last int64 }
-	undoings, err := store.All(tx, `SELECT source_id, min(by_seq), max(by_seq) FROM undoing CROSS JOIN source ON source.id = source_id
-		WHERE file_id IN (SELECT value FROM json_each(?)) GROUP BY source_id ORDER BY ended_at DESC LIMIT ?`,
-		func(u *undoing) []any { return []any{&u.source, &u.first, &u.last} }, store.List(files), mostJudged)
+	undoings, err := store.All(tx, `SELECT source_id, min(by_seq), max(by_seq) FROM (
+			SELECT source_id, by_seq FROM undoing WHERE file_id IN (SELECT value FROM json_each(?)) ORDER BY source_id DESC LIMIT ?)
+		CROSS JOIN source ON source.id = source_id GROUP BY source_id ORDER BY ended_at DESC LIMIT ?`,
+		func(u *undoing) []any { return []any{&u.source, &u.first, &u.last} }, store.List(files), mostEdits, mostJudged)
 	if err != nil {
 		return nil, err
 	}
@@ -92,10 +96,11 @@ func (l *later) addInverted(files []int64) error {
 	if len(inverted) == 0 {
 		return nil
 	}
-	refs, err := store.All(l.tx, `SELECT source_id, seq FROM file_touch CROSS JOIN message m ON m.id = message_id
-		WHERE file_id IN (SELECT value FROM json_each(?1)) AND fingerprint IN (SELECT value FROM json_each(?2))
-			AND NOT EXISTS (SELECT 1 FROM undoing WHERE source_id = m.source_id AND m.seq IN (edit_seq, by_seq))
-		ORDER BY at DESC LIMIT ?3`, func(r *activity.Ref) []any { return []any{&r.Source, &r.Seq} }, store.List(files), store.List(inverted), 2*mostJudged)
+	refs, err := store.All(l.tx, `SELECT source_id, seq FROM (
+			SELECT message_id FROM file_touch WHERE file_id IN (SELECT value FROM json_each(?)) AND fingerprint IN (SELECT value FROM json_each(?))
+			ORDER BY message_id DESC LIMIT ?)
+		CROSS JOIN message m ON m.id = message_id WHERE NOT EXISTS (SELECT 1 FROM undoing WHERE source_id = m.source_id AND m.seq IN (edit_seq, by_seq))
+		ORDER BY at DESC LIMIT ?`, func(r *activity.Ref) []any { return []any{&r.Source, &r.Seq} }, store.List(files), store.List(inverted), mostEdits, 2*mostJudged)
 	for _, ref := range refs {
 		if _, err := l.addAt(ref, files); err != nil {
 			return err

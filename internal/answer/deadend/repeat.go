@@ -61,8 +61,8 @@ func undoneLater(tx *store.Tx, now proposed, files []int64, unwanted func(*DeadE
 }
 
 func undoneInItsSession(tx *store.Tx, now proposed, files []int64, unwanted func(*DeadEnd) bool) (*DeadEnd, Change, error) {
-	// These bound a hook's time, however often the file was changed and however long the session.
-	const mostEdits, mostStretches, stretchSeqs = 200, 5, 1000
+	// These bound a hook's time, however long the session.
+	const mostStretches, stretchSeqs = 5, 1000
 	type stretch struct{ source, start int64 }
 	type edit struct {
 		activity.Ref

@@ -185,7 +185,7 @@ func sharedEdges(tx *store.Tx, marked []Edge, row int64) ([]Edge, error) {
 			SELECT a.key AS holder, b.key AS owner, message.uid, copy.seq < holder.inherited_until AND message.seq >= owner.inherited_until AS is_fork
 			FROM message_copy copy
 			CROSS JOIN source holder ON holder.id = copy.source_id
-			CROSS JOIN message ON message.id = copy.message_id
+			CROSS JOIN whole_message message ON message.id = copy.message_id
 			CROSS JOIN source owner ON owner.id = message.source_id
 			CROSS JOIN session a ON a.id = holder.session_id CROSS JOIN session b ON b.id = owner.session_id
 			WHERE NOT holder.is_subagent AND copy.thread = ''

@@ -49,11 +49,11 @@ func load(tx *store.Tx, q Query) (*history, error) {
 	if err != nil {
 		return nil, err
 	}
-	steps, err := store.All(tx, `SELECT m.id, session_id, at, f.path, t.action, outcome, uid, call_id, tool, thread, `+placementColumns+`
+	steps, err := store.All(tx, `SELECT m.id, session_id, at, f.path, t.action, outcome, packed_uid, call_id, tool, thread, `+placementColumns+`
 		FROM file f CROSS JOIN file_touch t ON file_id = f.id CROSS JOIN message m ON m.id = message_id CROSS JOIN source ON source.id = source_id
 		WHERE project = ? AND relative_path = ? AND (t.action IN ('edit', 'write') AND outcome IN ('ok', 'pending') OR t.action = 'read' AND outcome = 'ok')`,
 		func(s *step) []any {
-			return append([]any{&s.message, &s.session, &s.at, &s.path, &s.action, &s.outcome, &s.uid, &s.callID, &s.tool, &s.thread}, s.fields()...)
+			return append([]any{&s.message, &s.session, &s.at, &s.path, &s.action, &s.outcome, (*store.PackedUID)(&s.uid), &s.callID, &s.tool, &s.thread}, s.fields()...)
 		}, file.ProjectPath, file.Path)
 	h := &history{file, isNamed, withoutUnfinishedCopies(steps), q.Scope, newRecords(tx, q)}
 	h.sort()

@@ -13,7 +13,7 @@ import (
 
 // isFiltered says that no cut may come before the filters, or the few that pass them might all be cut.
 func (s *search) isFiltered() bool {
-	return !s.in.IsEverything() || s.Role != "" || s.Kind != "" || s.touching != nil || s.Without != nil || s.query.phrases != nil || s.query.dates != nil
+	return !s.in.IsEverything() || s.Role != "" || s.Kind != "" || s.touching != nil || s.Without != nil || s.query.dates != nil
 }
 
 type scoredBlock struct {
@@ -23,9 +23,7 @@ type scoredBlock struct {
 
 // skipBlocks gives each clause the postings that are worth ranking.
 func (s *search) skipBlocks() error {
-	for _, c := range s.query.clauses {
-		c.ranked = c.postings
-	}
+	s.skipNothing()
 	mostBlocks := s.depth.blocks
 	if s.index.LastID <= int64(mostBlocks*fulltext.DocsPerBlock) || s.isFiltered() || s.ByDate || s.Limit > s.depth.leading {
 		return nil
@@ -44,6 +42,16 @@ func (s *search) skipBlocks() error {
 		c.ranked = within(c.postings, blocks)
 	}
 	return nil
+}
+
+func (s *search) skipNothing() {
+	for _, c := range s.query.clauses {
+		c.ranked = c.postings
+	}
+}
+
+func (s *search) hasSkipped() bool {
+	return slices.ContainsFunc(s.query.clauses, func(c *clause) bool { return len(c.ranked) < len(c.postings) })
 }
 
 // scoreBlocks leaves out those that have nothing of the query.

@@ -72,15 +72,16 @@ func (s *search) findCandidates() (*candidates, error) {
 	if err := lookUp(); err != nil {
 		return nil, err
 	}
-	found, err := s.collect()
-	if err != nil {
+	if err := s.skipBlocks(); err != nil {
 		return nil, err
 	}
-	isWanted, err := s.leaveOut(found)
-	if err != nil {
-		return nil, err
+	found, isWanted, err := s.collectWanted()
+	if err == nil && s.query.phrases != nil && s.hasSkipped() && len(found.messages) < enoughVerified {
+		s.skipNothing() // the best blocks have its words, and others may have them in order
+		s.atLeast = false
+		found, isWanted, err = s.collectWanted()
 	}
-	if err := s.verifyPhrases(found); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if !s.ByDate || s.Mode == Semantic {
@@ -114,11 +115,17 @@ func (c *candidates) countSessions() {
 	}
 }
 
-// collect scores every posting that passes the filters.
-func (s *search) collect() (*candidates, error) {
-	if err := s.skipBlocks(); err != nil {
-		return nil, err
+// collectWanted is [search.collect] for the messages that have every phrase, and no word that is to be left out.
+func (s *search) collectWanted() (found *candidates, isWanted func(*candidate) bool, err error) {
+	found = s.collect()
+	if isWanted, err = s.leaveOut(found); err != nil {
+		return nil, nil, err
 	}
+	return found, isWanted, s.verifyPhrases(found)
+}
+
+// collect scores every posting that is to be ranked and passes the filters.
+func (s *search) collect() *candidates {
 	var required uint64
 	found := &candidates{slots: newSlotTable(s.index.LastID)}
 	least, count := s.markWorth(found.slots)
@@ -148,7 +155,7 @@ func (s *search) collect() (*candidates, error) {
 	if required != 0 {
 		found.keep(func(m *candidate) bool { return m.clauses&required == required })
 	}
-	return found, nil
+	return found
 }
 
 // enoughCandidates is how many candidates a search of everything needs. In a large history a sentence of
@@ -171,7 +178,7 @@ func (s *search) markWorth(worths slotTable) (least int32, count int) {
 	for _, worth := range worths.inUse {
 		having[*worth]++
 	}
-	isFiltered := s.isFiltered()
+	isFiltered := s.isFiltered() || s.query.phrases != nil
 	for least = most + 1; least > 1 && (isFiltered || count < enoughCandidates); {
 		least--
 		count += having[least]

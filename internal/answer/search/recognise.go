@@ -22,7 +22,7 @@ import (
 type Recognition struct {
 	Prompt       string
 	IsFirst      bool         // in its session
-	Here         *scope.Scope // its project
+	Here         *scope.Scope // its project, of which only the names are needed
 	Session      string       // whose own messages, copied or not, are no news
 	TomeProjects []string
 	Limit        int
@@ -34,6 +34,7 @@ type Recognition struct {
 type recognition struct {
 	search
 	asked Recognition
+	here  map[uint32]bool // by session, as far as it was asked
 }
 
 // Recognise returns the notes that are plainly about what a prompt is about, and then the sessions. Of
@@ -47,7 +48,7 @@ func Recognise(tx *store.Tx, r Recognition) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &recognition{asked: r, search: search{tx: tx, in: everywhere, index: index, written: map[uint32]*written{}, depth: shallow, wantsProse: true}}
+	s := &recognition{asked: r, here: map[uint32]bool{}, search: search{tx: tx, in: everywhere, index: index, written: map[uint32]*written{}, depth: shallow, wantsProse: true}}
 	s.Request = Request{TomeProjects: r.TomeProjects, Mode: Keyword, Vectors: r.Vectors}
 	if err := s.lookUpSubject(); err != nil || !s.saysEnough() {
 		return nil, err
@@ -124,18 +125,27 @@ func (s *recognition) findProse() (*candidates, error) {
 		case m.kind() == transcript.Tool || slices.Contains(own, m.Session):
 			return false
 		}
-		return s.asked.Here.HasSession(int64(m.Session)) || bits.OnesCount64(m.clauses) >= leastWordsElsewhere && s.shareOf(m.clauses) >= leastShareElsewhere
+		return s.isHere(m.Session) || bits.OnesCount64(m.clauses) >= leastWordsElsewhere && s.shareOf(m.clauses) >= leastShareElsewhere
 	}
-	found, err := s.collect()
-	if err != nil {
+	if err := s.skipBlocks(); err != nil {
 		return nil, err
 	}
+	found := s.collect()
 	found.keep(isWanted)
 	if err := s.addSimilar(found, isWanted); err != nil {
 		return nil, err
 	}
 	found.countSessions()
 	return found, nil
+}
+
+// isHere reports whether a session is of the prompt's project. Far fewer are asked about than a project may have.
+func (s *recognition) isHere(session uint32) bool {
+	if _, isKnown := s.here[session]; !isKnown {
+		project, err := store.Value[string](s.tx, "SELECT project FROM session WHERE id = ?", int64(session))
+		s.here[session], s.writtenErr = slices.Contains(s.asked.Here.Projects, project), cmp.Or(s.writtenErr, err)
+	}
+	return s.here[session]
 }
 
 // isAboutHere admits what was written of this project or of none, but not a session's own log.

@@ -277,7 +277,7 @@ func (s *search) addExcerpt(hit *Hit, r ranked, m session.Message, of session.Su
 		}
 	case m.Type == transcript.Title:
 		// A title is not in the conversation, so the hit opens at its start.
-		hit.MessageID, err = store.Value[string](s.tx, "SELECT uid FROM message WHERE source_id = ? AND seq >= 0 ORDER BY seq LIMIT 1", of.MainSource)
+		hit.MessageID, err = store.Value[string](s.tx, "SELECT uid FROM whole_message WHERE source_id = ? AND seq >= 0 ORDER BY seq LIMIT 1", of.MainSource)
 		hit.Timestamp = of.StartedAt
 	}
 	hit.Excerpt, hit.Highlights = best.text, best.spans

@@ -72,14 +72,14 @@ type entry struct {
 
 // entries selects from a session's placements by a condition on p and its message m.
 func entries(tx *store.Tx, condition string, args ...any) ([]entry, error) {
-	const columns = "SELECT m.id, p.source_id, p.seq, p.thread, p.at, m.type, s.started_at, -s.messages, m.uid, m.call_id, m.spawned, m.action, "
+	const columns = "SELECT m.id, p.source_id, p.seq, p.thread, p.at, m.type, s.started_at, -s.messages, m.packed_uid, m.call_id, m.spawned, m.action, "
 	return store.All(tx,
-		columns+"FALSE FROM source s CROSS JOIN message p ON p.source_id = s.id CROSS JOIN message m ON m.id = p.id WHERE p.seq >= 0 AND "+condition+
+		columns+"FALSE FROM source s CROSS JOIN message p ON p.source_id = s.id CROSS JOIN whole_message m ON m.id = p.id WHERE p.seq >= 0 AND "+condition+
 			" UNION ALL "+columns+"(SELECT session_id FROM source WHERE id = m.source_id) <> s.session_id"+
-			" FROM source s CROSS JOIN message_copy p ON p.source_id = s.id CROSS JOIN message m ON m.id = p.message_id WHERE p.seq >= 0 AND "+condition+
+			" FROM source s CROSS JOIN message_copy p ON p.source_id = s.id CROSS JOIN whole_message m ON m.id = p.message_id WHERE p.seq >= 0 AND "+condition+
 			" ORDER BY 7, 8, 2, 3",
 		func(e *entry) []any {
-			return []any{&e.row, &e.source, &e.seq, &e.thread, &e.at, &e.typeName, new(int64), new(int64), &e.uid, &e.callID, &e.spawned, &e.action, &e.inherited}
+			return []any{&e.row, &e.source, &e.seq, &e.thread, &e.at, &e.typeName, new(int64), new(int64), (*store.PackedUID)(&e.uid), &e.callID, &e.spawned, &e.action, &e.inherited}
 		}, args...)
 }
 
@@ -220,7 +220,7 @@ func (c *Conversation) findMessage(tx *store.Tx, prefix string) (entry, error) {
 			rows = append(rows, e.row)
 		}
 		ids, err := store.Value[int](tx, `SELECT count(DISTINCT iif(substr(uid, 1, length(?2)) = ?2, uid, result_uid))
-			FROM message WHERE id IN (SELECT value FROM json_each(?1))`, store.List(rows), prefix)
+			FROM whole_message WHERE id IN (SELECT value FROM json_each(?1))`, store.List(rows), prefix)
 		if err == nil && ids > 1 {
 			err = fmt.Errorf("%d messages have an id that starts with %q; give more of it", ids, prefix)
 		}

@@ -83,11 +83,11 @@ type briefing struct {
 }
 
 func inProject(tx *store.Tx, path string) (*scope.Scope, error) {
-	return scope.Filter{Project: path, ProjectPath: path}.Resolve(tx)
+	return scope.Filter{Project: path, ProjectPath: path}.ResolveNames(tx)
 }
 
 func (b *briefing) addHistory(tx *store.Tx) error {
-	in, err := scope.Filter{Project: b.project, ProjectPath: b.project}.ResolveNames(tx)
+	in, err := inProject(tx, b.project)
 	if err != nil {
 		return err
 	}

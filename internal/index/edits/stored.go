@@ -119,10 +119,10 @@ func Latest(tx *store.Tx, project, relative string, most int) ([]*Edit, error) {
 }
 
 func load(tx *store.Tx, condition string, args ...any) (all []*Edit, err error) {
-	err = tx.Each(`SELECT edit.rowid, file_id, source_id, seq, at, place_id, session_id, uid, lines
+	err = tx.Each(`SELECT edit.rowid, file_id, source_id, seq, at, place_id, session_id, packed_uid, lines
 		FROM edit CROSS JOIN message ON message.id = message_id CROSS JOIN source ON source.id = source_id WHERE `+condition, func(row store.Row) error {
 		var e Edit
-		err := row.Scan(&e.Row, &e.File, &e.Source, &e.Seq, &e.Time, &e.Place, &e.Session, &e.UID)
+		err := row.Scan(&e.Row, &e.File, &e.Source, &e.Seq, &e.Time, &e.Place, &e.Session, (*store.PackedUID)(&e.UID))
 		if err != nil {
 			return err
 		}

@@ -155,18 +155,18 @@ func (w *writer) insertMessage(m *preparedMessage, p placement) (bool, error) {
 // insertRow has a statement of its own for what has no call, since binding a text is dear even when it is empty.
 func (w *writer) insertRow(m *preparedMessage, p placement, text, output storedText) (bool, error) {
 	const (
-		insert = `INSERT INTO message (id, uid_hash, content_hash, source_id, seq, thread, at, place_id, prose_before, record_offset, type, uid, own_text, text_in,
-			result_offset, tool, action, outcome, call_id, result_uid, spawned, own_output, output_in, verdict) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, `
+		insert = `INSERT INTO message (id, uid_hash, content_hash, source_id, seq, thread, at, place_id, prose_before, record_offset, type, packed_uid, own_text, text_in,
+			result_offset, tool, action, outcome, call_id, packed_result_uid, spawned, own_output, output_in, verdict) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, `
 		unlessHad = ") ON CONFLICT (uid_hash, content_hash) DO NOTHING"
 	)
 	if m.Type != transcript.Tool && m.Type != transcript.Report {
 		return w.tx.Change(insert+"0, '', '', '', '', '', '', '', 0, 0"+unlessHad,
-			p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset, m.Type.String(), m.UID, text.own, text.in)
+			p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset, m.Type.String(), store.PackedUID(m.UID), text.own, text.in)
 	}
 	c := &m.Call
 	return w.tx.Change(insert+"?, ?, ?, ?, ?, ?, ?, ?, ?, ?"+unlessHad,
-		p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset, m.Type.String(), m.UID, text.own, text.in,
-		p.resultOffset, c.Name, string(c.Action), string(c.Outcome), c.ID, c.ResultUID, c.Spawned, output.own, output.in, int64(m.step.Verdict))
+		p.messageID, m.uidHash, m.fingerprint, p.sourceID, p.seq, p.thread, p.at, p.placeID, p.proseBefore, p.recordOffset, m.Type.String(), store.PackedUID(m.UID), text.own, text.in,
+		p.resultOffset, c.Name, string(c.Action), string(c.Outcome), c.ID, store.PackedUID(c.ResultUID), c.Spawned, output.own, output.in, int64(m.step.Verdict))
 }
 
 func (w *writer) indexMessage(id int64, m *transcript.Message, doc fulltext.Doc) error {

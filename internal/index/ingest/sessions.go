@@ -149,6 +149,8 @@ func (w *writer) updateSession(id int64) error {
 	}
 	return w.tx.Exec(`UPDATE OR FAIL session SET project = `+projectOf+`, started_at = ?, ended_at = ?,
 		messages = ?, prose_bytes = ?, gone = ?, main_source = ?, dir = ?, branch = ?, title = ?,
-		may_lack_usage = ? AND NOT EXISTS (SELECT 1 FROM source CROSS JOIN response ON source_id = source.id WHERE session_id = session.id) WHERE id = ?`,
-		main.id, project.Clean(whole.dir), whole.startedAt, whole.endedAt, main.messages, whole.proseBytes, whole.gone, main.id, whole.dir, main.branch, name, whole.proseBytes > 0, id)
+		may_lack_usage = NOT EXISTS (SELECT 1 FROM source CROSS JOIN response ON source_id = source.id WHERE session_id = session.id)
+			AND (EXISTS (SELECT 1 FROM message WHERE source_id = ?1 AND type = 'reply') OR EXISTS (SELECT 1 FROM message_copy WHERE source_id = ?1))
+		WHERE id = ?`,
+		main.id, project.Clean(whole.dir), whole.startedAt, whole.endedAt, main.messages, whole.proseBytes, whole.gone, main.id, whole.dir, main.branch, name, id)
 }

@@ -156,7 +156,7 @@ func FindSession(tx *store.Tx, prefix string) (int64, error) {
 
 // IsEverything reports whether no filter was given.
 func (s *Scope) IsEverything() bool {
-	return s.Sessions == nil && s.Places == nil && s.From == math.MinInt64 && s.To == math.MaxInt64
+	return s.Filter.Project == "" && s.Sessions == nil && s.Places == nil && s.From == math.MinInt64 && s.To == math.MaxInt64
 }
 
 // HasSession reports whether the scope includes a session.

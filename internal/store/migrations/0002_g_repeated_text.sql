@@ -1,4 +1,4 @@
--- Stores a repeated text once.
+-- Stores a repeated text once, and a UUID in half the room.
 
 ------------------------------------------------------------------ observed
 
@@ -9,6 +9,10 @@ ALTER TABLE message RENAME COLUMN output TO own_output;
 ALTER TABLE message ADD COLUMN text_in INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE message ADD COLUMN output_in INTEGER NOT NULL DEFAULT 0;
 
+-- These may now be the 16 bytes of a UUID.
+ALTER TABLE message RENAME COLUMN uid TO packed_uid;
+ALTER TABLE message RENAME COLUMN result_uid TO packed_result_uid;
+
 -- Who relies on whose text. An index would do, but making one goes through every message.
 CREATE TABLE message_loan (
     lender   INTEGER NOT NULL,
@@ -17,8 +21,12 @@ CREATE TABLE message_loan (
 ) WITHOUT ROWID;
 
 CREATE VIEW whole_message AS
-SELECT id, uid_hash, content_hash, source_id, seq, thread, at, place_id, prose_before, type, uid,
-       tool, action, outcome, call_id, result_uid, spawned, verdict,
+SELECT id, uid_hash, content_hash, source_id, seq, thread, at, place_id, prose_before, type, packed_uid,
+       tool, action, outcome, call_id, spawned, verdict,
+       iif(typeof(packed_uid) <> 'blob', packed_uid, lower(printf('%.8s-%.4s-%.4s-%.4s-%s', hex(packed_uid),
+           hex(substr(packed_uid, 5)), hex(substr(packed_uid, 7)), hex(substr(packed_uid, 9)), hex(substr(packed_uid, 11))))) AS uid,
+       iif(typeof(packed_result_uid) <> 'blob', packed_result_uid, lower(printf('%.8s-%.4s-%.4s-%.4s-%s', hex(packed_result_uid),
+           hex(substr(packed_result_uid, 5)), hex(substr(packed_result_uid, 7)), hex(substr(packed_result_uid, 9)), hex(substr(packed_result_uid, 11))))) AS result_uid,
        iif(text_in = 0, own_text, (SELECT own_text FROM message WHERE id = m.text_in)) AS text,
        iif(output_in = 0, own_output, (SELECT own_output FROM message WHERE id = m.output_in)) AS output
 FROM message m;

@@ -51,8 +51,8 @@ func Dump(t T, s *store.Store, terms []string) string {
 			", is_subagent, is_automatic, dir, branch, started_at, ended_at, next_seq, messages, prose_bytes, inherited_until, own_since"},
 		{"placement", source + ", seq, thread, at, " + placeName + ", prose_before, record_offset, result_offset, owned, " +
 			"(SELECT json_array(type, uid, tool, action, outcome, call_id, result_uid, spawned, text, output) FROM whole_message WHERE id = message_id)"},
-		{"file_touch JOIN file ON file.id = file_id", "(SELECT uid FROM message WHERE id = message_id), path, action, fingerprint"},
-		{"edit JOIN file ON file.id = file_id", "(SELECT uid FROM message WHERE id = message_id), path, hex(lines)"},
+		{"file_touch JOIN file ON file.id = file_id", "(SELECT uid FROM whole_message WHERE id = message_id), path, action, fingerprint"},
+		{"edit JOIN file ON file.id = file_id", "(SELECT uid FROM whole_message WHERE id = message_id), path, hex(lines)"},
 		{"undoing JOIN file ON file.id = file_id", source + ", by_seq, edit_seq, path"},
 		{"response", source + ", " + payer + ", " + placeName + ", at, key_hash, seq, thread, is_echo, model, tariff, input, output, cache_read, lines, line_output"},
 		{"spend", source + ", " + payer + ", " + placeName + ", " + sessionName + ", day, model, first_at, last_at, responses, input, output, max_prompt, hex(packed)"},
@@ -87,7 +87,7 @@ func Dump(t T, s *store.Store, terms []string) string {
 			must(t, err)
 			for _, p := range postings {
 				doc := text.Doc(p.Doc)
-				names, err := store.Value[string](tx, `SELECT json_array((SELECT uid FROM message WHERE id = ?),
+				names, err := store.Value[string](tx, `SELECT json_array((SELECT uid FROM whole_message WHERE id = ?),
 					(SELECT key FROM session WHERE id = ?), (SELECT dir || branch FROM place WHERE id = ?))`, p.Doc, doc.Session, doc.Place)
 				must(t, err)
 				lines = append(lines, fmt.Sprintln("posting", term, names, p.Count, doc.Time, doc.Position, doc.Size, doc.Type, doc.Flags))

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -37,9 +38,21 @@ func TestTerms(t *testing.T) {
 
 func FuzzSplit(f *testing.F) {
 	for _, seed := range []string{"parseJSON C++ don't", "日本語ｶﾞ㍿ ภาษาไทย", "a\xff'\u0301_", "بالمَلَفّات ـــ שָׁלוֹם новый கோப்புகளை"} {
-		f.Add(seed)
+		for padding := range 70 { // so that each word lies across the end of a block
+			f.Add(strings.Repeat("ab ", padding)[:padding] + seed + " x_1 " + strings.Repeat("y", padding))
+		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		var oneByOne []Word
+		for at := 0; at < len(text); {
+			at, _ = yieldNext(text, at, func(word Word) bool {
+				oneByOne = append(oneByOne, word)
+				return true
+			})
+		}
+		if got := slices.Collect(Split(text)); !slices.Equal(got, oneByOne) {
+			t.Fatalf("got %v, but a letter at a time gives %v", got, oneByOne)
+		}
 		for word := range Split(text) {
 			if word.Text == "" || word.Start < 0 || word.Start > word.End || word.End > len(text) {
 				t.Fatalf("%+v is not in the text", word)

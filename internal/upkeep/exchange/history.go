@@ -89,7 +89,7 @@ func (e *Export) writeTranscript(out *array, t transcriptRow) (err error) {
 		return err
 	}
 	// A caption goes with the message that it names, not with the file that it was in.
-	t.Captions, err = store.All(e.Tx, `SELECT uid, max(caption.text) FROM message JOIN caption USING (uid_hash)
+	t.Captions, err = store.All(e.Tx, `SELECT uid, max(caption.text) FROM whole_message message JOIN caption USING (uid_hash)
 		WHERE (SELECT caption <> '' FROM session WHERE id = ?) AND message.source_id = ? GROUP BY uid`,
 		func(r *captionRow) []any { return []any{&r.UID, &r.Text} }, t.session, t.id)
 	if err != nil {
