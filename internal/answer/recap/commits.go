@@ -94,7 +94,7 @@ func (w *Work) commitsOf(t *timeline, step *activity.Step) (commits []Commit) {
 // followGit takes in what a command did to the commits, in the order in which it did it.
 func (w *Work) followGit(s *stint, step *activity.Step) {
 	hasCommits := s.commits(step)
-	mayRewrite := len(w.Commits) > 0 && step.Action == transcript.Shell && step.Purpose != shell.Looks && step.Outcome == transcript.Succeeded
+	mayRewrite := len(w.Commits) > 0 && step.Git&activity.Rewrites != 0 && step.Outcome == transcript.Succeeded
 	if !hasCommits && !mayRewrite {
 		return
 	}

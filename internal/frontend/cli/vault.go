@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -23,8 +22,8 @@ func (a *app) vaultAt(path string) (*vault.Vault, error) {
 	}
 	v := &vault.Vault{
 		Root: a.call.Config().AbsPath(cmp.Or(path, a.call.Config().Vault)), Now: a.call.Now(), Today: cmp.Or(a.service.Getenv("LORE_TODAY"), a.call.Now().Format(time.DateOnly)),
-		Queue: filepath.Join(a.call.Config().StateDir, vault.QueueFolder),
-		Warn:  a.warning,
+		StateDir: a.call.Config().StateDir,
+		Warn:     a.warning,
 	}
 	if _, err := time.Parse(time.DateOnly, v.Today); err != nil {
 		return nil, fmt.Errorf("LORE_TODAY is %q, and must be a date such as 2026-03-14", v.Today)

@@ -3,7 +3,6 @@ package hook
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -22,9 +21,8 @@ func (c *call) vault() *vault.Vault {
 	}
 	now := time.Now()
 	return &vault.Vault{
-		Root: c.config.Vault, Now: now, Today: now.Format(time.DateOnly), Queue: filepath.Join(c.config.StateDir, vault.QueueFolder),
-		Catalog: filepath.Join(c.config.StateDir, vault.CatalogFile),
-		Warn:    func(message string) { logfile.Add(c.config.StateDir, "warning", c.Name, message) },
+		Root: c.config.Vault, Now: now, Today: now.Format(time.DateOnly), StateDir: c.config.StateDir,
+		Warn: func(message string) { logfile.Add(c.config.StateDir, "warning", c.Name, message) },
 	}
 }
 

@@ -16,6 +16,7 @@ const (
 	Commits  GitEffects = 1 << iota
 	Discards            // uncommitted changes, of some files or of all
 	Reverts             // a commit
+	Rewrites            // commits, perhaps: it resets or rebases
 )
 
 // CommandTimes returns when a command can have begun that made a commit at some time. It may have run
@@ -29,6 +30,9 @@ func CommandTimes(authoredAt int64) (from, to int64) {
 func gitEffects(m *transcript.Message, script shell.Script) (effects GitEffects) {
 	outcome := m.Call.Outcome
 	for verb, args := range script.Git() {
+		if verb == "reset" || verb == "rebase" {
+			effects |= Rewrites
+		}
 		switch {
 		case verb == "commit" && !slices.Contains(args, "--dry-run"):
 			if outcome != transcript.Refused && (outcome != transcript.Failed || strings.Contains(m.Call.Output, " changed, ")) {

@@ -16,19 +16,19 @@ import (
 // A session may be too old for the watch list, and yet be resumed. Then a hook says so, or the
 // agent's log has a prompt of it.
 
-// resumedFile has the ids of the last sessions that hooks saw resumed, one to a line.
-const resumedFile = "resumed"
+// ResumedFile has the ids of the last sessions that hooks saw resumed, one to a line.
+const ResumedFile = "resumed"
 
 // NoteResumed has queries look at a session's transcript, however old it is.
 func NoteResumed(stateDir, session string) error {
 	const most = 16
 	sessions := slices.DeleteFunc(resumedIn(stateDir), func(other string) bool { return other == session })
 	sessions = append(sessions[max(0, len(sessions)+1-most):], session)
-	return os.WriteFile(filepath.Join(stateDir, resumedFile), []byte(strings.Join(sessions, "\n")+"\n"), 0o600) // only a hint, and not worth a wait for the disk
+	return os.WriteFile(filepath.Join(stateDir, ResumedFile), []byte(strings.Join(sessions, "\n")+"\n"), 0o600) // only a hint, and not worth a wait for the disk
 }
 
 func resumedIn(stateDir string) []string {
-	data, _ := os.ReadFile(filepath.Join(stateDir, resumedFile)) // most users have none
+	data, _ := os.ReadFile(filepath.Join(stateDir, ResumedFile)) // most users have none
 	return strings.Fields(string(data))
 }
 

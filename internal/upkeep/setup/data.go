@@ -34,7 +34,8 @@ func Data(cfg *config.Config) []string {
 	return existing(cfg.StateDir, append(damaged,
 		"lore.db-wal", "lore.db-shm", "lore.db", "create.lock", "write.lock", "index.lock", vector.FillLock, vector.AskedLock, "hinted-embed",
 		"lore.log", "lore.log.old", "worker", "marks", "spoken", store.RepairFolder, landed.CacheFolder, archive.Folder, archive.LockFile, archive.UnpackedFolder, daemon.TokenFile, daemon.LockFile, daemon.RecordFile,
-		vault.QueueFolder, filepath.Base(cfg.PricesFile()), filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()), tombstone.FileName, atlas.ChoicesFile,
+		vault.QueueFolder, vault.CatalogFolder, ingest.ResumedFile,
+		filepath.Base(cfg.PricesFile()), filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()), tombstone.FileName, atlas.ChoicesFile,
 	))
 }
 

@@ -3,10 +3,13 @@ package vault
 import (
 	"bytes"
 	"encoding/gob"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"lore/internal/system/safefile"
 )
@@ -14,15 +17,18 @@ import (
 // A hook needs a little of every note, and has no time to read them all. So that little is kept in a
 // catalog, and a note is read again only when its size or time has changed.
 
-// CatalogFile is the catalog's name in lore's folder. It may be deleted at any time.
-const CatalogFile = "vault-catalog"
+// CatalogFolder has a catalog for each vault, in lore's folder. It may be deleted at any time.
+const CatalogFolder = "vault-catalogs"
+
+func (v *Vault) catalogPath() string {
+	return v.inStateDir(fmt.Sprintf("%s/%016x", CatalogFolder, xxhash.Sum64String(v.Root)))
+}
 
 // catalogVersion rises whenever the same note would give another card.
 const catalogVersion = 1
 
 type catalog struct {
 	Version int
-	Root    string
 	Cards   []card
 }
 
@@ -91,8 +97,8 @@ func (v *Vault) notesOf(cards []card, isWanted func(*card) bool) []*Note {
 func (v *Vault) storedCards() []card {
 	v.loadsCatalog.Do(func() {
 		var stored catalog
-		data, err := os.ReadFile(v.Catalog)
-		if err == nil && gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) == nil && stored.Version == catalogVersion && stored.Root == v.Root {
+		data, err := os.ReadFile(v.catalogPath())
+		if err == nil && gob.NewDecoder(bytes.NewReader(data)).Decode(&stored) == nil && stored.Version == catalogVersion {
 			v.catalogued = stored.Cards
 		}
 	})
@@ -111,11 +117,11 @@ func (v *Vault) storeCards(cards []card, had int) {
 			added++
 		}
 	}
-	if v.Catalog == "" || added < worthWriting && len(cards) >= had || !exists(filepath.Dir(v.Catalog)) {
+	if added < worthWriting && len(cards) >= had || !exists(v.StateDir) {
 		return
 	}
 	var data bytes.Buffer
-	if gob.NewEncoder(&data).Encode(catalog{catalogVersion, v.Root, slices.DeleteFunc(slices.Clone(cards), isLeftOut)}) == nil {
-		_ = safefile.ReplaceAs(v.Catalog, data.Bytes(), 0o600) // without it, the notes are read again
+	if os.MkdirAll(filepath.Dir(v.catalogPath()), 0o700) == nil && gob.NewEncoder(&data).Encode(catalog{catalogVersion, slices.DeleteFunc(slices.Clone(cards), isLeftOut)}) == nil {
+		_ = safefile.ReplaceAs(v.catalogPath(), data.Bytes(), 0o600) // without it, the notes are read again
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestTheCatalogSparesReadingAndMissesNoChange(t *testing.T) {
-	root, catalog := t.TempDir(), filepath.Join(t.TempDir(), CatalogFile)
+	root, state := t.TempDir(), t.TempDir()
 	must := func(err error) {
 		t.Helper()
 		if err != nil {
@@ -23,7 +23,7 @@ func TestTheCatalogSparesReadingAndMissesNoChange(t *testing.T) {
 	}
 	expect := func(why string, open int) {
 		t.Helper()
-		v := &Vault{Root: root, Catalog: catalog, Warn: func(message string) { t.Error(message) }}
+		v := &Vault{Root: root, StateDir: state, Warn: func(message string) { t.Error(message) }}
 		if got := v.Stats().OpenDeferred; got != open {
 			t.Errorf("%s: %d are open, want %d", why, got, open)
 		}
@@ -44,6 +44,6 @@ func TestTheCatalogSparesReadingAndMissesNoChange(t *testing.T) {
 	expect("so is one that was fresh when it was read", 39)
 	must(os.Remove(pathOf(1)))
 	expect("a note is deleted", 38)
-	must(os.WriteFile(catalog, []byte("damaged"), 0o600))
+	must(os.WriteFile((&Vault{Root: root, StateDir: state}).catalogPath(), []byte("damaged"), 0o600))
 	expect("the catalog is damaged", 38)
 }

@@ -82,21 +82,21 @@ func (v *Vault) enqueue(c change) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(v.Queue, 0o700); err != nil {
+	if err := os.MkdirAll(v.queue(), 0o700); err != nil {
 		return err
 	}
 	name := fmt.Sprintf("%020d-%d.json", time.Now().UnixNano(), os.Getpid())
-	return safefile.CreateAs(filepath.Join(v.Queue, name), data, 0o600)
+	return safefile.CreateAs(filepath.Join(v.queue(), name), data, 0o600)
 }
 
 // applyQueued makes the changes that wait for this vault. The caller holds the lock.
 func (v *Vault) applyQueued() {
-	entries, _ := os.ReadDir(v.Queue) // there is seldom any
+	entries, _ := os.ReadDir(v.queue()) // there is seldom any
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) != ".json" || isHidden(entry.Name()) {
 			continue
 		}
-		path := filepath.Join(v.Queue, entry.Name())
+		path := filepath.Join(v.queue(), entry.Name())
 		if err := v.applyFile(path); err != nil {
 			v.warnf("the queued change %s: %v", path, err)
 		}
@@ -125,7 +125,7 @@ func (v *Vault) applyFile(path string) error {
 // EmptyQueue waits for the vault, and makes the queued changes. If another process waits to do
 // so already, it leaves them to that.
 func (v *Vault) EmptyQueue() error {
-	waiting := flock.New(filepath.Join(v.Queue, "waiting.lock"))
+	waiting := flock.New(filepath.Join(v.queue(), "waiting.lock"))
 	defer waiting.Close()
 	isNext, err := waiting.TryLock()
 	if err != nil || !isNext {
@@ -140,3 +140,5 @@ func (v *Vault) EmptyQueue() error {
 		return nil
 	})
 }
+
+func (v *Vault) queue() string { return v.inStateDir(QueueFolder) }

@@ -28,11 +28,10 @@ const pendingFile = "harvest-pending.md"
 
 // A Vault is a vault, and the circumstances that it is used in.
 type Vault struct {
-	Root    string
-	Now     time.Time
-	Today   string // the date for new notes
-	Queue   string // the folder of the changes that hooks could not wait to make
-	Catalog string // the file of what hooks need of each note, or "" to keep none
+	Root     string
+	Now      time.Time
+	Today    string // the date for new notes
+	StateDir string // lore's folder, which has the catalog and the changes that hooks could not wait to make
 
 	Warn func(message string)
 
@@ -260,4 +259,12 @@ func noteFolders() []string {
 		folders = append(folders, k.Folder)
 	}
 	return folders
+}
+
+// inStateDir returns "", which names no file, if the vault has no StateDir.
+func (v *Vault) inStateDir(name string) string {
+	if v.StateDir == "" {
+		return ""
+	}
+	return filepath.Join(v.StateDir, name)
 }
