@@ -133,7 +133,7 @@ func (s *search) collect() *candidates {
 	for id, slot := range found.slots.inUse {
 		if *slot < least {
 			*slot, s.atLeast = 0, true // it may yet be found by its meaning
-		} else if doc, ok := s.admitDoc(id, s.index.Peek(id)); ok && !(s.wantsProse && doc.Type == uint8(transcript.Tool)) {
+		} else if doc, ok := s.admitDoc(id, s.index.Peek(id)); ok && (!s.wantsProse || doc.Type != uint8(transcript.Tool)) {
 			found.messages = append(found.messages, candidate{Doc: doc, id: id})
 			*slot = int32(len(found.messages))
 		} else {

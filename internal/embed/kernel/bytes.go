@@ -29,7 +29,9 @@ type weightBlock struct {
 	steps  [blockDepth / stepDepth][tileRows][stepDepth]int8
 }
 
-// A tokenBlock is one block of the tokens of a panel. The assembly knows its layout.
+// A tokenBlock is one block of the tokens of a panel. Only the assembly writes and reads it.
+//
+//nolint:unused // the fields give its size and layout
 type tokenBlock struct {
 	scales [Lanes]float32
 	steps  [blockDepth / stepDepth][Lanes][stepDepth]uint8

@@ -84,7 +84,7 @@ type batch struct {
 var batches = sync.Pool{New: func() any { return new(batch) }}
 
 func (b *batch) load(tx *store.Tx, in *scope.Scope, rows []int64) error {
-	b.decoder.reset()
+	b.reset()
 	b.sessions, b.steps = b.sessions[:0], b.steps[:0]
 	var starts []int // of each session's steps
 	var session, source int64
