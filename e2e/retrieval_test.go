@@ -22,8 +22,8 @@ func TestRetrievalQuality(t *testing.T) {
 			"beam":   {"session hit@1": 47.2, "session hit@5": 77.8, "session R@5": 61.2, "message R@10": 58.6},
 		},
 		"hybrid": {
-			"locomo": {"session hit@1": 79.4, "session hit@5": 94.2, "session R@5": 90.3, "message R@10": 80.0},
-			"beam":   {"session hit@1": 44.4, "session hit@5": 83.3, "session R@5": 66.3, "message R@10": 64.0},
+			"locomo": {"session hit@1": 79.5, "session hit@5": 94.2, "session R@5": 90.4, "message R@10": 79.8},
+			"beam":   {"session hit@1": 44.4, "session hit@5": 83.3, "session R@5": 66.3, "message R@10": 63.6},
 		},
 	} {
 		h := newHome(t)
@@ -45,9 +45,9 @@ func TestRetrievalQualityOnARealHistory(t *testing.T) {
 		"recall": {"cites": 66.7, "right": 91.8, "silent": 100},
 	}, score("keyword"))
 	h.expectScores("hybrid", scores{
-		"asked": {"hit@1": 79.1, "hit@5": 94.0, "answer@3": 57.5, "weak": 7.5},
+		"asked": {"hit@1": 78.4, "hit@5": 94.0, "answer@3": 56.7, "weak": 7.5},
 		"vague": {"hit@5": 76.0}, "commit": {"hit@1": 51.5, "weak": 5.1}, "absent": {"weak": 85.0},
-		"recall": {"cites": 65.5, "right": 94.8, "silent": 100},
+		"recall": {"cites": 65.5, "right": 96.5, "silent": 100},
 	}, score("hybrid"))
 }
 

@@ -40,13 +40,18 @@ func findLore() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if target, err := filepath.EvalSymlinks(self); err == nil {
-		self = target
-	}
+	self = resolved(self)
 	for _, name := range []string{filepath.Join(filepath.Dir(self), "lore"), "lore"} {
-		if path, err := exec.LookPath(name); err == nil {
+		if path, err := exec.LookPath(name); err == nil && resolved(path) != self { // or it would start itself for ever
 			return path, nil
 		}
 	}
 	return "", fmt.Errorf("lore is neither in %s nor on the PATH; install it beside lore-mcp", filepath.Dir(self))
+}
+
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
 }

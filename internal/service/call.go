@@ -25,6 +25,8 @@ type Call struct {
 	store  *store.Store  // nil until it is opened
 	ahead  *vector.Ahead // for the search that is being asked, if any
 
+	askedAbout string // the session that is being asked about, if it is one
+
 	// What the last catching up and reading found.
 	stale        bool
 	labels       Labels
@@ -127,7 +129,7 @@ func (c *Call) moveIn(ctx context.Context, retryDamaged bool) error {
 func (c *Call) indexer() (_ *ingest.Indexer, done func()) {
 	bar := c.startBar("Indexing")
 	return &ingest.Indexer{
-		Store: c.store, Config: c.config, Agents: c.agents, Progress: bar.Update,
+		Store: c.store, Config: c.config, Agents: c.agents, AskedAbout: c.askedAbout, Progress: bar.Update,
 		Waiting: func() { c.Warn("waiting for another lore to finish indexing") },
 	}, bar.Clear
 }

@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -24,6 +25,7 @@ type Report[T any] struct {
 	build func(*Snapshot, top.Limit) (T, error)
 
 	subject      string       // the path, id or words that it is about, as they were given
+	session      string       // the id of the one session that it is about
 	invalid      error        // why its options make no sense
 	recentDays   int          // how far it looks back unless it is given a period; 0 for all time
 	needsHistory bool         // without any history, its value says nothing
@@ -67,6 +69,7 @@ func (r Report[T]) Ask(ctx context.Context, c *Call, filter Filter, limit top.Li
 	if r.invalid != nil {
 		return answer, UsageError{r.invalid}
 	}
+	c.askedAbout = cmp.Or(r.session, filter.Session)
 	needs := r.search
 	if needs != nil {
 		needs = new(*needs)

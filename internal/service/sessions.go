@@ -25,20 +25,21 @@ func Sessions() Report[session.Listing] {
 
 // Conversation is a session's messages, or a part of them.
 func Conversation(view session.View) Report[*session.Conversation] {
-	return Report[*session.Conversation]{build: func(s *Snapshot, _ top.Limit) (*session.Conversation, error) {
+	return Report[*session.Conversation]{session: view.Session, build: func(s *Snapshot, _ top.Limit) (*session.Conversation, error) {
 		return session.Show(s.Tx, view)
 	}}
 }
 
 // Brief sums a session up for whoever takes it over.
 func Brief(id string) Report[*digest.Brief] {
-	return Report[*digest.Brief]{build: func(s *Snapshot, _ top.Limit) (*digest.Brief, error) {
+	return Report[*digest.Brief]{session: id, build: func(s *Snapshot, _ top.Limit) (*digest.Brief, error) {
 		return digest.BriefOf(s.Tx, id)
 	}}
 }
 
 // FindSession returns the session with an id, or a unique prefix of one.
 func (c *Call) FindSession(ctx context.Context, prefix string) (session.Summary, error) {
+	c.askedAbout = prefix
 	return find(ctx, c, func(tx *store.Tx) (session.Summary, error) { return session.Find(tx, prefix) })
 }
 

@@ -74,6 +74,7 @@ func (c *Call) CatchUpWithDocuments(ctx context.Context) error {
 }
 
 func (c *Call) readIn(ctx context.Context, filter Filter, needs *searchNeeds, fn func(*Snapshot) error) error {
+	c.askedAbout = filter.Session
 	return c.read(ctx, needs, c.within(filter, fn))
 }
 

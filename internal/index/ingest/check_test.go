@@ -46,8 +46,9 @@ func TestASessionThatIsTooOldToBeWatchedIsFoundWhenResumed(t *testing.T) {
 	ix := newIndexer(t, root, true)
 	const year = 365 * 24 * time.Hour
 	hooked, logged, unannounced := filepath.Join(root, "a", "hooked.jsonl"), filepath.Join(root, "b", "logged.jsonl"), filepath.Join(root, "c", "unannounced.jsonl")
+	named := filepath.Join(root, "d", "named.jsonl")
 	subagent := filepath.Join(root, "a", "hooked", "subagents", "agent-a.jsonl")
-	for _, path := range []string{hooked, logged, unannounced, subagent} {
+	for _, path := range []string{hooked, logged, named, unannounced, subagent} {
 		writeOld(t, path, prompt(path, "old"), year)
 	}
 	for i := range mostWatched {
@@ -58,7 +59,7 @@ func TestASessionThatIsTooOldToBeWatchedIsFoundWhenResumed(t *testing.T) {
 	index(t, ix)
 	must(t, ix.Store.Write(func(tx *store.Tx) error { return tx.SetFact(ScannedAt, time.Now().Add(-time.Hour).UnixMilli()) }))
 
-	for _, path := range []string{hooked, logged, unannounced, subagent} {
+	for _, path := range []string{hooked, logged, named, unannounced, subagent} {
 		appendTo(t, path, prompt("again"+path, "new "+strings.TrimSuffix(filepath.Base(path), ".jsonl")))
 	}
 	if fresh := catchUp(t, ix); !fresh.NeedsWorker {
@@ -70,10 +71,19 @@ func TestASessionThatIsTooOldToBeWatchedIsFoundWhenResumed(t *testing.T) {
 	catchUp(t, ix)
 	expect(t, ix, newTexts, "new agent-a", "new hooked")
 
-	write(t, ix.Agents[0].(interface{ PromptLog() string }).PromptLog(), `{"display":"go on","timestamp":1767225600000,"project":"/b","sessionId":"logged"}`+"\n")
+	appendTo(t, subagent, prompt("later", "new alone"))
 	catchUp(t, ix)
-	expect(t, ix, newTexts, "new agent-a", "new hooked", "new logged")
+	expect(t, ix, newTexts, "new agent-a", "new alone", "new hooked")
+
+	pasted := strings.Repeat("a long paste ", 20_000)
+	write(t, ix.Agents[0].(interface{ PromptLog() string }).PromptLog(), `{"display":"`+pasted+`","timestamp":1767225600000,"project":"/b","sessionId":"logged"}`+"\n")
+	catchUp(t, ix)
+	expect(t, ix, newTexts, "new agent-a", "new alone", "new hooked", "new logged")
+
+	ix.AskedAbout = "nam"
+	catchUp(t, ix)
+	expect(t, ix, newTexts, "new agent-a", "new alone", "new hooked", "new logged", "new named")
 
 	index(t, ix)
-	expect(t, ix, newTexts, "new agent-a", "new hooked", "new logged", "new unannounced")
+	expect(t, ix, newTexts, "new agent-a", "new alone", "new hooked", "new logged", "new named", "new unannounced")
 }

@@ -35,6 +35,9 @@ type Indexer struct {
 	Config *config.Config
 	Agents []transcript.Agent
 
+	// AskedAbout is a session's id, or the start of one. A [Check] looks at its files, however old they are.
+	AskedAbout string
+
 	// Progress, if set, is told how many bytes of how many have been read.
 	Progress func(done, total int64)
 

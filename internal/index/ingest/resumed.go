@@ -34,7 +34,7 @@ func resumedIn(stateDir string) []string {
 
 // lastPrompted returns the sessions of the last prompts in an agent's log.
 func lastPrompted(agent transcript.Agent) (sessions []string) {
-	const end = 8 << 10
+	const enoughLines, mostBytes = 8, 4 << 20
 	log, hasLog := agent.(transcript.PromptLogger)
 	if !hasLog {
 		return nil
@@ -44,7 +44,13 @@ func lastPrompted(agent transcript.Agent) (sessions []string) {
 		return nil
 	}
 	defer file.Close()
-	data, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-end), end)) // what was read will do
+	var data []byte
+	for end := int64(8 << 10); end <= mostBytes; end *= 8 { // a line has all that was pasted into its prompt
+		data, _ = io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-end), end)) // what was read will do
+		if end >= info.Size() || bytes.Count(data, []byte("\n")) > enoughLines {
+			break
+		}
+	}
 	for line := range bytes.Lines(data) {
 		if session, _, ok := log.ParsePrompt(line); ok && !slices.Contains(sessions, session) {
 			sessions = append(sessions, session)
@@ -53,16 +59,24 @@ func lastPrompted(agent transcript.Agent) (sessions []string) {
 	return sessions
 }
 
-// noteResumed has the folder listed of each such session that the list lacks.
+// noteResumed has the folders listed of whatever the list lacks of those sessions, and of one that the query names.
 func (c *Check) noteResumed(tx *store.Tx, list watchList) error {
-	for _, session := range append(resumedIn(stateDirOf(c.ix.Store)), lastPrompted(transcript.AgentNamed(c.ix.Agents, list.agent))...) {
-		main, isStored, err := store.First(tx, `SELECT folder, name FROM session CROSS JOIN source ON source.id = main_source
-			WHERE key = ? AND session.agent = ? AND NOT source.gone`, func(w *watched) []any { return []any{&w.folder, &w.name} }, session, list.agent)
+	sessions := slices.Concat(resumedIn(stateDirOf(c.ix.Store)), lastPrompted(transcript.AgentNamed(c.ix.Agents, list.agent)))
+	if c.ix.AskedAbout != "" {
+		sessions = append(sessions, c.ix.AskedAbout)
+	}
+	for _, prefix := range sessions {
+		sources, err := store.All(tx, `SELECT folder, name FROM source WHERE agent = ?2 AND NOT gone AND import_key = 0
+			AND session_id = (SELECT id FROM session WHERE key >= ?1 AND key < ?1 || char(0x10FFFF) ORDER BY key LIMIT 1)`,
+			func(w *watched) []any { return []any{&w.folder, &w.name} }, prefix, list.agent)
 		if err != nil {
 			return err
 		}
-		if isStored && !bytes.Contains(list.data, []byte(main.name)) {
-			c.note(folderKey{list.agent, main.folder}, main.name)
+		for _, source := range sources {
+			folder := folderKey{list.agent, source.folder}
+			if c.changed[folder] == nil && !bytes.Contains(list.data, []byte(source.name)) {
+				c.note(folder, source.name)
+			}
 		}
 	}
 	return nil
