@@ -45,11 +45,12 @@ func (c *candidates) at(doc uint32) *candidate {
 func (c *candidates) keep(test func(*candidate) bool) {
 	kept := c.messages[:0]
 	for i := range c.messages {
-		m := c.messages[i]
-		*c.slots.at(m.id) = rejected
-		if test(&m) {
-			kept = append(kept, m)
-			*c.slots.at(m.id) = int32(len(kept))
+		m := &c.messages[i]
+		slot := c.slots.at(m.id)
+		*slot = rejected
+		if test(m) {
+			kept = append(kept, *m)
+			*slot = int32(len(kept))
 		}
 	}
 	c.messages = kept

@@ -141,11 +141,13 @@ func (s *recognition) findProse() (*candidates, error) {
 
 // isHere reports whether a session is of the prompt's project. Far fewer are asked about than a project may have.
 func (s *recognition) isHere(session uint32) bool {
-	if _, isKnown := s.here[session]; !isKnown {
+	isHere, isKnown := s.here[session]
+	if !isKnown {
 		project, err := store.Value[string](s.tx, "SELECT project FROM session WHERE id = ?", int64(session))
-		s.here[session], s.writtenErr = slices.Contains(s.asked.Here.Projects, project), cmp.Or(s.writtenErr, err)
+		isHere = slices.Contains(s.asked.Here.Projects, project)
+		s.here[session], s.writtenErr = isHere, cmp.Or(s.writtenErr, err)
 	}
-	return s.here[session]
+	return isHere
 }
 
 // isAboutHere admits what was written of this project or of none, but not a session's own log.

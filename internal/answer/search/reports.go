@@ -31,7 +31,9 @@ func (s *search) dropRepeatedReports(found *candidates) error {
 		if err != nil {
 			return err
 		}
-		isRepeated[m.id] = isSame
+		if isSame {
+			isRepeated[m.id] = true
+		}
 	}
 	found.keep(func(m *candidate) bool { return !isRepeated[m.id] })
 	return nil
