@@ -36,7 +36,7 @@ func Fix(tx *store.Tx, dir, command, output string) (text, id string, err error)
 	}
 	path := project.Clean(dir)
 	for _, filter := range []scope.Filter{{Project: path, ProjectPath: path}, {}} {
-		in, err := filter.Resolve(tx)
+		in, err := filter.ResolveNames(tx)
 		if err != nil {
 			return "", "", err
 		}

@@ -1,6 +1,8 @@
 package activity
 
 import (
+	"encoding/json"
+
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/transcript"
@@ -26,9 +28,15 @@ func WithFailures(tx *store.Tx, in *scope.Scope) (*scope.Scope, error) {
 	return in.Only(rows), err
 }
 
-// SessionsThatFailed returns the last sessions of a scope in which a command failed with one of some
+// SessionsThatFailed returns the last sessions of a scope's projects in which a command failed with one of some
 // signatures, without reading any other's steps.
 func SessionsThatFailed(tx *store.Tx, in *scope.Scope, signatures []int64, most int) ([]int64, error) {
+	projects, err := json.Marshal(in.Projects)
+	if err != nil {
+		return nil, err
+	}
 	return store.Column[int64](tx, `SELECT session_id FROM failure CROSS JOIN source ON source.id = source_id
-		WHERE signature IN (SELECT value FROM json_each(?)) AND `+in.SessionsIn("+session_id")+" GROUP BY 1 ORDER BY max(ended_at) DESC, min(name) LIMIT ?", store.List(signatures), most)
+		WHERE signature IN (SELECT value FROM json_each(?))
+			AND (? OR (SELECT project FROM session WHERE id = session_id) IN (SELECT value FROM json_each(?)))
+		GROUP BY 1 ORDER BY max(ended_at) DESC, min(name) LIMIT ?`, store.List(signatures), in.Filter.Project == "", string(projects), most)
 }
