@@ -164,7 +164,7 @@ func (b *bench) timeHooks() error {
 			if !strings.Contains(out, j.wanted) {
 				return fmt.Errorf("%s did not say %q", j.name, j.wanted)
 			}
-			if i+n > 0 {
+			if i+n > 0 || b.isUpgrading {
 				continue
 			}
 			if err := b.awaitWorker(); err != nil {

@@ -17,6 +17,7 @@ type bench struct {
 	lore, rg, ccusage, agentsview string // programs
 	historyBytes, historyFiles    int64
 	vault                         string // for the job at hand, if it has one
+	isUpgrading                   bool   // so the worker is meant to be at work beside what is timed
 
 	model, onnx string  // folders
 	usesModel   bool    // not before timeMeaning, or the worker would embed during the other jobs

@@ -20,6 +20,12 @@ const (
 // upgrade times what a user meets on a store that an earlier release made. The searches and hooks run
 // while the worker brings that up to date.
 func (b *bench) upgrade(release string, rounds int, out io.Writer) error {
+	b.isUpgrading = true
+	for _, notes := range []int{usualNotes, vaultNotes} { // or writing them would count toward the upgrade
+		if _, err := b.vaultOf(notes); err != nil {
+			return err
+		}
+	}
 	for range rounds {
 		if err := b.timeUpgrade(release); err != nil {
 			return err
