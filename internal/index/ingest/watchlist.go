@@ -160,7 +160,7 @@ func (ix *Indexer) rootsHash() int64 {
 }
 
 // takeWatchLists voids the lists until the end of a run, since one that is killed may have committed
-// folders that they lack. It returns nil if an earlier run was.
+// folders that they lack. It returns nil if they are void already, as after such a kill.
 func (w *writer) takeWatchLists() (map[string]watchList, error) {
 	roots, err := w.tx.Fact(watchedRootsFact)
 	if err != nil || roots == 0 {

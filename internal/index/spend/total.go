@@ -24,7 +24,8 @@ import (
 const quarterMillis = 15 * 60 * 1000
 
 // promptSizes are where some models' rates change. Prompts on the two sides of one are in different totals,
-// so that a total nearly always has one price.
+// so that a total nearly always has one price. A size that is missing here costs only time: a report then
+// prices that day from its sessions.
 var promptSizes = []int64{128_000, 200_000, 256_000, 272_000}
 
 // A Sum is that of some responses.

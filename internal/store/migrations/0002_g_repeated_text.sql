@@ -40,6 +40,7 @@ CREATE TRIGGER message_deleted AFTER DELETE ON message BEGIN
     DELETE FROM message_loan WHERE lender = old.id;
     DELETE FROM message_loan WHERE lender IN (old.text_in, old.output_in) AND borrower = old.id;
 END;
+-- The same again, since a trigger answers only one kind of change.
 CREATE TRIGGER message_renumbered AFTER UPDATE OF id ON message BEGIN
     UPDATE message SET own_text = iif(text_in = old.id, old.own_text, own_text), text_in = iif(text_in = old.id, 0, text_in),
                        own_output = iif(output_in = old.id, old.own_output, own_output), output_in = iif(output_in = old.id, 0, output_in)
