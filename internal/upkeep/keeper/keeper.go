@@ -27,11 +27,6 @@ const (
 
 	// A failure is tried again after the first, doubling to the second.
 	firstRetry, lastRetry = time.Second, 30 * time.Second
-
-	// lookAround is how often everything is looked at, for what no watch reports, such as a
-	// network drive. It is longer where that would take more than idleShare of the time.
-	lookAround = 2 * time.Minute
-	idleShare  = 1.0 / 500
 )
 
 // A Phase is what the keeper is doing. The words are LocalLore's.
@@ -138,9 +133,9 @@ func (k *Keeper) Run(ctx context.Context) {
 	embedder.Go(func() { k.followUp(ctx) })
 	w := newWatcher(k.log)
 	defer w.stop()
-	var retry, cost time.Duration
+	var retry time.Duration
 	var touched []string
-	lastNews := time.Now()
+	pace := pace{lastNews: time.Now()}
 	for {
 		start := time.Now()
 		report, watches, err := k.refresh(ctx, touched)
@@ -156,9 +151,9 @@ func (k *Keeper) Run(ctx context.Context) {
 		}
 		retry = 0
 		if report != (ingest.Report{}) {
-			lastNews = time.Now()
+			pace.lastNews = time.Now()
 		} else if touched == nil {
-			cost = time.Since(start)
+			pace.noteLook(time.Since(start))
 		}
 		k.Embed()
 		if w.follow(watches) { // what changed before its watch began was not reported
@@ -166,24 +161,11 @@ func (k *Keeper) Run(ctx context.Context) {
 			continue
 		}
 		k.update(func(s *State) { s.Phase, s.Polling, s.Queued = Idle, w.isPolling(), w.hasNews() })
-		wait := max(lookAround, time.Duration(float64(cost)/idleShare))
-		if w.isPolling() {
-			wait = pollInterval(cost, time.Since(lastNews))
-		}
 		touched = nil
-		if k.sleep(ctx, w.news, wait) {
+		if k.sleep(ctx, w.news, pace.rest(w.isPolling())) {
 			touched = k.debounce(ctx, w)
 		}
 	}
-}
-
-// pollInterval is short while an agent is at work, and after that as short as is cheap.
-func pollInterval(cost, sinceNews time.Duration) time.Duration {
-	const shortest, busyShare, busyFor = time.Second, 1.0 / 20, 2 * time.Minute
-	if sinceNews < busyFor {
-		return max(shortest, time.Duration(float64(cost)/busyShare))
-	}
-	return max(shortest, time.Duration(float64(cost)/idleShare))
 }
 
 // sleep reports whether news woke it.
