@@ -103,7 +103,7 @@ linters:
           list-mode: lax
           deny: [{pkg: github.com/spf13/, desc: only cli has commands and flags}]
         driver:
-          files: ["!**/internal/store/**", "!$test"]
+          files: ["!**/internal/store/**", "!$test", "!**/conformance/**"]
           deny:
             - pkg: github.com/ncruces/go-sqlite3
               desc: only the store knows the driver

@@ -59,7 +59,9 @@ func (c *Call) RestoreSession(s session.Summary, folder string) (archive.Restore
 	case err == nil && restored.IsTorn:
 		c.warnf("the archive's copy of session %s is cut short, so the end of it may be missing", s.ShortID)
 	case errors.Is(err, archive.ErrNoCopy) && !s.Gone:
-		err = fmt.Errorf("session %s is still on disk, and the archive has no copy of it; lore index --archive copies what is kept in files", s.ShortID)
+		err = fmt.Errorf("session %s is still on disk, and the archive has no copy of it; lore index --archive makes one", s.ShortID)
+	case errors.Is(err, archive.ErrOnlyExtracts):
+		err = fmt.Errorf("session %s cannot be put back: %w; --to FOLDER writes its records there", s.ShortID, err)
 	case errors.Is(err, archive.ErrNoCopy):
 		err = fmt.Errorf("the transcript of session %s is not on disk, and the archive has no copy of it; read it with lore session show %[1]s", s.ShortID)
 	}

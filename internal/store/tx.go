@@ -89,6 +89,19 @@ func (tx *Tx) bind(query string, args []any) (stmt *sqlite3.Stmt, err error) {
 	return stmt, nil
 }
 
+// ColumnNames returns the names of a query's columns, without running it.
+func (tx *Tx) ColumnNames(query string) ([]string, error) {
+	stmt, err := tx.bind(query, nil)
+	if err != nil {
+		return nil, err
+	}
+	names := make([]string, stmt.ColumnCount())
+	for i := range names {
+		names[i] = stmt.ColumnName(i)
+	}
+	return names, nil
+}
+
 // Exec runs one statement.
 func (tx *Tx) Exec(query string, args ...any) error {
 	stmt, err := tx.bind(query, args)

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"io"
 	"iter"
 	"path/filepath"
 )
@@ -27,7 +28,7 @@ type Agent interface {
 
 	// Files lists what must be kept to bring a source back, the source's own file first; all lie
 	// below one of the Roots. Read must work on a copy of them that has the same layout below
-	// another folder. It is nil for a source that is not made of files of its own.
+	// another folder. It is nil for a source that is not made of files of its own; see [Extractor].
 	Files(source Source) []string
 
 	// Read yields what the source holds after the checkpoint, in batches of bounded
@@ -73,10 +74,27 @@ type Resaver interface {
 	Resaves(path string) bool
 }
 
+// An Extractor is an [Agent] with sources that are not files of their own, such as the sessions of
+// a database. Read must work on a file of the extract that lies at the source's path.
+type Extractor interface {
+	// Extract writes a source's records, and nothing else of the file that they are in.
+	Extract(source Source, to io.Writer) error
+}
+
+// A Lodger is an [Agent] that keeps its records in the folder of each project. Its Roots are the
+// folders in which it has been found.
+type Lodger interface {
+	// LookIn reports whether any of some folders has become one of its Roots.
+	LookIn(folders []string) (isNews bool, err error)
+}
+
 // A Root is a folder that holds an agent's records.
 type Root struct {
 	Path string
 	Flat bool // its subfolders are not searched
+
+	// IsMinor says that few have it, so a user who is told where lore looked need not hear of it.
+	IsMinor bool
 }
 
 // A File is a folder entry.

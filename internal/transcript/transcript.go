@@ -143,6 +143,7 @@ const (
 	Pending   Outcome = "pending"
 	Succeeded Outcome = "ok"
 	Started   Outcome = "started" // in the background, so how it ended is not known
+	Ended     Outcome = "ended"   // its client recorded no exit code, so only its output can tell how
 	Failed    Outcome = "failed"
 	Refused   Outcome = "refused" // by the user or a permission rule; not a failure
 )

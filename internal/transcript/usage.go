@@ -54,6 +54,18 @@ type Response struct {
 	Echo        bool   // recorded only as a copy of another thread's message
 	Lines       int64  // how many records repeat it
 	LineTokens  Tokens // the plain sum over those records
+
+	// Replaces says that the agent changes this record in place, as it does a session's total.
+	Replaces bool
+}
+
+// UnknownModel is the Model of a response whose record names none.
+const UnknownModel = "unknown"
+
+// WithCacheApart returns the counts of an agent whose input includes what was cached.
+func (t Tokens) WithCacheApart() Tokens {
+	t.Input = max(0, t.Input-t.CacheRead-t.CacheWrite5m-t.CacheWrite1h)
+	return t
 }
 
 // Absorb merges a later record of the same response into r. The result does not

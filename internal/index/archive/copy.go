@@ -15,6 +15,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"lore/internal/store"
+	"lore/internal/system/safefile"
 	"lore/internal/transcript"
 	"lore/internal/transcript/jsonl"
 	"lore/internal/transcript/outline"
@@ -56,11 +57,17 @@ func (c *copier) wantedSources(d *due, agent transcript.Agent) ([]wantedSource, 
 		isTaken[s.path] = true
 	}
 	for i, s := range sources {
-		for _, name := range agent.Files(transcript.Source{Path: s.path}) {
+		names := agent.Files(transcript.Source{Path: s.path})
+		_, canExtract := agent.(transcript.Extractor)
+		isExtract := canExtract && names == nil
+		if isExtract {
+			names = []string{s.path}
+		}
+		for _, name := range names {
 			at, isBelowRoot := placeOf(agent, name)
 			if isBelowRoot && (name == s.path || !isTaken[name]) {
 				isTaken[name] = true
-				sources[i].files = append(sources[i].files, chunk{Agent: d.Agent, Session: d.Session, place: at, Source: filepath.Base(s.path)})
+				sources[i].files = append(sources[i].files, chunk{Agent: d.Agent, Session: d.Session, place: at, Source: filepath.Base(s.path), IsExtract: isExtract})
 			}
 		}
 	}
@@ -128,7 +135,7 @@ func (c *copier) copySession(d *due) error {
 func (c *copier) copySource(p *pack, agent transcript.Agent, s wantedSource) (outdated []file, err error) {
 	resaves := func(path string) bool {
 		resaver, ok := agent.(transcript.Resaver)
-		return ok && resaver.Resaves(path)
+		return s.files[0].IsExtract || ok && resaver.Resaves(path)
 	}
 	var before *outline.Outline
 	if had := p.latest(s.files[0].place); had != nil && resaves(s.path) {
@@ -136,10 +143,10 @@ func (c *copier) copySource(p *pack, agent transcript.Agent, s wantedSource) (ou
 	}
 	for _, first := range s.files {
 		end := int64(math.MaxInt64)
-		if first.full() == s.path && isLines(s.path) {
+		if first.full() == s.path && isLines(s.path) && !resaves(s.path) {
 			end = s.read.Offset
 		}
-		replaced, err := c.copyFile(p, first, end)
+		replaced, err := c.copyFile(p, agent, first, end)
 		if err != nil {
 			return nil, err
 		}
@@ -165,7 +172,10 @@ func (c *copier) latestContains(p *pack, at place, agent transcript.Agent, earli
 func isLines(path string) bool { return strings.HasSuffix(path, ".jsonl") }
 
 // copyFile copies a file as far as end. If that takes a new copy, it returns the one before it.
-func (c *copier) copyFile(p *pack, next chunk, end int64) (replaced file, err error) {
+func (c *copier) copyFile(p *pack, agent transcript.Agent, next chunk, end int64) (replaced file, err error) {
+	if extractor, ok := agent.(transcript.Extractor); ok && next.IsExtract {
+		return c.copyExtract(p, extractor, next)
+	}
 	disk, info, err := jsonl.OpenRegular(next.full())
 	if errors.Is(err, os.ErrNotExist) || errors.Is(err, jsonl.ErrNotRegular) {
 		return nil, nil
@@ -176,10 +186,32 @@ func (c *copier) copyFile(p *pack, next chunk, end int64) (replaced file, err er
 	if end > info.Size() || !c.hasLineEnd(disk, end) { // the index leaves a last line that is broken
 		end = info.Size()
 	}
+	return c.copyContent(p, next, disk, info.Size(), end)
+}
+
+// copyExtract is [copier.copyFile] for a session of a database.
+func (c *copier) copyExtract(p *pack, agent transcript.Extractor, next chunk) (replaced file, err error) {
+	scratch, err := safefile.Scratch(c.Dir())
+	if err != nil {
+		return nil, err
+	}
+	defer os.Remove(scratch.Name())
+	defer scratch.Close()
+	if err := agent.Extract(transcript.Source{Path: next.full()}, scratch); err != nil {
+		return nil, err
+	}
+	size, err := scratch.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil, err
+	}
+	return c.copyContent(p, next, scratch, size, size)
+}
+
+func (c *copier) copyContent(p *pack, next chunk, disk *os.File, size, end int64) (replaced file, err error) {
 	had := p.latest(next.place)
 	switch {
 	case had == nil:
-	case stillBeginsWith(disk, info.Size(), had):
+	case stillBeginsWith(disk, size, had):
 		next.Source, next.Copy, next.Offset = had[0].Source, had[0].Copy, had.size()
 		if next.Offset >= end {
 			return nil, nil

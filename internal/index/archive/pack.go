@@ -34,6 +34,10 @@ type chunk struct {
 	Source string `json:"source"`          // the name of the source that the file belongs to
 	Copy   int    `json:"copy,omitzero"`   // tells the copies of one place apart
 	Former bool   `json:"former,omitzero"` // it is an earlier copy, even if its place has no later one
+
+	// IsExtract says that there was no such file: this is what the agent's reader took out of a database.
+	IsExtract bool `json:"extract,omitzero"`
+
 	Offset int64  `json:"offset"`
 	Length int64  `json:"length"`
 	Sum    uint32 `json:"crc32"`

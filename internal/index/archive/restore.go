@@ -27,6 +27,9 @@ type Restored struct {
 	IsTorn bool `json:"archive_cut_short"`
 }
 
+// ErrOnlyExtracts is returned for a session that has no files to put back.
+var ErrOnlyExtracts = errors.New("its agent keeps many sessions in one file, which lore never writes to")
+
 // A restoration is one file to write.
 type restoration struct {
 	target string
@@ -52,9 +55,16 @@ func (a Archive) Restore(key Key, agent transcript.Agent, folder string) (Restor
 	}
 	r.EarlierCopies = len(p.transcripts())
 	var due []restoration
+	hasExtracts := false
 	for _, f := range p.files {
 		next := restoration{target: targetOf(f[0].place, agent, folder), parts: []file{f}}
+		if f[0].IsExtract {
+			next.target += ".jsonl"
+		}
 		switch {
+		case f[0].IsExtract && folder == "":
+			hasExtracts = true
+			continue
 		case !p.isLatest(f) && folder == "":
 			continue
 		case !p.isLatest(f):
@@ -75,6 +85,9 @@ func (a Archive) Restore(key Key, agent transcript.Agent, folder string) (Restor
 		} else {
 			due = append(due, next)
 		}
+	}
+	if hasExtracts && len(due)+len(r.Present) == 0 {
+		return r, ErrOnlyExtracts
 	}
 	// A transcript comes last, so that whoever finds it finds all that it refers to.
 	for _, next := range slices.Backward(due) {

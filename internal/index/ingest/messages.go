@@ -74,6 +74,9 @@ func (w *writer) applyMessages(row *sourceRow, b *preparedBatch) error {
 				return err
 			}
 			p.proseBefore = replaced.proseBefore
+			if m.Seq == row.nextSeq-1 && m.Type.IsProse() && replaced.messageID != 0 { // a reply that was still streaming in
+				row.proseBytes = p.proseBefore + int64(len(m.Text))
+			}
 		}
 		if retracted.has(m.Seq) || m.Text == "" && m.Type != transcript.Tool {
 			m = nil

@@ -177,12 +177,12 @@ func (w *writer) assignResponse(key int64, sources claimants) error {
 	}
 	owner := records[bestClaim(claims)].sourceID
 	for i := range records {
-		r := &records[i]
-		r.payerID = 0
+		assigned := records[i]
+		assigned.payerID = 0
 		if i == fullest {
-			r.payerID = owner
+			assigned.payerID = owner
 		}
-		if err := w.updateResponse(r); err != nil {
+		if err := w.replaceResponse(&records[i], assigned); err != nil {
 			return err
 		}
 	}

@@ -32,11 +32,19 @@ func (w *writer) addResponse(r *responseRow) error {
 	return w.tx.Exec("INSERT INTO response ("+responseColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", r.fields()...)
 }
 
-func (w *writer) updateResponse(r *responseRow) error {
-	if err := w.tx.Exec("DELETE FROM response WHERE source_id = ? AND seq = ? AND key_hash = ?", r.sourceID, r.Seq, r.keyHash); err != nil {
+// isSameAs compares the columns of a stored record, but for its payer, with a record that is about to be.
+func (r *responseRow) isSameAs(next responseRow) bool {
+	next.Dir, next.Branch, next.Replaces, next.payerID = r.Dir, r.Branch, r.Replaces, r.payerID
+	return next == *r
+}
+
+func (w *writer) replaceResponse(stored *responseRow, next responseRow) error {
+	w.dirty.parts.add(sourcePart{stored.sourceID, stored.Seq >> partBits})
+	if err := w.tx.Exec("DELETE FROM response WHERE source_id = ? AND seq = ? AND key_hash = ?", stored.sourceID, stored.Seq, stored.keyHash); err != nil {
 		return err
 	}
-	return w.addResponse(r)
+	*stored = next
+	return w.addResponse(stored)
 }
 
 // applyResponses stores each response as paid for by this source. Where another
@@ -61,9 +69,11 @@ func (w *writer) applyResponses(row *sourceRow, b *preparedBatch) error {
 	places := placeFinder{writer: w, sourceID: row.id}
 	var fresh responseRow
 	for i, response := range responses {
-		if r := begun[keys[i]]; r != nil {
-			r.Absorb(response)
-			if err := w.updateResponse(r); err != nil {
+		earlier := begun[keys[i]]
+		if earlier != nil && !response.Replaces {
+			updated := *earlier
+			updated.Absorb(response)
+			if err := w.replaceResponse(earlier, updated); err != nil {
 				return err
 			}
 			continue
@@ -73,7 +83,12 @@ func (w *writer) applyResponses(row *sourceRow, b *preparedBatch) error {
 			return err
 		}
 		fresh = responseRow{Response: response, sourceID: row.id, keyHash: keys[i], payerID: row.id, placeID: placeID}
-		err = w.addResponse(&fresh)
+		if earlier == nil {
+			err = w.addResponse(&fresh)
+		} else if !earlier.isSameAs(fresh) {
+			fresh.payerID = earlier.payerID
+			err = w.replaceResponse(earlier, fresh)
+		}
 		if err != nil {
 			return err
 		}

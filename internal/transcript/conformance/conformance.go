@@ -3,16 +3,14 @@
 package conformance
 
 import (
-	"bytes"
 	"context"
-	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"lore/internal/index/archive"
 	"lore/internal/index/ingest"
 	"lore/internal/store"
 	"lore/internal/store/storetest"
@@ -27,12 +25,16 @@ type Case struct {
 	// Steps write the history into a home, a little at a time. [Growing] makes them of files.
 	Steps []Step
 
-	// AddUnknown adds a record of a kind that no reader knows, to the finished history.
+	// AddUnknown adds a record of a kind that no reader knows, to the finished history. Only a
+	// format that has no kinds of record goes without.
 	AddUnknown Step
 
 	// Prompt is part of something that the user said. Secret is part of a tool's output or of a
 	// prompt, and is no secret to redaction: it must not get into a checkpoint.
 	Prompt, Secret string
+
+	// Check, if set, is given the index of the finished history.
+	Check func(*testing.T, *ingest.Indexer)
 }
 
 // A Step changes a home.
@@ -45,49 +47,26 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// Growing returns steps that copy a folder into the home. Files of lines grow by pieces that
-// end anywhere, even within a character, and other files come first and whole.
-func Growing(t *testing.T, folder string) (steps []Step) {
-	r := rand.New(rand.NewPCG(1, 1))
-	must(t, fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		data, err := os.ReadFile(filepath.Join(folder, name))
-		if !strings.HasSuffix(name, ".jsonl") {
-			steps = slices.Insert(steps, 0, Append(name, string(data)))
-			return err
-		}
-		for line := range bytes.Lines(data) {
-			cut := r.IntN(len(line))
-			steps = append(steps, Append(name, string(line[:cut])), Append(name, string(line[cut:])))
-		}
-		return err
-	}))
-	return steps
-}
-
-// Append returns the step that adds to a file, by its path from the home.
-func Append(name, text string) Step {
-	return func(t *testing.T, home string) {
-		path := filepath.Join(home, name)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-		must(t, err)
-		defer file.Close()
-		_, err = file.WriteString(text)
-		must(t, err)
-	}
-}
-
 // Index reads a home into a new store, for a reader's own tests to query with storetest.Column.
 func Index(t *testing.T, home string, newAgent func(*config.Config) transcript.Agent) *ingest.Indexer {
 	t.Helper()
-	cfg := config.Locate(func(name string) string { return map[string]string{"HOME": home, "LORE_HOME": t.TempDir()}[name] })
+	return indexInto(t, home, t.TempDir(), newAgent)
+}
+
+func configOf(home, stateDir string) *config.Config {
+	return config.Locate(func(name string) string { return map[string]string{"HOME": home, "LORE_HOME": stateDir}[name] })
+}
+
+// ProjectFolder is the folder below the home that lore is run in.
+const ProjectFolder = "shop"
+
+func indexInto(t *testing.T, home, stateDir string, newAgent func(*config.Config) transcript.Agent) *ingest.Indexer {
+	t.Helper()
+	cfg := configOf(home, stateDir)
 	s, err := store.Open(cfg.StateDir)
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })
-	ix := &ingest.Indexer{Store: s, Config: cfg, Agents: []transcript.Agent{newAgent(cfg)}}
+	ix := &ingest.Indexer{Store: s, Config: cfg, Agents: []transcript.Agent{newAgent(cfg)}, WorkDir: filepath.Join(home, ProjectFolder)}
 	again(t, ix, ingest.Options{})
 	return ix
 }
@@ -127,22 +106,32 @@ func Run(t *testing.T, c Case) {
 		if count("source WHERE instr(CAST(state AS TEXT), '"+c.Secret+"')") != "0" {
 			t.Fatalf("after step %d, a checkpoint holds text", i)
 		}
+		if i == len(c.Steps)/2 {
+			copyToArchive(t, ix)
+		}
 	}
 	whole, messages := dump(Index(t, home, c.New)), strings.Join(storetest.Column(t, ix.Store, said), "\n")
 	same(t, "reading a little at a time differs from one pass", dump(ix), whole)
 	if count("messages WHERE type = 'prompt' AND instr(text, '"+c.Prompt+"')") == "0" || !strings.Contains(messages, c.Secret) {
 		t.Fatalf("%q is no prompt, or %q is not stored:\n%s", c.Prompt, c.Secret, whole)
 	}
+	if c.Check != nil {
+		c.Check(t, ix)
+	}
 	again(t, ix, ingest.Options{Rebuild: true})
 	same(t, "reading again differs", dump(ix), whole)
+	spent := strings.Join(storetest.Column(t, ix.Store, Spent), "\n")
 
-	c.AddUnknown(t, home)
-	again(t, ix, ingest.Options{})
-	if count("problem WHERE kind = 'unknown-record'") != "1" || count("problem") != "1" {
-		t.Fatalf("an unknown record is not counted as one:\n%s", dump(ix))
+	if c.AddUnknown != nil {
+		c.AddUnknown(t, home)
+		again(t, ix, ingest.Options{})
+		if count("problem WHERE kind = 'unknown-record'") != "1" || count("problem") != "1" {
+			t.Fatalf("an unknown record is not counted as one:\n%s", dump(ix))
+		}
+		same(t, "an unknown record changes the messages", strings.Join(storetest.Column(t, ix.Store, said), "\n"), messages)
 	}
-	same(t, "an unknown record changes the messages", strings.Join(storetest.Column(t, ix.Store, said), "\n"), messages)
 
+	copyToArchive(t, ix)
 	entries, err := os.ReadDir(home)
 	must(t, err)
 	for _, entry := range entries {
@@ -153,4 +142,16 @@ func Run(t *testing.T, c Case) {
 	if count("session WHERE NOT gone") != "0" {
 		t.Fatal("a deleted session is not marked as gone")
 	}
+
+	elsewhere := t.TempDir()
+	must(t, os.CopyFS(archive.In(elsewhere).Dir(), os.DirFS(archive.Beside(ix.Store).Dir())))
+	revived := indexInto(t, home, elsewhere, c.New).Store
+	same(t, "the archive alone gives other messages", strings.Join(storetest.Column(t, revived, said), "\n"), messages)
+	same(t, "the archive alone gives other usage", strings.Join(storetest.Column(t, revived, Spent), "\n"), spent)
+}
+
+func copyToArchive(t *testing.T, ix *ingest.Indexer) {
+	t.Helper()
+	_, err := (&archive.Writer{Store: ix.Store, Config: ix.Config, Agents: ix.Agents}).Run(context.Background())
+	must(t, err)
 }

@@ -1,38 +1,67 @@
 package cursor
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"path/filepath"
 
 	"lore/internal/store"
 	"lore/internal/transcript"
+	"lore/internal/transcript/extract"
 	"lore/internal/transcript/jsonl"
 	"lore/internal/transcript/snapshot"
 )
 
 // A store.db has its messages as JSON, among blobs of protobuf that are not read.
 
-var chatTables = []string{"meta", "blobs"}
+func chatTables() extract.Tables { return extract.Tables{"meta", "blobs"} }
 
 // jsonBlobs selects those that may be messages. One that is too long to tell is NULL.
 func jsonBlobs() string {
-	return "SELECT " + snapshot.Data() + " AS record FROM blobs WHERE typeof(data) <> 'null' AND hex(substr(coalesce(record, '{'), 1, 1)) = '7B'"
+	return "SELECT " + extract.Bounded("data") + " AS record FROM blobs WHERE typeof(data) <> 'null' AND hex(substr(coalesce(record, '{'), 1, 1)) = '7B'"
 }
 
-func hasConversation(path string) (has bool) {
-	err := store.ReadInPlace(path, chatTables, func(tx *store.Tx) (err error) {
-		has, err = store.Value[bool](tx, "SELECT 1 FROM ("+jsonBlobs()+`) WHERE instr(CAST(record AS TEXT), '"role":"user"') LIMIT 1`)
-		return err
+func hasConversation(path string) bool {
+	found := errors.New("found")
+	return errors.Is(chatRows().Open(path, func(each extract.Each[chatRow]) error {
+		return each(func(row *chatRow) error {
+			if bytes.Contains(row.Message, []byte(`"role":"user"`)) {
+				return found
+			}
+			return nil
+		})
+	}), found)
+}
+
+// A chatRow is a record of an extract: first the facts, and then each message.
+type chatRow struct {
+	Facts   *chatFacts   `json:"facts,omitempty"`
+	Message extract.JSON `json:"message,omitempty"` // absent if it is too long
+}
+
+func chatRows() extract.Source[chatRow] {
+	return extract.InDatabase(chatTables(), func(tx *store.Tx, _ string, visit func(*chatRow) error) error {
+		if isSetUp, err := store.Value[bool](tx, "SELECT count(*) = 2 FROM sqlite_master WHERE name IN ('meta', 'blobs')"); !isSetUp {
+			return err
+		}
+		facts, err := readFacts(tx)
+		if err != nil {
+			return err
+		}
+		if err := visit(&chatRow{Facts: &facts}); err != nil {
+			return err
+		}
+		return tx.Each(jsonBlobs()+" ORDER BY rowid", func(row store.Row) error { return visit(&chatRow{Message: row.Bytes(0)}) })
 	})
-	return has && err == nil
 }
 
 func chatOpener(path string) snapshot.Opener {
 	return func(use func(snapshot.Walk) error) error {
-		return store.ReadInPlace(path, chatTables, func(tx *store.Tx) error {
-			return use(func(sink *snapshot.Sink) error { return walkChat(tx, filepath.Base(filepath.Dir(path)), sink) })
+		return chatRows().Open(path, func(each extract.Each[chatRow]) error {
+			return use(func(sink *snapshot.Sink) error { return walkChat(each, filepath.Base(filepath.Dir(path)), sink) })
 		})
 	}
 }
@@ -50,15 +79,9 @@ func readFacts(tx *store.Tx) (facts chatFacts, err error) {
 	return facts, err
 }
 
-func walkChat(tx *store.Tx, session string, sink *snapshot.Sink) error {
-	if isSetUp, err := store.Value[bool](tx, "SELECT count(*) = 2 FROM sqlite_master WHERE name IN ('meta', 'blobs')"); !isSetUp {
-		return err
-	}
-	facts, err := readFacts(tx)
-	if err != nil {
-		return err
-	}
-	c := conversation{session: session, Dir: facts.WorkspacePath, Time: facts.CreatedAt}
+func walkChat(each extract.Each[chatRow], session string, sink *snapshot.Sink) error {
+	var facts chatFacts
+	c := conversation{session: session}
 	var held []transcript.Message // until their calls' results have been read
 	release := func() {
 		for _, m := range held {
@@ -66,9 +89,14 @@ func walkChat(tx *store.Tx, session string, sink *snapshot.Sink) error {
 		}
 		held = nil
 	}
-	err = tx.Each(jsonBlobs()+" ORDER BY rowid", func(row store.Row) error {
+	err := each(func(row *chatRow) error {
+		if row.Facts != nil {
+			facts = *row.Facts
+			c.Dir, c.Time = facts.WorkspacePath, facts.CreatedAt
+			return nil
+		}
 		var r record
-		data := row.Bytes(0)
+		data := row.Message
 		if len(data) == 0 {
 			sink.Problem(jsonl.ErrTooLong)
 			return nil

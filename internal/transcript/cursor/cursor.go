@@ -1,20 +1,26 @@
-// Package cursor reads the sessions of Cursor's agent. Under ~/.cursor lie
+// Package cursor reads the sessions of Cursor's agent, in its editor and on the command line. Under ~/.cursor lie
 //
 //	projects/<project>/agent-transcripts/<session>/<session>.jsonl       a main thread
 //	projects/<project>/agent-transcripts/<session>/subagents/<id>.jsonl  a subagent
 //	chats/<workspace>/<session>/store.db                                 the CLI's own record
 //
-// Only a store.db has the tools' results, so a transcript gives way to the store.db of its
-// session. Neither has usage.
+// and the editor has its own database of chats (editor.go). Only the databases have the tools'
+// results, so a transcript gives way to either that has its session.
 package cursor
 
 import (
+	"cmp"
+	"io"
 	"iter"
+	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"lore/internal/system/config"
 	"lore/internal/transcript"
+	"lore/internal/transcript/editor"
+	"lore/internal/transcript/extract"
 	"lore/internal/transcript/jsonl"
 	"lore/internal/transcript/snapshot"
 )
@@ -28,16 +34,25 @@ const (
 )
 
 // Agent is the [transcript.Agent] for Cursor's agent.
-type Agent struct{ dir string }
+type Agent struct {
+	dir, userDir   string
+	foldersOfChats func() map[string]string
+}
 
-// New returns an Agent that reads Cursor's folder.
-func New(cfg *config.Config) *Agent { return &Agent{cfg.Place("CURSOR_CONFIG_DIR", "~/.cursor")} }
+// New returns an Agent that reads Cursor's folders.
+func New(cfg *config.Config) *Agent {
+	a := &Agent{dir: cfg.Place("CURSOR_CONFIG_DIR", "~/.cursor"), userDir: editor.UserDir(cfg, "Cursor")}
+	a.foldersOfChats = sync.OnceValue(func() map[string]string { return readWorkspaces(a.userDir) })
+	return a
+}
+
+func (a *Agent) editorDir() string { return filepath.Join(a.userDir, editorFolder) }
 
 // Name implements [transcript.Agent].
 func (*Agent) Name() string { return "cursor" }
 
 // Version implements [transcript.Agent].
-func (*Agent) Version() int { return 3 }
+func (*Agent) Version() int { return 4 }
 
 // GuessesDirs implements [transcript.DirGuesser].
 func (*Agent) GuessesDirs() {}
@@ -48,17 +63,22 @@ func (*Agent) ResumeCommand(session string) []string {
 }
 
 // Roots implements [transcript.Agent].
-func (a *Agent) Roots() []transcript.Root {
-	if a.dir == "" {
-		return nil
+func (a *Agent) Roots() (roots []transcript.Root) {
+	if a.dir != "" {
+		roots = []transcript.Root{{Path: filepath.Join(a.dir, "projects")}, {Path: filepath.Join(a.dir, "chats")}}
 	}
-	return []transcript.Root{{Path: filepath.Join(a.dir, "projects")}, {Path: filepath.Join(a.dir, "chats")}}
+	if a.userDir != "" {
+		roots = append(roots, transcript.Root{Path: a.editorDir(), Flat: true})
+	}
+	return roots
 }
 
 // Wants implements [transcript.Agent].
 func (*Agent) Wants(name string, isDir bool, depth int) bool {
 	const uuidLength = 36
 	switch {
+	case !isDir && depth == 1:
+		return extract.IsPartOf(editorFile, name)
 	case !isDir:
 		return depth > 2 && (name == chatFile || name == chatLog || strings.HasSuffix(name, transcriptSuffix) && !strings.HasPrefix(name, "."))
 	case depth == 2:
@@ -68,7 +88,10 @@ func (*Agent) Wants(name string, isDir bool, depth int) bool {
 }
 
 // Sources implements [transcript.Agent].
-func (*Agent) Sources(folder string, files []transcript.File) (sources []transcript.Source, err error) {
+func (a *Agent) Sources(folder string, files []transcript.File) (sources []transcript.Source, err error) {
+	if extract.IsPartOf(editorFile, files[0].Name) {
+		return editorTables().Sources(filepath.Join(folder, editorFile), chatStamps)
+	}
 	var logStamp uint64
 	for _, f := range files {
 		if f.Name == chatLog {
@@ -82,7 +105,7 @@ func (*Agent) Sources(folder string, files []transcript.File) (sources []transcr
 			source.Stamp += 31 * logStamp
 		case !isTranscript:
 			continue
-		case loc.hasChat():
+		case a.hasInDatabase(loc):
 			source.Stamp++
 		}
 		sources = append(sources, source)
@@ -90,29 +113,64 @@ func (*Agent) Sources(folder string, files []transcript.File) (sources []transcr
 	return sources, nil
 }
 
-// Files implements [transcript.Agent]. A database that is in use cannot be copied as a file.
+// hasInDatabase reports whether a transcript's thread is in a database too.
+func (a *Agent) hasInDatabase(loc location) bool {
+	id := cmp.Or(loc.thread, loc.session)
+
+	// The archive lays a session's files out with their roots side by side.
+	_, err := os.Stat(extract.Path(filepath.Join(loc.projectFolder, "..", "..", editorFolder, editorFile), id))
+	return err == nil || loc.hasChat() || a.editorHas(id)
+}
+
+func isChat(path string) bool { return filepath.Base(path) == chatFile }
+
+func isInEditor(path string) bool {
+	file, _ := extract.Split(path)
+	return filepath.Base(file) == editorFile
+}
+
+// opener returns nil for a transcript.
+func (a *Agent) opener(path string) snapshot.Opener {
+	switch {
+	case isChat(path):
+		return chatOpener(path)
+	case isInEditor(path):
+		return a.editorOpener(path)
+	}
+	return nil
+}
+
+// Files implements [transcript.Agent].
 func (*Agent) Files(source transcript.Source) []string {
-	if filepath.Base(source.Path) == chatFile {
+	if isChat(source.Path) || isInEditor(source.Path) {
 		return nil
 	}
 	return []string{source.Path}
+}
+
+// Extract implements [transcript.Extractor].
+func (a *Agent) Extract(source transcript.Source, to io.Writer) error {
+	if isChat(source.Path) {
+		return chatRows().Write(source.Path, to)
+	}
+	return a.editorRows().Write(source.Path, to)
 }
 
 // CountsIDs implements [transcript.IDCounter].
 func (*Agent) CountsIDs() {}
 
 // Holds implements [transcript.Agent].
-func (*Agent) Holds(source transcript.Source, covered transcript.Checkpoint) bool {
-	if filepath.Base(source.Path) == chatFile {
-		return snapshot.Holds(chatOpener(source.Path), covered)
+func (a *Agent) Holds(source transcript.Source, covered transcript.Checkpoint) bool {
+	if open := a.opener(source.Path); open != nil {
+		return snapshot.Holds(open, covered)
 	}
 	return jsonl.Holds(source.Path, covered)
 }
 
 // Read implements [transcript.Agent].
-func (*Agent) Read(source transcript.Source, from transcript.Checkpoint) iter.Seq2[*transcript.Batch, error] {
-	if filepath.Base(source.Path) == chatFile {
-		return snapshot.Follow(chatOpener(source.Path), from)
+func (a *Agent) Read(source transcript.Source, from transcript.Checkpoint) iter.Seq2[*transcript.Batch, error] {
+	if open := a.opener(source.Path); open != nil {
+		return snapshot.Follow(open, from)
 	}
-	return followTranscript(source.Path, from)
+	return a.followTranscript(source.Path, from)
 }

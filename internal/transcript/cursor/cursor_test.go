@@ -8,10 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/ncruces/go-sqlite3"
-
 	"lore/internal/index/ingest"
-	"lore/internal/store/storetest"
 	"lore/internal/system/config"
 	"lore/internal/transcript"
 	"lore/internal/transcript/conformance"
@@ -44,16 +41,7 @@ var lines = []conformance.Step{
 		`{"role":"assistant","message":{"content":[{"type":"tool_use","name":"StrReplace","input":{"path":"list","old_string":"a","new_string":"b"}}]}}`+"\n"),
 }
 
-func exec(statements string) conformance.Step {
-	return func(t *testing.T, home string) {
-		path := filepath.Join(home, chatPath)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-		conn, err := sqlite3.Open(path)
-		must(t, err)
-		must(t, conn.Exec(statements))
-		must(t, conn.Close())
-	}
-}
+func exec(statements string) conformance.Step { return conformance.SQL(chatPath, statements)[0] }
 
 func blob(data string) conformance.Step {
 	return exec(fmt.Sprintf("INSERT INTO blobs VALUES (NULL, x'%x')", data))
@@ -70,13 +58,6 @@ var chat = []conformance.Step{
 	blob(`{"role":"assistant","content":[{"type":"text","text":"Feeding."},{"type":"tool-call","toolCallId":"c1","toolName":"Shell","args":{"command":"feed"}}]}`),
 	blob(`{"name":"a file that was read"}`),
 	blob(`{"role":"tool","content":[{"type":"tool-result","toolCallId":"c1","result":"Exit code: 3\n\nCommand output:\n\n` + "```\\nno fish\\n```" + `\n\nCommand completed."}]}`),
-}
-
-func expect(t *testing.T, ix *ingest.Indexer, query string, want ...string) {
-	t.Helper()
-	if got := storetest.Column(t, ix.Store, query); !slices.Equal(got, want) {
-		t.Errorf("%s\n got %q\nwant %q", query, got, want)
-	}
 }
 
 func TestConformance(t *testing.T) {
@@ -102,23 +83,23 @@ func TestTranscriptGivesWayToItsChat(t *testing.T) {
 	}
 	helper := []string{"helper task buy fish", "helper tool list\n-a\n+b pending"}
 	after(lines...)
-	expect(t, ix, said, append([]string{"prompt feed the walrus", "reply Feeding.", "tool feed pending"}, helper...)...)
-	expect(t, ix, "SELECT dir || ' ' || datetime(started_at / 1000, 'unixepoch') FROM session", "/no/shop 2026-04-03 04:30:00")
-	expect(t, ix, "SELECT count(*) FROM message WHERE at = 0", "0")
+	conformance.Expect(t, ix, said, append([]string{"prompt feed the walrus", "reply Feeding.", "tool feed pending"}, helper...)...)
+	conformance.Expect(t, ix, "SELECT dir || ' ' || datetime(started_at / 1000, 'unixepoch') FROM session", "/no/shop 2026-04-03 04:30:00")
+	conformance.Expect(t, ix, "SELECT count(*) FROM message WHERE at = 0", "0")
 
 	whole := append([]string{"injected <user_info>\nWorkspace Path: /zoo\n</user_info>", "prompt feed the walrus", "reply Feeding.",
 		"tool feed failed Exit code 3\nno fish"}, helper...)
 	after(chat...)
-	expect(t, ix, said, whole...)
-	expect(t, ix, "SELECT dir || ' ' || title FROM session", "/zoo Feeding time")
-	expect(t, ix, "SELECT count(*) FROM response", "0")
+	conformance.Expect(t, ix, said, whole...)
+	conformance.Expect(t, ix, "SELECT dir || ' ' || title FROM session", "/zoo Feeding time")
+	conformance.Expect(t, ix, "SELECT count(*) FROM response", "0")
 
 	must(t, os.Truncate(filepath.Join(home, chatPath), 5000))
 	after()
-	expect(t, ix, said, whole...)
+	conformance.Expect(t, ix, said, whole...)
 	must(t, os.Remove(filepath.Join(home, chatPath)))
 	after()
-	expect(t, ix, said, whole...)
+	conformance.Expect(t, ix, said, whole...)
 }
 
 func TestFindNamed(t *testing.T) {

@@ -17,7 +17,7 @@ type lineState struct {
 	// FileTime is the file's time, if messages were given it for want of their own.
 	FileTime int64 `json:"file_time,omitempty"`
 
-	// GaveWay says that the lines so far were left to the session's store.db.
+	// GaveWay says that the lines so far were left to a database that has the session.
 	GaveWay bool `json:"gave_way,omitempty"`
 }
 
@@ -27,9 +27,9 @@ type lineParser struct {
 	givesWay bool
 }
 
-func followTranscript(path string, from transcript.Checkpoint) iter.Seq2[*transcript.Batch, error] {
+func (a *Agent) followTranscript(path string, from transcript.Checkpoint) iter.Seq2[*transcript.Batch, error] {
 	loc, _ := locate(path)
-	p := lineParser{givesWay: loc.hasChat()}
+	p := lineParser{givesWay: a.hasInDatabase(loc)}
 	if info, err := os.Stat(path); err == nil { // or opening it fails too
 		p.fileTime = info.ModTime().UnixMilli()
 	}

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,6 +28,29 @@ func Exited(call *transcript.Call, code, output string) {
 	if code != "0" {
 		call.Outcome, call.Output = transcript.Failed, Join("\n", "Exit code "+code, call.Output)
 	}
+}
+
+// ExitedAsSaid ends a shell call whose output states its exit code, as a pattern's first group.
+// That statement is taken out. It reports whether there was one.
+func ExitedAsSaid(call *transcript.Call, statement *regexp.Regexp) bool {
+	at := statement.FindStringSubmatchIndex(call.Output)
+	if at != nil {
+		Exited(call, call.Output[at[2]:at[3]], call.Output[:at[0]]+call.Output[at[1]:])
+	}
+	return at != nil
+}
+
+// Result gives a call its output, and the outcome that its client recorded.
+func Result(call *transcript.Call, output string, isError bool) {
+	call.Outcome, call.Output = transcript.Succeeded, output
+	if isError {
+		call.Outcome = transcript.Failed
+	}
+}
+
+// Mention returns the note that a file was attached to a prompt.
+func Mention(path string) transcript.Message {
+	return transcript.Message{Type: transcript.Injected, Text: "Attached " + path, Files: []transcript.FileTouch{{Path: path, Action: transcript.Mention}}}
 }
 
 // Join joins the texts that are not empty.

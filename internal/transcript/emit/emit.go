@@ -34,6 +34,15 @@ func (r *Record) Say(t transcript.Type, text string) {
 	}
 }
 
+// Ask adds what the agent was asked: by the user, or in a subagent's thread by another agent.
+func (r *Record) Ask(text string) {
+	if r.At.Thread != "" {
+		r.Say(transcript.Task, text)
+	} else {
+		r.Say(transcript.Prompt, text)
+	}
+}
+
 // Report adds what a subagent handed back in the result of a call, unless that is blank.
 func (r *Record) Report(subagent, callID, text string) {
 	m := transcript.NewReport(subagent, callID, r.UID, text)
@@ -70,6 +79,20 @@ func (r *Record) Complete(call transcript.Message) {
 		recent[i] = call
 	} else {
 		r.Batch.Messages = append(r.Batch.Messages, call)
+	}
+}
+
+// Conclude adds a call that has its result: in the place of the call alone, if that was added. What
+// a subagent handed back becomes a message of its own.
+func (r *Record) Conclude(call transcript.Message, wasAdded bool, subagent string) {
+	call.IsRestated = call.Call.Action == transcript.Delegate && call.Call.Outcome == transcript.Succeeded
+	if wasAdded {
+		r.Complete(call)
+	} else {
+		r.Add(call)
+	}
+	if call.IsRestated {
+		r.Report(subagent, call.Call.ID, call.Call.Output)
 	}
 }
 

@@ -144,3 +144,15 @@ func (m *Marks) Take(id string, file *File) (mark Mark, line []byte, ok bool) {
 	}
 	return mark, nil, false
 }
+
+// Call returns the call with an id, for its result to complete. describe makes it again from its
+// line, with its UID. It reports false if the call is not among the marks.
+func (m *Marks) Call(id string, file *File, describe func(line []byte, offset int64) transcript.Message) (transcript.Message, bool) {
+	mark, line, found := m.Take(id, file)
+	if !found {
+		return transcript.Message{}, false
+	}
+	call := describe(line, mark.Offset)
+	call.Position, call.Offset = mark.Position, mark.Offset
+	return call, call.Type == transcript.Tool
+}

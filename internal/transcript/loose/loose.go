@@ -3,6 +3,7 @@
 package loose
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -30,13 +31,19 @@ type Time int64
 
 // UnmarshalJSON implements [json.Unmarshaler].
 func (t *Time) UnmarshalJSON(data []byte) error {
-	const endOfYear9999 = 253402300799999
 	millis := Decode[int64](data)
 	if at, err := time.Parse(time.RFC3339, Decode[string](data)); err == nil {
 		millis = at.UnixMilli()
 	}
-	if millis > 0 && millis <= endOfYear9999 {
-		*t = Time(millis)
-	}
+	*t = Time(cmp.Or(Millis(millis), int64(*t)))
 	return nil
+}
+
+// Millis returns a time in Unix milliseconds, or 0 if no clock could have given it.
+func Millis(millis int64) int64 {
+	const endOfYear9999 = 253402300799999
+	if millis < 0 || millis > endOfYear9999 {
+		return 0
+	}
+	return millis
 }

@@ -1,72 +1,72 @@
 package opencode
 
 import (
-	"fmt"
 	"io/fs"
-	"path/filepath"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
 	"lore/internal/store"
-	"lore/internal/transcript"
+	"lore/internal/transcript/extract"
 	"lore/internal/transcript/snapshot"
 )
 
-// transcriptTables are all that may be read. The same file holds the user's credentials.
-var transcriptTables = []string{"session", "message", "part", "session_v2", "session_message"}
+func transcriptTables() extract.Tables {
+	return extract.Tables{"session", "message", "part", "session_v2", "session_message"}
+}
 
 // A database may have the tables of either release, or of both.
 type database struct {
 	tx     *store.Tx
-	tables []string
+	tables map[string]extract.Table
 }
 
-func withDatabase(path string, use func(database) error) error {
-	return store.ReadInPlace(path, transcriptTables, func(tx *store.Tx) error {
-		tables, err := store.Column[string](tx, "SELECT name FROM sqlite_master WHERE type = 'table'")
-		if err != nil {
-			return err
+func databaseOf(tx *store.Tx) (db database, err error) {
+	db = database{tx, map[string]extract.Table{}}
+	for _, name := range transcriptTables() {
+		if db.tables[name], err = extract.TableNamed(tx, name); err != nil {
+			return db, err
 		}
-		return use(database{tx, tables})
-	})
-}
-
-func (db database) has(table string) bool { return slices.Contains(db.tables, table) }
-
-func sessionsIn(path string) (sources []transcript.Source, err error) {
-	err = withDatabase(path, func(db database) error {
-		stamps := map[string]uint64{}
-		for _, table := range []string{"session_v2", "session"} {
-			if !db.has(table) {
-				continue
-			}
-			rank := 0
-			err := db.tx.Each("SELECT id, time_updated, title, parent_id, directory FROM "+table+" ORDER BY time_updated DESC, id", func(row store.Row) error {
-				id := string(row.Bytes(0))
-				for column := range 5 {
-					stamps[id] = stamps[id]*31 + xxhash.Sum64(row.Bytes(column))
-				}
-				rank++
-				rows, err := db.rowsStamp(id, rank)
-				stamps[id] += rows
-				return err
-			})
-			if err != nil {
-				return err
-			}
-		}
-		for id, stamp := range stamps {
-			if isPlainName(id) {
-				sources = append(sources, transcript.Source{Path: path + idMark + id, Stamp: stamp})
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", filepath.Base(path), err)
 	}
-	return sources, nil
+	return db, nil
+}
+
+func (db database) has(table string) bool { return len(db.tables[table]) > 0 }
+
+// version2Order allows for the first session_message tables, whose rows had no numbers.
+func (db database) version2Order() string {
+	if slices.Contains(db.tables["session_message"], "seq") {
+		return "seq"
+	}
+	return "time_created"
+}
+
+func sessionStamps(tx *store.Tx) (map[string]uint64, error) {
+	db, err := databaseOf(tx)
+	if err != nil {
+		return nil, err
+	}
+	stamps := map[string]uint64{}
+	for _, table := range []string{"session_v2", "session"} {
+		if !db.has(table) {
+			continue
+		}
+		rank := 0
+		err := tx.Each("SELECT id, time_updated, title, parent_id, directory FROM "+table+" ORDER BY time_updated DESC, id", func(row store.Row) error {
+			id := string(row.Bytes(0))
+			for column := range 5 {
+				stamps[id] = stamps[id]*31 + xxhash.Sum64(row.Bytes(column))
+			}
+			rank++
+			rows, err := db.rowsStamp(id, rank)
+			stamps[id] += rows
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return stamps, nil
 }
 
 // rowsStamp is needed because a session's own time lags behind its rows'. Visiting every row of a
@@ -78,7 +78,7 @@ func (db database) rowsStamp(id string, rank int) (stamp uint64, err error) {
 	if rank <= activeSessions {
 		visited = everyRow
 	}
-	for _, t := range [...]struct{ name, order string }{{"message", "time_created"}, {"part", "rowid"}, {"session_message", "seq"}} {
+	for _, t := range [...]struct{ name, order string }{{"message", "time_created"}, {"part", "rowid"}, {"session_message", db.version2Order()}} {
 		if !db.has(t.name) {
 			continue
 		}
@@ -94,32 +94,20 @@ func (db database) rowsStamp(id string, rank int) (stamp uint64, err error) {
 }
 
 func (db database) session(id string) (s session, found bool, err error) {
-	for _, t := range [...]struct{ name, forkOf string }{{"session_v2", "fork_session_id"}, {"session", "''"}} {
-		if !db.has(t.name) {
+	for _, table := range [...]string{"session_v2", "session"} {
+		if !db.has(table) {
 			continue
 		}
-		s, found, err = store.First(db.tx, "SELECT id, parent_id, directory, title, version, time_created, "+t.forkOf+" FROM "+t.name+" WHERE id = ?",
+		optional := db.tables[table].Columns("fork_session_id", "project_id")
+		s, found, err = store.First(db.tx, "SELECT id, parent_id, directory, title, version, time_created, "+optional+" FROM "+table+" WHERE id = ?",
 			func(s *session) []any {
-				return []any{&s.ID, &s.ParentID, &s.Directory, &s.Title, &s.Version, &s.Time.Created, &s.forkOf}
+				return []any{&s.ID, &s.ParentID, &s.Directory, &s.Title, &s.Version, &s.Time.Created, &s.ForkOf, &s.ProjectID}
 			}, id)
-		if err != nil {
-			return s, false, err
-		}
-		if found {
-			s.ProjectID, err = db.projectID(t.name, id)
-			return s, true, err
+		if err != nil || found {
+			return s, found, err
 		}
 	}
 	return session{}, false, nil
-}
-
-// projectID returns "" where the table has no such column, since a session is whole without it.
-func (db database) projectID(table, session string) (string, error) {
-	hasColumn, err := store.Value[bool](db.tx, "SELECT instr(sql, 'project_id') > 0 FROM sqlite_master WHERE name = ?", table)
-	if err != nil || !hasColumn {
-		return "", err
-	}
-	return store.Value[string](db.tx, "SELECT project_id FROM "+table+" WHERE id = ?", session)
 }
 
 // usesVersion2 chooses between two copies of a session: the one that went on longer is read.
@@ -136,7 +124,25 @@ func (db database) usesVersion2(id string) (bool, error) {
 	return store.Value[bool](db.tx, "SELECT "+choice, id)
 }
 
-func (db database) walk(id string, sink *snapshot.Sink) error {
+// A row is a record of an extract: first the session, and then each of its messages.
+type row struct {
+	Session *session `json:"session,omitempty"`
+	Topmost string   `json:"topmost,omitempty"`
+
+	ID      string         `json:"id,omitempty"`
+	Type    string         `json:"type,omitempty"`
+	Created int64          `json:"time_created,omitempty"`
+	Data    extract.JSON   `json:"data,omitempty"`
+	Parts   []extract.JSON `json:"parts,omitempty"`
+}
+
+func rows() extract.Source[row] { return extract.InDatabase(transcriptTables(), selectRows) }
+
+func selectRows(tx *store.Tx, id string, visit func(*row) error) error {
+	db, err := databaseOf(tx)
+	if err != nil {
+		return err
+	}
 	s, found, err := db.session(id)
 	if err != nil {
 		return err
@@ -151,51 +157,66 @@ func (db database) walk(id string, sink *snapshot.Sink) error {
 	if err != nil {
 		return err
 	}
-	isVersion2, err := db.usesVersion2(id)
+	if err := visit(&row{Session: &s, Topmost: top}); err != nil {
+		return err
+	}
+	return db.selectMessages(id, visit)
+}
+
+func (db database) selectMessages(session string, visit func(*row) error) error {
+	isVersion2, err := db.usesVersion2(session)
 	if err != nil {
 		return err
 	}
 	table, query := "message", "SELECT id, '', time_created, rowid FROM message WHERE session_id = ? ORDER BY time_created, id"
 	if isVersion2 {
-		table, query = "session_message", "SELECT id, type, time_created, rowid FROM session_message WHERE session_id = ? ORDER BY seq"
+		table, query = "session_message", "SELECT id, type, time_created, rowid FROM session_message WHERE session_id = ? ORDER BY "+db.version2Order()+", id"
 	}
-	r := newReader(s, top, sink)
-	return db.tx.Each(query, func(row store.Row) error {
-		var columns message
+	return db.tx.Each(query, func(columns store.Row) (err error) {
+		var r row
 		var rowID int64
-		if err := row.Scan(&columns.ID, &columns.Role, &columns.Time.Created, &rowID); err != nil {
+		if err := columns.Scan(&r.ID, &r.Type, &r.Created, &rowID); err != nil {
 			return err
 		}
-		data, err := db.data(table, rowID)
-		if err != nil {
+		if r.Data, err = db.data(table, rowID); err != nil {
 			return err
 		}
-		var parts [][]byte
 		if !isVersion2 {
-			if parts, err = db.parts(columns.ID); err != nil {
+			if r.Parts, err = db.parts(r.ID); err != nil {
 				return err
 			}
 		}
-		r.read(columns, data, parts)
-		return nil
-	}, id)
+		return visit(&r)
+	}, session)
 }
 
 // data is fetched row by row, since a query that sorts would hold all of it in SQLite's memory.
 func (db database) data(table string, rowID int64) ([]byte, error) {
-	return store.Value[[]byte](db.tx, "SELECT "+snapshot.Data()+" FROM "+table+" WHERE rowid = ?", rowID)
+	return store.Value[[]byte](db.tx, "SELECT "+extract.Bounded("data")+" FROM "+table+" WHERE rowid = ?", rowID)
 }
 
-func (db database) parts(message string) ([][]byte, error) {
+func (db database) parts(message string) ([]extract.JSON, error) {
 	rowIDs, err := store.Column[int64](db.tx, "SELECT rowid FROM part WHERE message_id = ? ORDER BY id", message)
 	if err != nil {
 		return nil, err
 	}
-	parts := make([][]byte, len(rowIDs))
+	parts := make([]extract.JSON, len(rowIDs))
 	for i, rowID := range rowIDs {
 		if parts[i], err = db.data("part", rowID); err != nil {
 			return nil, err
 		}
 	}
 	return parts, nil
+}
+
+func walkRows(each extract.Each[row], sink *snapshot.Sink) error {
+	var r *reader
+	return each(func(next *row) error {
+		if next.Session != nil {
+			r = newReader(*next.Session, next.Topmost, sink)
+		} else if r != nil {
+			r.read(message{ID: next.ID, Role: next.Type, Time: times{next.Created}}, next.Data, next.Parts)
+		}
+		return nil
+	})
 }

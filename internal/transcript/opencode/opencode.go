@@ -11,45 +11,49 @@
 package opencode
 
 import (
+	"io"
 	"iter"
 	"path/filepath"
 	"strings"
 
 	"lore/internal/system/config"
 	"lore/internal/transcript"
+	"lore/internal/transcript/extract"
 	"lore/internal/transcript/snapshot"
 )
 
 const (
 	jsonSuffix = ".json"
 	logSuffix  = "-wal"
-	idMark     = "#"
 )
 
 // Agent is the [transcript.Agent] for OpenCode.
-type Agent struct{ dataDir, database string }
+type Agent struct{ program, dataDir, database string }
 
 // New returns an Agent that looks where OpenCode's own variables say.
-func New(cfg *config.Config) *Agent {
-	a := &Agent{database: cfg.Place("OPENCODE_DB", "")}
+func New(cfg *config.Config) *Agent { return NewFork(cfg, "opencode") }
+
+// NewFork returns an Agent for a fork of OpenCode, which names its folder, database and variable after its program.
+func NewFork(cfg *config.Config, program string) *Agent {
+	a := &Agent{program: program, database: cfg.Place(strings.ToUpper(program)+"_DB", "")}
 	if data := cfg.Place("XDG_DATA_HOME", "~/.local/share"); data != "" {
-		a.dataDir = filepath.Join(data, "opencode")
+		a.dataDir = filepath.Join(data, program)
 	}
 	return a
 }
 
 // Name implements [transcript.Agent].
-func (*Agent) Name() string { return "opencode" }
+func (a *Agent) Name() string { return a.program }
 
 // Version implements [transcript.Agent].
 func (*Agent) Version() int { return 4 }
 
 // ResumeCommand implements [transcript.Agent].
-func (*Agent) ResumeCommand(session string) []string {
+func (a *Agent) ResumeCommand(session string) []string {
 	if strings.HasPrefix(session, "-") {
-		return []string{"opencode", "--session=" + session}
+		return []string{a.program, "--session=" + session}
 	}
-	return []string{"opencode", "--session", session}
+	return []string{a.program, "--session", session}
 }
 
 // Roots implements [transcript.Agent].
@@ -77,7 +81,7 @@ func (a *Agent) Wants(name string, isDir bool, depth int) bool {
 
 // isDatabase allows for the preview channels, each of which has an opencode-<channel>.db.
 func (a *Agent) isDatabase(name string) bool {
-	return name == "opencode.db" || strings.HasPrefix(name, "opencode-") && strings.HasSuffix(name, ".db") ||
+	return name == a.program+".db" || strings.HasPrefix(name, a.program+"-") && strings.HasSuffix(name, ".db") ||
 		a.database != "" && name == filepath.Base(a.database)
 }
 
@@ -87,7 +91,7 @@ func (a *Agent) Sources(folder string, files []transcript.File) (sources []trans
 		path := filepath.Join(folder, f.Name)
 		switch {
 		case a.isDatabase(f.Name):
-			sessions, err := sessionsIn(path)
+			sessions, err := transcriptTables().Sources(path, sessionStamps)
 			if err != nil {
 				return nil, err
 			}
@@ -107,6 +111,11 @@ func (*Agent) Files(source transcript.Source) []string {
 	return storedFiles(source.Path)
 }
 
+// Extract implements [transcript.Extractor].
+func (*Agent) Extract(source transcript.Source, to io.Writer) error {
+	return rows().Write(source.Path, to)
+}
+
 // Resaves implements [transcript.Resaver].
 func (*Agent) Resaves(string) bool { return true }
 
@@ -122,11 +131,11 @@ func (*Agent) Read(source transcript.Source, from transcript.Checkpoint) iter.Se
 
 func opener(path string) snapshot.Opener {
 	return func(use func(snapshot.Walk) error) error {
-		if i := strings.LastIndex(path, idMark); i >= 0 && !isRecordFile(filepath.Base(path)) {
-			return withDatabase(path[:i], func(db database) error {
-				return use(func(sink *snapshot.Sink) error { return db.walk(path[i+len(idMark):], sink) })
-			})
+		if isRecordFile(filepath.Base(path)) {
+			return use(func(sink *snapshot.Sink) error { return walkFiles(path, sink) })
 		}
-		return use(func(sink *snapshot.Sink) error { return walkFiles(path, sink) })
+		return rows().Open(path, func(each extract.Each[row]) error {
+			return use(func(sink *snapshot.Sink) error { return walkRows(each, sink) })
+		})
 	}
 }

@@ -11,10 +11,12 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"lore/internal/index/ingest"
+	"lore/internal/store"
 	"lore/internal/store/storetest"
 	"lore/internal/system/config"
 	"lore/internal/transcript"
 	"lore/internal/transcript/conformance"
+	"lore/internal/transcript/extract"
 	"lore/internal/transcript/snapshot"
 )
 
@@ -201,8 +203,8 @@ func TestLockedOrDamagedDatabaseLosesNothing(t *testing.T) {
 }
 
 func TestCredentialsCannotBeRead(t *testing.T) {
-	err := withDatabase(filepath.Join(homeWith(t, version1[:1]), dataDir, "opencode.db"), func(db database) error {
-		return db.tx.Exec("SELECT value FROM credential")
+	err := store.ReadInPlace(filepath.Join(homeWith(t, version1[:1]), dataDir, "opencode.db"), transcriptTables(), func(tx *store.Tx) error {
+		return tx.Exec("SELECT value FROM credential")
 	})
 	if err == nil || !strings.Contains(err.Error(), "prohibited") {
 		t.Errorf("got %v", err)
@@ -230,7 +232,7 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data, part []byte) {
 		open := func(use func(snapshot.Walk) error) error {
 			return use(func(sink *snapshot.Sink) error {
-				newReader(session{ID: "one"}, "one", sink).read(message{}, data, [][]byte{part})
+				newReader(session{ID: "one"}, "one", sink).read(message{}, data, []extract.JSON{part})
 				return nil
 			})
 		}

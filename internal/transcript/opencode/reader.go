@@ -10,6 +10,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"lore/internal/transcript"
+	"lore/internal/transcript/emit"
+	"lore/internal/transcript/extract"
 	"lore/internal/transcript/jsonl"
 	"lore/internal/transcript/snapshot"
 )
@@ -42,14 +44,14 @@ func newReader(s session, top string, sink *snapshot.Sink) *reader {
 	case !strings.HasPrefix(s.Title, "New session - "): // what it is called until it has a title
 		sink.Title = transcript.Message{Position: transcript.Position{Time: s.Time.Created, Dir: s.Directory}, Text: s.Title}
 	}
-	if s.forkOf != "" && !whole.Subagent {
-		whole.Links = []transcript.Link{{Relation: transcript.ForkOf, Session: s.forkOf, Signal: "fork_session_id"}}
+	if s.ForkOf != "" && !whole.Subagent {
+		whole.Links = []transcript.Link{{Relation: transcript.ForkOf, Session: s.ForkOf, Signal: "fork_session_id"}}
 	}
 	return r
 }
 
 // read takes a message as far as a table's columns give it, the rest as JSON, and its parts.
-func (r *reader) read(m message, data []byte, parts [][]byte) {
+func (r *reader) read(m message, data []byte, parts []extract.JSON) {
 	if err := snapshot.Decode(data, &m); err != nil {
 		r.sink.Problem(err)
 		return
@@ -187,8 +189,6 @@ func (r *reader) mention(address string) {
 		return
 	}
 	if u, err := url.Parse(address); err == nil && u.Path != "" {
-		r.emit(transcript.Message{
-			Type: transcript.Injected, Text: "Attached " + u.Path, Files: []transcript.FileTouch{{Path: u.Path, Action: transcript.Mention}},
-		})
+		r.emit(emit.Mention(u.Path))
 	}
 }

@@ -15,7 +15,7 @@ type session struct {
 	ProjectID                 string // the repository's root commit, or "global"
 	Directory, Title, Version string
 	Time                      times
-	forkOf                    string
+	ForkOf                    string
 }
 
 // topmost follows a session's parents. One that is missing is taken for the top.

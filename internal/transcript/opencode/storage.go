@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"lore/internal/transcript/extract"
 	"lore/internal/transcript/jsonl"
 	"lore/internal/transcript/snapshot"
 )
@@ -19,8 +20,6 @@ import (
 func isRecordFile(name string) bool {
 	return strings.HasSuffix(name, jsonSuffix) && !strings.HasPrefix(name, ".")
 }
-
-func isPlainName(id string) bool { return filepath.IsLocal(id) && filepath.Base(id) == id }
 
 // folderOf returns where a session's messages or a message's parts are.
 func folderOf(sessionFile, kind, owner string) string {
@@ -38,7 +37,7 @@ func messagesStamp(sessionFile string) uint64 {
 
 // recordFiles lists them by name, which is the order in which they were made.
 func recordFiles(sessionFile, kind, owner string) (paths []string, err error) {
-	if !isPlainName(owner) {
+	if !extract.IsPlainName(owner) {
 		return nil, nil
 	}
 	folder := folderOf(sessionFile, kind, owner)
@@ -79,7 +78,7 @@ func loadSession(path string) (s session, top string, files []string, err error)
 	s.ID, files = cmp.Or(s.ID, strings.TrimSuffix(filepath.Base(path), jsonSuffix)), []string{path}
 	top, err = s.topmost(func(id string) (string, error) {
 		var parent session
-		if file := filepath.Join(filepath.Dir(path), id+jsonSuffix); isPlainName(id) && decodeFile(file, &parent) == nil && parent.ParentID != "" {
+		if file := filepath.Join(filepath.Dir(path), id+jsonSuffix); extract.IsPlainName(id) && decodeFile(file, &parent) == nil && parent.ParentID != "" {
 			files = append(files, file)
 		}
 		return parent.ParentID, nil
@@ -138,7 +137,7 @@ func walkFiles(sessionFile string, sink *snapshot.Sink) error {
 		if err != nil {
 			return err
 		}
-		parts := make([][]byte, len(paths))
+		parts := make([]extract.JSON, len(paths))
 		for i, path := range paths {
 			if parts[i], err = readFile(path); err != nil {
 				return err

@@ -44,7 +44,7 @@ func (p *parser) modelOfToolUsage(u usage) string {
 	const tolerance = 0.01
 	rate := u.outputRate()
 	if rate > 0 && p.OutputRate > 0 && math.Abs(rate/p.OutputRate-1) > tolerance {
-		return "unknown"
+		return transcript.UnknownModel
 	}
 	return p.Model
 }

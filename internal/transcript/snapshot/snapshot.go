@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strconv"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -24,12 +23,13 @@ type Walk func(*Sink) error
 type state struct {
 	Count int64   `json:"count"`
 	Sum   uint64  `json:"sum"`
-	Open  []int64 `json:"open,omitempty"` // calls with no result yet, whose content may change and is not in Sum
+	Open  []int64 `json:"open,omitempty"` // such as calls with no result yet, whose content may change and is not in Sum
 }
 
 // A Sink numbers messages, responses and problems in one sequence.
 type Sink struct {
-	// Whole is what is known of the whole source: its session, folder, threads and links.
+	// Whole is what is known of the whole source: its session, folder, threads and links. Its
+	// responses and costs are passed on each time, and replace those from before.
 	Whole transcript.Batch
 	Title transcript.Message
 
@@ -47,11 +47,13 @@ type Sink struct {
 func (s *Sink) Seq() int64 { return s.now.Count }
 
 // Message adds a message, and gives it its Seq.
-func (s *Sink) Message(m transcript.Message) {
+func (s *Sink) Message(m transcript.Message) { s.add(m, false) }
+
+func (s *Sink) add(m transcript.Message, mayGrow bool) {
 	m.Seq = s.Seq()
 	sum := xxhash.Sum64String(m.Text) ^ xxhash.Sum64String(m.Call.Output)*3 ^
 		xxhash.Sum64(fmt.Append(nil, m.Position, m.UID, m.Type, m.Call.Outcome, m.Call.Spawned, m.Files))*5
-	if s.count(item{xxhash.Sum64String(m.UID + m.Call.ID), sum, len(m.Text) + len(m.Call.Output), m.Call.Outcome == transcript.Pending}) {
+	if s.count(item{xxhash.Sum64String(m.UID + m.Call.ID), sum, len(m.Text) + len(m.Call.Output), mayGrow || m.Call.Outcome == transcript.Pending}) {
 		s.batch.Messages = append(s.batch.Messages, m)
 	}
 }
@@ -72,9 +74,20 @@ func (s *Sink) ClientCost(c transcript.ClientCost) {
 	}
 }
 
+// A LineError is the problem of a record in a file of lines. Any other goes by its place among the messages.
+type LineError struct {
+	Line int64
+	Err  error
+}
+
+func (e LineError) Error() string { return e.Err.Error() }
+
 // Problem notes a record that is passed over.
 func (s *Sink) Problem(err error) {
 	p := jsonl.ProblemOf(s.Seq()+1, err)
+	if located, ok := errors.AsType[LineError](err); ok {
+		p = jsonl.ProblemOf(located.Line, located.Err)
+	}
 	if s.count(item{content: xxhash.Sum64String(p.Detail)}) {
 		s.batch.Problems = append(s.batch.Problems, p)
 	}
@@ -190,6 +203,10 @@ func read(walk Walk, from transcript.Checkpoint, send func(*transcript.Batch)) e
 	if s.now.Count < s.had.Count || s.hadSum != s.had.Sum {
 		return errors.New("changed while it was being read")
 	}
+	if s.bytes > 0 {
+		s.batch.Responses = append(s.batch.Responses, checked.Whole.Responses...)
+		s.batch.ClientCosts = append(s.batch.ClientCosts, checked.Whole.ClientCosts...)
+	}
 	s.flush()
 	return nil
 }
@@ -205,10 +222,4 @@ func Decode(data []byte, into any) error {
 		return nil
 	}
 	return errors.New("not a whole JSON object of at most 64 MiB")
-}
-
-// Data is SQL for a row's "data" column, or NULL if that is longer than a line may be. SQLite
-// knows the length without loading the value, which might not fit in its memory.
-func Data() string {
-	return "CASE WHEN octet_length(data) <= " + strconv.Itoa(jsonl.MaxLine) + " THEN data END"
 }
