@@ -9,6 +9,7 @@ import (
 	"lore/internal/index/edits"
 	"lore/internal/system/project"
 	"lore/internal/text/diff"
+	"lore/internal/text/quoted"
 	"lore/internal/text/redact"
 	"lore/internal/text/shell"
 	"lore/internal/text/visible"
@@ -157,5 +158,5 @@ func clean(text string) string {
 	if text == "" {
 		return ""
 	}
-	return redact.Text(stripRecall(strings.ReplaceAll(text, "\x00", "")))
+	return redact.Text(quoted.Strip(strings.ReplaceAll(text, "\x00", "")))
 }

@@ -23,3 +23,40 @@ func Wrap(text string) string {
 	}
 	return opening + string(safe) + closing
 }
+
+// Strip removes lore's blocks, raw or HTML-escaped. A block that was cut off
+// runs to the end of the text; a tag within a line with no end is only a mention.
+func Strip(text string) string {
+	if !strings.Contains(text, "-recall") {
+		return text
+	}
+	original := text
+	for _, form := range [...]struct{ open, end string }{
+		{"<" + Tag, "</" + Tag + ">"},
+		{"&lt;" + Tag, "&lt;/" + Tag + "&gt;"},
+	} {
+		var kept strings.Builder
+		for {
+			before, rest, opened := strings.Cut(text, form.open)
+			_, after, closed := strings.Cut(rest, form.end)
+			if !closed {
+				if i := strings.Index("\n"+text, "\n"+form.open); opened && i >= 0 {
+					text = text[:i]
+				}
+				break
+			}
+			// Of two openings before an end, the first is only a mention.
+			inside := len(rest) - len(after)
+			if i := strings.LastIndex(rest[:inside], form.open); i >= 0 && !strings.HasSuffix("\n"+before, "\n") {
+				before += form.open + rest[:i]
+			}
+			kept.WriteString(before)
+			text = after
+		}
+		text = kept.String() + text
+	}
+	if text == original {
+		return text
+	}
+	return strings.TrimSpace(text)
+}

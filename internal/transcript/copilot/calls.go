@@ -95,13 +95,17 @@ func isReport(call *transcript.Call, args *arguments, result *data) bool {
 }
 
 var (
-	exitLine    = loose.Pattern(`^<(?:.* completed|exited) with exit code (-?\d+)>$`)
-	runningLine = loose.Pattern(`^<.*(?:still running|started in (?:detached )?background)`)
+	exitLine     = loose.Pattern(`^<(?:.* completed|exited) with exit code (-?\d+)>$`)
+	hookGuidance = loose.Pattern(`\n\nTool "[^"\n]+" \w+\. Additional guidance from \w+ hooks:\n`)
+	runningLine  = loose.Pattern(`^<.*(?:still running|started in (?:detached )?background)`)
 )
 
 // applyResult goes by a shell's last line, since the client calls any command that ran a success.
 func applyResult(call *transcript.Call, d *data) {
 	call.Outcome, call.Output = transcript.Succeeded, cmp.Or(d.Result.Content, d.Error.Message)
+	if at := hookGuidance().FindStringIndex(call.Output); at != nil {
+		call.Output = call.Output[:at[0]]
+	}
 	output := strings.TrimSpace(call.Output)
 	end := strings.LastIndexByte(output, '\n') + 1
 	switch last := output[end:]; {
@@ -115,6 +119,17 @@ func applyResult(call *transcript.Call, d *data) {
 	case runningLine().MatchString(last):
 		call.Outcome = transcript.Started
 	}
+}
+
+// CallInHook returns a call as a hook is told of it. The output is nil before it has run.
+func CallInHook(tool string, input []byte, output *string, isError bool) transcript.Message {
+	d := &data{ToolName: tool, Arguments: input, Success: !isError}
+	m := describeCall(d)
+	if output != nil {
+		d.Result.Content = *output
+		applyResult(&m.Call, d)
+	}
+	return m
 }
 
 // takeAnswer moves the user's own words out of the output, so that they rank as the user's.

@@ -29,7 +29,7 @@ func New(cfg *config.Config) *Agent { return &Agent{cfg.Place("COPILOT_HOME", "~
 func (*Agent) Name() string { return "copilot" }
 
 // Version implements [transcript.Agent].
-func (*Agent) Version() int { return 4 }
+func (*Agent) Version() int { return 5 }
 
 // Roots implements [transcript.Agent].
 func (a *Agent) Roots() []transcript.Root {

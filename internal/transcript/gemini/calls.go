@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"lore/internal/text/quoted"
 	"lore/internal/transcript"
 	"lore/internal/transcript/calls"
 	"lore/internal/transcript/emit"
@@ -69,10 +70,10 @@ func describeCall(t *toolCall, args *arguments) transcript.Message {
 		emit.Touch(&m, transcript.Read, path)
 	case "write_file":
 		emit.Touch(&m, transcript.Write, path, transcript.Change{After: args.Content})
-		noteCopies(&m, t)
+		NoteCopies(&m, t.ResultDisplay)
 	case "replace":
 		emit.Touch(&m, transcript.Edit, path, transcript.Replacement(args.Before, args.After, args.AllowMultiple || args.Replacements > 1))
-		noteCopies(&m, t)
+		NoteCopies(&m, t.ResultDisplay)
 	case "glob", "grep_search", "search_file_content", "list_directory", "read_many_files":
 		m.Call.Action, m.Text = transcript.Find, emit.Join(" in ", args.Pattern, cmp.Or(args.DirPath, args.Path))
 	case "invoke_agent", "delegate_to_agent":
@@ -90,12 +91,12 @@ func describeCall(t *toolCall, args *arguments) transcript.Message {
 	return m
 }
 
-// noteCopies takes the whole file, before and after, from what the client showed the user.
-func noteCopies(m *transcript.Message, t *toolCall) {
+// NoteCopies takes the whole file, before and after, from what the client showed the user.
+func NoteCopies(m *transcript.Message, display []byte) {
 	shown := loose.Decode[struct {
 		OriginalContent, NewContent *string
 		IsNewFile                   bool
-	}](t.ResultDisplay)
+	}](display)
 	for i := range m.Files {
 		touch := &m.Files[i]
 		touch.New, touch.Creates, touch.HidesCRLF = transcript.CopyOf(shown.NewContent), shown.IsNewFile, touch.Action == transcript.Edit
@@ -129,29 +130,63 @@ func applyResult(call *transcript.Call, t *toolCall) {
 		}
 	}
 	if call.Action == transcript.Shell && (call.Outcome == transcript.Succeeded || call.Outcome == transcript.Failed) {
-		readShellReport(call)
+		ReadShellReport(call)
 	}
 }
 
 func resultText(result parts) string {
 	var texts []string
 	for _, p := range result {
-		response := loose.Decode[struct{ Output, Error string }](p.FunctionResponse.Response)
-		text := emit.Join("\n", p.Text, response.Output, response.Error)
-		if text == "" {
-			text = calls.Flatten(p.FunctionResponse.Response)
-		}
-		if inside, isWrapped := strings.CutPrefix(text, "<untrusted_context>\n"); isWrapped {
-			text = strings.TrimSuffix(inside, "\n</untrusted_context>")
-		}
-		texts = append(texts, text)
+		texts = append(texts, unwrapped(p.Text), ResponseText(p.FunctionResponse.Response))
 	}
 	return emit.Join("\n", texts...)
 }
 
-// readShellReport takes the output from among the labelled lines that the client puts around it.
+// ResponseText returns the output in a function's response.
+func ResponseText(response []byte) string {
+	given := loose.Decode[struct{ Output, Error string }](response)
+	if given.Output == "" && given.Error == "" {
+		return calls.Flatten(response)
+	}
+	return unwrapped(emit.Join("\n", given.Output, given.Error))
+}
+
+// unwrapped returns a tool's output without the tags around it, and what a hook added after it.
+func unwrapped(output string) string {
+	output = quoted.Strip(WithoutHookContext(output))
+	if inside, isWrapped := strings.CutPrefix(output, "<untrusted_context>\n"); isWrapped {
+		return strings.TrimSuffix(inside, "\n</untrusted_context>")
+	}
+	return output
+}
+
+var hookContext = loose.Pattern(`\s*<hook_context>[^<]*</hook_context>\s*`)
+
+// WithoutHookContext returns a prompt or an output without what hooks added to it.
+func WithoutHookContext(text string) string {
+	if !strings.Contains(text, "<hook_context>") {
+		return text
+	}
+	return hookContext().ReplaceAllString(text, "")
+}
+
+// CallInHook returns a call as a hook is told of it. The output is nil before it has run.
+func CallInHook(tool string, input, output []byte, isError bool) transcript.Message {
+	t := &toolCall{Name: tool, Args: input, Status: "success", Result: loose.Decode[parts](output)}
+	if isError {
+		t.Status = "error"
+	}
+	args := loose.Decode[arguments](input)
+	m := describeCall(t, &args)
+	if output != nil {
+		applyResult(&m.Call, t)
+	}
+	return m
+}
+
+// ReadShellReport takes the output from among the labelled lines that the client puts around it.
 // The status is "success" for any command that ran.
-func readShellReport(call *transcript.Call) {
+func ReadShellReport(call *transcript.Call) {
 	_, output, isReport := strings.Cut("\n"+call.Output, "\nOutput: ")
 	if !isReport || !startsWithAny(call.Output, "Output: ", "Command: ") {
 		return

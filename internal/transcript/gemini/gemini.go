@@ -29,7 +29,7 @@ func New(cfg *config.Config) *Agent { return &Agent{cfg.Place("GEMINI_CLI_HOME",
 func (*Agent) Name() string { return "gemini" }
 
 // Version implements [transcript.Agent].
-func (*Agent) Version() int { return 3 }
+func (*Agent) Version() int { return 4 }
 
 // Roots implements [transcript.Agent].
 func (a *Agent) Roots() []transcript.Root {

@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -85,12 +86,15 @@ func (c *chat) readUser(r *emit.Record, m *message) {
 		r.Compacted(0, m.Content.text())
 		return
 	}
+	if len(m.Content) > 0 { // without a terminal, the client puts a hook's briefing before the prompt
+		m.Content[0].Text = cmp.Or(WithoutHookContext(m.Content[0].Text), m.Content[0].Text)
+	}
 	added := slices.IndexFunc(m.Content, isAddedByClient)
 	if added < 0 {
 		added = len(m.Content)
 	}
 	typed, injected := m.Content[:added].text(), m.Content[added:].text()
-	if shown := m.DisplayContent.text(); shown != "" {
+	if shown := WithoutHookContext(m.DisplayContent.text()); shown != "" {
 		if strings.TrimSpace(typed) != strings.TrimSpace(shown) {
 			injected = m.Content.text() // a custom command's expansion
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"lore/internal/text/quoted"
 	"lore/internal/transcript"
 	"lore/internal/transcript/calls"
 	"lore/internal/transcript/emit"
@@ -77,7 +78,7 @@ func readsWhole(arguments []byte, result *message) bool {
 var exitLine = loose.Pattern(`^Command exited with code (-?\d+)$`)
 
 func applyResult(call *transcript.Call, result *message) {
-	call.Outcome, call.Output = transcript.Succeeded, result.Content.text()
+	call.Outcome, call.Output = transcript.Succeeded, quoted.Strip(result.Content.text()) // lore adds to it, after the exit code
 	if !result.IsError {
 		return
 	}
@@ -90,6 +91,13 @@ func applyResult(call *transcript.Call, result *message) {
 	default:
 		call.Outcome = transcript.Failed
 	}
+}
+
+// CallInHook returns a call that has run, as an extension is told of it.
+func CallInHook(tool string, input, output []byte, isError bool) transcript.Message {
+	m := describeCall(block{Name: tool, Arguments: input})
+	applyResult(&m.Call, &message{Content: loose.Decode[content](output), IsError: isError})
+	return m
 }
 
 // shellEscape is a command that the user ran with "!".

@@ -52,7 +52,7 @@ func (a *Agent) sessionDirSetting(cfg *config.Config) string {
 func (*Agent) Name() string { return "pi" }
 
 // Version implements [transcript.Agent].
-func (*Agent) Version() int { return 3 }
+func (*Agent) Version() int { return 4 }
 
 // RunsShellInDir implements [transcript.ExactShell].
 func (*Agent) RunsShellInDir() {}
