@@ -128,8 +128,9 @@ func (c *Call) moveIn(ctx context.Context, retryDamaged bool) error {
 // indexer returns an Indexer that reports to the listener, and the function that removes its bar.
 func (c *Call) indexer() (_ *ingest.Indexer, done func()) {
 	bar := c.startBar("Indexing")
+	workDir, _ := c.WorkDir() // a folder that was deleted has no records
 	return &ingest.Indexer{
-		Store: c.store, Config: c.config, Agents: c.agents, AskedAbout: c.askedAbout, Progress: bar.Update,
+		Store: c.store, Config: c.config, Agents: c.agents, WorkDir: workDir, AskedAbout: c.askedAbout, Progress: bar.Update,
 		Waiting: func() { c.Warn("waiting for another lore to finish indexing") },
 	}, bar.Clear
 }

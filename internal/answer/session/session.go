@@ -49,8 +49,9 @@ func summaries(tx *store.Tx, clauses string, args ...any) ([]Summary, error) {
 		Summary
 		alike string // other ids that begin the same
 	}
+	const shortest = "substr(s.key, 1, max(8, length(s.key) - 28))" // as in shortID
 	rows, err := store.All(tx, `SELECT id, key, agent, project, title, dir, branch, started_at, ended_at, messages, gone, main_source,
-			(SELECT group_concat(key, ' ') FROM session WHERE key BETWEEN substr(s.key, 1, 8) AND substr(s.key, 1, 8) || '~' AND key <> s.key)
+			(SELECT group_concat(key, ' ') FROM session WHERE key BETWEEN `+shortest+` AND `+shortest+` || '~' AND key <> s.key)
 		FROM (SELECT * FROM session s WHERE `+clauses+`) s`, func(r *row) []any {
 		return []any{
 			&r.Row, &r.ID, &r.Agent, &r.ProjectPath, &r.Title, &r.Dir, &r.Branch, &r.StartedAt, &r.EndedAt, &r.Messages, &r.Gone, &r.MainSource,
@@ -65,12 +66,14 @@ func summaries(tx *store.Tx, clauses string, args ...any) ([]Summary, error) {
 	return list, err
 }
 
+// shortID abbreviates a UUID, which may follow a word such as "session_".
 func shortID(id, alike string) string {
 	const uuidLength = 36
-	if len(id) != uuidLength {
+	word := strings.IndexByte(id, '_') + 1
+	if len(id) != word+uuidLength {
 		return id
 	}
-	length := 8
+	length := word + 8
 	for other := range strings.FieldsSeq(alike) {
 		for length < min(len(id), len(other)+1) && id[:length] == other[:length] {
 			length++

@@ -43,6 +43,7 @@ func (ix *Indexer) StartCheck() (*Check, error) {
 	if err != nil {
 		return nil, err
 	}
+	ix.lookForLodgersHere()
 	c.hasLists = c.known.watchedRoots == ix.rootsHash()
 	for _, list := range lists {
 		c.runs = append(c.runs, runsIn(list.agent, list.data[min(list.likeliest, len(list.data)):])...)

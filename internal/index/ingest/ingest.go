@@ -38,6 +38,9 @@ type Indexer struct {
 	// AskedAbout is a session's id, or the start of one. A [Check] looks at its files, however old they are.
 	AskedAbout string
 
+	// WorkDir is the folder that the user is in, if there is one. It counts as a known project.
+	WorkDir string
+
 	// Progress, if set, is told how many bytes of how many have been read.
 	Progress func(done, total int64)
 
@@ -82,6 +85,7 @@ func (ix *Indexer) Index(ctx context.Context, opts Options) (report Report, err 
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
 
+	ix.lookForLodgersHere()
 	found, err := ix.survey(nil)
 	if err != nil {
 		return report, err
@@ -94,7 +98,27 @@ func (ix *Indexer) Index(ctx context.Context, opts Options) (report Report, err 
 	if err := ctx.Err(); err != nil {
 		return report, err
 	}
+	if err := ix.readLodgers(ctx, &report); err != nil {
+		return report, err
+	}
 	return report, ix.readPromptLogs()
+}
+
+// readLodgers follows a run, since that may have made more projects known.
+func (ix *Indexer) readLodgers(ctx context.Context, total *Report) error {
+	if isNews, err := ix.lookForLodgersInProjects(); !isNews || err != nil {
+		return err
+	}
+	found, err := ix.survey(nil)
+	if err != nil {
+		return err
+	}
+	more, err := ix.run(ctx, found, runMode{})
+	total.Files += more.Files
+	total.Bytes += more.Bytes
+	total.Messages += more.Messages
+	total.Unreadable += more.Unreadable
+	return err
 }
 
 func (ix *Indexer) waitForLock(ctx context.Context) (store.IndexLock, error) {

@@ -13,6 +13,11 @@ import (
 // but takes none if nothing did. Given the folders where something happened, it looks at those
 // and at what a query would; given none, at everything.
 func (ix *Indexer) Refresh(ctx context.Context, folders []string) (report Report, err error) {
+	if len(folders) == 0 {
+		if _, err := ix.lookForLodgersInProjects(); err != nil {
+			return report, err
+		}
+	}
 	check, err := ix.StartCheck()
 	if err != nil {
 		return report, err

@@ -4,13 +4,23 @@ package agents
 import (
 	"lore/internal/system/config"
 	"lore/internal/transcript"
+	"lore/internal/transcript/aider"
 	"lore/internal/transcript/claude"
+	"lore/internal/transcript/cline"
 	"lore/internal/transcript/codex"
 	"lore/internal/transcript/copilot"
 	"lore/internal/transcript/cursor"
+	"lore/internal/transcript/droid"
 	"lore/internal/transcript/gemini"
+	"lore/internal/transcript/goose"
+	"lore/internal/transcript/kilo"
+	"lore/internal/transcript/kimi"
 	"lore/internal/transcript/opencode"
 	"lore/internal/transcript/pi"
+	"lore/internal/transcript/qwen"
+	"lore/internal/transcript/roo"
+	"lore/internal/transcript/vscode"
+	"lore/internal/transcript/zed"
 )
 
 // Names are the values that --agent takes.
@@ -31,5 +41,15 @@ func All(cfg *config.Config) []transcript.Agent {
 		copilot.New(cfg),
 		cursor.New(cfg),
 		pi.New(cfg),
+		vscode.New(cfg),
+		cline.New(cfg),
+		roo.New(cfg),
+		kilo.New(cfg),
+		qwen.New(cfg),
+		goose.New(cfg),
+		kimi.New(cfg),
+		droid.New(cfg),
+		zed.New(cfg),
+		aider.New(cfg),
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"lore/internal/system/config"
 	"lore/internal/system/litter"
 	"lore/internal/system/safefile"
+	"lore/internal/transcript/aider"
 	"lore/internal/upkeep/daemon"
 	"lore/internal/written/vault"
 )
@@ -34,7 +35,7 @@ func Data(cfg *config.Config) []string {
 	return existing(cfg.StateDir, append(damaged,
 		"lore.db-wal", "lore.db-shm", "lore.db", "create.lock", "write.lock", "index.lock", vector.FillLock, vector.AskedLock, "hinted-embed",
 		"lore.log", "lore.log.old", "worker", "marks", "spoken", store.RepairFolder, landed.CacheFolder, archive.Folder, archive.LockFile, archive.UnpackedFolder, daemon.TokenFile, daemon.LockFile, daemon.RecordFile,
-		vault.QueueFolder, vault.CatalogFolder, ingest.ResumedFile,
+		vault.QueueFolder, vault.CatalogFolder, ingest.ResumedFile, aider.FoldersFile,
 		filepath.Base(cfg.PricesFile()), filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()), tombstone.FileName, atlas.ChoicesFile,
 	))
 }

@@ -85,7 +85,7 @@ func Read(tx *store.Tx, path string, agents []transcript.Agent) (Status, error) 
 		return s, err
 	}
 	s.Database, s.SchemaVersion, s.Folders = path, store.SchemaVersion(), Folders(agents)
-	if found := slices.DeleteFunc(slices.Clone(s.Folders), isMissing); len(found) > 0 {
+	if found := foldersFound(agents); len(found) > 0 {
 		s.Folders = found
 	}
 	for _, file := range []string{path, path + "-wal"} {
@@ -124,11 +124,12 @@ func HasWritten(tx *store.Tx) (bool, error) {
 	return store.Value[bool](tx, "SELECT EXISTS (SELECT 1 FROM note) OR EXISTS (SELECT 1 FROM document)")
 }
 
-// Folders lists where lore looks for transcripts.
+// Folders lists the main places where lore looks for transcripts.
 func Folders(agents []transcript.Agent) (folders []string) {
 	for _, agent := range agents {
-		for _, root := range agent.Roots() {
-			if !root.Flat {
+		roots := agent.Roots()
+		for _, root := range roots {
+			if !root.IsMinor && (!root.Flat || len(roots) == 1) {
 				folders = append(folders, root.Path)
 			}
 		}
@@ -136,9 +137,15 @@ func Folders(agents []transcript.Agent) (folders []string) {
 	return folders
 }
 
-func isMissing(path string) bool {
-	_, err := os.Stat(path)
-	return err != nil
+func foldersFound(agents []transcript.Agent) (folders []string) {
+	for _, agent := range agents {
+		for _, root := range agent.Roots() {
+			if _, err := os.Stat(root.Path); err == nil && !slices.Contains(folders, root.Path) {
+				folders = append(folders, root.Path)
+			}
+		}
+	}
+	return folders
 }
 
 // Problems lists everything that was passed over, by file and line.
