@@ -74,19 +74,19 @@ func (ix *Indexer) shelves(dirs []string) (shelves []tome.Shelf) {
 func (ix *Indexer) DocumentWatches(dirs []string) (watches []Watch) {
 	matters := func(name string) bool { return !strings.HasPrefix(name, ".") }
 	for _, shelf := range ix.shelves(dirs) {
-		watches = append(watches, Watch{shelf.Dir(), 1, matters})
+		watches = append(watches, Watch{shelf.Dir(), matters})
 	}
 	for _, dir := range dirs { // where one may yet be made
 		if _, err := os.Stat(dir); err == nil && filepath.IsAbs(dir) {
-			watches = append(watches, Watch{tome.Shelf{Project: dir}.Dir(), 0, matters})
+			watches = append(watches, Watch{tome.Shelf{Project: dir}.Dir(), matters})
 		}
 	}
 	if ix.Config.Vault != "" {
-		watches = append(watches, Watch{ix.Config.Vault, 0, matters})
+		watches = append(watches, Watch{ix.Config.Vault, matters})
 	}
 	if vault.Exists(ix.Config.Vault, ix.Config.VaultIsNamed) {
-		for dir, files := range (&vault.Vault{Root: ix.Config.Vault}).Folders() {
-			watches = append(watches, Watch{dir, int64(files), matters})
+		for _, dir := range (&vault.Vault{Root: ix.Config.Vault}).Folders() {
+			watches = append(watches, Watch{dir, matters})
 		}
 	}
 	return watches

@@ -59,24 +59,23 @@ func (c *Check) surveyWith(folders []string) (surveyResult, error) {
 // A Watch is a folder in which a change may be news.
 type Watch struct {
 	Path    string
-	Files   int64
 	Matters func(name string) bool // of a file that is written to
 }
 
 // Watches lists the settings' folder, the agents' roots, which need not exist, and the folders found below them.
 func (ix *Indexer) Watches() (watches []Watch, err error) {
 	folders, err := ix.loadFolders()
-	watches = []Watch{{ix.Config.StateDir, 0, func(name string) bool {
+	watches = []Watch{{ix.Config.StateDir, func(name string) bool {
 		return name == filepath.Base(ix.Config.File()) || name == filepath.Base(ix.Config.IgnoreFile()) || name == filepath.Base(ix.Config.PricesFile())
 	}}}
 	for _, agent := range ix.Agents {
 		matters := func(name string) bool { return agent.Wants(name, false, 1) || agent.Wants(name, false, maxDepth) }
 		for _, root := range agent.Roots() {
-			watches = append(watches, Watch{root.Path, 0, matters})
+			watches = append(watches, Watch{root.Path, matters})
 		}
 		for _, row := range folders {
 			if row.agent == agent.Name() {
-				watches = append(watches, Watch{row.path, row.sources, matters})
+				watches = append(watches, Watch{row.path, matters})
 			}
 		}
 	}

@@ -25,14 +25,14 @@ type folderKey struct{ agent, path string }
 
 type folderRow struct {
 	folderKey
-	stamp, digest, sources int64
-	problem                string
+	stamp, digest int64
+	problem       string
 }
 
 func (ix *Indexer) loadFolders() (rows []folderRow, err error) {
 	err = ix.Store.Read(func(tx *store.Tx) error {
-		rows, err = store.All(tx, "SELECT agent, path, stamp, digest, sources, error FROM folder",
-			func(f *folderRow) []any { return []any{&f.agent, &f.path, &f.stamp, &f.digest, &f.sources, &f.problem} })
+		rows, err = store.All(tx, "SELECT agent, path, stamp, digest, error FROM folder",
+			func(f *folderRow) []any { return []any{&f.agent, &f.path, &f.stamp, &f.digest, &f.problem} })
 		return err
 	})
 	return rows, err

@@ -16,10 +16,10 @@ import (
 	"lore/internal/index/ingest"
 )
 
-// On macOS and the BSDs, watching a folder keeps all that is in it open.
+// On macOS and the BSDs, watching a folder keeps it open, and every entry of it, whether that matters or not.
 const (
-	opensFiles    = runtime.GOOS != "linux" && runtime.GOOS != "windows"
-	mostOpenFiles = 5000
+	watchesOpenFiles = runtime.GOOS != "linux" && runtime.GOOS != "windows"
+	mostOpenFiles    = 5000
 )
 
 // A watcher gathers the folders in which something happened. Once it has run out of watches it
@@ -29,15 +29,18 @@ type watcher struct {
 	news   chan struct{}
 	log    func(level, message string)
 
+	opensFiles bool
+
 	mu      sync.Mutex
 	matters map[string]func(name string) bool // by folder
 	touched map[string]bool
-	moved   []string // watched folders that were renamed, and took the watches below them along
-	isLost  bool     // events were dropped
+	moved   []string       // watched folders that were renamed, and took the watches below them along
+	isLost  bool           // events were dropped
+	entries map[string]int // how many each watched folder has, where that costs open files
 }
 
 func newWatcher(log func(level, message string)) *watcher {
-	w := &watcher{news: make(chan struct{}, 1), log: log, touched: map[string]bool{}}
+	w := &watcher{news: make(chan struct{}, 1), log: log, opensFiles: watchesOpenFiles, touched: map[string]bool{}}
 	var err error
 	if w.notify, err = fsnotify.NewWatcher(); err != nil {
 		w.giveUp(err)
@@ -86,6 +89,9 @@ func (w *watcher) note(event fsnotify.Event) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	dir := filepath.Dir(event.Name)
+	if event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename) {
+		delete(w.entries, dir)
+	}
 	isNews := w.matters[event.Name] != nil && event.Has(fsnotify.Remove|fsnotify.Rename)
 	if isNews && event.Has(fsnotify.Rename) {
 		w.moved = append(w.moved, event.Name)
@@ -130,6 +136,27 @@ func anyTouched(watches []ingest.Watch, touched []string) bool {
 	})
 }
 
+// openFiles returns how many files watching some folders keeps open. It lists only those whose entries have changed.
+func (w *watcher) openFiles(folders map[string]func(string) bool) (files int) {
+	if !w.opensFiles {
+		return 0
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	counted := map[string]int{}
+	for path := range folders {
+		count, isKnown := w.entries[path]
+		if !isKnown {
+			entries, _ := os.ReadDir(path) // one that cannot be listed cannot be watched
+			count = len(entries)
+		}
+		counted[path] = count
+		files += 1 + count
+	}
+	w.entries = counted
+	return files
+}
+
 // follow watches those folders and no others. It reports whether any is new to it.
 func (w *watcher) follow(watches []ingest.Watch) (added bool) {
 	if w.isPolling() {
@@ -147,11 +174,10 @@ func (w *watcher) follow(watches []ingest.Watch) (added bool) {
 			watched[path] = true
 		}
 	}
-	var files int64
 	for _, watch := range watches {
 		path, matters := watch.Path, watch.Matters
 		if !watched[path] && !isDir(path) {
-			if opensFiles { // the nearest may be the home folder, parts of which need the user's leave
+			if w.opensFiles { // the nearest may be the home folder, parts of which need the user's leave
 				continue
 			}
 			path, matters = nearestFolder(path), func(string) bool { return false }
@@ -160,9 +186,9 @@ func (w *watcher) follow(watches []ingest.Watch) (added bool) {
 			own := matters
 			matters = func(name string) bool { return own(name) || other(name) }
 		}
-		wanted[path], files = matters, files+watch.Files
+		wanted[path] = matters
 	}
-	if opensFiles && files > mostOpenFiles {
+	if files := w.openFiles(wanted); files > mostOpenFiles {
 		w.giveUp(fmt.Errorf("that would keep %d files open", files))
 		return false
 	}

@@ -22,13 +22,12 @@ func (v *Vault) Searchable() []string {
 
 const deepest = 8
 
-// Folders returns where those notes are or may appear, with the number of entries in each.
-func (v *Vault) Folders() map[string]int {
-	folders := map[string]int{}
+// Folders returns where those notes are or may appear.
+func (v *Vault) Folders() (folders []string) {
 	var visit func(folder string, levels int)
 	visit = func(folder string, levels int) {
 		entries, _ := os.ReadDir(v.abs(folder)) // reading its notes will say what is wrong
-		folders[v.abs(folder)] = len(entries)
+		folders = append(folders, v.abs(folder))
 		for _, entry := range entries {
 			if levels > 0 && !isHidden(entry.Name()) && v.isFolder(folder, entry) {
 				visit(path.Join(folder, entry.Name()), levels-1)
