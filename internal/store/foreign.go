@@ -121,7 +121,7 @@ func SetAside(dir string, backupName func(n int) string, accept func(*Tx) error)
 	if err := copyCompanions(path, backup); err != nil {
 		return "", err
 	}
-	if err := os.Rename(path, backup); err != nil {
+	if err := safefile.Rename(path, backup); err != nil {
 		return "", err
 	}
 	for _, suffix := range companions {

@@ -14,7 +14,7 @@ func TestEveryInsertNamesItsColumns(t *testing.T) {
 	source := os.DirFS("..")
 	err := fs.WalkDir(source, ".", func(path string, _ fs.DirEntry, err error) error {
 		isSource := strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") || strings.HasSuffix(path, ".sql")
-		if err != nil || !isSource {
+		if err != nil || !isSource || strings.Contains(path, "/testdata/") {
 			return err
 		}
 		text, err := fs.ReadFile(source, path)

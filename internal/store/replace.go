@@ -69,7 +69,7 @@ func Replace(ctx context.Context, dir string, now time.Time, fill func(fresh *St
 	}
 	// The old log must not be applied to the new file, and the old file is nothing without it. So the
 	// new one is first given a name that says that it is ready, and [Open] finishes the exchange.
-	if err := os.Rename(fresh.Path, path+readySuffix); err != nil {
+	if err := safefile.Rename(fresh.Path, path+readySuffix); err != nil {
 		return err
 	}
 	return finishReplacing(path)
@@ -109,7 +109,7 @@ func finishReplacing(path string) error {
 			return err
 		}
 	}
-	return os.Rename(path+readySuffix, path)
+	return safefile.Rename(path+readySuffix, path)
 }
 
 // FinishReplace finishes a [Replace] that was killed at its very end.

@@ -18,6 +18,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/ncruces/go-sqlite3"
+
+	"lore/internal/system/safefile"
 )
 
 // applicationID marks a database as lore's. It spells "lore".
@@ -215,7 +217,7 @@ func create(path string) (err error) {
 	if err := moveStrays(path); err != nil {
 		return err
 	}
-	return os.Rename(draft, path)
+	return safefile.Rename(draft, path)
 }
 
 // Close closes the database. The writer goes last, so that it can fold the

@@ -140,7 +140,7 @@ func (m Model) Fetch(ctx context.Context, from Source, dir string, watcher Watch
 		if err := os.RemoveAll(dir); err != nil {
 			return err
 		}
-		return os.Rename(draft, dir)
+		return safefile.Rename(draft, dir)
 	})
 	return fetched && err == nil, err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"lore/internal/system/safefile"
 	"lore/internal/transcript/jsonl"
 )
 
@@ -102,5 +103,5 @@ func (a Archive) rewriteWithout(old *pack, dropped []file) (int64, error) {
 	if err := errors.Join(draft.Close(), old.Close()); err != nil {
 		return 0, err
 	}
-	return draft.end, os.Rename(a.draftPath(), old.Name())
+	return draft.end, safefile.Rename(a.draftPath(), old.Name())
 }

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // DraftPattern matches the name of a draft, which only a kill leaves behind. The next write in
@@ -83,9 +85,13 @@ func Blame(path string, err error) error {
 	return err
 }
 
+// Rename is [os.Rename] that tries again for two seconds, as Go's own tools do. Windows replaces no file
+// while anyone reads it, and an indexer or a virus scanner often does.
+func Rename(from, to string) error { return robustio.Rename(from, to) }
+
 // Commit puts the draft in its place.
 func (d Draft) Commit() error {
-	if err := os.Rename(d.temporary, d.path); err != nil {
+	if err := Rename(d.temporary, d.path); err != nil {
 		d.Discard()
 		return err
 	}

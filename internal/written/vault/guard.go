@@ -83,7 +83,7 @@ func (v *Vault) repairGuard(install bool) {
 			for n := 2; exists(kept); n++ {
 				kept = filepath.Join(dir, "hooks", fmt.Sprintf("%s-%d", usersHook, n))
 			}
-			if err := os.Rename(hook, kept); err != nil {
+			if err := safefile.Rename(hook, kept); err != nil {
 				return err
 			}
 			v.warnf("your pre-commit hook is now %s, and still runs first", kept)

@@ -119,7 +119,7 @@ func (v *Vault) writeStarter(name string) error {
 		for n := 2; exists(kept); n++ {
 			kept = fmt.Sprintf("%s.%d.bak", path, n)
 		}
-		if err := os.Rename(path, kept); err != nil {
+		if err := safefile.Rename(path, kept); err != nil {
 			return err
 		}
 		v.warnf("the old %s is now %s", name, filepath.Base(kept))
