@@ -113,6 +113,9 @@ func exists(path string) bool {
 // IndexSoon starts the worker, unless one started less than rest ago.
 func (p Peek) IndexSoon(rest time.Duration) error { return worker.Call(p.Config.StateDir, rest) }
 
+// IndexLater has the worker look in a moment, for what an agent has yet to write.
+func (p Peek) IndexLater() error { return worker.CallLater(p.Config.StateDir) }
+
 // NoteResumed has queries look at a session's transcript, however old it is.
 func (p Peek) NoteResumed(session string) error {
 	return ignoreMissing(ingest.NoteResumed(p.Config.StateDir, session))

@@ -39,8 +39,8 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // Main runs the command in os.Args and returns its exit code.
 func Main() int {
 	honourTZ()
-	if isCalledFor("hook") {
-		runHook()
+	if isCalledForHook() {
+		runHook(os.Args[2:])
 		return 0
 	}
 	a := newApp()

@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"lore/internal/frontend/hook"
 	"lore/internal/frontend/recall"
@@ -17,23 +20,44 @@ import (
 )
 
 func (a *app) hookCommands() []*cobra.Command {
-	return []*cobra.Command{a.recallCommand(), a.logsCommand(), a.emptyQueueCommand(), {
-		Use: "hook", Short: "Handle a Claude Code hook's event, given on standard input", Example: "  lore hook < event.json",
+	return []*cobra.Command{a.recallCommand(), a.logsCommand(), a.emptyQueueCommand(), hookCommand()}
+}
+
+func hookCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "hook", Short: "Handle the event of an agent's hook, given on standard input", Example: "  lore hook < event.json\n  lore hook --agent codex < event.json",
 		DisableFlagParsing: true, // bad usage exits with 2, which would block the agent
 		Run: func(cmd *cobra.Command, args []string) {
-			if terminal.IsTerminal(os.Stdin) || len(args) == 1 && (args[0] == "--help" || args[0] == "-h") {
+			if terminal.IsTerminal(os.Stdin) || slices.Contains(args, "--help") || slices.Contains(args, "-h") {
 				_ = cmd.Help()
 				return
 			}
-			runHook()
+			runHook(args)
 		},
-	}}
+	}
+	cmd.Flags().String(agentFlag, "", "the `agent` whose payload and reply these are, if not Claude Code")
+	return cmd
 }
 
-func runHook() {
+const agentFlag = "agent"
+
+// isCalledForHook is [isCalledFor] for a hook, which may name its agent.
+func isCalledForHook() bool {
+	isNamed := len(os.Args) == 4 && os.Args[1] == "hook" && os.Args[2] == "--"+agentFlag
+	return isNamed && !terminal.IsTerminal(os.Stdin) || isCalledFor("hook")
+}
+
+// runHook passes over any other flag, since a hook must not fail.
+func runHook(args []string) {
+	flags := pflag.NewFlagSet("hook", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	agent := flags.String(agentFlag, "", "")
+	_ = flags.Parse(args)
+
 	debug.SetGCPercent(800) // nearly every hook then ends before its first collection
 	signal.Ignore(syscall.SIGPIPE)
-	hook.Run(os.Stdin, os.Stdout, os.Getenv)
+	hook.Run(*agent, os.Stdin, os.Stdout, os.Getenv)
 }
 
 // emptyQueueCommand is started by a hook. Nobody reads its output, so it logs.

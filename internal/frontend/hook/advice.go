@@ -12,7 +12,7 @@ import (
 	"lore/internal/system/config"
 	"lore/internal/system/project"
 	"lore/internal/text/intent"
-	"lore/internal/transcript/claude"
+	"lore/internal/transcript"
 	"lore/internal/transcript/jsonl"
 )
 
@@ -21,15 +21,28 @@ func (c *call) maySay(voice config.Switch) bool {
 	return c.config.IsOn(voice, config.Recall) && !c.config.IgnoresDir(c.Dir)
 }
 
-// beforeTool gives no decision, so the call goes ahead or not as it would have.
-func (c *call) beforeTool() {
-	touch, isChange := claude.ChangeOf(c.Tool, c.Input)
-	if !isChange || !c.maySay(config.DeadEnds) {
+// warnOfDeadEnds gives no decision, so the call goes ahead or not as it would have.
+func (c *call) warnOfDeadEnds() {
+	if !c.maySay(config.DeadEnds) {
 		return
 	}
+	for _, touch := range c.Call.Files {
+		if len(touch.Changes) > 0 && c.reply.Context == "" { // one warning is enough for a call
+			c.warnOf(touch)
+		}
+	}
+}
+
+func (c *call) warnOf(touch transcript.FileTouch) {
 	touch.Path = project.Join(project.Clean(c.Dir), touch.Path)
+	replaced := func() string {
+		if c.Call.Call.Outcome == transcript.Pending {
+			return contentOf(touch.Path)
+		}
+		return touch.Old.Text // the file has been written
+	}
 	c.readStore(func(tx *store.Tx) error {
-		text, id, err := recall.DeadEnd(tx, deadend.Proposal{Touch: touch, Current: func() string { return contentOf(touch.Path) }}, c.config.Home, c.wasSaid)
+		text, id, err := recall.DeadEnd(tx, deadend.Proposal{Touch: touch, Current: replaced}, c.config.Home, c.wasSaid)
 		c.tellOnce(tally.OfDeadEnds, text, id)
 		return err
 	})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"lore/internal/answer/cost"
 	"lore/internal/answer/digest"
@@ -21,11 +20,10 @@ import (
 	"lore/internal/system/price"
 	"lore/internal/system/project"
 	"lore/internal/text/redact"
-	"lore/internal/transcript/claude"
 )
 
-// A compaction fires PreCompact, SubagentStop and SessionStart, in that order. Only the second
-// has the summary, which reaches the transcript after the third.
+// A compaction begins, ends with its summary, and starts the session again, in that order. The
+// summary reaches the transcript only after the third.
 
 // largestLive is the size of transcript beyond which reading it would keep the session waiting.
 const largestLive = 64 << 20
@@ -48,11 +46,7 @@ func (c *call) preCompact() {
 
 func (c *call) keepSummary() {
 	if c.maySay(config.HandBack) {
-		summary := c.LastReply
-		if _, inside, isTagged := strings.Cut(summary, "<summary>"); isTagged { // the client drops the analysis before it
-			summary = inside
-		}
-		c.check(c.leaveMark(summaryMark, redact.Text(summary)))
+		c.check(c.leaveMark(summaryMark, redact.Text(c.LastReply)))
 	}
 }
 
@@ -79,7 +73,7 @@ func (c *call) handBack() {
 func (c *call) handBackFromTranscript(summary string) error {
 	dir := project.Clean(c.Dir)
 	home, _ := project.FromGit(dir, c.config.Home)
-	log, err := ingest.ReadLog(claude.New(c.config.ClaudeDir, nil), c.Transcript, cmp.Or(home.Checkout, dir))
+	log, err := ingest.ReadLog(c.agent, c.Transcript, cmp.Or(home.Checkout, dir))
 	if err != nil {
 		return err
 	}
@@ -101,7 +95,7 @@ func (c *call) judgeTokens(tx *store.Tx) error {
 		return err
 	}
 	dir := project.Clean(c.Dir)
-	a, err := cost.FindAnomaly(tx, prices, claude.New(c.config.ClaudeDir, nil), c.Transcript, c.Session, scope.Filter{Project: dir, ProjectPath: dir})
+	a, err := cost.FindAnomaly(tx, prices, c.agent, c.Transcript, c.Session, scope.Filter{Project: dir, ProjectPath: dir})
 	if a == nil && errors.Is(err, os.ErrNotExist) {
 		return nil
 	} else if a == nil {

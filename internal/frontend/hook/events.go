@@ -1,13 +1,13 @@
 package hook
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
 	"lore/internal/frontend/recall"
 	"lore/internal/service/tally"
 	"lore/internal/system/config"
+	"lore/internal/transcript/hooking"
 	"lore/internal/written/vault"
 )
 
@@ -24,10 +24,10 @@ func (c *call) sessionStart() {
 	if warning := c.takeMark(anomalyMark); warning != "" && c.config.IsOn(config.Burn, config.Compact, config.Recall) {
 		messages = append(messages, warning)
 	}
-	if c.Source == "resume" {
+	if c.Start == hooking.Resumed {
 		c.check(c.peek().NoteResumed(c.Session))
 	}
-	if c.Source == "compact" {
+	if c.Start == hooking.AfterCompaction {
 		c.handBack()
 	}
 	if c.config.IsOn(config.Briefing, config.Recall) {
@@ -36,7 +36,9 @@ func (c *call) sessionStart() {
 			messages = append(messages, notice)
 		}
 	}
-	c.reply.Message = strings.Join(messages, "\n")
+	if c.ShowsNotices {
+		c.reply.Notice = strings.Join(messages, "\n")
+	}
 	if c.config.IsOn(config.AutoBackfill) { // last, so that it does not compete for the cores
 		c.check(c.peek().IndexSoon(workerRest))
 	}
@@ -46,7 +48,7 @@ func (c *call) brief(v *vault.Vault, session vault.Session) {
 	reader, err := c.peek().Reader()
 	c.check(err) // the vault and tomes are still worth telling of
 	budget := c.config.BriefingChars
-	if c.reply.Output != nil {
+	if c.reply.Context != "" {
 		budget = min(budget, config.MostContext-recall.HandBackChars-len("\n"))
 	}
 	told := recall.Briefing(recall.Request{Config: c.config, Store: reader, Vault: v, Session: session, Budget: budget, Warn: c.check, WasSaid: c.wasSaid})
@@ -56,10 +58,18 @@ func (c *call) brief(v *vault.Vault, session vault.Session) {
 	}
 }
 
-func (c *call) sessionEnd() {
-	if c.config.IsOn(config.Ingest) { // first, since the client may kill this
+func (c *call) indexNow() {
+	switch {
+	case !c.config.IsOn(config.Ingest):
+	case c.WritesLate:
+		c.check(c.peek().IndexLater())
+	default:
 		c.check(c.peek().IndexSoon(0))
 	}
+}
+
+func (c *call) sessionEnd() {
+	c.indexNow() // first, since the client may kill this
 	if v := c.vault(); v != nil && c.config.IsOn(config.VaultHooks) {
 		c.check(followUp(v.Tidy(c.session())))
 	}
@@ -67,15 +77,9 @@ func (c *call) sessionEnd() {
 }
 
 func (c *call) subagentStop() {
-	if c.AgentType != nil && *c.AgentType == "" { // the client's own compaction
-		c.keepSummary()
-		return
-	}
-	if c.config.IsOn(config.Ingest) {
-		c.check(c.peek().IndexSoon(0))
-	}
+	c.indexNow()
 	if v := c.vault(); v != nil && c.config.IsOn(config.VaultHooks) && !c.config.IgnoresDir(c.Dir) {
-		c.check(followUp(v.Collect(c.session(), *cmp.Or(c.AgentType, new("unknown")), c.LastReply)))
+		c.check(followUp(v.Collect(c.session(), c.AgentType, c.LastReply)))
 	}
 }
 

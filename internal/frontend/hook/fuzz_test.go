@@ -8,7 +8,7 @@ import (
 
 	"lore/internal/system/config"
 	"lore/internal/text/failure"
-	"lore/internal/transcript/claude"
+	"lore/internal/transcript/agents"
 )
 
 // FuzzPayload stops short of the handlers, which would act on whatever paths it names.
@@ -21,16 +21,17 @@ func FuzzPayload(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, payload []byte) {
-		c := &call{config: &config.Config{StateDir: "state"}, getenv: func(string) string { return "" }}
-		if c.read(bytes.NewReader(payload)) != nil {
-			return
+		for _, agent := range agents.Adapters(&config.Config{}) {
+			c := &call{config: &config.Config{StateDir: "state"}, getenv: func(string) string { return "" }}
+			if c.hear(agent.Name(), bytes.NewReader(payload)) != nil {
+				continue
+			}
+			if mark := c.markPath(c.Session, c.Call.Call.Name); c.Dir == "" || filepath.Dir(mark) != c.marksDir() {
+				t.Errorf("the event %q in %q leaves its mark at %s", c.Name, c.Dir, mark)
+			}
+			if headline := failure.Headline(c.Call.Call.Output); strings.Contains(headline, "\n") {
+				t.Errorf("%q would be two lines of the log", headline)
+			}
 		}
-		if mark := c.markPath(c.Session, c.Tool); c.Name == "" || c.Dir == "" || filepath.Dir(mark) != c.marksDir() {
-			t.Errorf("the event %q in %q leaves its mark at %s", c.Name, c.Dir, mark)
-		}
-		if headline := failure.Headline(c.Error); strings.Contains(headline, "\n") {
-			t.Errorf("%q would be two lines of the log", headline)
-		}
-		claude.ChangeOf(c.Tool, c.Input)
 	})
 }

@@ -1,6 +1,9 @@
-// Package hook is lore's side of Claude Code's hooks. Whatever happens, the agent must come
-// to no harm: a hook never fails, scans transcripts, or waits for the store. It reads the last
-// commit, leaves indexing to the worker, gives up at a deadline, and tells only the log of errors.
+// Package hook is lore's side of an agent's hooks. The agent's adapter says what happened, and words the
+// reply, so nothing here knows its events or tools.
+//
+// Whatever happens, the agent must come to no harm: a hook never fails, scans transcripts, or waits
+// for the store. It reads the last commit, leaves indexing to the worker, gives up at a deadline, and
+// tells only the log of errors.
 package hook
 
 import (
@@ -11,6 +14,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"lore/internal/frontend/recall"
@@ -20,60 +24,35 @@ import (
 	"lore/internal/system/config"
 	"lore/internal/system/logfile"
 	"lore/internal/system/textfile"
+	"lore/internal/transcript/agents"
+	"lore/internal/transcript/hooking"
 )
 
 const (
-	// patience is under the 1.5 s after which the client kills a SessionEnd hook.
+	// patience is under the 1.5 s after which Claude Code kills the hook of a session that ends.
 	patience = 1200 * time.Millisecond
 
 	maxPayload = 4 << 20
 )
 
-// An event is the client's payload.
-type event struct {
-	Name       string `json:"hook_event_name"`
-	Session    string `json:"session_id"`
-	Transcript string `json:"transcript_path"`
-	Dir        string `json:"cwd"`
-
-	Source string `json:"source"` // of a session's start
-	Prompt string `json:"prompt"`
-
-	Tool        string          `json:"tool_name"`
-	Input       json.RawMessage `json:"tool_input"` // each tool has its own form
-	Response    json.RawMessage `json:"tool_response"`
-	Error       string          `json:"error"`
-	IsInterrupt bool            `json:"is_interrupt"`
-
-	AgentType *string `json:"agent_type"` // empty for a compaction; older clients leave it out
-	LastReply string  `json:"last_assistant_message"`
-}
-
-// A reply is what the model is told, and what the user is shown.
-type reply struct {
-	Output  *output `json:"hookSpecificOutput,omitempty"`
-	Message string  `json:"systemMessage,omitempty"`
-}
-
-type output struct {
-	Event   string `json:"hookEventName"`
-	Context string `json:"additionalContext"`
-}
-
 // A call is one run of a hook.
 type call struct {
-	event
+	hooking.Event
+	agent      hooking.Adapter
+	isBorrowed bool // the agent ran a hook that was set up for another
+
 	config *config.Config
 	getenv func(string) string
-	reply  reply
+	reply  hooking.Reply
 }
 
-// Run handles the event on stdin. It may leave work running, so the process must then exit.
-func Run(stdin io.Reader, stdout io.Writer, getenv func(string) string) {
+// Run handles the event on stdin, which is that of the named agent or else of Claude Code. It may
+// leave work running, so the process must then exit.
+func Run(agent string, stdin io.Reader, stdout io.Writer, getenv func(string) string) {
 	c := &call{config: config.Locate(getenv), getenv: getenv}
 	stateDir := c.config.StateDir
 	report := func(source string, err error) { logfile.Add(stateDir, "error", source, err.Error()) }
-	if err := within(patience, func() error { return c.read(stdin) }); err != nil {
+	if err := within(patience, func() error { return c.hear(agent, stdin) }); err != nil {
 		report("hook", err)
 		return
 	}
@@ -85,43 +64,41 @@ func Run(stdin io.Reader, stdout io.Writer, getenv func(string) string) {
 		if c.config, err = config.Load(getenv); err != nil { // with its switches unknown, nothing may be done
 			return err
 		}
-		handler()
+		if !c.isEcho() {
+			handler()
+		}
 		return nil
 	})
+	if err == nil && c.reply != (hooking.Reply{}) {
+		_, err = stdout.Write(c.agent.Answer(c.Event, c.reply))
+	}
 	if err != nil {
-		report(c.Name, err)
-		return
-	}
-	if c.reply == (reply{}) {
-		return
-	}
-	encoder := json.NewEncoder(stdout)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(c.reply); err != nil {
 		report(c.Name, err)
 	}
 }
 
 func (c *call) handler() (func(), time.Duration) {
-	switch c.Name {
-	case "SessionStart":
+	switch c.Kind {
+	case hooking.SessionStarted:
 		return c.sessionStart, 2 * patience
-	case "SessionEnd":
+	case hooking.SessionEnded:
 		return c.sessionEnd, patience
-	case "SubagentStart":
+	case hooking.TurnEnded:
+		return c.indexNow, patience
+	case hooking.SubagentStarted:
 		return c.subagentStart, patience
-	case "SubagentStop":
+	case hooking.SubagentEnded:
 		return c.subagentStop, patience
-	case "PostToolUseFailure":
-		return c.toolFailed, patience
-	case "PostToolUse":
-		return c.toolEnded, patience
-	case "PreToolUse":
-		return c.beforeTool, patience
-	case "UserPromptSubmit":
+	case hooking.CallEnded:
+		return c.judgeCall, patience
+	case hooking.Editing:
+		return c.warnOfDeadEnds, patience
+	case hooking.Prompted:
 		return c.promptSubmitted, patience
-	case "PreCompact": // it reads a whole transcript, before a wait that is far longer
+	case hooking.Compacting: // it reads a whole transcript, before a wait that is far longer
 		return c.preCompact, 3 * patience
+	case hooking.Compacted:
+		return c.keepSummary, patience
 	}
 	return nil, 0
 }
@@ -145,21 +122,52 @@ func within(limit time.Duration, fn func() error) error {
 	}
 }
 
-func (c *call) read(stdin io.Reader) error {
+func readPayload(stdin io.Reader) (payload json.RawMessage, err error) {
 	limited := &io.LimitedReader{R: stdin, N: maxPayload}
-	switch err := json.NewDecoder(textfile.NewReader(limited)).Decode(&c.event); {
+	switch err := json.NewDecoder(textfile.NewReader(limited)).Decode(&payload); {
 	case err != nil && limited.N == 0:
 		_, _ = io.Copy(io.Discard, stdin) // or the client's write would fail
-		return errors.New("the payload is over 4 MiB, and was passed over")
+		return nil, errors.New("the payload is over 4 MiB, and was passed over")
 	case errors.Is(err, io.EOF):
-		return errors.New("the payload is empty; Claude Code gives it on standard input")
+		return nil, errors.New("the payload is empty; the agent gives it on standard input")
 	case err != nil:
-		return fmt.Errorf("the payload is not a hook's JSON: %w", err)
-	case c.Name == "":
-		return errors.New("the payload has no hook_event_name")
+		return nil, fmt.Errorf("the payload is not a hook's JSON: %w", err)
+	}
+	return payload, nil
+}
+
+func (c *call) hear(agent string, stdin io.Reader) error {
+	payload, err := readPayload(stdin)
+	if err != nil {
+		return err
+	}
+	if err := c.chooseAgent(agent, payload); err != nil {
+		return err
+	}
+	if c.Event, err = c.agent.Hear(payload); err != nil {
+		return err
 	}
 	here, _ := os.Getwd() // a folder that was deleted has no name to go by
 	c.Dir = cmp.Or(c.Dir, c.getenv("CLAUDE_PROJECT_DIR"), here)
+	return nil
+}
+
+func (c *call) chooseAgent(name string, payload []byte) error {
+	adapters := agents.Adapters(c.config)
+	var names []string
+	for _, adapter := range adapters {
+		borrower, borrows := adapter.(hooking.Borrower)
+		c.isBorrowed = name == "" && borrows && borrower.Sent(payload, c.getenv)
+		if c.isBorrowed || adapter.Name() == name {
+			c.agent = adapter
+			return nil
+		}
+		names = append(names, adapter.Name())
+	}
+	if name != "" {
+		return fmt.Errorf("--agent %.40q has no hooks; it must be one of %s", name, strings.Join(names, ", "))
+	}
+	c.agent = adapters[0]
 	return nil
 }
 
@@ -176,10 +184,10 @@ func (c *call) tell(voice tally.Voice, text string) {
 		return
 	}
 	c.count(voice, text)
-	if c.reply.Output != nil {
-		text = c.reply.Output.Context + "\n" + text
+	if c.reply.Context != "" {
+		text = c.reply.Context + "\n" + text
 	}
-	c.reply.Output = &output{c.Name, text}
+	c.reply.Context = text
 }
 
 func (c *call) count(voice tally.Voice, text string) {

@@ -11,6 +11,7 @@ import (
 	"lore/internal/system/logfile"
 	"lore/internal/system/worker"
 	"lore/internal/text/shell"
+	"lore/internal/transcript/hooking"
 	"lore/internal/written/vault"
 )
 
@@ -41,9 +42,11 @@ func followUp(err error) error {
 func (c *call) vaultNotice(hasVault bool) string {
 	root, isNamed := c.config.Vault, c.config.VaultIsNamed
 	switch {
+	case !c.ShowsNotices:
+		return ""
 	case hasVault && !isNamed && c.isFirstTime(forEver, root):
 		return "lore: LORE_VAULT is not set, so the vault is " + root
-	case c.Source == "compact": // the middle of a session is no time for it
+	case c.Start == hooking.AfterCompaction: // the middle of a session is no time for it
 		return ""
 	case hasVault || !c.config.IsOn(config.VaultHooks) || !c.isFirstTime(forEver, "no vault at "+root):
 		return ""
@@ -55,7 +58,7 @@ func (c *call) vaultNotice(hasVault bool) string {
 
 // subagentStart tells the librarian where the vault is, since it can run no command to find out.
 func (c *call) subagentStart() {
-	isLibrarian := c.AgentType != nil && strings.HasSuffix(*c.AgentType, "lore-librarian")
+	isLibrarian := strings.HasSuffix(c.AgentType, "lore-librarian")
 	if isLibrarian && c.config.IsOn(config.Recall) && c.vault() != nil {
 		c.tell(tally.OfLibrarian, "The lore vault is the folder "+c.config.Vault)
 	}

@@ -16,6 +16,9 @@ func isOwnCall(m *transcript.Message) bool {
 	if m.Call.Action == transcript.Shell {
 		return strings.Contains(m.Text, "lore") && runsLore(m.Text)
 	}
+	if m.Call.Name == "execute" && strings.Contains(m.Text, "tools.lore.") { // OpenCode 2 calls them from a script
+		return true
+	}
 	// Each agent has its own way to join a server's name to its tool's.
 	return slices.ContainsFunc([]string{"mcp__lore__", "mcp__plugin_lore_", "mcp_lore_", "mcp_user-lore_", "mcp-user-lore-", "user-lore-", "lore__", "lore_", "lore-", "lore."},
 		func(prefix string) bool { return strings.HasPrefix(m.Call.Name, prefix) }) || strings.Contains(m.Call.Name, "__locallore_")

@@ -21,7 +21,7 @@ const Flag = "background"
 // Files in the worker's folder. The first two say something by their times.
 const (
 	called  = "called"  // a worker was last started then
-	pending = "pending" // and has not yet begun to look
+	pending = "pending" // and has not yet begun to look, nor will before then
 	waiting = "waiting.lock"
 	working = "working.lock"
 )
@@ -38,7 +38,15 @@ func isYounger(path string, age time.Duration) bool {
 
 // Call starts a worker and does not wait for it. It starts none if one is about to look
 // anyway, or if one was started within rest.
-func Call(stateDir string, rest time.Duration) error {
+func Call(stateDir string, rest time.Duration) error { return call(stateDir, rest, 0) }
+
+// longestDelay bounds a wait, in case the clock is put back.
+const longestDelay = 2 * time.Second
+
+// CallLater has a worker look in a moment, for what an agent has yet to write.
+func CallLater(stateDir string) error { return call(stateDir, 0, longestDelay) }
+
+func call(stateDir string, rest, delay time.Duration) error {
 	const startsWithin = 10 * time.Second // or it was killed
 	dir, err := folder(stateDir)
 	if err != nil {
@@ -47,13 +55,13 @@ func Call(stateDir string, rest time.Duration) error {
 	isOurs := false
 	err = safefile.Locked(dir, func() error {
 		isOurs = !isYounger(filepath.Join(dir, called), rest) && !isYounger(filepath.Join(dir, pending), startsWithin)
-		if !isOurs {
-			return nil
+		if isOurs {
+			err = errors.Join(touch(filepath.Join(dir, called)), touch(filepath.Join(dir, pending)))
 		}
-		if err := os.WriteFile(filepath.Join(dir, called), []byte("\n"), 0o600); err != nil {
+		if err != nil || delay == 0 {
 			return err
 		}
-		return os.WriteFile(filepath.Join(dir, pending), []byte("\n"), 0o600)
+		return os.Chtimes(filepath.Join(dir, pending), time.Time{}, time.Now().Add(delay))
 	})
 	if err != nil || !isOurs {
 		return err
@@ -64,6 +72,8 @@ func Call(stateDir string, rest time.Duration) error {
 	}
 	return err
 }
+
+func touch(path string) error { return os.WriteFile(path, []byte("\n"), 0o600) }
 
 // WasCalled reports whether a worker was started within that time.
 func WasCalled(stateDir string, within time.Duration) bool {
@@ -103,10 +113,32 @@ func Work(stateDir string, fn func() error) error {
 	if err := next.Unlock(); err != nil {
 		return err
 	}
-	if err := os.Remove(filepath.Join(dir, pending)); err != nil && !errors.Is(err, os.ErrNotExist) {
+	if err := takeCall(dir); err != nil {
 		return err
 	}
 	return fn()
+}
+
+// takeCall waits until the pending call is due, which a later one may put off.
+func takeCall(dir string) error {
+	for {
+		var wait time.Duration
+		err := safefile.Locked(dir, func() error {
+			info, err := os.Stat(filepath.Join(dir, pending))
+			if err != nil {
+				return nil
+			}
+			if wait = time.Until(info.ModTime()); wait > 0 && wait <= longestDelay {
+				return nil
+			}
+			wait = 0
+			return os.Remove(filepath.Join(dir, pending))
+		})
+		if err != nil || wait == 0 {
+			return err
+		}
+		time.Sleep(wait)
+	}
 }
 
 // IsAwaited reports whether another worker has been called, or the folder deleted.

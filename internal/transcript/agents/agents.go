@@ -13,6 +13,7 @@ import (
 	"lore/internal/transcript/droid"
 	"lore/internal/transcript/gemini"
 	"lore/internal/transcript/goose"
+	"lore/internal/transcript/hooking"
 	"lore/internal/transcript/kilo"
 	"lore/internal/transcript/kimi"
 	"lore/internal/transcript/opencode"
@@ -29,6 +30,16 @@ func Names() (names []string) {
 		names = append(names, agent.Name())
 	}
 	return names
+}
+
+// Adapters returns those agents that run hooks. The first is Claude Code.
+func Adapters(cfg *config.Config) (adapters []hooking.Adapter) {
+	for _, agent := range All(cfg) {
+		if adapter, ok := agent.(hooking.Adapter); ok {
+			adapters = append(adapters, adapter)
+		}
+	}
+	return adapters
 }
 
 // All returns a reader for each agent, looking where cfg says.

@@ -58,16 +58,6 @@ func describeCall(m *transcript.Message, b *block) {
 	}
 }
 
-// ChangeOf returns what a call would do to a file, if it would change one.
-func ChangeOf(tool string, input []byte) (transcript.FileTouch, bool) {
-	var m transcript.Message
-	describeCall(&m, &block{name: text(tool), input: input})
-	if len(m.Files) == 0 || len(m.Files[0].Changes) == 0 {
-		return transcript.FileTouch{}, false
-	}
-	return m.Files[0], true
-}
-
 func describeFileCall(m *transcript.Message, action transcript.Action, input []byte) {
 	touch := transcript.FileTouch{Action: action}
 	scanFileInput(jsonscan.New(input), &touch)

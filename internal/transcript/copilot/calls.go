@@ -121,17 +121,6 @@ func applyResult(call *transcript.Call, d *data) {
 	}
 }
 
-// CallInHook returns a call as a hook is told of it. The output is nil before it has run.
-func CallInHook(tool string, input []byte, output *string, isError bool) transcript.Message {
-	d := &data{ToolName: tool, Arguments: input, Success: !isError}
-	m := describeCall(d)
-	if output != nil {
-		d.Result.Content = *output
-		applyResult(&m.Call, d)
-	}
-	return m
-}
-
 // takeAnswer moves the user's own words out of the output, so that they rank as the user's.
 func takeAnswer(call *transcript.Call) (answer string) {
 	switch {

@@ -153,7 +153,7 @@ func ResponseText(response []byte) string {
 
 // unwrapped returns a tool's output without the tags around it, and what a hook added after it.
 func unwrapped(output string) string {
-	output = quoted.Strip(WithoutHookContext(output))
+	output = quoted.Strip(withoutHookContext(output))
 	if inside, isWrapped := strings.CutPrefix(output, "<untrusted_context>\n"); isWrapped {
 		return strings.TrimSuffix(inside, "\n</untrusted_context>")
 	}
@@ -162,26 +162,12 @@ func unwrapped(output string) string {
 
 var hookContext = loose.Pattern(`\s*<hook_context>[^<]*</hook_context>\s*`)
 
-// WithoutHookContext returns a prompt or an output without what hooks added to it.
-func WithoutHookContext(text string) string {
+// withoutHookContext returns a prompt or an output without what hooks added to it.
+func withoutHookContext(text string) string {
 	if !strings.Contains(text, "<hook_context>") {
 		return text
 	}
 	return hookContext().ReplaceAllString(text, "")
-}
-
-// CallInHook returns a call as a hook is told of it. The output is nil before it has run.
-func CallInHook(tool string, input, output []byte, isError bool) transcript.Message {
-	t := &toolCall{Name: tool, Args: input, Status: "success", Result: loose.Decode[parts](output)}
-	if isError {
-		t.Status = "error"
-	}
-	args := loose.Decode[arguments](input)
-	m := describeCall(t, &args)
-	if output != nil {
-		applyResult(&m.Call, t)
-	}
-	return m
 }
 
 // ReadShellReport takes the output from among the labelled lines that the client puts around it.

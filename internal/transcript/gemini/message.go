@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lore/internal/text/quoted"
 	"lore/internal/transcript"
 	"lore/internal/transcript/emit"
 	"lore/internal/transcript/loose"
@@ -87,14 +88,14 @@ func (c *chat) readUser(r *emit.Record, m *message) {
 		return
 	}
 	if len(m.Content) > 0 { // without a terminal, the client puts a hook's briefing before the prompt
-		m.Content[0].Text = cmp.Or(WithoutHookContext(m.Content[0].Text), m.Content[0].Text)
+		m.Content[0].Text = cmp.Or(withoutHookContext(m.Content[0].Text), m.Content[0].Text)
 	}
 	added := slices.IndexFunc(m.Content, isAddedByClient)
 	if added < 0 {
 		added = len(m.Content)
 	}
 	typed, injected := m.Content[:added].text(), m.Content[added:].text()
-	if shown := WithoutHookContext(m.DisplayContent.text()); shown != "" {
+	if shown := withoutHookContext(m.DisplayContent.text()); shown != "" {
 		if strings.TrimSpace(typed) != strings.TrimSpace(shown) {
 			injected = m.Content.text() // a custom command's expansion
 		}
@@ -113,7 +114,8 @@ func (c *chat) readUser(r *emit.Record, m *message) {
 	default:
 		r.Say(transcript.Prompt, typed)
 	}
-	r.Say(transcript.Injected, injected)
+	// Without lore's own text, nothing may be left of what hooks added.
+	r.Say(transcript.Injected, strings.ReplaceAll(quoted.Strip(injected), "<hook_context></hook_context>", ""))
 }
 
 func isAddedByClient(p part) bool {

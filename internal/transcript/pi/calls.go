@@ -93,13 +93,6 @@ func applyResult(call *transcript.Call, result *message) {
 	}
 }
 
-// CallInHook returns a call that has run, as an extension is told of it.
-func CallInHook(tool string, input, output []byte, isError bool) transcript.Message {
-	m := describeCall(block{Name: tool, Arguments: input})
-	applyResult(&m.Call, &message{Content: loose.Decode[content](output), IsError: isError})
-	return m
-}
-
 // shellEscape is a command that the user ran with "!".
 func shellEscape(ran *message) transcript.Message {
 	m := emit.Call("!", "UserShell")

@@ -32,8 +32,7 @@ func actionOf(tool string) transcript.Action {
 	return transcript.Other
 }
 
-// DescribeCall returns a call that has no result yet.
-func DescribeCall(id, tool string, input []byte) transcript.Message {
+func describeCall(id, tool string, input []byte) transcript.Message {
 	if tool == "tool_call" { // through which it calls a tool that it had to search for
 		inner := loose.Decode[struct {
 			Name      string
@@ -61,7 +60,7 @@ func (p *parser) readResults(r *emit.Record, rec *record) {
 			earlier := loose.Decode[record](line)
 			for _, one := range earlier.Message.Parts {
 				if call := one.FunctionCall; call != nil && call.ID == response.ID {
-					m = DescribeCall(call.ID, call.Name, call.Args)
+					m = describeCall(call.ID, call.Name, call.Args)
 				}
 			}
 			m.UID = p.uid(&earlier, offset)

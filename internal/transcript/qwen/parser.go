@@ -139,7 +139,7 @@ func (p *parser) readResponse(r *emit.Record, rec *record, line jsonl.Line) {
 			if call.Name == "exit_plan_mode" {
 				r.Say(transcript.Plan, loose.Decode[struct{ Plan string }](call.Args).Plan)
 			}
-			p.Calls.Add(call.ID, r.Add(DescribeCall(call.ID, call.Name, call.Args)), line)
+			p.Calls.Add(call.ID, r.Add(describeCall(call.ID, call.Name, call.Args)), line)
 		case next.Thought:
 			r.Say(transcript.Thinking, next.Text)
 		default:
