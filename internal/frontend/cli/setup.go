@@ -29,11 +29,12 @@ type setupResult struct {
 
 func (a *app) setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "setup", Short: "Install the Claude Code plugin, and index your history",
+		Use: "setup", Short: "Connect your agents, and index your history",
 		Long: `Install the Claude Code plugin, and index your history. It offers search by meaning, for which it downloads
 a model and then embeds in the background. It also offers to raise cleanupPeriodDays, to disable a plugin
-that lore replaces, to set the status line if you have none, and to add lore to Codex, Gemini CLI and
-OpenCode; --yes accepts. With none of these agents installed, it still indexes.
+that lore replaces, to set the status line if you have none, and to add lore's hooks, MCP server and
+skill to Codex, Gemini CLI, OpenCode, Copilot CLI, Cursor, pi and Qwen Code; --yes accepts. It says what you
+must still approve in an agent. With none of these agents installed, it still indexes.
 Run it again after upgrading or moving lore.`,
 		Example: "  lore setup\n  lore setup --daemon --port 8766",
 		Args:    noArguments,
@@ -193,6 +194,9 @@ func (a *app) renderOutcome(o setup.Outcome) {
 		if !a.json {
 			a.say("%s", change)
 		}
+	}
+	if len(o.ToApprove) > 0 && !a.json {
+		a.say("Left for you to approve:\n  %s", strings.Join(o.ToApprove, "\n  "))
 	}
 	_ = a.out.Flush() // to come before the warnings; a failure shows again at exit
 	for _, warning := range o.Warnings {

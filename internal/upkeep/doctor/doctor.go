@@ -1,5 +1,5 @@
 // Package doctor owns the checks of an installation: of what is stored (data.go), and of how lore
-// is connected (wiring.go). They change nothing, and each finding comes with its remedy.
+// is connected (wiring.go, peers.go). They change nothing, and each finding comes with its remedy.
 package doctor
 
 import (

@@ -24,6 +24,7 @@ func (e *exam) checkWiring(ctx context.Context) {
 		}
 		return e.checkPlugin(w)
 	})
+	e.checkPeers()
 	e.run("predecessors", func() string {
 		for _, plugin := range w.Predecessors {
 			e.problem("claude plugin disable "+plugin, "the plugin %s, which lore replaces, is still enabled", plugin)

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -23,15 +24,27 @@ const (
 	binaryFile     = "binary-path" // the launcher reads it
 )
 
+// canRunLauncher is false where Claude Code cannot start a shell script, even if Git Bash is installed.
+const canRunLauncher = runtime.GOOS != "windows"
+
+// pluginFile returns a file of the marketplace. Without the launcher, its hooks and its MCP server name the binary itself.
+func pluginFile(name, binary string, withLauncher bool) ([]byte, error) {
+	data, err := fs.ReadFile(lore.Marketplace(), name)
+	if withLauncher || path.Ext(name) != ".json" {
+		return data, err
+	}
+	return bytes.ReplaceAll(data, []byte(`"${CLAUDE_PLUGIN_ROOT}/bin/lore"`), []byte(quoted(binary))), err
+}
+
 // writeMarketplace makes the folder equal to the binary's copy. Sessions may be running from
 // it, so it is changed a file at a time.
-func (j *job) writeMarketplace() error {
+func (j *job) writeMarketplace(binary string) error {
 	dir, source, changed := j.inState(marketplaceDir), lore.Marketplace(), false
 	err := fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		data, err := fs.ReadFile(source, name)
+		data, err := pluginFile(name, binary, canRunLauncher)
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"io/fs"
@@ -52,10 +53,12 @@ func Inspect(ctx context.Context, cfg *config.Config, binary string) (w Wiring, 
 	}
 	w.Enabled, w.HooksAreOff = s.get(place{pluginsKey, pluginID}) == "true", s.get(place{Key: "disableAllHooks"}) == "true"
 	w.OldClient = j.client.oldVersion(ctx)
-	w.IsOutdated = j.record.Marketplace && !isCurrent(j.inState(marketplaceDir))
-	if recorded, err := os.ReadFile(j.inState(binaryFile)); err == nil && !sameFile(strings.TrimSpace(string(recorded)), binary) {
-		w.Binary = strings.TrimSpace(string(recorded))
+	line, _ := os.ReadFile(j.inState(binaryFile)) // there is none before setup
+	recorded := cmp.Or(strings.TrimSpace(string(line)), binary)
+	if !sameFile(recorded, binary) {
+		w.Binary = recorded
 	}
+	w.IsOutdated = j.record.Marketplace && !isCurrent(j.inState(marketplaceDir), recorded)
 	w.OwnHooks, w.Predecessors, w.Shadow = ownHooks(s), predecessors(s), shadow(ctx, binary)
 	w.HasOwnServer = entry != ""
 	if j.record.Daemon != nil {
@@ -65,11 +68,11 @@ func Inspect(ctx context.Context, cfg *config.Config, binary string) (w Wiring, 
 	return w, nil
 }
 
-func isCurrent(dir string) bool {
+func isCurrent(dir, binary string) bool {
 	isSame := true
 	err := fs.WalkDir(lore.Marketplace(), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			want, _ := fs.ReadFile(lore.Marketplace(), name) // it was just listed
+			want, _ := pluginFile(name, binary, canRunLauncher) // it was just listed
 			have, _ := os.ReadFile(filepath.Join(dir, name))
 			isSame = isSame && bytes.Equal(have, want)
 		}

@@ -1,64 +1,67 @@
 package setup
 
 import (
-	"cmp"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 
 	"lore/internal/system/config"
+	"lore/internal/transcript/agents"
+	"lore/internal/transcript/hooking"
 )
 
-// A peer is an agent other than Claude Code. Its files are edited here and not through its own
-// commands, since those cannot all remove a server, and it may be installed only in an editor.
+// A peer is an agent other than Claude Code, with what lore is to be in it.
 type peer struct {
-	program, title string
-	dir            string
-	files          []string // that may list the user's servers; lore's goes in the first
-	skills         []string // the folders that it loads skills from; lore's goes in the first
-	tools          string   // tells its model what lore's tools are called
+	name string
+	hooking.Registration
+	server launch
 }
 
-// serverLists has each peer's format, by its program.
-var serverLists = map[string]serverList{
-	"codex":  tomlList{},
-	"gemini": jsonList{key: "mcpServers", start: "{}\n"},
-	// OpenCode adds the schema to a file that lacks it.
-	"opencode": jsonList{key: "mcp", isOpenCode: true, start: "{\n  \"$schema\": \"https://opencode.ai/config.json\"\n}\n"},
+// allPeers returns every agent that lore can be registered with, installed or not.
+func allPeers(cfg *config.Config, binary string) (peers []peer) {
+	adapters := agents.Adapters(cfg) // which adds their own variables to the environment
+	server := launch{Command: []string{binary, "mcp"}, Env: map[string]string{}}
+	for _, variable := range cfg.Environment { // Codex passes almost none on by itself
+		name, value, _ := strings.Cut(variable, "=")
+		server.Env[name] = value
+	}
+	hookEnv := maps.Clone(server.Env)
+	delete(hookEnv, "HOME") // every agent passes that on to a hook
+
+	own := *cfg
+	own.Environment = nil // an agent's settings add to it, and those variables do not place lore's folders
+	for _, adapter := range adapters {
+		if registrant, ok := adapter.(hooking.Registrant); ok {
+			command := hooking.Command{Program: binary, Args: hookArguments(adapter.Name()), Env: hookEnv, IsOnWindows: runtime.GOOS == "windows"}
+			peers = append(peers, peer{adapter.Name(), registrant.Registration(&own, command), server})
+		}
+	}
+	return peers
 }
 
-// findPeers returns those that are on the PATH or have a configuration file.
-func findPeers(from *config.Config) []peer {
-	cfg := *from
-	cfg.Environment = nil // Place adds to it, and these variables do not place lore's folders
-	in, shared := filepath.Join, cfg.Place("", "~/.agents/skills")
-	codex, geminiHome := cfg.Place("CODEX_HOME", "~/.codex"), cfg.Place("GEMINI_CLI_HOME", "~")
-	gemini, global := in(geminiHome, ".gemini"), in(cfg.XDGConfig, "opencode")
-	opencode := cmp.Or(cfg.Place("OPENCODE_CONFIG_DIR", ""), global)
-	opencodeFiles := slices.Concat(
-		existing(opencode, []string{"opencode.jsonc"}),
-		[]string{in(opencode, "opencode.json"), cfg.Place("OPENCODE_CONFIG", "")},
-		existing(global, []string{"opencode.jsonc", "opencode.json", "config.json"}))
-	return slices.DeleteFunc([]peer{
-		{
-			"codex", "Codex", codex, []string{in(codex, "config.toml")}, []string{in(codex, "skills"), shared},
-			"They are in the namespace `mcp__lore`. If they are not listed, find them with `tool_search`.",
-		},
-		{
-			"gemini", "Gemini CLI", gemini, []string{in(gemini, "settings.json")}, []string{in(gemini, "skills"), in(geminiHome, ".agents", "skills")},
-			"Their names start with `mcp_lore_`, so `search` is `mcp_lore_search`.",
-		},
-		{
-			"opencode", "OpenCode", opencode, opencodeFiles, []string{in(opencode, "skills"), in(global, "skills"), shared, cfg.Place("", "~/.claude/skills")},
-			"Their names start with `lore_`, so `search` is `lore_search`.",
-		},
-	}, func(p peer) bool { return !p.isInstalled() })
+func hookArguments(agent string) []string { return []string{"hook", "--agent", agent} }
+
+func installedPeers(cfg *config.Config, binary string) []peer {
+	return slices.DeleteFunc(allPeers(cfg, binary), func(p peer) bool { return !p.isInstalled() })
 }
 
 func (p peer) isInstalled() bool {
-	_, err := exec.LookPath(p.program)
-	return filepath.IsAbs(p.dir) && (err == nil || slices.ContainsFunc(p.files, exists))
+	isOnPath := func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	}
+	return filepath.IsAbs(p.Dir) && (slices.ContainsFunc(p.Programs, isOnPath) || slices.ContainsFunc(p.Signs, exists))
+}
+
+func (p peer) serverList() serverList {
+	if p.Servers.Form == hooking.TOMLTable {
+		return tomlList{}
+	}
+	return jsonList{p.Servers}
 }
 
 func exists(path string) bool {

@@ -1,15 +1,9 @@
 package setup
 
 import (
-	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
-	"strings"
-
-	"lore/internal/system/safefile"
-	"lore/internal/system/textfile"
 )
 
 // A launch is how an agent starts an MCP server.
@@ -46,17 +40,10 @@ type serverFile struct {
 	list       serverList
 }
 
-func readServerFile(path string, list serverList) (*serverFile, error) {
-	data, err := textfile.ReadBytes(path, 16)
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
+func readServerFile(path string, list serverList) (f *serverFile, err error) {
+	f = &serverFile{path: path, list: list}
+	if f.text, err = readText(path, list.blank()); err != nil {
 		return nil, err
-	}
-	f := &serverFile{path: path, list: list}
-	if f.text, err = textfile.Decode(data); err != nil {
-		return nil, fmt.Errorf("%s %w", path, err)
-	}
-	if strings.TrimSpace(f.text) == "" {
-		f.text = list.blank()
 	}
 	if f.listing, err = list.read(f.text); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -77,8 +64,8 @@ func (f *serverFile) remove(withSection, withFile bool) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.path, err)
 	}
-	if withFile && text == f.list.blank() && !safefile.IsLink(f.path) {
-		return os.Remove(f.path)
+	if withFile && text == f.list.blank() {
+		return saveOrRemove(f.path, text, true)
 	}
 	return f.save(text, launch{})
 }
@@ -88,9 +75,73 @@ func (f *serverFile) save(text string, want launch) error {
 	if now, err := f.list.read(text); err != nil || !now.equals(want) {
 		return fmt.Errorf("%s is laid out in a way that lore cannot edit", f.path)
 	}
-	if !exists(f.path) {
-		_, err := ensureFile(f.path, []byte(text), 0o600)
+	return saveText(f.path, text)
+}
+
+func (r *registration) ownsServer(f *serverFile) bool {
+	return f.hasServer && f.path == r.File && slices.ContainsFunc(r.Launches, f.equals)
+}
+
+func (j *job) serverOf(p peer, r *registration) (part, error) {
+	server := part{name: "MCP server", isMissing: true}
+	file := p.Servers.Files[0]
+	for _, path := range append([]string{r.File}, p.Servers.Files...) {
+		if !exists(path) {
+			continue
+		}
+		f, err := readServerFile(path, p.serverList())
+		if err != nil {
+			return server, err
+		}
+		if f.hasServer {
+			file, server.isMissing, server.isOurs, server.isCurrent = path, false, r.ownsServer(f), f.equals(p.server)
+			break
+		}
+	}
+	if !server.isMissing && !server.isOurs {
+		server.usersOwn = fmt.Sprintf("%s has your own server named %s, which stays as it is", file, serverName)
+	}
+	server.put = func(bool) error { return j.putServer(p, r, file) }
+	return server, nil
+}
+
+// putServer reads the file afresh, since a question may have waited long for its answer.
+func (j *job) putServer(p peer, r *registration, file string) error {
+	f, err := readServerFile(file, p.serverList())
+	if err != nil || f.hasServer && !r.ownsServer(f) {
 		return err
 	}
-	return safefile.ReplaceText(f.path, text)
+	verb := "Added lore's MCP server to"
+	r.File, r.Launches = file, []launch{p.server}
+	if f.hasServer {
+		verb = "Updated lore's MCP server for"
+		r.Launches = append(r.Launches, f.launch)
+	} else {
+		r.NewFile, r.NewSection = !exists(f.path), !f.hasSection
+	}
+	if err := j.recordPeer(r, f.path); err != nil {
+		return err
+	}
+	if err = f.put(p.server); err == nil {
+		j.did("%s %s, in %s.", verb, p.Title, f.path)
+	}
+	return err
+}
+
+func (j *job) removeServer(p peer, r *registration) error {
+	if !exists(r.File) {
+		return nil
+	}
+	f, err := readServerFile(r.File, p.serverList())
+	if err != nil || !f.hasServer {
+		return err
+	}
+	if !r.ownsServer(f) {
+		j.warn("you have changed the server named %s in %s, so it stays", serverName, f.path)
+		return nil
+	}
+	if err = f.remove(r.NewSection, r.NewFile); err == nil {
+		j.did("Took lore's MCP server out of %s.", f.path)
+	}
+	return err
 }

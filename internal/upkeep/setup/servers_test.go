@@ -2,11 +2,19 @@ package setup
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
+
+	"lore/internal/system/config"
 )
 
 var awkward = launch{[]string{`C:\my "tools"\é<&>\lore`, "mcp"}, map[string]string{"HOME": "/my home"}}
+
+func peerNamed(name string) peer {
+	peers := allPeers(&config.Config{}, "/bin/lore")
+	return peers[slices.IndexFunc(peers, func(p peer) bool { return p.name == name })]
+}
 
 func TestRemovingAServerRestoresTheText(t *testing.T) {
 	for agent, texts := range map[string][]string{
@@ -19,7 +27,7 @@ func TestRemovingAServerRestoresTheText(t *testing.T) {
 		},
 		"opencode": {"{\n  \"mcp\": {\n    \"other\": {},\n  },\n}\n"},
 	} {
-		list := serverLists[agent]
+		list := peerNamed(agent).serverList()
 		for _, text := range texts {
 			before, _ := list.read(text)
 			added, err := list.put(text, awkward)
@@ -42,7 +50,7 @@ func TestAServerIsFoundAfterItsAgentRewroteTheFile(t *testing.T) {
 		},
 		{"gemini", `{"mcpServers": {"a": {} , "lore": {"command": "old", "trust": true}}}`, `"trust": true`, `{"mcpServers": {"a": {} }}`},
 	} {
-		list := serverLists[c.agent]
+		list := peerNamed(c.agent).serverList()
 		updated, err := list.put(c.text, awkward)
 		if now, _ := list.read(updated); err != nil || !now.equals(awkward) || !strings.Contains(updated, c.option) {
 			t.Errorf("%s: updating gave %q, %v", c.agent, updated, err)

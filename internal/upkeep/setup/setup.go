@@ -32,6 +32,9 @@ type Outcome struct {
 	Declined []string `json:"declined,omitempty"` // the offers that were not taken
 	Warnings []string `json:"warnings,omitempty"`
 
+	// ToApprove is what the user must still do in an agent. Setup never does it for them.
+	ToApprove []string `json:"to_approve,omitempty"`
+
 	FoundNoAgent bool `json:"no_agent,omitempty"`
 }
 
@@ -75,13 +78,13 @@ func Install(ctx context.Context, cfg *config.Config, r Request) (Outcome, error
 	if err != nil {
 		return j.Outcome, err
 	}
-	peers, hasClaude := findPeers(cfg), j.client.program != ""
+	peers, hasClaude := installedPeers(cfg, r.Binary), j.client.program != ""
 	switch {
 	case !hasClaude && (r.Daemon || j.record.Daemon != nil):
 		return j.Outcome, errors.New("claude is not on the PATH, so nothing was changed; the daemon is set up only for Claude Code")
 	case !hasClaude && len(peers) == 0:
 		j.FoundNoAgent = true
-		j.warn("claude is not on the PATH, and Codex, Gemini CLI and OpenCode were not found, so no agent was given lore.\n" +
+		j.warn("claude is not on the PATH, and no other agent with hooks was found, so no agent was given lore.\n" +
 			"Your history is still indexed, and lore's commands work; run lore setup again once an agent is installed")
 		return j.Outcome, nil
 	}
@@ -98,7 +101,7 @@ func Install(ctx context.Context, cfg *config.Config, r Request) (Outcome, error
 		} else if err := j.installInClaude(ctx, r); err != nil {
 			return err
 		}
-		j.registerPeers(peers, r)
+		j.registerPeers(peers, r.Accept)
 		return nil
 	})
 	return j.Outcome, err
@@ -111,7 +114,7 @@ func (j *job) installInClaude(ctx context.Context, r Request) error {
 	if old := j.client.oldVersion(ctx); old != "" {
 		j.warn("%s; run claude update", DescribeOldClient(old))
 	}
-	if err := j.installPlugin(ctx); err != nil {
+	if err := j.installPlugin(ctx, r.Binary); err != nil {
 		return err
 	}
 	if err := j.pointAt(ctx, r.Binary); err != nil {
@@ -130,7 +133,7 @@ func (j *job) installInClaude(ctx context.Context, r Request) error {
 	}
 }
 
-func (j *job) installPlugin(ctx context.Context) error {
+func (j *job) installPlugin(ctx context.Context, binary string) error {
 	own := j.inState(marketplaceDir)
 	known, err := j.client.marketplace()
 	if err != nil {
@@ -155,9 +158,11 @@ func (j *job) installPlugin(ctx context.Context) error {
 		return err
 	}
 	if isOwn {
-		if err := j.writeMarketplace(); err != nil {
+		if err := j.writeMarketplace(binary); err != nil {
 			return err
 		}
+	} else if !canRunLauncher {
+		j.warn("Windows cannot start the hooks or the MCP server of the plugin in %s; run claude plugin marketplace remove lore, and then lore setup again", known)
 	}
 	if known == "" {
 		if err := j.runClient(ctx, "marketplace", "add", own); err != nil {

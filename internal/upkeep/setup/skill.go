@@ -1,9 +1,8 @@
 package setup
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"lore"
@@ -29,11 +28,25 @@ func recallSkill(p peer) ([]byte, error) {
 	skill = append(skill, "---\n"...)
 	for line := range strings.Lines(body) {
 		if strings.Contains(line, "$ARGUMENTS") {
-			line = "Answer the user's question with the tools of the MCP server `lore`.\n" + p.tools + "\n"
+			line = "Answer the user's question with the tools of the MCP server `lore`.\n" + p.ToolNames + "\n"
 		}
 		skill = append(skill, line...)
 	}
 	return skill, nil
 }
 
-func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+func (r *registration) skillFile() string {
+	return filepath.Join(r.Dir, "skills", skillName, "SKILL.md")
+}
+
+func (j *job) skillOf(p peer, r *registration) (part, error) {
+	content, err := recallSkill(p)
+	skill := j.ownFileOf("recall skill", p, r, ownFile{r.skillFile(), content, &r.Skills})
+	for _, dir := range p.SkillDirs {
+		if path := filepath.Join(dir, skillName, "SKILL.md"); dir != "" && exists(path) && !skill.isOurs {
+			skill.isMissing, skill.usersOwn = false, path+" is your own skill, and stays as it is"
+			break
+		}
+	}
+	return skill, err
+}
