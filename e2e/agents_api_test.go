@@ -11,38 +11,71 @@ import (
 	"sync"
 )
 
-// An otherAPI plays one script through OpenAI's Responses API or the Gemini API.
+// An otherAPI plays a script through OpenAI's Responses or Chat Completions API, or the Gemini API.
 type otherAPI struct {
-	script []turn
-
 	mu       sync.Mutex
+	script   []turn
 	requests []string
+	replies  int
+}
+
+func (api *otherAPI) start(script []turn) {
+	api.mu.Lock()
+	defer api.mu.Unlock()
+	api.script, api.requests = script, nil
 }
 
 func (api *otherAPI) take() []string {
 	api.mu.Lock()
 	defer api.mu.Unlock()
-	requests := api.requests
-	api.requests = nil
-	return requests
+	return api.requests
+}
+
+// next leaves out of the script what a client asks on the side, such as a title. That comes without tools.
+func (api *otherAPI) next(body []byte) (t turn, id int) {
+	api.mu.Lock()
+	defer api.mu.Unlock()
+	api.replies++
+	var request struct{ Tools []json.RawMessage }
+	if _ = json.Unmarshal(body, &request); len(request.Tools) == 0 || len(api.requests) == len(api.script) {
+		return turn{text: "Nothing more."}, api.replies
+	}
+	api.requests = append(api.requests, string(body))
+	return api.script[len(api.requests)-1], api.replies
 }
 
 func (api *otherAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
-	api.mu.Lock()
-	step := min(len(api.requests), len(api.script)-1)
-	api.requests = append(api.requests, string(body))
-	api.mu.Unlock()
-
-	events := geminiEvents(api.script[step])
-	if strings.HasSuffix(r.URL.Path, "/responses") {
-		events = responsesEvents(api.script[step], step)
+	t, id := api.next(body)
+	events, end := geminiEvents(t), ""
+	switch {
+	case strings.HasSuffix(r.URL.Path, "/responses"):
+		events = responsesEvents(t, id)
+	case strings.HasSuffix(r.URL.Path, "/chat/completions"):
+		events, end = chatEvents(t, id), "data: [DONE]\n\n"
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, event := range events {
 		data, _ := json.Marshal(event)
 		fmt.Fprintf(w, "data: %s\n\n", data)
 	}
+	fmt.Fprint(w, end)
+}
+
+func chatEvents(t turn, id int) []map[string]any {
+	type object = map[string]any
+	delta, stop := object{"role": "assistant", "content": t.text}, "stop"
+	if t.tool != "" {
+		input, _ := json.Marshal(t.input)
+		call := object{"index": 0, "id": fmt.Sprint("call_", id), "type": "function", "function": object{"name": t.tool, "arguments": string(input)}}
+		delta, stop = object{"role": "assistant", "tool_calls": []object{call}}, "tool_calls"
+	}
+	chunk := func(choice object) object {
+		return object{"id": fmt.Sprint("chat_", id), "object": "chat.completion.chunk", "created": 1, "model": "gpt-4.1", "choices": []object{choice}}
+	}
+	last := chunk(object{"index": 0, "delta": object{}, "finish_reason": stop})
+	last["usage"] = object{"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
+	return []object{chunk(object{"index": 0, "delta": delta}), last}
 }
 
 // responsesEvents takes a tool as NAMESPACE.NAME or NAME. A tool's turn that has text is a custom tool's.
