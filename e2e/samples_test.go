@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -60,6 +61,32 @@ func TestEveryAgentOfTheSampleHome(t *testing.T) {
 			t.Errorf("%s's prompt %q finds %v", row.Key, prompt, found)
 		}
 	}
+}
+
+func TestMoreAgentsEqualACountOfTheirRawFiles(t *testing.T) {
+	type counted struct {
+		tokens
+		Prompts, Edits int
+	}
+	h := sampleHome(t, "samples/more-agents")
+	var raw map[string]counted
+	h.check(json.Unmarshal([]byte(h.python(repository(t)+"/e2e/testdata/count_agents.py")), &raw))
+	equal(h, "agents", len(raw), 11)
+
+	h.run("sh", "-c", `for project in projects/*; do (cd "$project" && "$0" index) || exit; done`, binary) // so that Aider's are known
+	for agent, want := range raw {
+		var cost costReport
+		h.loreJSON(&cost, "cost", "--agent", agent)
+		got := counted{tokens: cost.Total.tokens}
+		_, err := fmt.Sscanf(h.sqlite(`SELECT total(type = 'prompt'), total(outcome <> 'pending' AND
+			EXISTS (SELECT 1 FROM file_touch WHERE message_id = message.id AND file_touch.action IN ('edit', 'write')))
+			FROM message JOIN source ON source.id = source_id WHERE agent = '`+agent+"'"), "%d.0|%d.0", &got.Prompts, &got.Edits)
+		h.check(err)
+		equal(h, agent, got, want)
+	}
+	var status statusReport
+	h.loreJSON(&status, "status")
+	equal(h, "unknown records", status.Unknown, 1) // a comment that a sample's author added
 }
 
 func TestRecordedSessionsAreReadWholeAndForksOnce(t *testing.T) {

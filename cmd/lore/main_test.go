@@ -56,10 +56,13 @@ func scriptParams(t *testing.T) testscript.Params {
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
-			if name != "root" {
-				return false, fmt.Errorf("unknown condition %q", name)
+			switch name {
+			case "root":
+				return os.Geteuid() == 0, nil
+			case "agents":
+				return hasRealAgent(), nil
 			}
-			return os.Geteuid() == 0, nil
+			return false, fmt.Errorf("unknown condition %q", name)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"history": history, "append": appendFile, "expand": expand, "json": checkJSON, "exits": exits, "sql": sql, "mode": mode,
@@ -67,6 +70,14 @@ func scriptParams(t *testing.T) testscript.Params {
 			"commit": commitAll, "blamed": blamed,
 		},
 	}
+}
+
+// hasRealAgent reports whether setup would find a program on the PATH to register lore with.
+func hasRealAgent() bool {
+	return slices.ContainsFunc([]string{"claude", "codex", "copilot", "cursor", "cursor-agent", "gemini", "opencode", "pi", "qwen"}, func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	})
 }
 
 // history FILE writes the transcripts of a demo script.
