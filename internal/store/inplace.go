@@ -2,11 +2,9 @@ package store
 
 import (
 	"errors"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ncruces/go-sqlite3"
 )
@@ -33,11 +31,11 @@ func ReadInPlace(path string, tables []string, fn func(*Tx) error) error {
 	// Even a read-only connection would make a log and its index, and leave them behind. With no
 	// log the file is whole, so it is read without locks and checked afterwards.
 	unlocked := usesLog(path) && !exists(path+"-wal")
-	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=ro&_pragma=busy_timeout(200)"}
+	uri := uriOf(path) + "?mode=ro&_pragma=busy_timeout(200)"
 	if unlocked {
-		uri.RawQuery += "&immutable=1"
+		uri += "&immutable=1"
 	}
-	err = readTables(uri.String(), path, tables, fn)
+	err = readTables(uri, path, tables, fn)
 	if after, statErr := os.Stat(path); unlocked && statErr == nil && (after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime())) {
 		return errChangedMeanwhile
 	}

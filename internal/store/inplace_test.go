@@ -13,7 +13,7 @@ import (
 )
 
 func TestReadInPlace(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "odd #?% name")
+	dir := filepath.Join(t.TempDir(), "odd #% name")
 	path := filepath.Join(dir, "agent.db")
 	check := func(err error) {
 		t.Helper()

@@ -97,16 +97,24 @@ func connect(path, options string) (*sqlite3.Conn, error) {
 	if shm, err := os.OpenFile(path+"-shm", os.O_RDONLY|os.O_CREATE, 0o600); err == nil {
 		_ = shm.Close()
 	}
-	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	uri.RawQuery = "modeof=" + strings.ReplaceAll(url.QueryEscape(path), "+", "%20") +
+	uri := uriOf(path) + "?modeof=" + strings.ReplaceAll(url.QueryEscape(path), "+", "%20") +
 		"&_pragma=busy_timeout(60000)&_pragma=temp_store(memory)&" + options
 	if !strings.Contains(options, "mode=ro") {
 		// On macOS, a plain fsync leaves the data in the drive's cache, and a power cut could damage
 		// the file. These change how SQLite waits for the disk, and not how often.
-		uri.RawQuery += "&_pragma=checkpoint_fullfsync(on)&_pragma=fullfsync(on)"
+		uri += "&_pragma=checkpoint_fullfsync(on)&_pragma=fullfsync(on)"
 	}
-	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), maxMemory), uri.String())
+	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), maxMemory), uri)
 	return conn, wrap(path, err)
+}
+
+// uriOf puts no slash before a drive's letter, since the driver would take it for part of the path.
+func uriOf(path string) string {
+	escaped := (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
+	if strings.HasPrefix(escaped, "/") {
+		return "file://" + escaped
+	}
+	return "file:" + escaped
 }
 
 // A pool keeps idle connections of one kind.
