@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,6 +43,7 @@ func scriptParams(t *testing.T) testscript.Params {
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("USERPROFILE", "") // so that Windows goes by HOME too
 			env.Setenv("TZ", "UTC")
 			env.Defer(func() { _, _ = daemon.Stop(context.Background(), filepath.Join(env.WorkDir, ".claude", "lore")) })
 			env.Setenv("HF_ENDPOINT", hub.URL)
@@ -210,7 +212,7 @@ func appendFile(ts *testscript.TestScript, _ bool, args []string) {
 
 // expand FILE replaces $WORK, $FILLER (30 kB of words) and $KEY (a made-up key) in a file.
 func expand(ts *testscript.TestScript, _ bool, args []string) {
-	text := strings.NewReplacer("$WORK", ts.Getenv("WORK"), "$FILLER", strings.Repeat("lorem ipsum ", 2500), "$KEY", "ghp_"+strings.Repeat("Zq7", 12))
+	text := strings.NewReplacer("$WORK", filepath.ToSlash(ts.Getenv("WORK")), "$FILLER", strings.Repeat("lorem ipsum ", 2500), "$KEY", "ghp_"+strings.Repeat("Zq7", 12))
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text.Replace(ts.ReadFile(args[0]))), 0o600))
 }
 
@@ -246,8 +248,8 @@ func checkJSON(ts *testscript.TestScript, _ bool, args []string) {
 			got[i] = strings.TrimSuffix(strings.TrimRight(fmt.Sprintf("%.6f", number), "0"), ".")
 		}
 	}
-	if got, want := fmt.Sprintf("%q", got), fmt.Sprintf("%q", args[1:]); got != want {
-		ts.Fatalf("%s is %s, want %s", args[0], got, want)
+	if !slices.EqualFunc(got, args[1:], func(a, b string) bool { return filepath.ToSlash(a) == filepath.ToSlash(b) }) {
+		ts.Fatalf("%s is %q, want %q", args[0], got, args[1:])
 	}
 }
 
@@ -270,7 +272,7 @@ func sql(ts *testscript.TestScript, _ bool, args []string) {
 	}), s.Close()))
 }
 
-// mode OCTAL PATTERN checks the permissions of every file that matches.
+// mode OCTAL PATTERN checks the permissions of every file that matches. Windows has none of that kind.
 func mode(ts *testscript.TestScript, _ bool, args []string) {
 	paths, err := filepath.Glob(ts.MkAbs(args[1]))
 	if ts.Check(err); len(paths) == 0 {
@@ -278,7 +280,7 @@ func mode(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	for _, path := range paths {
 		info, err := os.Stat(path)
-		if ts.Check(err); fmt.Sprintf("%o", info.Mode().Perm()) != args[0] {
+		if ts.Check(err); fmt.Sprintf("%o", info.Mode().Perm()) != args[0] && runtime.GOOS != "windows" {
 			ts.Fatalf("%s has mode %o", path, info.Mode().Perm())
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -49,6 +51,12 @@ func (h storedHome) loreReading(stdin string, args ...string) string {
 	out, err := cmd.Output()
 	if err != nil {
 		h.Fatalf("lore %q: %v\n%s", args, err, &stderr)
+	}
+	if runtime.GOOS == "windows" { // the paths were recorded on Linux
+		escaped := strings.ReplaceAll(h.dir, `\`, `\\`)
+		out = regexp.MustCompile(regexp.QuoteMeta(escaped)+`[^"]*`).ReplaceAllFunc(out, func(path []byte) []byte {
+			return []byte("$HOME" + strings.ReplaceAll(string(path[len(escaped):]), `\\`, "/"))
+		})
 	}
 	return strings.ReplaceAll(string(out), h.dir, "$HOME")
 }

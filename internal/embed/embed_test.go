@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ import (
 
 func open(t *testing.T, made embedtest.Model, folder string, files ...string) (*embed.Model, error) {
 	dir := filepath.Join(t.TempDir(), folder)
+	t.Cleanup(runtime.GC) // which unmaps the weights, so that Windows lets their file go
 	if err := made.Save(dir); err != nil {
 		t.Fatal(err)
 	}

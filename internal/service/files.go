@@ -7,6 +7,7 @@ import (
 	"lore/internal/answer/blame"
 	"lore/internal/answer/revision"
 	"lore/internal/answer/top"
+	"lore/internal/system/project"
 	"lore/internal/text/redact"
 )
 
@@ -80,7 +81,7 @@ func FileVersion(file, id string, secrets Secrets) Report[*FileContent] {
 			Content:     content,
 			Text:        content.Text,
 			Redacted:    strings.Count(content.Text, redact.Mask) > strings.Count(exact, redact.Mask),
-			IsElsewhere: content.Path != query.PathHere,
+			IsElsewhere: content.Path != project.Clean(query.PathHere),
 		}, nil
 	}}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -18,6 +19,9 @@ const texts = "SELECT text FROM messages ORDER BY text"
 func settle() { time.Sleep(50 * time.Millisecond) }
 
 func TestRewriteWithTheSameSizeAndTimeIsNoticed(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a file has no change time there")
+	}
 	root := t.TempDir()
 	path, ix := filepath.Join(root, "p", "s.jsonl"), newIndexer(t, root, true)
 	write(t, path, prompt("u1", "apple")+prompt("u2", "other"))

@@ -92,7 +92,7 @@ func locked(dir string, take func(*flock.Flock) error, fn func() error) error {
 		if err != nil {
 			return err
 		}
-		lock = flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("lore-%.8x.lock", sha256.Sum256([]byte(strings.ToLower(resolved))))))
+		lock = flock.New(filepath.Join(lockFolder(), fmt.Sprintf("lore-%.8x.lock", sha256.Sum256([]byte(strings.ToLower(resolved))))))
 		if err := take(lock); err != nil {
 			return fmt.Errorf("cannot lock %s: %w", dir, err)
 		}

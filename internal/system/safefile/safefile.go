@@ -89,6 +89,9 @@ func Blame(path string, err error) error {
 // while anyone reads it, and an indexer or a virus scanner often does.
 func Rename(from, to string) error { return robustio.Rename(from, to) }
 
+// Remove deletes a file, if it is there, with the same patience as [Rename].
+func Remove(path string) error { return robustio.RemoveAll(path) }
+
 // Commit puts the draft in its place.
 func (d Draft) Commit() error {
 	if err := Rename(d.temporary, d.path); err != nil {

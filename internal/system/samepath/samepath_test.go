@@ -54,6 +54,8 @@ func TestLinks(t *testing.T) {
 	for link, target := range map[string]string{"cafe\u0301": "deleted", "chain": "cafe\u0301/sub", "loop": "loop"} {
 		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
 			t.Skip(err)
+		} else if _, err := os.Readlink(filepath.Join(dir, link)); err != nil {
+			t.Skip("Wine makes no link, and does not say so")
 		}
 	}
 	var paths Comparer

@@ -119,7 +119,7 @@ func (v *Vault) applyFile(path string) error {
 	if err != nil && c.Harvest != nil { // it stays for the next try
 		return err
 	}
-	return errors.Join(err, os.Remove(path))
+	return errors.Join(err, safefile.Remove(path))
 }
 
 // EmptyQueue waits for the vault, and makes the queued changes. If another process waits to do

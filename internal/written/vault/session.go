@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"lore/internal/system/project"
+	"lore/internal/system/safefile"
 	"lore/internal/system/textfile"
 	"lore/internal/written/page"
 )
@@ -220,7 +221,7 @@ func (v *Vault) tidy(id string) error {
 	if n.Source() != untouched.Source() || v.awaitsFinish(id) {
 		return nil
 	}
-	return os.Remove(v.abs(n.Path))
+	return safefile.Remove(v.abs(n.Path))
 }
 
 func (v *Vault) end(n *Note, status string) error {

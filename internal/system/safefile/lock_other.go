@@ -1,0 +1,7 @@
+//go:build !windows
+
+package safefile
+
+import "os"
+
+func lockFolder() string { return os.TempDir() }
