@@ -97,7 +97,7 @@ Run it again after upgrading or moving lore.`,
 
 // renderWhatIsLeft lists the offers that nobody could be asked about, or says that there was nothing to do.
 func (a *app) renderWhatIsLeft(o setup.Outcome) {
-	if len(o.Changes)+len(o.Declined) == 0 && !o.FoundNoAgent && !a.json {
+	if len(o.Changes)+len(o.Declined) == 0 && !o.FoundNoAgent && !o.IsUnfinished && !a.json {
 		a.say("lore is already set up.")
 	}
 	if len(o.Declined) > 0 && !a.canAsk() {

@@ -132,7 +132,7 @@ func (*Agent) Registration(cfg *config.Config, command hooking.Command) hooking.
 
 	dir := cfg.Place("COPILOT_HOME", "~/.copilot")
 	return hooking.Registration{
-		Title: "Copilot CLI", Dir: dir, Programs: []string{"copilot"}, Signs: []string{filepath.Join(dir, "config.json"), filepath.Join(dir, "session-state")},
+		Title: "Copilot CLI", Dir: dir, Programs: []string{"copilot"}, Signs: []string{dir},
 		Servers:   hooking.Servers{Files: []string{filepath.Join(dir, "mcp-config.json")}, Key: "mcpServers", Options: `{"type": "local", "tools": ["*"]}`},
 		SkillDirs: []string{filepath.Join(dir, "skills"), cfg.Place("", "~/.agents/skills")},
 		ToolNames: "Their names start with `lore-`, so `search` is `lore-search`.",

@@ -44,8 +44,9 @@ func (e *exam) checkModes() string {
 	}
 	for _, path := range append([]string{e.config.StateDir}, setup.Data(e.config)...) {
 		info, err := os.Stat(path)
-		// The user's editor makes these, and the folder's own mode covers them.
-		if err != nil || path == e.config.File() || path == e.config.IgnoreFile() || info.Size() == 0 && !info.IsDir() {
+		// The user's editor or SQLite's driver makes these, and the folder's own mode covers them.
+		isOthers := path == e.config.File() || path == e.config.IgnoreFile() || strings.HasSuffix(path, "-shm")
+		if err != nil || isOthers || info.Size() == 0 && !info.IsDir() {
 			continue
 		}
 		want := os.FileMode(0o600)

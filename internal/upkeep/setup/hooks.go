@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,11 +29,25 @@ func (j *job) hooksOf(p peer, r *registration) (part, error) {
 			hooks.isCurrent = hooks.isCurrent && f.placeOf(wanted.Event, []hooking.Entry{wanted}) >= 0
 		case f.placeOfAny(wanted.Event, p) >= 0:
 			hooks.usersOwn = f.path + " has your own hook that runs lore, which stays as it is"
+			if f.runsAnother(wanted.Event, p) {
+				hooks.isAstray = true
+			}
 		default:
 			hooks.isMissing = true
 		}
 	}
+	if hooks.isAstray {
+		hooks.usersOwn += "; it does not name " + p.server.Command[0] + ", so mend its path"
+	}
 	return hooks, nil
+}
+
+// runsAnother reports whether the user's own entry for an event gives a path to lore that is not this one's.
+func (f *hookFile) runsAnother(event string, p peer) bool {
+	entry := string(f.entriesOf(event)[f.placeOfAny(event, p)])
+	before, _, _ := strings.Cut(entry, " "+strings.Join(hookArguments(p.name), " "))
+	program := before[strings.LastIndexAny(before, ` "`)+1:]
+	return strings.Contains(program, "/") && !strings.ContainsAny(program, "~$") && !strings.Contains(before, filepath.ToSlash(p.server.Command[0]))
 }
 
 // placeOfAny returns the place of an event's first entry that runs lore's hook, whoever wrote it, or -1.

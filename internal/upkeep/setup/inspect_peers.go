@@ -42,6 +42,9 @@ func (j *job) inspect(p peer, binary string) PeerWiring {
 		} else {
 			present = append(present, next.name)
 		}
+		if next.isAstray {
+			w.Obstacles = append(w.Obstacles, hooking.Obstacle{Detail: "a hook that you changed does not run this program", Remedy: "mend its path in " + p.Entries.File})
+		}
 		if next.isOurs && !next.isCurrent {
 			outdated = append(outdated, next.name)
 		}
@@ -51,7 +54,7 @@ func (j *job) inspect(p peer, binary string) PeerWiring {
 		w.Binary = r.Launches[0].Command[0]
 	}
 	if p.Obstacles != nil && slices.Contains(present, hooksPart) {
-		w.Obstacles = p.Obstacles(placesOfHooks(p))
+		w.Obstacles = append(w.Obstacles, p.Obstacles(placesOfHooks(p))...)
 	}
 	return w
 }

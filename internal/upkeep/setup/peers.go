@@ -19,6 +19,9 @@ type peer struct {
 	name string
 	hooking.Registration
 	server launch
+
+	registrant hooking.Registrant
+	config     *config.Config
 }
 
 // allPeers returns every agent that lore can be registered with, installed or not.
@@ -29,18 +32,23 @@ func allPeers(cfg *config.Config, binary string) (peers []peer) {
 		name, value, _ := strings.Cut(variable, "=")
 		server.Env[name] = value
 	}
-	hookEnv := maps.Clone(server.Env)
-	delete(hookEnv, "HOME") // every agent passes that on to a hook
-
 	own := *cfg
 	own.Environment = nil // an agent's settings add to it, and those variables do not place lore's folders
 	for _, adapter := range adapters {
 		if registrant, ok := adapter.(hooking.Registrant); ok {
-			command := hooking.Command{Program: binary, Args: hookArguments(adapter.Name()), Env: hookEnv, IsOnWindows: runtime.GOOS == "windows"}
-			peers = append(peers, peer{adapter.Name(), registrant.Registration(&own, command), server})
+			peers = append(peers, peer{name: adapter.Name(), registrant: registrant, config: &own}.launchedBy(server))
 		}
 	}
 	return peers
+}
+
+// launchedBy returns the peer with the lore that a server's entry starts.
+func (p peer) launchedBy(server launch) peer {
+	hookEnv := maps.Clone(server.Env)
+	delete(hookEnv, "HOME") // every agent passes that on to a hook
+	command := hooking.Command{Program: server.Command[0], Args: hookArguments(p.name), Env: hookEnv, IsOnWindows: runtime.GOOS == "windows"}
+	p.server, p.Registration = server, p.registrant.Registration(p.config, command)
+	return p
 }
 
 func hookArguments(agent string) []string { return []string{"hook", "--agent", agent} }

@@ -39,6 +39,7 @@ type part struct {
 	isOurs    bool   // setup wrote what is there
 	isCurrent bool   // and would write the same today
 	usersOwn  string // a sentence, if the user has their own in its place
+	isAstray  bool   // and that runs another lore than this
 
 	// put writes it. Only if asked to does it add what is missing.
 	put func(withMissing bool) error
@@ -52,7 +53,7 @@ func (j *job) registrationOf(p peer) *registration {
 			return r
 		}
 	}
-	return &registration{Agent: p.name, Dir: p.Dir}
+	return j.recognise(p)
 }
 
 func (j *job) partsOf(p peer, r *registration) (parts []part, err error) {
@@ -70,14 +71,21 @@ func (j *job) partsOf(p peer, r *registration) (parts []part, err error) {
 func (j *job) registerPeers(peers []peer, accept func(string) bool) {
 	for _, p := range peers {
 		if err := j.register(p, accept); err != nil {
-			j.warn("%s is not set up: %v; mend that, and run lore setup again", p.Title, err)
+			j.IsUnfinished = true
+			j.warn("%s is not fully set up: %v; mend that, and run lore setup again", p.Title, err)
 		}
 	}
 }
 
 // register offers what is missing, and brings what setup added before up to date without asking.
 func (j *job) register(p peer, accept func(string) bool) error {
-	parts, err := j.partsOf(p, j.registrationOf(p))
+	r := j.registrationOf(p)
+	if len(r.Launches) > 0 && !slices.Contains(j.record.Peers, r) { // it was recognised
+		if err := j.recordPeer(r, r.File); err != nil {
+			return err
+		}
+	}
+	parts, err := j.partsOf(p, r)
 	if err != nil {
 		return err
 	}
@@ -95,16 +103,18 @@ func (j *job) register(p peer, accept func(string) bool) error {
 	if len(missing) > 0 && !withMissing {
 		j.Declined = append(j.Declined, question)
 	}
+	needsApproval := false
 	for _, next := range parts {
 		if isDue := next.isMissing && withMissing || next.isOurs && !next.isCurrent; !isDue {
 			continue
 		}
 		if err := next.put(withMissing); err != nil {
-			return err
+			return fmt.Errorf("its %s cannot be written: %w", next.name, err)
 		}
-		if next.name == hooksPart && p.ToApprove != "" {
-			j.ToApprove = append(j.ToApprove, p.ToApprove)
-		}
+		needsApproval = needsApproval || next.name == hooksPart && p.ToApprove != ""
+	}
+	if needsApproval {
+		j.ToApprove = append(j.ToApprove, p.ToApprove)
 	}
 	return nil
 }

@@ -32,6 +32,8 @@ type Outcome struct {
 	Declined []string `json:"declined,omitempty"` // the offers that were not taken
 	Warnings []string `json:"warnings,omitempty"`
 
+	IsUnfinished bool `json:"-"` // an agent could not be given all of lore
+
 	// ToApprove is what the user must still do in an agent. Setup never does it for them.
 	ToApprove []string `json:"to_approve,omitempty"`
 
