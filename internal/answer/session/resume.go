@@ -26,7 +26,7 @@ func Resume(s Summary, agents []transcript.Agent, goos string) (Resumption, erro
 		r.Args = agent.ResumeCommand(s.ID)
 	}
 	if r.Args == nil {
-		return r, fmt.Errorf("this lore cannot resume %s sessions", s.Agent)
+		return r, fmt.Errorf("%s has no command that reopens a session; look for it in that agent's own history", s.Agent)
 	}
 	r.Command = r.commandLine(goos)
 	return r, nil

@@ -9,6 +9,7 @@ import (
 
 	"lore/internal/answer/session"
 	"lore/internal/frontend/terminal"
+	"lore/internal/transcript"
 )
 
 func (a *app) sessionRestoreCommand() *cobra.Command {
@@ -38,7 +39,7 @@ different file is in the way of any, nothing is written.`,
 			if len(r.Written) == 0 {
 				a.say("All of it is there already.")
 			} else {
-				a.say("Restored %s.%s", terminal.Count(len(r.Written), "file"), when(*folder == "", " "+a.program()+" session resume "+s.ShortID+" reopens it."))
+				a.say("Restored %s.%s", terminal.Count(len(r.Written), "file"), when(*folder == "" && a.canResume(s), " "+a.program()+" session resume "+s.ShortID+" reopens it."))
 			}
 			if r.EarlierCopies > 0 {
 				a.out.Wrap("", plain("The archive also has "+terminal.Count(r.EarlierCopies, "other version")+" of its transcript, from before that was replaced. "+
@@ -79,9 +80,14 @@ func (a *app) sessionResumeCommand() *cobra.Command {
 	}
 }
 
+func (a *app) canResume(s session.Summary) bool {
+	agent := transcript.AgentNamed(a.call.Agents(), s.Agent)
+	return agent != nil && agent.ResumeCommand(s.ID) != nil
+}
+
 func (a *app) offerRestoring(s session.Summary) error {
 	err := a.confirm("The transcript of session "+s.ShortID+" is not on disk. Restore it from the archive?",
-		fmt.Sprintf("the transcript of session %s is not on disk; lore session restore %[1]s brings it back, as does --yes here", s.ShortID))
+		fmt.Sprintf("the transcript of session %s is not on disk; lore session restore %[1]s brings it back if it was a file of its own, as does --yes here", s.ShortID))
 	if err != nil {
 		return err
 	}

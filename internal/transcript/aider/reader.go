@@ -37,7 +37,7 @@ func readSession(d *snapshot.Draft, s *record) error {
 	d.Batch.Dir, d.At.Dir = s.Folder, s.Folder
 	r := &reader{Draft: d}
 	start, rest, _ := strings.Cut(s.Markdown, "\n")
-	if at, err := time.ParseInLocation(time.DateTime, strings.TrimPrefix(start, startLine), time.Local); err == nil {
+	if at, err := time.ParseInLocation(time.DateTime, strings.TrimSpace(strings.TrimPrefix(start, startLine)), time.Local); err == nil {
 		d.At.Time = loose.Millis(at.UnixMilli()) // the only time that it has
 	} else {
 		rest = s.Markdown

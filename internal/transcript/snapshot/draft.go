@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -106,6 +107,9 @@ func (d *Draft) Charge(r transcript.Response, usd float64) {
 	}
 	d.keys[r.Key] = true
 	r.Model = cmp.Or(r.Model, transcript.UnknownModel)
+	if model, isFast := strings.CutSuffix(r.Model, "-fast"); isFast && strings.Contains(model, "claude") { // as gateways name that tariff
+		r.Model, r.Tariff = model, r.Tariff|transcript.Fast
+	}
 	r.Lines, r.LineTokens, r.Replaces = 1, r.Tokens, true
 	d.Batch.Responses = append(d.Batch.Responses, r)
 	if usd > 0 && usd < transcript.ImplausibleUSD {

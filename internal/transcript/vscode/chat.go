@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"path"
 	"strings"
 
@@ -86,6 +87,17 @@ type location struct {
 
 func (l location) file() string { return editor.WithoutSlashBeforeDrive(cmp.Or(l.Path, l.URI.Path)) }
 
+// firstFolder finds what the model was told of the workspace, for a chat whose folder is not otherwise known.
+var firstFolder = loose.Pattern(`in a workspace with the following folders:\\n- ((?:[^"\\]|\\\\)+?) ?\\n`)
+
+func toldFolder(chat []byte) string {
+	match := firstFolder().FindSubmatch(chat)
+	if match == nil {
+		return ""
+	}
+	return loose.Decode[string](fmt.Appendf(nil, `"%s"`, match[1]))
+}
+
 func readChat(d *snapshot.Draft, data []byte) error {
 	var chat struct {
 		SessionID, CustomTitle string
@@ -100,6 +112,10 @@ func readChat(d *snapshot.Draft, data []byte) error {
 		return nil
 	}
 	d.Batch.Session, d.Name, d.At.Time = cmp.Or(chat.SessionID, d.Batch.Session), chat.CustomTitle, int64(chat.CreationDate)
+
+	if d.Batch.Dir == "" {
+		d.Batch.Dir = toldFolder(data)
+	}
 
 	// A turn that goes on is read when it ends, or when another follows it.
 	var unfinished *request
