@@ -5,6 +5,7 @@ package worker
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -125,8 +126,11 @@ func takeCall(dir string) error {
 		var wait time.Duration
 		err := safefile.Locked(dir, func() error {
 			info, err := os.Stat(filepath.Join(dir, pending))
-			if err != nil {
+			if errors.Is(err, fs.ErrNotExist) {
 				return nil
+			}
+			if err != nil {
+				return err
 			}
 			if wait = time.Until(info.ModTime()); wait > 0 && wait <= longestDelay {
 				return nil

@@ -11,7 +11,7 @@ import (
 	"lore/internal/transcript"
 )
 
-// FoldersFile, in lore's folder, has the folders in which Aider has been found, one to a line.
+// FoldersFile is the file in lore's folder that has the folders in which Aider has been found, one to a line.
 const FoldersFile = "aider-folders"
 
 func (a *Agent) foldersFile() string { return filepath.Join(a.config.StateDir, FoldersFile) }

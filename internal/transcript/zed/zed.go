@@ -28,7 +28,8 @@ type Agent struct{ roots []transcript.Root }
 
 // New returns an Agent that looks where Zed does.
 func New(cfg *config.Config) *Agent {
-	base, name := "", "Zed"
+	var base string
+	name := "Zed"
 	switch runtime.GOOS {
 	case "darwin":
 		base = cfg.Place("", "~/Library/Application Support")

@@ -37,7 +37,7 @@ func (j jsonList) read(text string) (listing, error) {
 	if j.Form == hooking.CommandList {
 		var s commandList
 		_ = json.Unmarshal(entry.Pack(), &s)
-		return listing{launch{s.Command, s.Env}, true, true}, nil
+		return listing{launch(s), true, true}, nil
 	}
 	var s commandAndArgs
 	_ = json.Unmarshal(entry.Pack(), &s)
