@@ -167,7 +167,7 @@ func (c *call) chooseAgent(name string, payload []byte) error {
 	if name != "" {
 		return fmt.Errorf("--agent %.40q has no hooks; it must be one of %s", name, strings.Join(names, ", "))
 	}
-	c.agent = adapters[0]
+	c.agent = adapters[0] // Claude Code, whose plugin names no agent
 	return nil
 }
 

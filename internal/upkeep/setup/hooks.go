@@ -45,15 +45,21 @@ func (j *job) hooksOf(p peer, r *registration) (part, error) {
 // runsAnother reports whether the user's own entry for an event gives a path to lore that is not this one's.
 func (f *hookFile) runsAnother(event string, p peer) bool {
 	entry := string(f.entriesOf(event)[f.placeOfAny(event, p)])
-	before, _, _ := strings.Cut(entry, " "+strings.Join(hookArguments(p.name), " "))
+	before, _, _ := strings.Cut(entry, p.afterProgram())
+	if strings.Contains(before, filepath.ToSlash(p.server.Command[0])) {
+		return false
+	}
+	// A bare name, or a path that the shell expands, may well lead to this lore.
 	program := before[strings.LastIndexAny(before, ` "`)+1:]
-	return strings.Contains(program, "/") && !strings.ContainsAny(program, "~$") && !strings.Contains(before, filepath.ToSlash(p.server.Command[0]))
+	return strings.Contains(program, "/") && !strings.ContainsAny(program, "~$")
 }
+
+// afterProgram is what follows lore's path in a command that runs its hook for this agent.
+func (p peer) afterProgram() string { return " " + strings.Join(hookArguments(p.name), " ") }
 
 // placeOfAny returns the place of an event's first entry that runs lore's hook, whoever wrote it, or -1.
 func (f *hookFile) placeOfAny(event string, p peer) int {
-	arguments := " " + strings.Join(hookArguments(p.name), " ")
-	return slices.IndexFunc(f.entriesOf(event), func(entry []byte) bool { return strings.Contains(string(entry), arguments) })
+	return slices.IndexFunc(f.entriesOf(event), func(entry []byte) bool { return strings.Contains(string(entry), p.afterProgram()) })
 }
 
 // putEntries reads the file afresh, since a question may have waited long for its answer.
