@@ -57,7 +57,7 @@ func (c *Call) Archive(ctx context.Context) (archive.Copied, error) {
 	return writer.Run(ctx)
 }
 
-// Work is the background worker: it indexes, archives and embeds. Nobody reads its output, so it
+// Work is the background worker: it indexes, syncs, archives and embeds. Nobody reads its output, so it
 // logs its error too.
 func (c *Call) Work(ctx context.Context) error {
 	if err := c.Locate(); err != nil {
@@ -78,11 +78,14 @@ func (c *Call) work(ctx context.Context) error {
 	if err := c.store.Read(c.updateRecentReverts); err != nil {
 		return err
 	}
+	// The next worker indexes what is new, and then goes on from there.
+	mustYield := func() bool { return worker.IsAwaited(c.config.StateDir) }
+	member, done := c.member("")
+	defer done()
+	member.SyncIfDue(ctx, mustYield)
 	if c.leftToDaemon(ctx) {
 		return nil
 	}
-	// The next worker indexes what is new, and then goes on from there.
-	mustYield := func() bool { return worker.IsAwaited(c.config.StateDir) }
 	headStartErr := c.embedAhead(ctx, mustYield)
 	writer := &archive.Writer{Store: c.store, Config: c.config, Agents: c.agents, MustYield: mustYield}
 	_, archiveErr := writer.Run(ctx)

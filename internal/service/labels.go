@@ -5,6 +5,8 @@ import (
 	"path"
 	"strings"
 
+	"lore/internal/index/scope"
+	"lore/internal/store"
 	"lore/internal/system/project"
 )
 
@@ -16,6 +18,12 @@ func (l Labels) Of(path string) string { return cmp.Or(l[path], project.Name(pat
 
 // Label names a project, once the call has read the store.
 func (c *Call) Label(path string) string { return c.labels.Of(path) }
+
+func (c *Call) loadLabels(tx *store.Tx) error {
+	paths, err := scope.AllProjects(tx)
+	c.labels = labelProjects(paths)
+	return err
+}
 
 // labelProjects names each project by its base name, and by more of its path where
 // two of them share one.

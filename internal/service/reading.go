@@ -3,7 +3,6 @@ package service
 import (
 	"context"
 
-	"lore/internal/index/scope"
 	"lore/internal/store"
 )
 
@@ -60,11 +59,9 @@ func (c *Call) readNow(ctx context.Context, r reading) error {
 		c.mode.prepareSearch(ctx, c, *r.needs)
 	}
 	return c.store.Read(func(tx *store.Tx) error {
-		paths, err := scope.AllProjects(tx)
-		if err != nil {
+		if err := c.loadLabels(tx); err != nil {
 			return err
 		}
-		c.labels = labelProjects(paths)
 		return r.fn(tx)
 	})
 }

@@ -28,6 +28,7 @@ type Report[T any] struct {
 	session      string       // the id of the one session that it is about
 	invalid      error        // why its options make no sense
 	recentDays   int          // how far it looks back unless it is given a period; 0 for all time
+	isPersonal   bool         // it is of the user's own history unless the filter says whose, as all about cost is
 	needsHistory bool         // without any history, its value says nothing
 	search       *searchNeeds // nil unless it is a search
 }
@@ -76,6 +77,11 @@ func (r Report[T]) Ask(ctx context.Context, c *Call, filter Filter, limit top.Li
 		needs.filter = filter.Filter
 	}
 	build := c.within(filter, func(s *Snapshot) error {
+		if r.isPersonal { // here too, so that the answer has the scope that it is of
+			if err := s.KeepToOwn(); err != nil {
+				return err
+			}
+		}
 		value, err := r.From(s, limit)
 		if err != nil {
 			c.warnOfUnmatched(s.In) // a mistyped filter may be the cause
@@ -98,6 +104,12 @@ func (r Report[T]) From(s *Snapshot, limit top.Limit) (T, error) {
 	var none T
 	if r.invalid != nil {
 		return none, UsageError{r.invalid}
+	}
+	if r.isPersonal {
+		s = new(*s)
+		if err := s.KeepToOwn(); err != nil {
+			return none, err
+		}
 	}
 	if r.recentDays == 0 || s.filter.isPeriodGiven || s.filter.Session != "" {
 		return r.build(s, limit)

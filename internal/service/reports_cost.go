@@ -10,7 +10,7 @@ import (
 // Cost is tokens and dollars, with a row for each value of a dimension. With explain it also has
 // each rule on the way to the total. It takes no limit, since its rows must add up to that.
 func Cost(by cost.Dimension, explain bool) Report[*cost.Report] {
-	return Report[*cost.Report]{build: func(s *Snapshot, _ top.Limit) (*cost.Report, error) {
+	return Report[*cost.Report]{isPersonal: by != cost.Person && by != cost.Machine, build: func(s *Snapshot, _ top.Limit) (*cost.Report, error) {
 		prices, err := s.Prices()
 		if err != nil {
 			return nil, err
@@ -36,7 +36,7 @@ func Cost(by cost.Dimension, explain bool) Report[*cost.Report] {
 
 // CostCauses are the prompts, subagents, growth and pauses that cost the most.
 func CostCauses() Report[*cost.Causes] {
-	return Report[*cost.Causes]{build: priced(cost.Why)}
+	return Report[*cost.Causes]{build: priced(cost.Why), isPersonal: true}
 }
 
 // Unpriced lists the models in the history that have no price. Catching up also brings the rates

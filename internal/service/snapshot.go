@@ -53,6 +53,12 @@ type Snapshot struct {
 // Prices returns the rates in force.
 func (s *Snapshot) Prices() (*price.Table, error) { return price.NewTable(s.call.config.Prices) }
 
+// KeepToOwn narrows the snapshot to the user's own history, unless its filter says whose it wants.
+func (s *Snapshot) KeepToOwn() (err error) {
+	s.In, err = s.In.OwnUnlessAsked(s.Tx)
+	return err
+}
+
 // Read catches up, then runs fn on a snapshot. It is for a page, which puts many answers together;
 // [Report.Ask] gives one. The filters that match nothing are warned of, unless fn clears s.In.Notes.
 func (c *Call) Read(ctx context.Context, filter Filter, fn func(s *Snapshot) error) error {

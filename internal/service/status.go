@@ -5,6 +5,7 @@ import (
 	"lore/internal/service/tally"
 	"lore/internal/store"
 	"lore/internal/upkeep/daemon"
+	"lore/internal/upkeep/hub"
 	"lore/internal/upkeep/setup"
 	"lore/internal/upkeep/status"
 )
@@ -15,6 +16,7 @@ type State struct {
 	Ignoring status.Ignoring `json:"ignore"`
 	Spoken   tally.Tally     `json:"spoken"`
 	Daemon   DaemonState     `json:"daemon"`
+	Hub      *hub.Summary    `json:"hub,omitempty"`
 }
 
 // A DaemonState has the daemon's record only while it runs.
@@ -37,6 +39,10 @@ func Status(withProblems bool) Report[State] {
 			return state, err
 		}
 		state.Ignoring, err = status.ReadIgnoring(s.Tx, cfg)
+		if err != nil {
+			return state, err
+		}
+		state.Hub, err = hub.Summarise(s.Tx, cfg)
 		if err != nil {
 			return state, err
 		}

@@ -78,7 +78,11 @@ type Author struct {
 	WrittenIn   string          `json:"written_in,omitempty"` // the file that the call changed, if that had another name
 	PromptID    string          `json:"prompt_message_id"`
 	Reason      *request.Reason `json:"request,omitempty"` // the parts of the prompt
+	Whose
 }
+
+// Whose is the person and the machine behind a call, under a name that does not hide [Run.Author].
+type Whose = scope.Author
 
 // A Detail is what is told only of a short range.
 type Detail struct {

@@ -91,7 +91,7 @@ func (f *file) nameAuthor(run *Run, s session.Summary, subagent string, reason *
 	e := run.winner.edit
 	run.SessionID, run.MessageID, run.Prompt, run.Timestamp = &s.ID, &e.UID, new(reason.Text()), scope.Instant(e.Time)
 	run.Author = &Author{
-		ShortID: s.ShortID, Agent: s.Agent, Subagent: subagent, Title: s.Title, ProjectPath: s.ProjectPath,
+		ShortID: s.ShortID, Agent: s.Agent, Subagent: subagent, Title: s.Title, ProjectPath: s.ProjectPath, Whose: s.Author,
 		PromptID: reason.MessageID(), Reason: reason,
 	}
 	if written := f.checkout.files[e.File]; !f.checkout.isNamed(written, f.target.path) {

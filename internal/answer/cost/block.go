@@ -44,11 +44,12 @@ func (b busyHours) add(agent string, at int64) {
 }
 
 // findBlocks returns the blocks of the responses from a time on, those in hours included. One
-// block's start depends on the last one's, so it looks back for as far as use was unbroken.
-func findBlocks(tx *store.Tx, from int64, hours busyHours) (blockStarts, error) {
+// block's start depends on the last one's, so it looks back for as far as use was unbroken. Blocks are
+// an account's, and so join all of a person's machines: whose is an SQL condition on a session.
+func findBlocks(tx *store.Tx, whose string, from int64, hours busyHours) (blockStarts, error) {
 	from = max(0, from-from%hourMillis)
 	for back := int64(spend.DayMillis); ; back *= 4 {
-		if err := hours.load(tx, from-back); err != nil {
+		if err := hours.load(tx, whose, from-back); err != nil {
 			return nil, err
 		}
 		if blocks, areCertain := hours.blocks(from-back, from); areCertain {
@@ -57,8 +58,8 @@ func findBlocks(tx *store.Tx, from int64, hours busyHours) (blockStarts, error) 
 	}
 }
 
-func (b busyHours) load(tx *store.Tx, from int64) error {
-	return tx.Each("SELECT agent, packed FROM spend CROSS JOIN session ON session.id = session_id WHERE "+sumsSince(from), func(row store.Row) error {
+func (b busyHours) load(tx *store.Tx, whose string, from int64) error {
+	return tx.Each("SELECT agent, packed FROM spend CROSS JOIN session ON session.id = session_id WHERE "+sumsSince(from)+" AND "+whose, func(row store.Row) error {
 		agent, hour := string(row.Bytes(0)), int64(0)
 		return spend.Unpack(row.Bytes(1), func(r spend.Response) {
 			if r.Time > 0 && r.Time/hourMillis != hour && !r.IsNothing() {

@@ -37,11 +37,13 @@ const (
 	Branch  Dimension = "branch"
 	Session Dimension = "session"
 	Agent   Dimension = "agent"
+	Person  Dimension = "person"
+	Machine Dimension = "machine"
 )
 
 // Dimensions lists them all.
 func Dimensions() []Dimension {
-	return []Dimension{Day, Week, Month, Block, Model, Project, Branch, Session, Agent}
+	return []Dimension{Day, Week, Month, Block, Model, Project, Branch, Session, Agent, Person, Machine}
 }
 
 // IsTime reports whether rows are spans of time.
@@ -58,6 +60,7 @@ type Row struct {
 	SessionID   string `json:"session_id,omitempty"`
 	ShortID     string `json:"short_id,omitempty"`
 	Title       string `json:"title,omitempty"`
+	Person      string `json:"person,omitempty"` // whose machine it is, or whose session if another's
 
 	// These are a block's.
 	Agent     string        `json:"agent,omitempty"`
@@ -124,7 +127,7 @@ func Calculate(tx *store.Tx, in *scope.Scope, prices *price.Table, by Dimension)
 	}
 	report.Rows = slices.AppendSeq([]*Row{}, maps.Values(rows))
 	slices.SortFunc(report.Rows, func(a, b *Row) int {
-		byKey := cmp.Or(cmp.Compare(a.key.start, b.key.start), strings.Compare(a.key.name, b.key.name), strings.Compare(a.key.branch, b.key.branch))
+		byKey := cmp.Or(cmp.Compare(a.key.start, b.key.start), strings.Compare(a.key.name, b.key.name), strings.Compare(a.key.part, b.key.part))
 		if by.IsTime() {
 			return byKey
 		}
@@ -164,7 +167,9 @@ func (r *Report) label(tx *store.Tx) (err error) {
 		case Project:
 			row.Key, row.Project, row.ProjectPath = project.Name(key.name), project.Name(key.name), key.name
 		case Branch:
-			row.Key, row.Branch, row.Project, row.ProjectPath = key.branch, key.branch, project.Name(key.name), key.name
+			row.Key, row.Branch, row.Project, row.ProjectPath = key.part, key.part, project.Name(key.name), key.name
+		case Machine:
+			row.Key, row.Person = key.part, key.name
 		case Block:
 			row.Key, row.Agent = "undated", key.name
 			if key.start != 0 {
@@ -175,6 +180,7 @@ func (r *Report) label(tx *store.Tx) (err error) {
 		}
 		if s, ok := sessions[row.session]; ok {
 			row.Key, row.SessionID, row.ShortID, row.Title, row.Project, row.ProjectPath = s.ID, s.ID, s.ShortID, s.Title, s.Project, s.ProjectPath
+			row.Person = s.Or("")
 		}
 	}
 	return err

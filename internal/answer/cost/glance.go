@@ -29,14 +29,14 @@ func (g Glance) Recent(tx *store.Tx) (today Sum, block *ActiveBlock, err error) 
 		for _, r := range g.Unstored {
 			hours.add(g.Agent, r.Time)
 		}
-		blocks, err := findBlocks(tx, now-blockMillis, hours)
+		blocks, err := findBlocks(tx, scope.IsOwn, now-blockMillis, hours)
 		if err != nil {
 			return today, nil, err
 		}
 		m.start = blocks.at(g.Agent, now)
 	}
 	from, to := day.From.UnixMilli(), day.To.UnixMilli()
-	err = eachRecent(tx, g.Prices, g.Agent, min(from, now-blockMillis), g.Unstored, func(u *usage, quote price.Quote) {
+	err = eachRecent(tx, scope.IsOwn, g.Prices, g.Agent, min(from, now-blockMillis), g.Unstored, func(u *usage, quote price.Quote) {
 		m.add(u, quote)
 		if from <= u.firstAt && u.firstAt < to {
 			today.add(u, quote)

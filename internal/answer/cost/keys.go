@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"fmt"
 	"time"
 
 	"lore/internal/index/scope"
@@ -9,9 +10,9 @@ import (
 
 // A rowKey is what the usage of one row has in common.
 type rowKey struct {
-	name   string // a block's is its agent, and a branch's its project
-	branch string
-	start  int64 // of a block
+	name  string // a block's is its agent, a branch's its project, and a machine's its person
+	part  string // the branch, or the machine
+	start int64  // of a block
 }
 
 // A keyer gives the row for usage at a time.
@@ -30,7 +31,9 @@ func keysFor(tx *store.Tx, in *scope.Scope, by Dimension) (keyer, error) {
 			return nil, err
 		}
 		branches, err := namesByID(tx, "branch", "place")
-		return func(u *usage, _ int64) rowKey { return rowKey{name: projects[u.session], branch: branches[u.place]} }, err
+		return func(u *usage, _ int64) rowKey { return rowKey{name: projects[u.session], part: branches[u.place]} }, err
+	case Person, Machine:
+		return authorKeys(tx, by)
 	case Block:
 		return blockKeys(tx, in)
 	default:
@@ -39,12 +42,25 @@ func keysFor(tx *store.Tx, in *scope.Scope, by Dimension) (keyer, error) {
 	}
 }
 
+func authorKeys(tx *store.Tx, by Dimension) (keyer, error) {
+	const ofContributor = "(SELECT %s FROM contributor WHERE contributor.id = contributor_id)"
+	persons, err := namesByID(tx, fmt.Sprintf(ofContributor, "person"), "session")
+	if err != nil {
+		return nil, err
+	}
+	var machines map[int64]string
+	if by == Machine {
+		machines, err = namesByID(tx, fmt.Sprintf(ofContributor, "machine"), "session")
+	}
+	return func(u *usage, _ int64) rowKey { return rowKey{name: persons[u.session], part: machines[u.session]} }, err
+}
+
 func blockKeys(tx *store.Tx, in *scope.Scope) (keyer, error) {
 	agents, err := namesByID(tx, "agent", "session")
 	if err != nil {
 		return nil, err
 	}
-	blocks, err := findBlocks(tx, in.From, busyHours{})
+	blocks, err := findBlocks(tx, in.OfPerson(), in.From, busyHours{})
 	return func(u *usage, at int64) rowKey {
 		agent := agents[u.session]
 		return rowKey{name: agent, start: blocks.at(agent, at)}

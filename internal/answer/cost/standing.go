@@ -1,6 +1,7 @@
 package cost
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -49,9 +50,9 @@ type RateLimit struct {
 }
 
 // FindStanding returns the blocks that are active now, and the last recorded limits. Of the
-// scope it heeds only the agent, and whether they meet the period.
+// scope it heeds only the agent and the person, and whether they meet the period.
 func FindStanding(tx *store.Tx, in *scope.Scope, prices *price.Table, now time.Time) (*Standing, error) {
-	blocks, err := findBlocks(tx, now.Add(-BlockLength).UnixMilli(), busyHours{})
+	blocks, err := findBlocks(tx, in.OfPerson(), now.Add(-BlockLength).UnixMilli(), busyHours{})
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +63,7 @@ func FindStanding(tx *store.Tx, in *scope.Scope, prices *price.Table, now time.T
 			continue
 		}
 		m := meter{start: start}
-		if err := eachRecent(tx, prices, agent, start, nil, m.add); err != nil {
+		if err := eachRecent(tx, in.OfPerson(), prices, agent, start, nil, m.add); err != nil {
 			return nil, err
 		}
 		s.ActiveBlocks = append(s.ActiveBlocks, m.read(agent, now))
@@ -80,12 +81,16 @@ func (r *Report) AddStanding(tx *store.Tx, in *scope.Scope, prices *price.Table,
 	if r.Standing, err = FindStanding(tx, in, prices, now); err != nil {
 		return err
 	}
-	return r.addPeaks(tx, prices, allBlocks)
+	return r.addPeaks(tx, in.Filter.Person, prices, allBlocks)
 }
 
-func (s *Standing) addPeaks(tx *store.Tx, prices *price.Table, allBlocks *Report) (err error) {
+func (s *Standing) addPeaks(tx *store.Tx, person string, prices *price.Table, allBlocks *Report) error {
 	if len(s.ActiveBlocks) > 0 && allBlocks == nil {
-		allBlocks, err = Calculate(tx, everything(), prices, Block)
+		always, err := scope.Filter{Person: cmp.Or(person, scope.Me)}.Resolve(tx)
+		if err != nil {
+			return err
+		}
+		allBlocks, err = Calculate(tx, always, prices, Block)
 		if err != nil {
 			return err
 		}
@@ -106,7 +111,7 @@ func everything() *scope.Scope { return (&scope.Scope{}).During(scope.Period{}) 
 func rateLimits(tx *store.Tx, in *scope.Scope, now time.Time) ([]RateLimit, error) {
 	limits, err := store.All(tx, `SELECT agent, name, plan, window_minutes, max(used_percent), resets_at, at FROM (
 			SELECT agent, r.*, max(at) OVER (PARTITION BY agent, r.name) AS last FROM rate_limit r CROSS JOIN source ON source.id = source_id
-			WHERE ?1 IN ('', agent) AND at < ?3)
+			WHERE ?1 IN ('', agent) AND at < ?3 AND `+in.OfPerson()+`)
 		WHERE at = last AND max(at, resets_at) >= ?2 GROUP BY agent, name, window_minutes`, func(l *RateLimit) []any {
 		return []any{&l.Agent, &l.Name, &l.Plan, &l.Minutes, &l.UsedPercent, &l.ResetsAt, &l.RecordedAt}
 	}, in.Filter.Agent, in.From, in.To)
@@ -122,7 +127,7 @@ func rateLimits(tx *store.Tx, in *scope.Scope, now time.Time) ([]RateLimit, erro
 }
 
 // eachRecent visits an agent's responses from a time on, those not yet stored included.
-func eachRecent(tx *store.Tx, prices *price.Table, agent string, from int64, unstored []spend.Unstored, visit func(*usage, price.Quote)) error {
+func eachRecent(tx *store.Tx, whose string, prices *price.Table, agent string, from int64, unstored []spend.Unstored, visit func(*usage, price.Quote)) error {
 	visitRecent := func(u *usage) {
 		if u.firstAt >= from && !u.isNothing() {
 			visit(u, prices.Quote(u.request(u.maxPrompt)))
@@ -131,7 +136,7 @@ func eachRecent(tx *store.Tx, prices *price.Table, agent string, from int64, uns
 	for _, r := range unstored {
 		visitRecent(usageOf(r))
 	}
-	return eachSum(tx, sumsSince(from)+" AND last_at >= ? AND (SELECT agent FROM session WHERE id = session_id) = ?", func(u *usage, packed []byte) error {
+	return eachSum(tx, sumsSince(from)+" AND last_at >= ? AND (SELECT agent FROM session WHERE id = session_id AND "+whose+") = ?", func(u *usage, packed []byte) error {
 		return spend.Unpack(packed, func(r spend.Response) {
 			u.narrowTo(&r)
 			visitRecent(u)

@@ -33,9 +33,10 @@ const (
 
 // A DeadEnd is the edits that were undone for one cause.
 type DeadEnd struct {
-	ID          string `json:"id"` // follows from its messages, so it outlasts indexing again
-	SessionID   string `json:"session_id"`
-	ShortID     string `json:"short_id"`
+	ID        string `json:"id"` // follows from its messages, so it outlasts indexing again
+	SessionID string `json:"session_id"`
+	ShortID   string `json:"short_id"`
+	scope.Author
 	Agent       string `json:"agent"`
 	Project     string `json:"project"`
 	ProjectPath string `json:"project_path"`
@@ -136,6 +137,7 @@ func nameSessions(tx *store.Tx, list ...*DeadEnd) error {
 	for _, d := range list {
 		s := sessions[d.session]
 		d.SessionID, d.ShortID, d.Agent, d.Project, d.ProjectPath = s.ID, s.ShortID, s.Agent, s.Project, s.ProjectPath
+		d.Author = s.Author
 	}
 	return err
 }

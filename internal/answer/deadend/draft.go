@@ -39,7 +39,7 @@ func (d *DeadEnd) Draft(title string, zone *time.Location) vault.Draft {
 		body.WriteString("This failed:\n")
 		quote("$ " + d.Command + "\n" + d.Error)
 	case Objection:
-		body.WriteString("The user objected:\n")
+		body.WriteString(markdown.Line(d.Or("The user")) + " objected:\n")
 		quote(d.Error)
 	}
 	command := "lore session show " + shell.Quote(d.SessionID) + " --around " + shell.Quote(d.MessageID)

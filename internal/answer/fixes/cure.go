@@ -39,6 +39,7 @@ func Describe(tx *store.Tx, fixes []*Fix) error {
 
 func (f *Fix) describe(tx *store.Tx, of session.Summary) error {
 	f.SessionID, f.ShortID, f.Project, f.ProjectPath, f.Dir = of.ID, of.ShortID, of.Project, of.ProjectPath, of.Dir
+	f.Author = of.Author
 	failed, err := f.failed.Text(tx)
 	if err != nil {
 		return err

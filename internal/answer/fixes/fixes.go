@@ -21,8 +21,9 @@ import (
 
 // A Fix is an error that a command gave in a thread, and how that command came to pass.
 type Fix struct {
-	SessionID   string `json:"session_id"`
-	ShortID     string `json:"short_id"`
+	SessionID string `json:"session_id"`
+	ShortID   string `json:"short_id"`
+	scope.Author
 	Project     string `json:"project"`
 	ProjectPath string `json:"project_path"`
 	Dir         string `json:"cwd"` // where the session began

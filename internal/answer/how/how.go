@@ -44,7 +44,8 @@ type Command struct {
 	ProjectPath string `json:"project_path"`
 	SessionID   string `json:"session_id"`
 	ShortID     string `json:"short_id"`
-	MessageID   string `json:"message_id"`
+	scope.Author
+	MessageID string `json:"message_id"`
 
 	passed, last run
 }
@@ -249,6 +250,7 @@ func describe(tx *store.Tx, commands []*Command) error {
 
 func (c *Command) describe(tx *store.Tx, of session.Summary) error {
 	c.SessionID, c.ShortID, c.Project, c.ProjectPath = of.ID, of.ShortID, of.Project, of.ProjectPath
+	c.Author = of.Author
 	shown, err := c.shown().Text(tx)
 	if err != nil {
 		return err

@@ -73,7 +73,11 @@ func (h *history) group(sessions []*timeline) []*Work {
 		if byKey[k] == nil {
 			byKey[k] = &Work{Project: s.Project, ProjectPath: s.ProjectPath, Branch: named(k.branch)}
 		}
-		byKey[k].add(s)
+		work := byKey[k]
+		work.add(s)
+		if !slices.Contains(work.Authors, s.Author) {
+			work.Authors = append(work.Authors, s.Author)
+		}
 	}
 	return slices.Collect(maps.Values(byKey))
 }

@@ -33,8 +33,9 @@ type Recap struct {
 	LeftOut int               `json:"left_out"`
 
 	// Total includes the work that was left out.
-	Total    cost.Figures    `json:"total"`
-	Unpriced []cost.Unpriced `json:"unpriced,omitempty"`
+	Total     cost.Figures    `json:"total"`
+	Unpriced  []cost.Unpriced `json:"unpriced,omitempty"`
+	HasOthers bool            `json:"-"` // some of the work is other people's
 
 	// SinceLastWorkingDay says that no period was asked for, and that this one was chosen.
 	SinceLastWorkingDay bool `json:"since_last_working_day,omitempty"`
@@ -51,6 +52,8 @@ type Work struct {
 	Sessions    []string `json:"sessions"` // the oldest first
 	USD         *float64 `json:"cost_usd"` // null if unpriced
 	Usage       cost.Sum `json:"usage"`
+
+	Authors []scope.Author `json:"people"` // of those sessions
 
 	GoalFrom     Evidence       `json:"goal_from"`
 	Results      []Result       `json:"results"`
@@ -116,6 +119,7 @@ func Of(tx *store.Tx, in *scope.Scope, q Query) (*Recap, error) {
 	r.Total.Merge(cost.Sum{}) // no work costs nothing, and is not unpriced
 	for _, w := range all {
 		r.Total.Merge(w.Usage)
+		r.HasOthers = r.HasOthers || slices.ContainsFunc(w.Authors, func(a scope.Author) bool { return a.IsOther })
 	}
 	shown := top.Of(all, q.Limit, lastActiveFirst)
 	r.Work, r.LeftOut = byProject(shown.Items), shown.LeftOut

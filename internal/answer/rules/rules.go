@@ -142,7 +142,8 @@ type finder struct {
 }
 
 func newFinder(tx *store.Tx, in *scope.Scope, from Sources) (*finder, error) {
-	everywhere, err := scope.Filter{}.Resolve(tx)
+	// What another person asked for is never the user's rule, whatever the filters.
+	everywhere, err := scope.Filter{Person: scope.Me}.Resolve(tx)
 	if err != nil {
 		return nil, err
 	}

@@ -123,9 +123,11 @@ type Hit struct {
 	ShortID     string           `json:"short_id"`
 	ProjectPath string           `json:"project_path"`
 	Gone        bool             `json:"gone_from_disk"`
-	Explanation *Parts           `json:"explanation,omitempty"`
-	Row         int64            `json:"-"` // of the message
-	RunnerUp    *Hit             `json:"-"` // the same session's next best answer; only a first hit at length has one
+	scope.Author
+	OnlyOnHub   string `json:"only_on_hub,omitempty"` // the key of its project there, if it has not been pulled
+	Explanation *Parts `json:"explanation,omitempty"`
+	Row         int64  `json:"-"` // of the message
+	RunnerUp    *Hit   `json:"-"` // the same session's next best answer; only a first hit at length has one
 
 	// For a note, a vault note or a tome's entry.
 	Path     string   `json:"path,omitempty"` // of its file
@@ -226,6 +228,10 @@ func (s *search) describe(best []ranked) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
+	authors, err := scope.Authors(s.tx)
+	if err != nil {
+		return nil, err
+	}
 	marker := newMarker(&s.query)
 	hits := make([]Hit, len(best))
 	for i, r := range best {
@@ -234,7 +240,7 @@ func (s *search) describe(best []ranked) ([]Hit, error) {
 			marker.length = longExcerpt
 		}
 		if isWritten(&r.Doc) {
-			hits[i] = s.describeWritten(r, marker)
+			hits[i] = s.describeWritten(r, marker, authors[0].Person)
 			continue
 		}
 		m, err := session.LoadMessage(s.tx, int64(r.id))
@@ -248,7 +254,7 @@ func (s *search) describe(best []ranked) ([]Hit, error) {
 			Kind: KindMessage, SessionID: of.ID, MessageID: m.ID, Agent: of.Agent, Project: of.Project, Timestamp: scope.Instant(r.Time),
 			Role: m.Role, Score: roundScore(r.total()), Files: append([]string{}, slices.Compact(files)...),
 			Title: of.Title, Type: m.Type, Subagent: m.Subagent, Report: m.Report, Matches: r.matches, ShortID: of.ShortID, ProjectPath: of.ProjectPath, Gone: of.Gone,
-			Row: int64(r.id),
+			Author: of.Author, Row: int64(r.id),
 		}
 		if err := s.addExcerpt(&hits[i], r, m, of, marker); err != nil {
 			return nil, err

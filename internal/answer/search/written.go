@@ -65,6 +65,7 @@ func (s *search) loadNote(id uint32) (*written, error) {
 	return &written{text: n.Text(), shown: n.Title + "\n" + string(n.Body), Hit: Hit{
 		Kind: KindNote, NoteID: n.ID, NoteType: n.Type, Title: n.Title, Tags: n.TagList(), Files: lines(string(n.FilePath)), SessionID: string(n.SessionID),
 		Project: string(n.ProjectName), ProjectPath: string(n.ProjectPath), Timestamp: scope.Instant(n.CreatedAt),
+		Author: scope.Author{Person: n.Person, IsOther: n.Person != ""},
 	}}, err
 }
 
@@ -81,7 +82,7 @@ func (s *search) admitsWritten(id uint32, kind string) bool {
 	if s.Role != "" {
 		return false
 	}
-	if kind != document.Tome && s.File == "" && s.in.IsEverything() {
+	if kind != document.Tome && s.File == "" && s.in.IsEverything() && s.in.Filter.Person+s.in.Filter.Machine == "" {
 		return true
 	}
 	w := s.writtenOf(id)
@@ -90,7 +91,7 @@ func (s *search) admitsWritten(id uint32, kind string) bool {
 		name = cmp.Or(name, s.in.Filter.Project)
 	}
 	return (kind != document.Tome || slices.Contains(s.TomeProjects, w.root)) &&
-		s.in.HasWritten(name, w.ProjectPath, w.SessionID, int64(w.Timestamp)) &&
+		s.in.HasWritten(name, w.ProjectPath, w.SessionID, int64(w.Timestamp)) && s.in.HasWriter(w.Or("")) &&
 		(s.File == "" || slices.ContainsFunc(w.Files, s.meansFile))
 }
 
@@ -99,9 +100,11 @@ func (s *search) meansFile(path string) bool {
 	return samepath.EndsWith(path, s.File) || samepath.EndsWith(s.FilePath, path) || s.in.Filter.Comparer().Same(path, s.FilePath)
 }
 
-func (s *search) describeWritten(r ranked, marker *marker) Hit {
+// describeWritten takes the user's name, for what is not another's.
+func (s *search) describeWritten(r ranked, marker *marker, user string) Hit {
 	w := s.writtenOf(r.id)
 	hit, excerpt := w.Hit, s.excerptOf(r, redact.Text(w.shown), marker)
+	hit.Person = hit.Or(user)
 	hit.Role, hit.Score, hit.Excerpt, hit.Highlights, hit.Matches = transcript.User, roundScore(r.total()), excerpt.text, excerpt.spans, 1
 	return hit
 }

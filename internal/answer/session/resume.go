@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -18,6 +19,9 @@ type Resumption struct {
 
 // Resume returns the command that reopens a session, for the operating system goos.
 func Resume(s Summary, agents []transcript.Agent, goos string) (Resumption, error) {
+	if s.IsElsewhere {
+		return Resumption{}, fmt.Errorf("session %s was run %s, so the agent cannot reopen it here; read it with lore session show %[1]s", s.ShortID, cmp.Or(s.Byline(), "elsewhere"))
+	}
 	if s.Gone || s.Messages == 0 {
 		return Resumption{}, fmt.Errorf("the transcript of session %s is not on disk, so the agent cannot reopen it; read it with lore session show %[1]s", s.ShortID)
 	}

@@ -30,14 +30,18 @@ type Summary struct {
 	EndedAt     scope.Instant `json:"ended_at"`
 	Messages    int           `json:"messages"`
 	Gone        bool          `json:"gone_from_disk"`
+	scope.Author
 
 	Row        int64 `json:"-"`
 	MainSource int64 `json:"-"`
 }
 
-// HideUserName renames a project that is a home folder. Its name is a user's, and no path, so
-// nothing in the finished document shows what it is. sharing may be nil.
+// HideUserName leaves out whose the session is, and renames a project that is a home folder. These are
+// users' names, and no paths, so nothing in the finished document shows what they are. sharing may be nil.
 func (s *Summary) HideUserName(sharing *redact.Sharing) {
+	if sharing != nil {
+		s.Author = scope.Author{}
+	}
 	if sharing != nil && sharing.IsHome(s.ProjectPath) {
 		s.Project = "~"
 	}
@@ -47,20 +51,26 @@ func (s *Summary) HideUserName(sharing *redact.Sharing) {
 func summaries(tx *store.Tx, clauses string, args ...any) ([]Summary, error) {
 	type row struct {
 		Summary
-		alike string // other ids that begin the same
+		alike       string // other ids that begin the same
+		contributor int64
+	}
+	authors, err := scope.Authors(tx)
+	if err != nil {
+		return nil, err
 	}
 	const shortest = "substr(s.key, 1, max(8, length(s.key) - 28))" // as in shortID
-	rows, err := store.All(tx, `SELECT id, key, agent, project, title, dir, branch, started_at, ended_at, messages, gone, main_source,
+	rows, err := store.All(tx, `SELECT id, key, agent, project, title, dir, branch, started_at, ended_at, messages, gone, main_source, contributor_id,
 			(SELECT group_concat(key, ' ') FROM session WHERE key BETWEEN `+shortest+` AND `+shortest+` || '~' AND key <> s.key)
 		FROM (SELECT * FROM session s WHERE `+clauses+`) s`, func(r *row) []any {
 		return []any{
 			&r.Row, &r.ID, &r.Agent, &r.ProjectPath, &r.Title, &r.Dir, &r.Branch, &r.StartedAt, &r.EndedAt, &r.Messages, &r.Gone, &r.MainSource,
-			&r.alike,
+			&r.contributor, &r.alike,
 		}
 	}, args...)
 	list := make([]Summary, len(rows))
 	for i, r := range rows {
 		r.Project, r.Title, r.ShortID = project.Name(r.ProjectPath), redact.Text(r.Title), shortID(r.ID, r.alike)
+		r.Author = authors[r.contributor]
 		list[i] = r.Summary
 	}
 	return list, err
@@ -102,9 +112,14 @@ func Find(tx *store.Tx, prefix string) (Summary, error) {
 	return byRow[row], err
 }
 
-// InProjects is an SQL condition on the session table: its conversation is stored, and is of one of some
-// projects. It also returns the value for its one parameter.
+// InProjects is an SQL condition on the session table: it is the user's own, its conversation is stored,
+// and it is of one of some projects. It also returns the value for its one parameter.
 func InProjects(projects []string, parameter string) (condition, value string, err error) {
+	condition, value, err = ofProjects(projects, parameter)
+	return scope.IsOwn + " AND " + condition, value, err
+}
+
+func ofProjects(projects []string, parameter string) (condition, value string, err error) {
 	if len(projects) == 1 { // as nearly always, and then the index has the sessions in order
 		return "messages > 0 AND project = " + parameter, projects[0], nil
 	}
@@ -114,7 +129,7 @@ func InProjects(projects []string, parameter string) (condition, value string, e
 
 // OnDisk returns the row ids of the sessions whose transcripts still exist.
 func OnDisk(tx *store.Tx) ([]int64, error) {
-	return store.Column[int64](tx, "SELECT id FROM session WHERE NOT gone")
+	return store.Column[int64](tx, "SELECT id FROM session WHERE NOT gone AND contributor_id = 0")
 }
 
 // ActiveIn is an SQL condition on a session s: its conversation is stored, and some of
@@ -164,12 +179,26 @@ func List(tx *store.Tx, in *scope.Scope, limit int) (Listing, error) {
 	return Listing{list, total}, err
 }
 
-// Latest is [List] for the whole of some projects, from an index alone.
+// Latest is [List] for the user's own sessions in some projects, from an index alone.
 func Latest(tx *store.Tx, projects []string, limit int) (Listing, error) {
-	inProjects, paths, err := InProjects(projects, "?")
+	return latest(tx, scope.IsOwn, projects, limit)
+}
+
+// LatestOfOthers is [Latest] for other people's.
+func LatestOfOthers(tx *store.Tx, projects []string, limit int) (Listing, error) {
+	hasOthers, err := store.Value[bool](tx, "SELECT count(DISTINCT person) > 1 FROM contributor")
+	if err != nil || !hasOthers {
+		return Listing{}, err
+	}
+	return latest(tx, "NOT "+scope.IsOwn, projects, limit)
+}
+
+func latest(tx *store.Tx, whose string, projects []string, limit int) (Listing, error) {
+	inProjects, paths, err := ofProjects(projects, "?")
 	if err != nil {
 		return Listing{}, err
 	}
+	inProjects = whose + " AND " + inProjects
 	total, err := store.Value[int](tx, "SELECT count(*) FROM session WHERE "+inProjects, paths)
 	if err != nil {
 		return Listing{}, err

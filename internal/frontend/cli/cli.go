@@ -114,7 +114,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Vault", a.vaultCommands()...)
 	group("Tomes", a.tomeCommands()...)
 	root.AddCommand(a.gitCallbacks()...)
-	group("Data", a.indexCommand(), a.embedCommand(), a.statusCommand(), a.exportCommand(), a.importCommand(), a.forgetCommand(), a.sqlCommand())
+	group("Data", a.indexCommand(), a.embedCommand(), a.statusCommand(), a.exportCommand(), a.importCommand(), a.hubCommand(), a.forgetCommand(), a.sqlCommand())
 	group("Agents", slices.Concat(a.setupCommands(), a.hookCommands(), a.mcpCommands(), []*cobra.Command{a.statusLineCommand(), a.serveCommand(), a.doctorCommand()})...)
 	return root
 }

@@ -28,6 +28,8 @@ func addFilterFlags(cmd *cobra.Command) *filterFlags {
 	addChoice(cmd, &f.Agent, "agent", "only this agent", agents.Names()...)
 	flags.StringVar(&f.Branch, "branch", "", "only this git `branch`")
 	flags.StringVar(&f.Session, "session", "", "only this session: its `id`, or a unique prefix")
+	flags.StringVar(&f.Person, "person", "", "only this person's history: a `name`, me or all (default me for cost, else all)")
+	flags.StringVar(&f.Machine, "machine", "", "only what was run on the machine of this `name`")
 	flags.StringVar(&f.since, "since", "", "from this `time` on: 2026-03-14, 2026-03, yesterday, 12h, 7d, 2w, all")
 	flags.StringVar(&f.until, "until", "", "up to and including this `time`")
 	addZoneFlag(cmd, &f.zone)

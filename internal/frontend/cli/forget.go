@@ -38,6 +38,8 @@ ended by then, and --project those of all its clones and worktrees. Given a seco
 			return usageError{err}
 		case filter.Branch != "":
 			return usagef("lore forgets whole sessions, which --branch does not pick")
+		case *undo && filter.Person+filter.Machine != "":
+			return usagef("lore does not keep whose a forgotten session was, so --undo goes with neither --person nor --machine")
 		case filter.Session == "" && filter.Project == "" && filter.Period.To.IsZero():
 			return usagef("say what to forget, with --session, --project or --until and a date")
 		}
@@ -68,6 +70,7 @@ func (a *app) forget(ctx context.Context, filter scope.Filter, withForks, dryRun
 		if err := a.call.Forget(ctx, &plan); err != nil {
 			return err
 		}
+		a.call.SyncHubAfterChange(ctx)
 	}
 	result := forgotten{plan, dryRun}
 	return emitBare(a, result, func() { a.renderForgotten(result, inFolders(plan, filter), filter.Zone) })

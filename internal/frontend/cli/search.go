@@ -37,12 +37,33 @@ the double quotes.`,
 	addChoice(cmd, &req.Kind, "kind", "only this kind of memory", search.Kinds()...)
 	flags.StringSliceVar(&req.Without, "without", nil, "leave out hits that have this `word` (repeatable)")
 	flags.StringVar(&req.File, "file", "", "only sessions that touched this file: a `path`, or the end of one")
+	onHub := flags.Bool("hub", false, "search all that you may read on the hub, pulled or not")
 	limit := addLimit(cmd, "show at most `N` hits, or all for 0 (default 10)")
 	takesAnyText(cmd)
 	cmd.RunE = action(func(cmd *cobra.Command, args []string) error {
 		req.Query, req.ByMessage, req.ByDate = strings.Join(args, " "), group == "message", order == "date"
 		req.Limit = cmp.Or(int(limit.Or(10)), math.MaxInt32)
+		if *onHub {
+			return a.searchHub(cmd, req.Request, filters)
+		}
 		return show(a, cmd, service.Search(req), filters, top.Usual, (*render.Writer).Hits)
 	})
 	return cmd
+}
+
+func (a *app) searchHub(cmd *cobra.Command, req search.Request, filters *filterFlags) error {
+	for _, name := range []string{"branch", "session", "commit", "pr", "explain", "group", "sort", "role", "kind", "without", "file"} {
+		if cmd.Flags().Changed(name) {
+			return usagef("--%s does not go with --hub, which takes --project, --person, --machine, --agent, --since and --until", name)
+		}
+	}
+	filter, err := filters.parse(a.call.Now())
+	if err != nil {
+		return usageError{err}
+	}
+	answer, err := a.call.SearchHub(cmd.Context(), req, filter)
+	if err != nil {
+		return err
+	}
+	return emit(a, answer.Value, func() { render.Text(a.renderOptions(), answer, (*render.Writer).Hits) })
 }

@@ -10,6 +10,7 @@ import (
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/render"
 	"lore/internal/frontend/terminal"
+	"lore/internal/index/scope"
 	"lore/internal/service"
 )
 
@@ -69,7 +70,7 @@ func contextTool(ctx context.Context, call *service.Call, in contextInput) (stri
 	text.WriteString(describeSession(c))
 	next := c.Earlier
 	for _, m := range c.Messages {
-		text.WriteString(describeMessage(m))
+		text.WriteString(describeMessage(m, c.Session.Author))
 		if !session.IsAside(m.Type) { // an offset does not count those
 			next++
 		}
@@ -87,7 +88,7 @@ func describeSession(c *session.Conversation) string {
 	s := c.Session
 	lines := []string{
 		line(terminal.Truncate(s.Title, 200), s.ProjectPath, when(s.Branch != "HEAD", s.Branch)),
-		line("session_id="+s.ShortID, s.Agent, when(c.Subagent != "", "subagent_id="+c.Subagent), when(s.Gone, "gone from disk")),
+		line("session_id="+s.ShortID, s.Agent, s.Byline(), when(c.Subagent != "", "subagent_id="+c.Subagent), when(s.Gone, "gone from disk")),
 	}
 	for _, link := range c.Links {
 		lines = append(lines, line(string(link.Relation)+" "+link.Session))
@@ -100,7 +101,7 @@ func describeSession(c *session.Conversation) string {
 	return strings.Join(lines, "") + "\n"
 }
 
-func describeMessage(m session.Message) string {
+func describeMessage(m session.Message, author scope.Author) string {
 	const proseBytes, toolBytes = 2_000, 400
 	cut := func(text string, size int) string {
 		if m.Selected {
@@ -111,12 +112,12 @@ func describeMessage(m session.Message) string {
 	mark, id := when(m.Selected, "▶ "), when(m.ID != "", "message_id="+present.ShortMessageID(m.ID))
 	if r := m.Report; r != nil {
 		from, answers := when(r.Subagent != "", "from subagent_id="+r.Subagent), when(r.CallMessageID != "", "answers message_id="+present.ShortMessageID(r.CallMessageID))
-		return line(mark+speaker(m.Type, ""), dateTime(m.Timestamp), id, from, answers) + indented("  ", cut(m.Text, proseBytes))
+		return line(mark+speaker(m.Type, author, ""), dateTime(m.Timestamp), id, from, answers) + indented("  ", cut(m.Text, proseBytes))
 	}
 	if m.Tool == nil {
-		return line(mark+speaker(m.Type, ""), dateTime(m.Timestamp), id) + indented("  ", cut(m.Text, proseBytes))
+		return line(mark+speaker(m.Type, author, ""), dateTime(m.Timestamp), id) + indented("  ", cut(m.Text, proseBytes))
 	}
-	return line(mark+speaker(m.Type, m.Tool.Name), present.Outcome(m.Tool), id,
+	return line(mark+speaker(m.Type, author, m.Tool.Name), present.Outcome(m.Tool), id,
 		when(m.Tool.Spawned != "", "started subagent_id="+m.Tool.Spawned)) +
 		indented("  ", cut(m.Text, toolBytes)) + indented("  | ", cut(m.Tool.Output, toolBytes))
 }

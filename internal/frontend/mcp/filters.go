@@ -17,12 +17,13 @@ import (
 type filters struct {
 	Project string `json:"project,omitempty" jsonschema:"name or path; . is this one; default all"`
 	Agent   string `json:"agent,omitempty" jsonschema:"such as claude or codex; default all"`
+	Person  string `json:"person,omitempty"`
 	Since   string `json:"since,omitempty" jsonschema:"2026-03-14, yesterday, 7d or all"`
 	Until   string `json:"until,omitempty" jsonschema:"inclusive"`
 }
 
 func (f filters) parse(now time.Time) (service.Filter, error) {
-	filter := service.Filter{Filter: scope.Filter{Project: f.Project, Agent: f.Agent, Zone: time.Local}}
+	filter := service.Filter{Filter: scope.Filter{Project: f.Project, Agent: f.Agent, Person: f.Person, Zone: time.Local}}
 	err := filter.SetPeriod(f.Since, f.Until, now)
 	return filter, err
 }

@@ -79,6 +79,6 @@ func listNotes(ctx context.Context, call *service.Call, in notesInput) (string, 
 }
 
 func describeNote(n note.Note) string {
-	return line(fmt.Sprintf("id=%d [%s]", n.ID, n.Type), string(n.ProjectName), dateTime(scope.Instant(n.CreatedAt)),
+	return line(fmt.Sprintf("id=%d [%s]", n.ID, n.Type), when(n.Person != "", "by "+n.Person), string(n.ProjectName), dateTime(scope.Instant(n.CreatedAt)),
 		when(n.SessionID != "", "session_id="+string(n.SessionID)), string(n.FilePath), when(n.Tags != "", "tags: "+string(n.Tags)))
 }

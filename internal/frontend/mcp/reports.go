@@ -13,7 +13,7 @@ import (
 
 type reportInput struct {
 	Kind    string `json:"kind,omitempty" jsonschema:"default dashboard"`
-	By      string `json:"by,omitempty" jsonschema:"cost: day, week, month, block (limits), model, project, branch, session or agent; story: tool, chain, model or project"`
+	By      string `json:"by,omitempty" jsonschema:"cost: day, week, month, block (limits), model, project, branch, session, agent, person or machine; story: tool, chain, model or project"`
 	Session string `json:"session_id,omitempty"`
 	filters
 	Limit int `json:"limit,omitempty" jsonschema:"rows of each list"`

@@ -89,15 +89,15 @@ func describeHit(call *service.Call, hit search.Hit) string {
 		project = call.Label(hit.ProjectPath)
 	}
 	if hit.Kind == search.KindMessage {
-		return line(project, dateTime(hit.Timestamp), hit.Agent, title) +
+		return line(project, dateTime(hit.Timestamp), hit.Agent, hit.Byline(), title) +
 			"   " + line("session_id="+hit.ShortID+when(hit.MessageID != "", " message_id="+present.ShortMessageID(hit.MessageID)),
 			when(hit.Matches > 1, terminal.Count(hit.Matches, "message")+" match"), when(hit.Gone, "gone from disk")) +
 			askedLine(hit) +
-			indented("   ", speaker(hit.Type, hit.Tool)+when(hit.Subagent != "", " (in a subagent)")+": "+hit.Excerpt) +
-			when(hit.Outcome != nil, indented("   ", "then: "+present.HowItWent(hit.Outcome, "the user", time.Local, 160))) +
+			indented("   ", speaker(hit.Type, hit.Author, hit.Tool)+when(hit.Subagent != "", " (in a subagent)")+": "+hit.Excerpt) +
+			when(hit.Outcome != nil, indented("   ", "then: "+present.HowItWent(hit.Outcome, hit.Or("the user"), time.Local, 160))) +
 			runnerUpLine(hit)
 	}
-	return line(project, dateTime(hit.Timestamp), hit.Kind+when(hit.NoteType != "", " ["+hit.NoteType+"]"), when(hit.Kind != search.KindNote, title)) +
+	return line(project, dateTime(hit.Timestamp), hit.Byline(), hit.Kind+when(hit.NoteType != "", " ["+hit.NoteType+"]"), when(hit.Kind != search.KindNote, title)) +
 		"   " + line(cmp.Or(hit.Path, fmt.Sprintf("note id=%d", hit.NoteID)), when(len(hit.Tags) > 0, "tags: "+strings.Join(hit.Tags, ", "))) +
 		indented("   ", hit.Excerpt)
 }
@@ -118,5 +118,5 @@ func runnerUpLine(first search.Hit) string {
 	if hit.Timestamp > first.Timestamp {
 		order = "later"
 	}
-	return indented("   ", order+", message_id="+present.ShortMessageID(hit.MessageID)+", "+speaker(hit.Type, hit.Tool)+": "+hit.Excerpt)
+	return indented("   ", order+", message_id="+present.ShortMessageID(hit.MessageID)+", "+speaker(hit.Type, hit.Author, hit.Tool)+": "+hit.Excerpt)
 }

@@ -130,7 +130,7 @@ func localContext(ctx context.Context, call *service.Call, in localContextInput)
 	if err != nil {
 		return out, err
 	}
-	if c.Session.Gone {
+	if c.Session.Gone || c.Session.IsElsewhere {
 		return out, fmt.Errorf("no session on disk has the id %q; a search gives ids", in.Session)
 	}
 	out.SessionID = c.Session.ID

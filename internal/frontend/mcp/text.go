@@ -94,7 +94,10 @@ func dateTime(at scope.Instant) string {
 }
 
 // speaker names who a message is from, and in what capacity.
-func speaker(t transcript.Type, tool string) string {
+func speaker(t transcript.Type, author scope.Author, tool string) string {
+	if t.Role() == transcript.User && author.IsOther {
+		return author.Or("") + " (not the user)"
+	}
 	if t == transcript.Prompt || t == transcript.Reply {
 		return string(t.Role())
 	}

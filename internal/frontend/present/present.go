@@ -28,13 +28,13 @@ func DateTime(at scope.Instant, zone *time.Location) string {
 func Title(title string) string { return cmp.Or(title, "(untitled)") }
 
 // Speaker names who a message is from, and in what capacity.
-func Speaker(t transcript.Type, agent, tool, subagent string) string {
+func Speaker(t transcript.Type, author scope.Author, agent, tool, subagent string) string {
 	if subagent != "" {
 		agent = "subagent"
 	}
 	switch t {
 	case transcript.Prompt, transcript.Answer, transcript.Command:
-		return "you"
+		return author.Or("you")
 	case transcript.Reply:
 		return agent
 	case transcript.Plan, transcript.Thinking, transcript.Summary:
@@ -67,11 +67,11 @@ func DollarsEach(sum cost.Sum, among int) string {
 }
 
 // SpeakerOf is [Speaker] for a stored message.
-func SpeakerOf(m *session.Message, agent string) string {
+func SpeakerOf(m *session.Message, in session.Summary) string {
 	if m.Tool != nil {
-		return Speaker(m.Type, agent, m.Tool.Name, m.Subagent)
+		return Speaker(m.Type, in.Author, in.Agent, m.Tool.Name, m.Subagent)
 	}
-	return Speaker(m.Type, agent, "", m.Subagent)
+	return Speaker(m.Type, in.Author, in.Agent, "", m.Subagent)
 }
 
 // Outcome says how a call ended, unless it succeeded.

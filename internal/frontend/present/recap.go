@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,10 +9,16 @@ import (
 	"lore/internal/answer/recap"
 	"lore/internal/answer/report"
 	"lore/internal/frontend/terminal"
+	"lore/internal/index/scope"
 )
 
 // WorkFacts are what follows the branch of a piece of work.
 func WorkFacts(w *recap.Work) (facts []string) {
+	if slices.ContainsFunc(w.Authors, func(a scope.Author) bool { return a.IsElsewhere }) {
+		for _, a := range w.Authors {
+			facts = append(facts, cmp.Or(a.Byline(), "by you"))
+		}
+	}
 	if w.IsMerged {
 		facts = append(facts, "merged")
 	}
@@ -60,4 +67,12 @@ func OtherCommits(w *recap.Work) (others []recap.Commit) {
 		others = append(others, c)
 	}
 	return others
+}
+
+// TotalLabel says whose a recap's total is, if it is not the user's alone.
+func TotalLabel(r *recap.Recap) string {
+	if r.HasOthers && r.Scope.Person == "" {
+		return "Everyone's total"
+	}
+	return "Total"
 }

@@ -53,7 +53,7 @@ func Briefing(r Request) Told {
 			r.Warn(err)
 		}
 	}
-	sections := []*section{&b.due, &b.branch, &b.open, &b.rules, &b.checks, &b.deadEnds, &b.sessions}
+	sections := []*section{&b.due, &b.branch, &b.open, &b.rules, &b.checks, &b.deadEnds, &b.sessions, &b.others}
 	if r.Vault != nil {
 		sections = append(sections, b.fromVault()...)
 	}
@@ -77,9 +77,9 @@ type briefing struct {
 	checkout string // the top of the working tree, or "" outside git
 	gitHead  project.Head
 
-	head                                                        []string
-	due, branch, open, rules, checks, deadEnds, sessions, notes section
-	dueIDs                                                      []string // one for each item of due
+	head                                                                []string
+	due, branch, open, rules, checks, deadEnds, sessions, others, notes section
+	dueIDs                                                              []string // one for each item of due
 }
 
 func inProject(tx *store.Tx, path string) (*scope.Scope, error) {
@@ -95,7 +95,7 @@ func (b *briefing) addHistory(tx *store.Tx) error {
 	if len(in.Projects) == 1 {
 		b.head[0] = heading(in.Projects[0])
 	}
-	return cmp.Or(b.addNotes(tx, in), b.addSessions(tx, in))
+	return cmp.Or(b.addNotes(tx, in), b.addSessions(tx, in), b.addOthers(tx, in))
 }
 
 func (b *briefing) addSessions(tx *store.Tx, in *scope.Scope) error {
@@ -137,6 +137,17 @@ func (b *briefing) addSessions(tx *store.Tx, in *scope.Scope) error {
 	return nil
 }
 
+// addOthers only names other people's sessions. Where they stopped is not where the user's work stands.
+func (b *briefing) addOthers(tx *store.Tx, in *scope.Scope) error {
+	const most = 3
+	list, err := session.LatestOfOthers(tx, in.Projects, most)
+	b.others = section{title: "Other people's last sessions here", more: "lore session list --project .", beyond: list.Total - len(list.Sessions)}
+	for _, s := range list.Sessions {
+		b.others.items = append(b.others.items, sessionLine(s, clip(s.Title, 120)))
+	}
+	return err
+}
+
 // beforeMove returns the sessions of the one project of this name whose folder is gone.
 func (b *briefing) beforeMove(tx *store.Tx, most int) (none session.Listing, err error) {
 	paths, err := scope.AllProjects(tx)
@@ -167,7 +178,7 @@ func (b *briefing) addNotes(tx *store.Tx, in *scope.Scope) error {
 	b.rules = section{title: "The user's standing rules (for when they apply; they are no tasks)", more: "lore remember list --type rule", pace: 9}
 	for _, n := range notes {
 		const most = 8
-		isOpen := n.Type == "todo" || n.Type == "reminder"
+		isOpen := (n.Type == "todo" || n.Type == "reminder") && n.Person == ""
 		if n.ProjectName != "" && !in.HasWritten(string(n.ProjectName), string(n.ProjectPath), "", int64(n.CreatedAt)) {
 			continue
 		}
@@ -183,7 +194,7 @@ func (b *briefing) addNotes(tx *store.Tx, in *scope.Scope) error {
 			b.notes.beyond++
 			continue
 		}
-		*list = append(*list, fmt.Sprintf("- #%d %s: %s%s", n.ID, n.Type, clip(n.Title, 160), labelled(" — ", string(n.Body), 120)))
+		*list = append(*list, fmt.Sprintf("- #%d %s%s: %s%s", n.ID, n.Type, labelled(" by ", n.Person, 60), clip(n.Title, 160), labelled(" — ", string(n.Body), 120)))
 	}
 	b.notes.items = slices.Concat(open, rest)
 	return err

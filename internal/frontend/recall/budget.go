@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"lore/internal/frontend/terminal"
+	"lore/internal/index/scope"
 	"lore/internal/text/quoted"
 	"lore/internal/text/redact"
 )
@@ -90,3 +91,6 @@ func fit(head []string, sections []*section, budget int) string {
 	}
 	return render(head, sections)
 }
+
+// inSessionOf says whose history is being quoted, unless it is this machine's own.
+func inSessionOf(a scope.Author) string { return labelled(", in a session ", a.Byline(), 100) }

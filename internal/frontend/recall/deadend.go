@@ -20,11 +20,11 @@ func DeadEnd(tx *store.Tx, p deadend.Proposal, userHome string, wasSaid func(id 
 	if d == nil || err != nil {
 		return "", "", err
 	}
-	tried := "was tried on %s, and undone:"
+	tried := "was tried on %s%s, and undone:"
 	if change.SessionID != "" {
-		tried = "was tried before, and undone on %s:"
+		tried = "was tried before, and undone on %s%s:"
 	}
-	lines := []string{fmt.Sprintf("Much the same edit to %s "+tried, clip(change.Path, 200), day(d.Timestamp))}
+	lines := []string{fmt.Sprintf("Much the same edit to %s "+tried, clip(change.Path, 200), day(d.Timestamp), inSessionOf(d.Author))}
 	lines = append(lines, changedLines(change.Diff)...)
 	lines = append(lines, "After it, "+causeOf(d, 300))
 	lines = append(lines, "This edit was not blocked. In full: "+showCommand(d.ShortID, d.MessageID), "If that no longer holds: lore dead-ends dismiss "+d.ID)
@@ -41,7 +41,7 @@ func causeOf(d *deadend.DeadEnd, most int) string {
 	case deadend.Revert:
 		return "commit " + clip(d.Commit, 40) + " reverted it: " + clip(d.Error, most)
 	default:
-		return "the user said: " + clip(d.Error, most)
+		return clip(d.Or("the user"), 60) + " said: " + clip(d.Error, most)
 	}
 }
 

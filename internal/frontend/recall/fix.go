@@ -62,8 +62,8 @@ func Fix(tx *store.Tx, dir, command, output string) (text, id string, err error)
 }
 
 func describe(f *fixes.Fix) string {
-	lines := []string{fmt.Sprintf("A like error came up on %s in %s: `%s` failed with: %s",
-		f.FailedAt.In(time.Local).Format(time.DateOnly), clip(f.Project, 60), clip(present.Command(f.Command, ""), 120), clip(f.Error, 200))}
+	lines := []string{fmt.Sprintf("A like error came up on %s in %s%s: `%s` failed with: %s",
+		f.FailedAt.In(time.Local).Format(time.DateOnly), clip(f.Project, 60), inSessionOf(f.Author), clip(present.Command(f.Command, ""), 120), clip(f.Error, 200))}
 	if f.Diagnosis != "" {
 		lines = append(lines, "The agent said: "+clip(f.Diagnosis, 240))
 	}

@@ -56,7 +56,7 @@ func cite(h search.Hit) string {
 	case search.KindMessage:
 		return citeMessage(h)
 	case search.KindNote:
-		return fmt.Sprintf("- %s, note (%s): %s (lore remember get %d)", day(h.Timestamp), clip(h.NoteType, 30), clip(h.Excerpt, 260), h.NoteID)
+		return fmt.Sprintf("- %s, note (%s)%s: %s (lore remember get %d)", day(h.Timestamp), clip(h.NoteType, 30), labelled(" ", h.Byline(), 100), clip(h.Excerpt, 260), h.NoteID)
 	default:
 		return fmt.Sprintf("- %s, %s (%s)%s: %s (%s)", day(h.Timestamp), h.Kind, clip(h.NoteType, 30), labelled(" ", h.Title, 100), clip(h.Excerpt, 260), clip(h.Path, 300))
 	}
@@ -64,20 +64,21 @@ func cite(h search.Hit) string {
 
 // citeMessage never leaves a passage without what is known to have followed it.
 func citeMessage(h search.Hit) string {
-	text := fmt.Sprintf("- %s in %s (%s)", day(h.Timestamp), clip(h.Project, 60), showCommand(h.ShortID, h.MessageID))
+	text := fmt.Sprintf("- %s in %s%s (%s)", day(h.Timestamp), clip(h.Project, 60), inSessionOf(h.Author), showCommand(h.ShortID, h.MessageID))
+	user := clip(h.Or("The user"), 60)
 	if h.Question != nil {
-		text += labelled("\n  The user asked: ", h.Question.Text, 140)
+		text += labelled("\n  "+user+" asked: ", h.Question.Text, 140)
 	}
 	speaker := "The agent"
 	if h.Role == transcript.User {
-		speaker = "The user"
+		speaker = user
 	}
 	text += labelled("\n  "+speaker+" said: ", h.Excerpt, 260)
 	if !h.Outcome.IsOverturned() || h.Role == transcript.User {
 		text += labelled("\n  The agent concluded: ", intent.Prose(h.Sequel.Conclusion.Text), 240)
 	}
 	if o := h.Outcome; o == nil || o.MessageID != h.Sequel.Response.MessageID {
-		text += labelled("\n  The user replied: ", h.Sequel.Response.Text, 160)
+		text += labelled("\n  "+user+" replied: ", h.Sequel.Response.Text, 160)
 	}
 	label := "\n  Outcome: "
 	if h.Outcome.IsOverturned() {
@@ -85,7 +86,7 @@ func citeMessage(h search.Hit) string {
 	} else if h.Outcome != nil && h.Outcome.Kind == outcome.Absent {
 		label = "\n  This may no longer hold: "
 	}
-	text += labelled(label, present.HowItWent(h.Outcome, "the user", time.Local, 200), 500)
+	text += labelled(label, present.HowItWent(h.Outcome, h.Or("the user"), time.Local, 200), 500)
 	if drift := h.Sequel.Drift; drift.Sessions > 0 {
 		text += "\n  This may no longer hold: " + terminal.Count(drift.Sessions, "later session") + " changed " + clip(drift.File, 120)
 	}

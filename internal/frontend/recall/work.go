@@ -66,7 +66,8 @@ func (b *briefing) addStanding(s *recap.Standing) {
 }
 
 func sessionLine(s session.Summary, about string) string {
-	return fmt.Sprintf("- %s, session %s%s: %s", s.EndedAt.In(time.Local).Format("2006-01-02 15:04"), clip(s.ShortID, 40), labelled(", on ", s.Branch, 60), about)
+	return fmt.Sprintf("- %s, session %s%s%s: %s", s.EndedAt.In(time.Local).Format("2006-01-02 15:04"), clip(s.ShortID, 40),
+		labelled(" ", s.Byline(), 100), labelled(", on ", s.Branch, 60), about)
 }
 
 // lastWords leaves out a request that was said already.
@@ -108,8 +109,8 @@ func (b *briefing) addDeadEnds(tx *store.Tx, project string, files []string) err
 	b.deadEnds = section{title: "Tried in the files being changed, and undone", more: "lore dead-ends --project ."}
 	for _, d := range found {
 		first := d.Changes[0]
-		b.deadEnds.items = append(b.deadEnds.items, fmt.Sprintf("- %s, %s: %s\n  Then %s (%s)",
-			day(d.Timestamp), clip(first.Path, 120), clip(diff.Parse(first.Diff).Gist(), 120), causeOf(d, 160), showCommand(d.ShortID, d.MessageID)))
+		b.deadEnds.items = append(b.deadEnds.items, fmt.Sprintf("- %s, %s%s: %s\n  Then %s (%s)",
+			day(d.Timestamp), clip(first.Path, 120), inSessionOf(d.Author), clip(diff.Parse(first.Diff).Gist(), 120), causeOf(d, 160), showCommand(d.ShortID, d.MessageID)))
 	}
 	return err
 }

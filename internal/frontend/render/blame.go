@@ -47,7 +47,7 @@ func (w *Writer) showInBrief(b *blame.Blame, passages []present.Passage) {
 	var rows [][]terminal.Span
 	for _, p := range passages {
 		if p.Author == nil {
-			rows = append(rows, cells(plain(p.Lines()), dim("unknown"), dim(""), dim(p.CommitLabel(b)), dim(""), dim("")))
+			rows = append(rows, cells(plain(p.Lines()), dim("unknown"), dim(""), dim(""), dim(p.CommitLabel(b)), dim(""), dim("")))
 			continue
 		}
 		at := slices.IndexFunc(requests, func(other present.Passage) bool { return other.RequestKey() == p.RequestKey() })
@@ -62,15 +62,15 @@ func (w *Writer) showInBrief(b *blame.Blame, passages []present.Passage) {
 		if w.options.Full {
 			shown = collect(lines, func(line string) string { return strings.ReplaceAll(line, "\t", "    ") })
 		}
-		rows = append(rows, cells(plain(p.Lines()), accent(p.ShortID), dim(date(p.Timestamp, w.about.Scope.Zone)), dim(p.CommitLabel(b)),
+		rows = append(rows, cells(plain(p.Lines()), accent(p.ShortID), plain(p.Or("")), dim(date(p.Timestamp, w.about.Scope.Zone)), dim(p.CommitLabel(b)),
 			bold(fmt.Sprintf("[%d]", at+1)), plain(shown[0])))
 		for _, line := range shown[1:] {
-			rows = append(rows, cells(dim(""), dim(""), dim(""), dim(""), dim(""), plain(line)))
+			rows = append(rows, cells(dim(""), dim(""), dim(""), dim(""), dim(""), dim(""), plain(line)))
 		}
 	}
 	if len(rows) > 0 {
 		w.out.Line()
-		w.out.Table([]terminal.Column{left("Lines"), left("Session"), left("Date"), left("Commit"), left("Why"), elastic("Code")}, rows)
+		w.out.Table([]terminal.Column{left("Lines"), left("Session"), left("Person"), left("Date"), left("Commit"), left("Why"), elastic("Code")}, rows)
 	}
 	for i, p := range requests {
 		w.out.Line()
@@ -97,7 +97,7 @@ func (w *Writer) showInDetail(b *blame.Blame, passages []present.Passage) {
 		if line, isTold := toldAt[p.RequestKey()]; isTold {
 			w.out.Line(dim(fmt.Sprint("    the same request as at line ", line)))
 		} else {
-			w.reason(withoutStated(p.Reason, p.Stated.Text))
+			w.reason(withoutStated(p.Reason, p.Stated.Text), p.Whose)
 			toldAt[p.RequestKey()] = p.Start
 		}
 		if _, isTold := toldAt[p.Stated.Text]; !isTold && p.Stated.Text != "" {
@@ -117,7 +117,7 @@ func (w *Writer) showInDetail(b *blame.Blame, passages []present.Passage) {
 func (w *Writer) headPassage(b *blame.Blame, label string, p present.Passage, commit string) {
 	agent := p.Agent + when(p.Subagent != "", " subagent")
 	project := when(p.ProjectPath != b.ProjectPath, w.label(p.ProjectPath))
-	w.out.Fit(bold(label), accent(p.ShortID), dim(separator+joined(project, agent, present.DateTime(p.Timestamp, w.about.Scope.Zone), commit)+separator),
+	w.out.Fit(bold(label), accent(p.ShortID), dim(separator+joined(project, agent, p.Byline(), present.DateTime(p.Timestamp, w.about.Scope.Zone), commit)+separator),
 		plain(present.Title(p.Title)))
 }
 
@@ -145,7 +145,7 @@ func (w *Writer) showPast(d *blame.Detail) {
 	}
 	if first := d.First; first != nil {
 		w.out.Hang(dim("    moved; first written: "), accent(first.ShortID),
-			plain(separator+joined(present.DateTime(first.Timestamp, w.about.Scope.Zone), first.WrittenIn, terminal.Truncate(oneLine(*first.Prompt), 200))))
+			plain(separator+joined(first.Byline(), present.DateTime(first.Timestamp, w.about.Scope.Zone), first.WrittenIn, terminal.Truncate(oneLine(*first.Prompt), 200))))
 		w.out.Line(dim("      " + w.readAround(first.ShortID, *first.MessageID)))
 	}
 }

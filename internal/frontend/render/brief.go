@@ -30,10 +30,10 @@ func (w *Writer) Brief(b *digest.Brief) {
 	block("# " + markdown.Line(terminal.Truncate(present.Title(s.Title), 100)))
 	block("- " + strings.Join([]string{
 		"Project: " + markdown.Code(s.ProjectPath) + when(s.Dir != s.ProjectPath && s.Dir != "", ", in "+markdown.Code(s.Dir)) + when(s.Branch != "" && s.Branch != "HEAD", "\n- Branch: "+markdown.Code(s.Branch)),
-		markdown.Line(s.Agent) + " session " + markdown.Code(s.ID) + ", last active " + present.DateTime(s.EndedAt, w.about.Scope.Zone),
+		markdown.Line(s.Agent) + " session " + markdown.Code(s.ID) + when(s.Byline() != "", " "+markdown.Line(s.Byline())) + ", last active " + present.DateTime(s.EndedAt, w.about.Scope.Zone),
 	}, "\n- "))
 	quote("## Goal", b.Goal)
-	list("The user's corrections and constraints, newest first", b.Corrections, markdown.Phrase)
+	list(markdown.Line(s.Or("The user"))+"'s corrections and constraints, newest first", b.Corrections, markdown.Phrase)
 	list("Attempts that failed", b.Failed, markdown.Code)
 	list("Commands that worked", b.Worked, markdown.Code)
 	list("Files changed", b.Files, markdown.Code)

@@ -25,7 +25,7 @@ func sessionFacts(c *session.Conversation, zone *time.Location) []string {
 	}
 	facts := []string{
 		joined(s.ProjectPath, when(s.Branch != "HEAD", s.Branch), span, terminal.Count(s.Messages, "message")),
-		joined(s.Agent+" session "+s.ID, when(c.Subagent != "", "subagent "+c.Subagent), when(s.Gone, "gone from disk")),
+		joined(s.Agent+" session "+s.ID, s.Byline(), when(c.Subagent != "", "subagent "+c.Subagent), when(s.Gone, "gone from disk")),
 	}
 	for _, link := range c.Links {
 		facts = append(facts, strings.ReplaceAll(string(link.Relation), "-", " ")+" "+link.Session)
@@ -56,7 +56,7 @@ func (w *Writer) Conversation(c *session.Conversation) {
 			day, stamp = at.Format(time.DateOnly), present.DateTime(m.Timestamp, zone)
 		}
 		w.out.Line()
-		w.showMessage(m, c.Session.Agent, stamp, w.options.Full || m.Selected)
+		w.showMessage(m, c.Session, stamp, w.options.Full || m.Selected)
 	}
 	if c.Later > 0 {
 		w.out.Line()
@@ -67,10 +67,10 @@ func (w *Writer) Conversation(c *session.Conversation) {
 	}
 }
 
-func (w *Writer) showMessage(m *session.Message, agent, stamp string, whole bool) {
+func (w *Writer) showMessage(m *session.Message, in session.Summary, stamp string, whole bool) {
 	name := terminal.S(map[transcript.Role]terminal.Style{
 		transcript.User: terminal.Accent, transcript.Assistant: terminal.Bold, transcript.System: terminal.Dim,
-	}[m.Role], present.SpeakerOf(m, agent))
+	}[m.Role], present.SpeakerOf(m, in))
 	header := []terminal.Span{terminal.S(terminal.Match, when(m.Selected, "▶ ")), name}
 	if m.Tool != nil && present.Outcome(m.Tool) != "" {
 		header = append(header, terminal.S(terminal.Bad, " ("+present.Outcome(m.Tool)+")"))

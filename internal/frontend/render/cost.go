@@ -10,6 +10,7 @@ import (
 	"lore/internal/answer/cost"
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
+	"lore/internal/index/scope"
 )
 
 const noUsage = "No usage is recorded for that."
@@ -23,6 +24,7 @@ func (w *Writer) Cost(r *cost.Report) {
 			w.showStanding(r.Standing, in)
 		}
 		w.sayUnknownUsage(r)
+		w.sayItIsOwn()
 		return
 	}
 	if len(in.Made) > 0 {
@@ -69,10 +71,12 @@ func (w *Writer) showCostRows(r *cost.Report, zone *time.Location) {
 			key = w.label(row.ProjectPath)
 		case cost.Branch:
 			key, owner = cmp.Or(row.Branch, "(no branch)"), w.label(row.ProjectPath)
+		case cost.Machine:
+			owner = row.Person
 		case cost.Block:
 			key, title = blockCells(row, r.Standing, zone)
 		case cost.Session:
-			key, title = row.ShortID, w.label(row.ProjectPath)+": "+present.Title(row.Title)
+			key, owner, title = row.ShortID, row.Person, w.label(row.ProjectPath)+": "+present.Title(row.Title)
 		}
 		if row.Responses == 0 {
 			rows = append(rows, []terminal.Span{plain(key), {}, dim("-"), dim("-"), dim("-"), dim("-"), dim("-"), plain("unknown"), {}})
@@ -83,6 +87,8 @@ func (w *Writer) showCostRows(r *cost.Report, zone *time.Location) {
 	heading, owner := strings.ToUpper(string(r.By[:1]))+string(r.By[1:])+when(r.By == cost.Week, " of"), left("Agent")
 	if r.By == cost.Branch {
 		owner = elastic("Project")
+	} else if r.By == cost.Machine || r.By == cost.Session {
+		owner = left("Person")
 	}
 	w.out.Table(
 		slices.Concat([]terminal.Column{{Title: heading, Elastic: r.By == cost.Project || r.By == cost.Branch}, owner}, tokenColumns(),
@@ -115,7 +121,14 @@ func (w *Writer) showCostNotes(r *cost.Report) {
 	w.sayUnpriced(r.Unpriced)
 	w.sayUnknownUsage(r)
 	w.sayApproximate(r.Total)
+	w.sayItIsOwn()
 	w.out.Wrap("", dim("Estimated at API list prices of "+r.PricesAsOf+". A lower bound: transcripts omit some side calls and final counts."))
+}
+
+func (w *Writer) sayItIsOwn() {
+	if in := w.about.Scope; in.LeavesOutPeople && in.Filter.Person == scope.Me {
+		w.out.Wrap("", dim("This counts only your own, on all your machines. lore cost --by person has everyone's."))
+	}
 }
 
 func (w *Writer) sayUnknownUsage(r *cost.Report) {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"time"
 
 	"lore/internal/answer/deadend"
@@ -31,7 +32,7 @@ func (w *Writer) DeadEnds(found *deadend.Listing) {
 
 func (w *Writer) showDeadEnd(d *deadend.DeadEnd, zone *time.Location, full bool) {
 	const shownChanges = 2
-	w.out.Fit(bold(d.ID), dim(separator), accent(w.label(d.ProjectPath)), dim(separator+joined(present.DateTime(d.Timestamp, zone), when(d.Dismissed, "dismissed"))))
+	w.out.Fit(bold(d.ID), dim(separator), accent(w.label(d.ProjectPath)), dim(separator+joined(present.DateTime(d.Timestamp, zone), d.Byline(), when(d.Dismissed, "dismissed"))))
 	for i, c := range d.Changes {
 		if i == shownChanges && !full {
 			w.out.Line(dim("          … " + terminal.Count(len(d.Changes)-i, "more change") + " " + w.hint(service.ShowWholeText)))
@@ -47,7 +48,7 @@ func (w *Writer) showDeadEnd(d *deadend.DeadEnd, zone *time.Location, full bool)
 		w.out.Fit(dim("  ran     "), plain(d.Command))
 		w.out.Hang(terminal.S(terminal.Bad, "  failed  "), plain(d.Error))
 	case deadend.Objection:
-		w.out.Hang(terminal.S(terminal.Bad, "  you     "), plain(terminal.Truncate(oneLine(d.Error), 300)))
+		w.out.Hang(terminal.S(terminal.Bad, fmt.Sprintf("  %-7s ", d.Or("you"))), plain(terminal.Truncate(oneLine(d.Error), 300)))
 	}
 	undoneBy := d.Changes[0].UndoneBy
 	w.out.Fit(dim("  undone  "), plain("by "+when(undoneBy == deadend.ByEdit, "an ")+undoneBy+when(d.Changes[0].SessionID != "" && d.Changes[0].SessionID != d.SessionID, ", in a later session")))

@@ -29,7 +29,7 @@ const underLabel = "          "
 func (w *Writer) showFixes(list top.List[*fixes.Fix], zone *time.Location, full bool) {
 	for _, fix := range list.Items {
 		w.out.Line()
-		w.out.Fit(accent(w.label(fix.ProjectPath)), dim(separator+present.DateTime(fix.FailedAt, zone)+separator), bold(present.Command(fix.Command, "")))
+		w.out.Fit(accent(w.label(fix.ProjectPath)), dim(separator+joined(present.DateTime(fix.FailedAt, zone), fix.Byline())+separator), bold(present.Command(fix.Command, "")))
 		w.out.Hang(terminal.S(terminal.Bad, "  failed  "), plain(fix.Error), dim(when(fix.Failures > 1, fmt.Sprintf(" (%d times)", fix.Failures))))
 		if fix.Seen > 1 {
 			w.out.Line(dim(underLabel + "seen " + terminal.Count(fix.Seen, "time") + ", in " + terminal.Count(fix.SeenSessions, "session")))

@@ -43,7 +43,7 @@ func (w *Writer) FileHistory(h *graph.FileHistory) {
 	isOne := len(h.Files.Items)+h.Files.LeftOut == 1
 	for _, s := range h.Sessions.Items {
 		w.out.Line()
-		w.out.Fit(plain(s.ShortID), dim(separator+joined(present.DateTime(s.LastTouched, d.Zone), touchLabel(s.Reads, len(s.Changes)))+separator), bold(present.Title(s.Title)))
+		w.out.Fit(plain(s.ShortID), dim(separator+joined(present.DateTime(s.LastTouched, d.Zone), s.Byline(), touchLabel(s.Reads, len(s.Changes)))+separator), bold(present.Title(s.Title)))
 		if !isOne && len(s.Changes) == 0 {
 			w.out.Fit(plain("  "), accent(strings.Join(collect(s.Files, w.fileName), ", ")))
 		}
@@ -55,7 +55,7 @@ func (w *Writer) FileHistory(h *graph.FileHistory) {
 			}
 			w.out.Fit(plain("  "+joined(present.DateTime(first.Timestamp, d.Zone), terminal.Count(n, "edit")+when(first.Subagent != "", " by a subagent"))),
 				dim(separator+present.ShortMessageID(first.MessageID)), accent(when(!isOne, separator+w.fileName(first.File))))
-			w.reason(first.Reason)
+			w.reason(first.Reason, s.Author)
 			rest = rest[n:]
 		}
 	}

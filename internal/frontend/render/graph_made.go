@@ -24,7 +24,7 @@ func (w *Writer) Makers(found *graph.Makers) {
 			w.out.Line()
 		}
 		w.showMade(m, d.Zone)
-		w.out.Fit(dim("  in "), accent(w.label(m.Session.ProjectPath)), dim(separator), bold(present.Title(m.Session.Title)))
+		w.out.Fit(dim("  in "), accent(w.label(m.Session.ProjectPath)), dim(separator+when(m.Session.Byline() != "", m.Session.Byline()+separator)), bold(present.Title(m.Session.Title)))
 		if m.MatchingLines != nil {
 			share := "wrote " + terminal.Int(*m.MatchingLines) + " of its " + terminal.Count(*found.Lines, "line")
 			w.out.Line(plain("  " + when(!m.ByLines, "made it, and ") + share))

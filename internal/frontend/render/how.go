@@ -33,7 +33,8 @@ func (w *Writer) Commands(found *how.Commands) {
 		count(c.Passes, terminal.Good, "passed")
 		count(c.Failures, terminal.Bad, "failed")
 		count(c.Unknown, terminal.Warning, "unknown")
-		w.out.Wrap("  ", append(spans, dim(when(c.Variants > 1, terminal.Count(c.Variants, "variant")+separator)+last+when(c.Dir != "", " in ")), accent(c.Dir))...)
+		w.out.Wrap("  ", append(spans, dim(when(c.Variants > 1, terminal.Count(c.Variants, "variant")+separator)+last+when(c.Dir != "", " in ")), accent(c.Dir),
+			dim(when(c.Byline() != "", separator+c.Byline())))...)
 		if c.LastError != "" {
 			w.out.Fit(dim("  its last run failed: "), plain(c.LastError))
 		}

@@ -16,6 +16,7 @@ import (
 func describeScope(d scope.Description) string {
 	where := joined(when(d.Project != "", "project "+d.Project), when(d.Agent != "", "agent "+d.Agent),
 		when(d.Branch != "", "branch "+d.Branch), when(d.Session != "", "session "+d.Session),
+		when(d.Person == scope.Me, "your own"), when(d.Person != "" && d.Person != scope.Me, "person "+d.Person), when(d.Machine != "", "machine "+d.Machine),
 		when(len(d.Made) > 0, "the whole of the sessions behind "+strings.Join(d.Made, " and ")))
 	return joined(when(d.Project+d.Session == "" && len(d.Made) == 0, "all projects"), where, describeWindow(d))
 }

@@ -23,7 +23,7 @@ func (w *Writer) Markdown(c *session.Conversation) {
 	}
 	for i := range c.Messages {
 		m := &c.Messages[i]
-		name, at := markdown.Line(present.SpeakerOf(m, c.Session.Agent)), present.DateTime(m.Timestamp, zone)
+		name, at := markdown.Line(present.SpeakerOf(m, c.Session)), present.DateTime(m.Timestamp, zone)
 		switch {
 		case m.Tool != nil:
 			block(joined("**"+name+"**", present.Outcome(m.Tool)))

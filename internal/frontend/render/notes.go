@@ -25,6 +25,6 @@ func (w *Writer) Notes(list top.List[note.Note]) {
 func (w *Writer) NoteHead(n note.Note, zone *time.Location) {
 	field := func(name string, value note.Optional) string { return when(value != "", name+"="+string(value)+" ") }
 	w.out.Wrap("", dim(fmt.Sprintf("#%d ", n.ID)), accent("["+n.Type+"] "), bold(n.Title))
-	w.out.Wrap("  ", dim(field("project", n.ProjectName)+field("session", n.SessionID[:min(8, len(n.SessionID))])+field("file", n.FilePath)+field("tags", n.Tags)+
+	w.out.Wrap("  ", dim(field("by", note.Optional(n.Person))+field("project", n.ProjectName)+field("session", n.SessionID[:min(8, len(n.SessionID))])+field("file", n.FilePath)+field("tags", n.Tags)+
 		"created="+present.DateTime(scope.Instant(n.CreatedAt), zone)))
 }

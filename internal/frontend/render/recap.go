@@ -29,7 +29,7 @@ func (w *Writer) Recap(r *recap.Recap) {
 	})
 	if r.Total.Responses > 0 {
 		w.out.Line()
-		w.out.Line(plain("Total " + present.Dollars(r.Total.Sum)))
+		w.out.Line(plain(present.TotalLabel(r) + " " + present.Dollars(r.Total.Sum)))
 	}
 	w.qualifyCost(r.Total.Sum, r.Unpriced)
 }

@@ -28,7 +28,7 @@ func (w *Writer) RecapMarkdown(r *recap.Recap) {
 		return slices.Concat(lines, firstOf(collect(work.OpenItems, itemMarkdown), mostOpenItems))
 	})
 	if r.Total.Responses > 0 {
-		fmt.Fprintf(w.out, "\nTotal %s\n", markdown.Line(present.Dollars(r.Total.Sum)))
+		fmt.Fprintf(w.out, "\n%s %s\n", present.TotalLabel(r), markdown.Line(present.Dollars(r.Total.Sum)))
 	}
 	for _, model := range r.Unpriced {
 		fmt.Fprintf(w.out, "\nUnpriced: %s\n", markdown.Line(present.Unpriced(model)))

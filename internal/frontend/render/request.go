@@ -3,10 +3,11 @@ package render
 import (
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/request"
+	"lore/internal/index/scope"
 )
 
 // reason writes the request behind a change, a line for each of its parts. It may be nil.
-func (w *Writer) reason(r *request.Reason) {
+func (w *Writer) reason(r *request.Reason, author scope.Author) {
 	if r == nil {
 		return
 	}
@@ -16,7 +17,7 @@ func (w *Writer) reason(r *request.Reason) {
 		}
 	}
 	if r.IsAside {
-		line("you", r.During, 200)
+		line(author.Or("you"), r.During, 200)
 		line("meanwhile", r.Asked, 120)
 		line("agent", r.Stated, 200)
 		line("then", r.Then, 200)
@@ -30,7 +31,7 @@ func (w *Writer) reason(r *request.Reason) {
 	case request.Task:
 		line("task", r.Asked, 200)
 	default:
-		line("you", r.Asked, 200)
+		line(author.Or("you"), r.Asked, 200)
 	}
 	line("accepting", r.Accepted, 400)
 	line("agent", r.Stated, 200)

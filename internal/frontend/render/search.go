@@ -43,15 +43,18 @@ func (w *Writer) Hits(results service.Found) {
 			continue
 		}
 		w.out.Fit(dim(fmt.Sprintf("%*d. ", digits, i+1)), accent(w.label(hit.ProjectPath)),
-			dim(separator+present.DateTime(hit.Timestamp, zone)+separator), bold(present.Title(hit.Title)))
+			dim(separator+joined(present.DateTime(hit.Timestamp, zone), hit.Byline())+separator), bold(present.Title(hit.Title)))
 		if hit.Question != nil {
 			w.out.Fit(dim(indent + "asked: " + hit.Question.Text))
 		}
-		w.out.Wrap(indent, append([]terminal.Span{dim(present.Speaker(hit.Type, hit.Agent, hit.Tool, hit.Subagent) + ": ")}, w.highlighted(hit)...)...)
-		w.showOutcome(hit.Outcome, indent)
+		w.out.Wrap(indent, append([]terminal.Span{dim(present.Speaker(hit.Type, hit.Author, hit.Agent, hit.Tool, hit.Subagent) + ": ")}, w.highlighted(hit)...)...)
+		w.showOutcome(hit.Outcome, hit.Or("you"), indent)
 		open := w.program() + " session show " + shell.Quote(hit.ShortID)
 		if hit.MessageID != "" {
 			open = w.readAround(hit.ShortID, hit.MessageID)
+		}
+		if hit.OnlyOnHub != "" {
+			open = w.onlyOnHub(hit)
 		}
 		remarks := joined(when(!results.ByMessage && hit.Matches > 1, terminal.Count(hit.Matches, "message")+" match"), when(hit.Gone, "gone from disk"))
 		w.out.Line(dim(indent + open + when(remarks != "", "  # "+remarks)))
@@ -67,11 +70,15 @@ func (w *Writer) Hits(results service.Found) {
 	}
 }
 
-func (w *Writer) showOutcome(o *outcome.Outcome, indent string) {
+func (w *Writer) onlyOnHub(hit search.Hit) string {
+	return w.program() + " hub follow " + shell.Quote(hit.OnlyOnHub) + "  # fetches " + cmp.Or(when(hit.SessionID != "", "session "+hit.SessionID), "it")
+}
+
+func (w *Writer) showOutcome(o *outcome.Outcome, user, indent string) {
 	if o == nil {
 		return
 	}
-	line := dim("then: " + present.HowItWent(o, "you", w.about.Scope.Zone, 120))
+	line := dim("then: " + present.HowItWent(o, user, w.about.Scope.Zone, 120))
 	if o.IsOverturned() {
 		line.Style = terminal.Warning
 	}
@@ -96,9 +103,12 @@ func (w *Writer) showWrittenHit(hit search.Hit, number string, zone *time.Locati
 	case document.Vault:
 		at = date(hit.Timestamp, zone)
 	}
+	if hit.OnlyOnHub != "" {
+		kind, open = "note ["+hit.NoteType+"]", w.onlyOnHub(hit)
+	}
 	indent := strings.Repeat(" ", len(number))
 	w.out.Fit(dim(number), accent(cmp.Or(when(hit.ProjectPath != "", w.about.Labels[hit.ProjectPath]), hit.Project, w.label(hit.ProjectPath))),
-		dim(separator+at+separator), bold(joined(kind, title)))
+		dim(separator+joined(at, hit.Byline())+separator), bold(joined(kind, title)))
 	w.out.Wrap(indent, w.highlighted(hit)...)
 	w.out.Line(dim(indent + open + when(len(hit.Tags) > 0, "  # "+strings.Join(hit.Tags, ", "))))
 	w.showExplanation(hit, indent)

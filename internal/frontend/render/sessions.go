@@ -24,14 +24,18 @@ func (w *Writer) Sessions(listing session.Listing) {
 func (w *Writer) SessionTable(listing session.Listing, zone *time.Location) {
 	var rows [][]terminal.Span
 	areMixed := slices.ContainsFunc(listing.Sessions, func(s session.Summary) bool { return s.Agent != listing.Sessions[0].Agent })
+	hasOthers := slices.ContainsFunc(listing.Sessions, func(s session.Summary) bool { return s.IsOther })
+	hasMachines := slices.ContainsFunc(listing.Sessions, func(s session.Summary) bool { return s.IsElsewhere })
 	for _, s := range listing.Sessions {
 		rows = append(rows, []terminal.Span{
-			plain(s.ShortID), dim(present.DateTime(s.EndedAt, zone)), dim(when(areMixed, s.Agent)), accent(w.label(s.ProjectPath)), plain(terminal.Int(s.Messages)),
+			plain(s.ShortID), dim(present.DateTime(s.EndedAt, zone)), plain(when(hasOthers, s.Or("you"))), dim(when(hasMachines, s.Machine)),
+			dim(when(areMixed, s.Agent)), accent(w.label(s.ProjectPath)), plain(terminal.Int(s.Messages)),
 			dim(when(s.Gone, "gone")), plain(terminal.Truncate(present.Title(s.Title), 80)),
 		})
 	}
 	w.out.Table([]terminal.Column{
-		{Title: "ID"}, {Title: "Last active"}, {Title: "Agent"}, {Title: "Project", Elastic: true}, {Title: "Msgs", Right: true}, {Title: "Disk"}, {Title: "Title", Elastic: true},
+		{Title: "ID"}, {Title: "Last active"}, {Title: "Person"}, {Title: "Machine", Spare: true}, {Title: "Agent"},
+		{Title: "Project", Elastic: true}, {Title: "Msgs", Right: true}, {Title: "Disk"}, {Title: "Title", Elastic: true},
 	}, rows)
 	if len(rows) < listing.Total {
 		w.out.Line()

@@ -31,6 +31,9 @@ func (w *Writer) Status(s service.State) {
 	archived := s.Size
 	line("Archive", joined(when(archived.Sessions > 0, joined(terminal.Count(archived.Sessions, "session"), terminal.Bytes(archived.Bytes), "not redacted")),
 		when(!w.about.Config.Archives(), "off"), when(w.about.Config.Archives() && archived.Sessions == 0, "empty; the background worker fills it, or lore index --archive")))
+	if s.Hub != nil {
+		w.showHub(s.Hub, func(label string) terminal.Span { return dim(fmt.Sprintf("%-13s", label)) })
+	}
 	w.showSpoken(s.Spoken)
 	if d := s.Daemon; d.IsRunning {
 		line("Daemon", joined(d.URL, fmt.Sprintf("process %d", d.PID), "version "+d.Version))

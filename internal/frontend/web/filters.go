@@ -38,6 +38,9 @@ func optionsOf[T ~string](values ...T) (options []option) {
 // historyChoices are the filters that every page of history has. anyTime names having no period, if a page can.
 func (v *visit) historyChoices(anyTime string) ([]choice, error) {
 	paths, agents, err := scope.InUse(v.tx)
+	if err != nil {
+		return nil, err
+	}
 	var projects []option
 	for _, path := range paths {
 		projects = append(projects, option{path, v.Label(path)})
@@ -54,7 +57,39 @@ func (v *visit) historyChoices(anyTime string) ([]choice, error) {
 	if until, last := v.Params.Get("until"), &period.Options[len(period.Options)-1]; until != "" && until != last.Value && last.Value == last.Label {
 		last.Label += " to " + until
 	}
-	return []choice{period, v.choice("project", "Project", "All projects", projects...), v.choice("agent", "Agent", "All agents", optionsOf(agents...)...)}, err
+	people, err := v.peopleChoices()
+	return append([]choice{period, v.choice("project", "Project", "All projects", projects...), v.choice("agent", "Agent", "All agents", optionsOf(agents...)...)}, people...), err
+}
+
+// peopleChoices are offered only where the store has more than one person's history, or one machine's.
+func (v *visit) peopleChoices() (choices []choice, err error) {
+	authors, err := scope.Authors(v.tx)
+	others, machines := map[string]bool{}, map[string]bool{}
+	for _, a := range authors {
+		machines[a.Machine] = true
+		if a.IsOther {
+			others[a.Person] = true
+		}
+	}
+	if len(others) > 0 {
+		usual, other := "Everyone", option{scope.Me, "You"}
+		if v.isPersonal {
+			usual, other = "You", option{scope.Everyone, "Everyone"}
+		}
+		choices = append(choices, v.choice("person", "Person", usual, append([]option{other}, optionsOf(slices.Sorted(maps.Keys(others))...)...)...))
+	}
+	if len(machines) > 1 {
+		choices = append(choices, v.choice("machine", "Machine", "All machines", optionsOf(slices.Sorted(maps.Keys(machines))...)...))
+	}
+	return choices, err
+}
+
+// keepToOwn is for a page about cost, which is the user's own unless the visitor says whose.
+func (v *visit) keepToOwn() error {
+	own := *v.snapshot
+	err := own.KeepToOwn()
+	v.in, v.isPersonal = own.In, true
+	return err
 }
 
 // Link returns a path with pairs of parameters, of which the empty ones are left out.
@@ -63,7 +98,7 @@ func (*visit) Link(path string, pairs ...string) string { return withParams(path
 // Within is [visit.Link] that keeps the page's filters, unless the pairs replace them.
 func (v *visit) Within(path string, pairs ...string) string {
 	kept := url.Values{}
-	for _, name := range []string{"since", "until", "project", "agent"} {
+	for _, name := range []string{"since", "until", "project", "agent", "person", "machine"} {
 		kept.Set(name, v.Params.Get(name))
 	}
 	return withParams(path, kept, pairs)

@@ -27,7 +27,7 @@ import (
 // An Item is a note, a vault note or a tome's entry.
 type Item struct {
 	Kind, Type, Status, Title, Project, URL string
-	Excerpt                                 string
+	Excerpt, Person                         string
 	Tags                                    []string
 	At                                      scope.Instant
 	Body                                    template.HTML
@@ -50,7 +50,7 @@ func (v *visit) inVault(file string) string {
 func noteItem(n note.Note) Item {
 	return Item{
 		Kind: search.KindNote, Type: n.Type, Title: n.Title, Project: string(n.ProjectName), URL: "/note/" + strconv.FormatInt(n.ID, 10),
-		Excerpt: string(n.Body), Tags: n.TagList(), At: scope.Instant(n.CreatedAt),
+		Excerpt: string(n.Body), Person: n.Person, Tags: n.TagList(), At: scope.Instant(n.CreatedAt),
 	}
 }
 

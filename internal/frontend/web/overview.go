@@ -60,6 +60,9 @@ func (v *visit) overview() (err error) {
 		return err
 	}
 	const usualDays = 30
+	if err := v.keepToOwn(); err != nil {
+		return err
+	}
 	in := v.in
 	if v.Params.Get("since")+v.Params.Get("until") == "" {
 		if in, err = report.Recent(v.tx, v.in, usualDays, v.call.Now()); err != nil {

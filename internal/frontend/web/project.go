@@ -19,6 +19,9 @@ type projectsPage struct {
 }
 
 func (v *visit) projects() error {
+	if err := v.keepToOwn(); err != nil {
+		return err
+	}
 	choices, err := v.historyChoices("All time")
 	if err != nil {
 		return err

@@ -81,7 +81,7 @@ func (v *visit) showHit(hit search.Hit) shownHit {
 	}
 	if hit.Kind == search.KindMessage {
 		shown.URL = v.SessionURL(hit.SessionID, hit.MessageID)
-		shown.Then = present.HowItWent(hit.Outcome, "you", v.snapshot.In.Zone, 160)
+		shown.Then = present.HowItWent(hit.Outcome, hit.Or("you"), v.snapshot.In.Zone, 160)
 	} else {
 		shown.URL = v.writtenURL(hit.Kind, hit.Path, hit.EntryID, hit.NoteID)
 	}

@@ -34,7 +34,7 @@ func (s *sessionView) nest(id string) (*nested, error) {
 func (s *sessionView) thread(c *session.Conversation) (t thread, err error) {
 	day := s.Day(c.Session.StartedAt)
 	for i := range c.Messages {
-		m := &shownMessage{Message: &c.Messages[i], Speaker: present.SpeakerOf(&c.Messages[i], c.Session.Agent), Time: "link"}
+		m := &shownMessage{Message: &c.Messages[i], Speaker: present.SpeakerOf(&c.Messages[i], c.Session), Time: "link"}
 		if m.Timestamp != 0 {
 			m.Time = m.Timestamp.In(s.Zone).Format("15:04")
 			if s.Day(m.Timestamp) != day {

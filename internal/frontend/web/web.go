@@ -34,10 +34,11 @@ type visit struct {
 	Warnings       []string
 	IsFile         bool // it is being exported, so it links to nothing of the server's
 
-	snapshot *service.Snapshot
-	tx       *store.Tx
-	in       *scope.Scope
-	prices   *price.Table
+	snapshot   *service.Snapshot
+	isPersonal bool // the page is of the user's own history unless the filter says whose
+	tx         *store.Tx
+	in         *scope.Scope
+	prices     *price.Table
 }
 
 // A notFoundError is the error of a request that asks for what is not there.
@@ -128,7 +129,10 @@ func (v *visit) Config() *config.Config { return v.call.Config() }
 func (v *visit) Label(projectPath string) string { return v.call.Label(projectPath) }
 
 func (v *visit) load(fill func(*visit) error) error {
-	v.filter.Filter = scope.Filter{Project: v.Params.Get("project"), Agent: v.Params.Get("agent"), Session: v.Params.Get("session"), Zone: v.Zone}
+	v.filter.Filter = scope.Filter{
+		Project: v.Params.Get("project"), Agent: v.Params.Get("agent"), Session: v.Params.Get("session"),
+		Person: v.Params.Get("person"), Machine: v.Params.Get("machine"), Zone: v.Zone,
+	}
 	if err := v.filter.SetPeriod(v.Params.Get("since"), v.Params.Get("until"), v.call.Now()); err != nil {
 		return err
 	}

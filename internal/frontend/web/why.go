@@ -11,6 +11,9 @@ type whyPage struct {
 }
 
 func (v *visit) why() error {
+	if err := v.keepToOwn(); err != nil {
+		return err
+	}
 	choices, err := v.historyChoices("All time")
 	if err != nil {
 		return err

@@ -22,6 +22,7 @@ func (d *drawing) joinClones() {
 		holders[repository] = cmp.Or(holders[repository], c)
 		d.projects.join(c, holders[repository])
 	}
+	d.joinHubFolders(clones)
 	d.applyMerges(clones)
 	for _, c := range clones {
 		group := d.projects.groupOf(c)
@@ -100,6 +101,7 @@ func (d *drawing) compareAsMain(a, b *folder) int {
 	isProper := func(c *folder) bool { return !c.isStandIn && !c.isWorktree }
 	return cmp.Or(
 		cmp.Compare(d.kept[b], d.kept[a]),
+		trueFirst(!IsOnHub(a.path), !IsOnHub(b.path)),
 		trueFirst(isProper(a), isProper(b)),
 		trueFirst(!a.isWorktree || isNamedAfter(a, a.identity), !b.isWorktree || isNamedAfter(b, b.identity)),
 		trueFirst(!a.isStandIn, !b.isStandIn),

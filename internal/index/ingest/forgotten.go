@@ -27,6 +27,11 @@ func (w *writer) dropForgotten(wasBehind bool) (err error) {
 		return nil
 	}
 	w.report.mustScrub = true
+	return w.dropTraces()
+}
+
+// dropTraces follows the removal of history that must not linger. The files are scrubbed after the commit.
+func (w *writer) dropTraces() error {
 	if err := w.updateDerived(); err != nil {
 		return err
 	}
@@ -53,17 +58,7 @@ func (w *writer) dropForgottenSideRows() (hadAny bool, err error) {
 }
 
 func (w *writer) dropForgottenSources() (hadAny bool, err error) {
-	sources, err := store.All(w.tx, "SELECT "+sourceColumns+` FROM source
-		WHERE session_id IN (SELECT id FROM tombstone t CROSS JOIN session ON session.agent = t.agent AND key = session_key)`, (*sourceRow).fields)
-	if err != nil {
-		return false, err
-	}
-	for i := range sources {
-		if err := w.dropSource(&sources[i]); err != nil {
-			return false, err
-		}
-	}
-	return len(sources) > 0, nil
+	return w.dropSourcesWhere("session_id IN (SELECT id FROM tombstone t CROSS JOIN session ON session.agent = t.agent AND key = session_key)")
 }
 
 // notSpared is an SQL condition on a source_id.

@@ -19,10 +19,14 @@ import (
 
 // dropSuperseded keeps two whole imports from different folders, as it would two such files.
 func (w *writer) dropSuperseded() error {
+	sessions := store.List(slices.Collect(maps.Keys(w.dirty.sessions)))
+	if err := w.dropIntruders(sessions); err != nil {
+		return err
+	}
 	type pair struct{ lesser, greater int64 }
 	pairs, err := store.All(w.tx, `SELECT source.id, (SELECT greater FROM supersession WHERE lesser = source.id AND (source.is_preview OR by_file OR same_folder)) AS greater
 		FROM source INDEXED BY source_imported WHERE import_key <> 0 AND session_id IN (SELECT value FROM json_each(?)) AND greater IS NOT NULL ORDER BY read_to`,
-		func(p *pair) []any { return []any{&p.lesser, &p.greater} }, store.List(slices.Collect(maps.Keys(w.dirty.sessions))))
+		func(p *pair) []any { return []any{&p.lesser, &p.greater} }, sessions)
 	if err != nil {
 		return err
 	}
@@ -81,6 +85,8 @@ type Import struct {
 	w       *writer
 	result  Imported
 	offered map[[2]string]*offer // by agent and session
+
+	mustScrub bool
 }
 
 // An offer is what an import had of one session.
@@ -124,6 +130,11 @@ func (im *Import) finish() error {
 	}
 	if err := inOrder(im.dropWithheld, im.w.dropSuperseded, im.w.updateDerived); err != nil {
 		return err
+	}
+	if im.mustScrub {
+		if err := im.w.dropTraces(); err != nil {
+			return err
+		}
 	}
 	for _, o := range im.offered {
 		stayed, err := store.Value[bool](im.Tx, "SELECT 1 FROM source WHERE id IN (SELECT value FROM json_each(?)) LIMIT 1", store.List(o.sources))

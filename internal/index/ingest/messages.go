@@ -127,7 +127,7 @@ func (w *writer) addMessage(row *sourceRow, m *preparedMessage, p placement) err
 		return err
 	}
 	if !added {
-		return w.addCopy(m, p)
+		return w.addCopy(row, m, p)
 	}
 	w.dirty.bytes += len(m.Text) + len(m.Call.Output)
 	if p.seq >= 0 {
@@ -183,30 +183,40 @@ func (w *writer) indexMessage(id int64, m *transcript.Message, doc fulltext.Doc)
 	return w.text.Add(id, doc, texts...)
 }
 
-func (w *writer) addCopy(m *preparedMessage, p placement) error {
+func (w *writer) addCopy(row *sourceRow, m *preparedMessage, p placement) (err error) {
 	var original storedMessage
 	if err := w.tx.Each(selectStoredMessages+"WHERE uid_hash = ? AND content_hash = ?", original.scan, m.uidHash, m.fingerprint); err != nil {
 		return err
 	}
-	id, err := w.renewText(&original, m)
+	p.messageID = original.placement.messageID
+	if !row.isPulled() {
+		if p.messageID, err = w.completeWith(&original, m); err != nil {
+			return err
+		}
+	}
+	w.dirty.messages.add(p.messageID)
+	w.dirty.sources.add(original.placement.sourceID)
+	return w.insertCopy(p)
+}
+
+// completeWith gives a stored message what a copy of it has more, and returns its id.
+func (w *writer) completeWith(stored *storedMessage, m *preparedMessage) (int64, error) {
+	id, err := w.renewText(stored, m)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if m.Call.Spawned != "" {
 		// The first copy may have lacked the ids that tie a report to its call.
 		err := w.tx.Exec("UPDATE message SET spawned = ?1, call_id = coalesce(nullif(call_id, ''), ?2) WHERE id = ?3 AND '' IN (spawned, call_id)",
 			m.Call.Spawned, m.Call.ID, id)
 		if err != nil {
-			return err
+			return 0, err
 		}
 	}
-	if err := w.saveEdits(id, m.written); err != nil {
-		return err
+	if err := w.replacePulledFiles(stored.placement.sourceID, id, m); err != nil {
+		return 0, err
 	}
-	p.messageID = id
-	w.dirty.messages.add(id)
-	w.dirty.sources.add(original.placement.sourceID)
-	return w.insertCopy(p)
+	return id, w.saveEdits(id, m.written)
 }
 
 // renewText gives a stored message the text of a copy that has better, and returns its id. The copy

@@ -16,7 +16,7 @@ import (
 type claimant struct {
 	sessionID                int64
 	sessionKey, path         string
-	isAutomatic              bool
+	isAutomatic, isPulled    bool
 	inheritedUntil, ownSince int64
 }
 
@@ -39,6 +39,7 @@ func falseFirst(a, b bool) int {
 
 func compareClaims(a, b claim) int {
 	return cmp.Or(
+		falseFirst(a.isPulled, b.isPulled),
 		falseFirst(a.isEcho, b.isEcho),
 		// A record that the source marks as copied, or that lies before one.
 		falseFirst(a.seq < a.inheritedUntil, b.seq < b.inheritedUntil),
@@ -62,10 +63,10 @@ func (c claimants) get(sourceID int64) (*claimant, error) {
 	if known := c.byID[sourceID]; known != nil {
 		return known, nil
 	}
-	found, _, err := store.First(c.tx, `SELECT session_id, key, folder || '/' || name || ' ' || hex(proof), is_automatic, inherited_until, own_since
+	found, _, err := store.First(c.tx, `SELECT session_id, key, folder || '/' || name || ' ' || hex(proof), is_automatic, inherited_until, own_since, `+IsPulled+`
 		FROM source JOIN session ON session.id = session_id WHERE source.id = ?`,
 		func(c *claimant) []any {
-			return []any{&c.sessionID, &c.sessionKey, &c.path, &c.isAutomatic, &c.inheritedUntil, &c.ownSince}
+			return []any{&c.sessionID, &c.sessionKey, &c.path, &c.isAutomatic, &c.inheritedUntil, &c.ownSince, &c.isPulled}
 		}, sourceID)
 	c.byID[sourceID] = &found
 	return &found, err
@@ -171,7 +172,12 @@ func (w *writer) assignResponse(key int64, sources claimants) error {
 			return err
 		}
 		claims[i] = claim{source, r.Seq, r.Thread != "", r.Echo}
-		if most := records[fullest].Tokens; r.Tokens.Exceeds(most) || !most.Exceeds(r.Tokens) && compareClaims(claims[i], claims[fullest]) < 0 {
+		order := cmp.Or(
+			falseFirst(source.isPulled, claims[fullest].isPulled),
+			falseFirst(records[fullest].Tokens.Exceeds(r.Tokens), r.Tokens.Exceeds(records[fullest].Tokens)),
+			compareClaims(claims[i], claims[fullest]),
+		)
+		if order < 0 {
 			fullest = i
 		}
 	}

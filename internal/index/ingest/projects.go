@@ -61,6 +61,9 @@ func (w *writer) remakeClues(source int64) error {
 		return err
 	}
 	w.dirty.sessions.add(row.sessionID)
+	if row.isPulled() {
+		return nil
+	}
 	return atlas.DeriveClues(w.tx, transcript.AgentNamed(w.agents, row.agent), source)
 }
 

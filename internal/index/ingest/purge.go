@@ -43,6 +43,9 @@ func (w *writer) dropLeftovers() error {
 	if err := w.tx.Exec("DELETE FROM place WHERE id NOT IN (SELECT place_id FROM source_place)"); err != nil {
 		return err
 	}
+	if err := w.tx.Exec("DELETE FROM contributor WHERE id <> ? AND id NOT IN (SELECT contributor_id FROM source)", ownContributor); err != nil {
+		return err
+	}
 	if err := w.dropUnusedDirs(); err != nil {
 		return err
 	}

@@ -109,15 +109,16 @@ type sessionPart struct {
 	dir, branch          string
 	startedAt, endedAt   int64
 	messages, proseBytes int64
+	contributor          int64
 }
 
 // updateSession derives a session's row from its sources. Of two files with one
 // session id, the longer gives it its title and project.
 func (w *writer) updateSession(id int64) error {
-	parts, err := store.All(w.tx, `SELECT id, is_subagent, gone, is_cut_short, dir, branch, started_at, ended_at, iif(is_preview = ?2, 0, messages) AS counted, prose_bytes
-		FROM source WHERE session_id = ?1 ORDER BY is_subagent, is_cut_short, counted DESC, gone, name, folder, proof`,
+	parts, err := store.All(w.tx, `SELECT id, is_subagent, gone, is_cut_short, dir, branch, started_at, ended_at, iif(is_preview = ?2, 0, messages) AS counted, prose_bytes, contributor_id
+		FROM source WHERE session_id = ?1 ORDER BY is_subagent, is_cut_short, `+IsPulled+`, counted DESC, gone, name, folder, proof`,
 		func(p *sessionPart) []any {
-			return []any{&p.id, &p.isSubagent, &p.gone, &p.isCutShort, &p.dir, &p.branch, &p.startedAt, &p.endedAt, &p.messages, &p.proseBytes}
+			return []any{&p.id, &p.isSubagent, &p.gone, &p.isCutShort, &p.dir, &p.branch, &p.startedAt, &p.endedAt, &p.messages, &p.proseBytes, &p.contributor}
 		}, id, PromptsOnly)
 	if err != nil {
 		return err
@@ -135,6 +136,7 @@ func (w *writer) updateSession(id int64) error {
 			whole.endedAt = max(whole.endedAt, p.endedAt)
 		}
 	}
+	whole.gone = whole.gone && main.contributor == ownContributor // another machine's was never on this disk
 	if len(parts) > 1 && parts[1].messages > 0 {
 		main.messages, err = store.Value[int64](w.tx, `SELECT count(*) FROM (
 			SELECT m.id FROM source s CROSS JOIN message m ON source_id = s.id WHERE session_id = ?1 AND seq >= 0 AND thread = '' UNION
@@ -148,9 +150,9 @@ func (w *writer) updateSession(id int64) error {
 		return err
 	}
 	return w.tx.Exec(`UPDATE OR FAIL session SET project = `+projectOf+`, started_at = ?, ended_at = ?,
-		messages = ?, prose_bytes = ?, gone = ?, main_source = ?, dir = ?, branch = ?, title = ?,
+		messages = ?, prose_bytes = ?, gone = ?, main_source = ?, dir = ?, branch = ?, title = ?, contributor_id = ?,
 		may_lack_usage = NOT EXISTS (SELECT 1 FROM source CROSS JOIN response ON source_id = source.id WHERE session_id = session.id)
 			AND (EXISTS (SELECT 1 FROM message WHERE source_id = ?1 AND type = 'reply') OR EXISTS (SELECT 1 FROM message_copy WHERE source_id = ?1))
 		WHERE id = ?`,
-		main.id, project.Clean(whole.dir), whole.startedAt, whole.endedAt, main.messages, whole.proseBytes, whole.gone, main.id, whole.dir, main.branch, name, id)
+		main.id, project.Clean(whole.dir), whole.startedAt, whole.endedAt, main.messages, whole.proseBytes, whole.gone, main.id, whole.dir, main.branch, name, main.contributor, id)
 }

@@ -42,6 +42,17 @@ func (o Origin) key() int64 {
 	return int64(xxhash.Sum64(fmt.Append(nil, o.Session, o.Length, o.Proof, o.Wholeness)) | 1)
 }
 
+func (o Origin) row(importKey int64) *sourceRow {
+	return &sourceRow{
+		agent: o.Agent, folder: o.Folder, name: o.Name, gone: true, wholeness: o.Wholeness, readerVersion: o.ReaderVersion,
+		importKey:  importKey,
+		Checkpoint: transcript.Checkpoint{Offset: o.Length, Proof: o.Proof},
+		sourceContent: sourceContent{
+			isSubagent: o.Subagent, isAutomatic: o.Automatic, dir: o.Dir, clientVersion: o.ClientVersion, inheritedUntil: o.InheritedUntil,
+		},
+	}
+}
+
 // A Target takes the content of one imported transcript.
 type Target struct {
 	Origin
@@ -63,14 +74,7 @@ func (im *Import) Open(o Origin) (*Target, error) {
 		offered.ignored = offered.ignored || !o.Subagent
 		return nil, nil
 	}
-	row := &sourceRow{
-		agent: o.Agent, folder: o.Folder, name: o.Name, gone: true, wholeness: o.Wholeness, readerVersion: o.ReaderVersion,
-		importKey:  o.key(),
-		Checkpoint: transcript.Checkpoint{Offset: o.Length, Proof: o.Proof},
-		sourceContent: sourceContent{
-			isSubagent: o.Subagent, isAutomatic: o.Automatic, dir: o.Dir, clientVersion: o.ClientVersion, inheritedUntil: o.InheritedUntil,
-		},
-	}
+	row := o.row(o.key())
 	// Where this cannot tell, the transcript is stored, and dropped again if it adds nothing.
 	had, err := store.Value[bool](w.tx, `SELECT 1 FROM session JOIN source ON session_id = session.id
 		WHERE session.agent = ?1 AND key = ?2 AND name = ?3 AND (folder = ?4 AND import_key = ?5
@@ -79,6 +83,13 @@ func (im *Import) Open(o Origin) (*Target, error) {
 	if err != nil || had {
 		return nil, err
 	}
+	t, err := im.addSource(o, row)
+	offered.sessionID, offered.sources = row.sessionID, append(offered.sources, row.id)
+	return t, err
+}
+
+func (im *Import) addSource(o Origin, row *sourceRow) (_ *Target, err error) {
+	w := im.w
 	if row.sessionID, err = w.findOrAdd(sessionByKey, addSession, o.Agent, o.Session); err != nil {
 		return nil, err
 	}
@@ -89,7 +100,6 @@ func (im *Import) Open(o Origin) (*Target, error) {
 		return nil, err
 	}
 	w.noteFirstDir(o.Dir, o.Subagent)
-	offered.sessionID, offered.sources = row.sessionID, append(offered.sources, row.id)
 	t := &Target{Origin: o, im: im, row: row}
 	return t, t.save()
 }
@@ -127,7 +137,9 @@ func (t *Target) save() error {
 
 func (t *Target) apply(b *preparedBatch) error {
 	w := t.im.w
-	b.findClues(transcript.AgentNamed(w.agents, t.Agent))
+	if !t.row.isPulled() {
+		b.findClues(transcript.AgentNamed(w.agents, t.Agent))
+	}
 	t.links = append(t.links, b.Links...)
 	b.Links = t.links // they come first, and tell which of the later rows are forgotten
 	if err := w.withhold(t.row, t.Session, b); err != nil {
@@ -164,7 +176,7 @@ func (t *Target) AddRead(b *transcript.Batch) error {
 	return t.apply(prepared)
 }
 
-const wholeMessage = " FROM message JOIN source ON source.id = source_id WHERE uid_hash = ? AND at = ? AND NOT is_preview"
+const wholeMessage = " FROM message JOIN source ON source.id = source_id WHERE uid_hash = ? AND at = ? AND NOT is_preview AND NOT " + IsPulled
 
 // HasWhole reports whether a record is stored from a transcript, and not as a preview.
 // Its usage is then stored too.

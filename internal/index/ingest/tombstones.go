@@ -144,6 +144,9 @@ func MayHoldForgotten(s *store.Store) (may bool, err error) {
 	return may, err
 }
 
+// TombstonesStamp differs whenever something has been forgotten, or that was undone.
+func TombstonesStamp(tx *store.Tx) (int64, error) { return tx.Fact(tombstonesFact) }
+
 const noTombstones = 1
 
 // tombstonesStamp differs whenever the file does. It is never 0, which a new store has.

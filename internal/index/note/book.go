@@ -2,6 +2,7 @@ package note
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"time"
@@ -58,8 +59,7 @@ func (b *Book) Update(id int64, now time.Time, change func(*Note)) (Note, error)
 	if err := b.save(&n); err != nil {
 		return n, err
 	}
-	history, _ := before.History.upTo(&n)
-	return n, b.saveHistory(n.UUID, 0, history)
+	return n, b.saveHistory(n.UUID, 0, before.History.after(&before.Note, &n))
 }
 
 // Delete removes a note, and leaves its history for other stores to hear of that. Its id is never
@@ -82,6 +82,9 @@ func (b *Book) withHistory(id int64) (Exported, error) {
 	n, err := Get(b.tx, id)
 	if err != nil {
 		return Exported{}, err
+	}
+	if n.Person != "" {
+		return Exported{}, fmt.Errorf("note #%d came from the hub, and only its author, %s, can change or delete it", id, n.Person)
 	}
 	return WithHistory(b.tx, n)
 }

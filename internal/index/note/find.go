@@ -54,7 +54,8 @@ func List(tx *store.Tx, in *scope.Scope, q Query) ([]Note, error) {
 	notes, err := store.All(tx, "SELECT "+columns+" FROM note WHERE ?1 IN ('', type) ORDER BY created_at DESC, id DESC", (*Note).fields, q.Type)
 	text, tag := fold(q.Text), strings.TrimSpace(q.Tag)
 	notes = slices.DeleteFunc(notes, func(n Note) bool {
-		return !in.HasWritten(string(n.ProjectName), string(n.ProjectPath), string(n.SessionID), int64(n.CreatedAt)) || text != "" && !strings.Contains(fold(n.Text()), text) ||
+		return !in.HasWritten(string(n.ProjectName), string(n.ProjectPath), string(n.SessionID), int64(n.CreatedAt)) || !in.HasWriter(personIn(n.UUID)) ||
+			text != "" && !strings.Contains(fold(n.Text()), text) ||
 			tag != "" && !n.HasTag(tag)
 	})
 	for i := range notes {

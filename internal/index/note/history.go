@@ -3,6 +3,7 @@ package note
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,6 +17,10 @@ type field struct {
 	name string
 	get  func(*Note) string
 	copy func(to, from *Note)
+}
+
+func (f field) hash(n *Note) string {
+	return fmt.Sprintf("%016x", xxhash.Sum64String(n.UUID+f.get(n)))[:10]
 }
 
 func fields() []field {
@@ -39,7 +44,8 @@ func fields() []field {
 type History map[string]Versions
 
 // Versions name the values that a field has had, the present one last. Each is a hash of the value,
-// with a count after it if the field has had that value before.
+// with a count after it if the field has had that value before. A version keeps its name when a hub
+// rewrites the paths in its value.
 type Versions []string
 
 // unknownPast stands for the values from before a history was kept.
@@ -89,7 +95,7 @@ func (h History) outliving(deleted History) History {
 func (h History) upTo(n *Note) (next History, isEdited bool) {
 	next = History{}
 	for _, f := range fields() {
-		hash := fmt.Sprintf("%016x", xxhash.Sum64String(n.UUID+f.get(n)))[:10]
+		hash := f.hash(n)
 		versions := h[f.name]
 		switch {
 		case len(versions) == 0 && n.UpdatedAt == n.CreatedAt:
@@ -102,6 +108,26 @@ func (h History) upTo(n *Note) (next History, isEdited bool) {
 		next[f.name] = versions
 	}
 	return next, isEdited
+}
+
+// after returns a whole history with a new version of each field that an edit changed.
+func (h History) after(before, edited *Note) History {
+	next := maps.Clone(h)
+	for _, f := range fields() {
+		if f.get(before) != f.get(edited) {
+			next[f.name] = h[f.name].then(f.hash(edited))
+		}
+	}
+	return next
+}
+
+// presents names the present value of every field.
+func (h History) presents() string {
+	var names strings.Builder
+	for _, f := range fields() {
+		names.WriteString(h[f.name].present() + " ")
+	}
+	return names.String()
 }
 
 // IsWhole reports whether the history has every field.
@@ -161,8 +187,10 @@ func (b *Book) saveHistory(uuid string, deletedAt Time, h History) error {
 // WithHistory returns a stored note as an export has it.
 func WithHistory(tx *store.Tx, n Note) (Exported, error) {
 	stored, err := loadHistory(tx, n.UUID)
-	history, _ := stored.History.upTo(&n)
-	return Exported{n, history}, err
+	if !stored.History.IsWhole() {
+		stored.History, _ = stored.History.upTo(&n)
+	}
+	return Exported{n, stored.History}, err
 }
 
 // Deletions returns those of every note that was deleted, here or in a store that was imported.

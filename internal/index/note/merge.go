@@ -53,11 +53,17 @@ type merger struct {
 	// These get their ids last, so that none takes one that another note could have kept.
 	displaced []Exported
 	others    map[int64]Note // by the id of the note that each is in conflict with
+
+	rewrite func(Note) Note // nil unless the notes came by a hub; see [Book.MergeRewritten]
 }
 
 // Merge adds the notes and deletions of another store. A new note keeps its id unless that is taken.
 func (b *Book) Merge(notes []Exported, deletions []Deletion, tally *Tally) error {
-	m := &merger{Book: b, tally: tally, seen: map[string]string{}, others: map[int64]Note{}}
+	return (&merger{Book: b, tally: tally}).run(notes, deletions)
+}
+
+func (m *merger) run(notes []Exported, deletions []Deletion) error {
+	m.seen, m.others = map[string]string{}, map[int64]Note{}
 	for _, n := range notes {
 		if err := m.merge(n); err != nil {
 			return err
@@ -113,6 +119,10 @@ func (m *merger) merge(theirs Exported) error {
 	if err != nil {
 		return err
 	}
+	if m.rewrite != nil {
+		theirs.keepSpellingsOf(ours, m.rewrite)
+		return m.mergeVersions(ours, theirs)
+	}
 	if theirs.History == nil && theirs.UpdatedAt == theirs.CreatedAt && ours.UpdatedAt == ours.CreatedAt {
 		theirs.History = ours.History // no store has changed it, so whatever differs was typed into the export
 	}
@@ -140,7 +150,9 @@ func (b *Book) deriveUUID(n *Note) error {
 }
 
 func (m *merger) mergeNew(n Exported) error {
-	n.History, _ = n.History.upTo(&n.Note)
+	if m.rewrite == nil {
+		n.History, _ = n.History.upTo(&n.Note)
+	}
 	deletion, err := loadHistory(m.tx, n.UUID)
 	if err != nil {
 		return err
@@ -190,7 +202,7 @@ func (m *merger) mergeVersions(ours, theirs Exported) error {
 		m.tally.Older++
 	}
 	later, earlier := &ours, &theirs
-	if cmp.Or(cmp.Compare(theirs.UpdatedAt, ours.UpdatedAt), strings.Compare(theirs.values(), ours.values())) > 0 {
+	if cmp.Or(cmp.Compare(theirs.UpdatedAt, ours.UpdatedAt), strings.Compare(theirs.History.presents(), ours.History.presents())) > 0 {
 		later, earlier = earlier, later
 	}
 	merged := Exported{Note: later.Note, History: History{}}
@@ -204,13 +216,14 @@ func (m *merger) mergeVersions(ours, theirs Exported) error {
 			merged.History[f.name] = ofEarlier.joined(ofLater)
 		case laterCovers && !earlierCovers, f.get(&later.Note) == f.get(&earlier.Note):
 		case f.name == "tags":
+			before := merged.Note
 			merged.addTags(earlier.TagList()...)
+			merged.History = merged.History.after(&before, &merged.Note)
 		default:
 			inConflict = append(inConflict, f)
 		}
 	}
 	merged.ID, merged.CreatedAt = ours.ID, ours.CreatedAt
-	merged.History, _ = merged.History.upTo(&merged.Note)
 	if len(inConflict) > 0 {
 		m.others[ours.ID] = otherSide(merged.Note, earlier, inConflict)
 	}

@@ -22,7 +22,7 @@ const MaxBytes = 1 << 20
 // Types lists the types of note. The first is the default.
 func Types() []string { return []string{"note", "decision", "lesson", "reminder", "tag", "todo"} }
 
-// A Note is one note. Its JSON is the graph plugin's row, with two fields more.
+// A Note is one note. Its JSON is the graph plugin's row, with a few fields more.
 type Note struct {
 	ID          int64    `json:"id"`
 	UUID        string   `json:"uuid"` // the same in every store; ids collide
@@ -36,6 +36,8 @@ type Note struct {
 	Tags        Optional `json:"tags"` // separated by commas
 	CreatedAt   Time     `json:"created_at"`
 	UpdatedAt   Time     `json:"updated_at"`
+
+	Person string `json:"person,omitempty"` // who wrote it, if it is another person's from a hub
 }
 
 // Optional is text that is null in JSON when empty.
@@ -103,6 +105,7 @@ func (n *Note) clean() {
 		return redact.Text(strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\uFFFD"))
 	}
 	n.Title, n.Body, n.Tags = clean(n.Title), Optional(clean(string(n.Body))), Optional(clean(string(n.Tags)))
+	n.Person = personIn(n.UUID)
 }
 
 // SplitType parts "decision: chose X" into its type and the rest. Text with no such

@@ -11,6 +11,8 @@ type Description struct {
 	Agent   string   `json:"agent,omitempty"`
 	Branch  string   `json:"branch,omitempty"`
 	Session string   `json:"session,omitempty"`
+	Person  string   `json:"person,omitempty"`
+	Machine string   `json:"machine,omitempty"`
 	Made    []string `json:"made,omitempty"` // as in "commit 1a2b3c4"
 	From    Instant  `json:"from"`
 	To      Instant  `json:"to"` // excluded
@@ -25,6 +27,9 @@ type Description struct {
 func (s *Scope) Describe() Description {
 	f := s.Filter
 	d := Description{Project: f.Project, Agent: f.Agent, Branch: f.Branch, Session: f.Session, Made: s.Made, QuietDays: s.QuietDays, Zone: s.Zone}
+	if s.LeavesOutPeople {
+		d.Person, d.Machine = f.Person, f.Machine
+	}
 	if s.From > 1 {
 		d.From = Instant(s.From)
 	}

@@ -22,6 +22,8 @@ type Filter struct {
 	Agent       string
 	Branch      string
 	Session     string // an id, or a unique prefix
+	Person      string // a name, [Me] or [Everyone]
+	Machine     string
 	Period      Period
 	Zone        *time.Location
 }
@@ -40,10 +42,16 @@ type Scope struct {
 	Made           []string // the commits and pull requests that narrowed it
 	WithoutWritten bool     // a filter asks what only a session can have done
 
+	LeavesOutPeople bool // or machines, of which the store has some history
+
 	// Notes say which filters match nothing at all, which is usually a typing mistake.
 	Notes []string
 
 	notedPaths map[string]bool // the spellings of their folders in notes
+
+	// These are set if the filter names a person.
+	ownName  string
+	ofPerson []int64 // their contributors
 }
 
 func (f Filter) unresolved() *Scope {
@@ -59,6 +67,11 @@ func (f Filter) Resolve(tx *store.Tx) (*Scope, error) {
 			return nil, err
 		}
 		s.narrow(&s.Sessions, ids, "no history from the agent %q", f.Agent)
+	}
+	if f.Person != "" || f.Machine != "" {
+		if err := s.resolvePeople(tx); err != nil {
+			return nil, err
+		}
 	}
 	if f.Project != "" {
 		if err := s.resolveProject(tx); err != nil {

@@ -57,3 +57,19 @@ func (c *Comparer) Similarity(a, b string) float32 {
 	}
 	return c.scale.similarity(cosine)
 }
+
+// An Encoder is the model that answers searches, for vectors that are kept somewhere else.
+type Encoder struct {
+	*embed.Model
+	Fingerprint        int64
+	Unrelated, Related float32 // its cosines for unrelated texts, and for paraphrases
+}
+
+// Encoder fails as [Engine.Comparer] does.
+func (e *Engine) Encoder(tx *store.Tx) (*Encoder, error) {
+	set, model, err := e.serving(tx)
+	if err != nil {
+		return nil, err
+	}
+	return &Encoder{model.Model, set.fingerprint, set.unrelated, set.related}, nil
+}

@@ -54,11 +54,12 @@ CREATE TABLE ignore_match (
     PRIMARY KEY (pattern, path_hash)
 ) WITHOUT ROWID;
 
--- As before, but an import also gives way to a generation of its transcript that was set aside.
+-- As before, but an import also gives way to a generation of its transcript that was set aside. What
+-- was pulled from a hub, with the import_key 2, comes and goes only by its author's word.
 DROP VIEW supersession;
 CREATE VIEW supersession AS
 SELECT x.id AS lesser, y.id AS greater, x.folder = y.folder AS same_folder, y.import_key = 0 AS by_file
-FROM source x JOIN source y ON y.session_id = x.session_id AND y.id <> x.id AND y.next_seq > 0
+FROM source x JOIN source y ON y.session_id = x.session_id AND y.id <> x.id AND y.next_seq > 0 AND 2 NOT IN (x.import_key, y.import_key)
   AND (y.name = x.name OR x.is_preview = 2 AND NOT y.is_subagent OR x.import_key <> 0 AND y.name = x.name || '~' || y.generation)
 WHERE x.is_preview > y.is_preview OR x.is_preview = y.is_preview
   AND (y.read_to, y.import_key = 0, x.id) > (x.read_to, x.import_key = 0, y.id)

@@ -21,6 +21,9 @@ INSERT INTO store_fact (name, value) SELECT 'has_former_dismissals', 1 WHERE EXI
 
 ------------------------------------------------------------------- derived
 
+-- That of its main source.
+ALTER TABLE session ADD COLUMN contributor_id INTEGER NOT NULL DEFAULT 0;
+
 -- internal/index/derive describes these two.
 CREATE TABLE derivation (
     name       TEXT PRIMARY KEY,
@@ -50,6 +53,6 @@ SELECT key AS session_id, key AS id, agent,
        strftime('%Y-%m-%dT%H:%M:%fZ', nullif(started_at, 0) / 1000.0, 'unixepoch') AS start_time,
        strftime('%Y-%m-%dT%H:%M:%fZ', nullif(ended_at, 0) / 1000.0, 'unixepoch') AS end_time,
        messages AS message_count, gone AS gone_from_disk,
-       (SELECT machine FROM source JOIN contributor ON contributor.id = contributor_id WHERE source.id = main_source) AS machine,
-       (SELECT person FROM source JOIN contributor ON contributor.id = contributor_id WHERE source.id = main_source) AS person
+       (SELECT machine FROM contributor WHERE contributor.id = contributor_id) AS machine,
+       (SELECT person FROM contributor WHERE contributor.id = contributor_id) AS person
 FROM session WHERE messages > 0;

@@ -45,6 +45,7 @@ type Config struct {
 	Ignore      Ignore
 
 	machine, person string // if the user named them
+	hubPerson       string
 
 	BriefingChars int
 	off           []Switch
@@ -78,6 +79,7 @@ func Load(getenv func(string) string) (*Config, error) {
 	if err := cfg.apply(path, text); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	cfg.takeHubNames()
 	cfg.loadUpdatedPrices()
 	if text, err = textfile.Read(cfg.IgnoreFile()); err != nil {
 		return nil, err

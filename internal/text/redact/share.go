@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"html"
+	"maps"
 	"strings"
 
 	"lore/internal/text/jsonscan"
@@ -25,6 +26,18 @@ func NewSharing(home string) *Sharing { return &Sharing{finder: newHomeFinder(ho
 // IsHome reports whether a folder is itself a home, so that its name is a user's.
 func (s *Sharing) IsHome(folder string) bool {
 	return s.finder.replace(folder, func(string) string { return "~" }) == "~"
+}
+
+// HomeMask returns a function that writes "~" for each home folder in a text. It learns the users' names
+// as it goes, beginning with those in some paths, and shares nothing that it learns with another.
+func (s *Sharing) HomeMask(paths ...string) func(text string) string {
+	finder := *s.finder
+	finder.users = maps.Clone(finder.users)
+	mask := func(text string) string { return finder.replace(text, func(string) string { return "~" }) }
+	for _, path := range paths {
+		mask(path)
+	}
+	return mask
 }
 
 // A Format passes each text of a document through change, and leaves its syntax whole.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"lore/internal/answer/graph"
@@ -147,6 +148,7 @@ func (e *Export) NotesMarkdown(w io.Writer) error {
 	if err != nil {
 		return err
 	}
+	notes = slices.DeleteFunc(notes, isPulled)
 	e.count("notes", len(notes))
 	if _, err := fmt.Fprintf(w, "# lore notes, exported %s\n", note.TimeOf(e.Now)); err != nil {
 		return err

@@ -3,7 +3,6 @@ package exchange
 import (
 	"lore/internal/answer/session"
 	"lore/internal/index/activity"
-	"lore/internal/index/edits"
 	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -14,13 +13,15 @@ import (
 // This file writes the sections that hold history. A session is exported whole or not at
 // all, and text is redacted again on its way out.
 
-// selected is an SQL condition on a session s. One of which only subagents are stored counts.
+// selected is an SQL condition on a session s. One of which only subagents are stored counts. What came
+// from a hub does not, since its author could not withdraw it from an export.
 func (e *Export) selected() string {
 	in := e.In
+	const isHeldHere = "EXISTS (SELECT 1 FROM source WHERE session_id = s.id AND NOT " + ingest.IsPulled + ") AND "
 	if in.Places != nil {
-		return session.ActiveIn(in)
+		return isHeldHere + session.ActiveIn(in)
 	}
-	return "(" + session.ActiveIn(in) + " OR s.messages = 0 AND " + in.SessionsIn("s.id") + " AND " + in.Overlaps("s.started_at", "s.ended_at") + ")"
+	return isHeldHere + "(" + session.ActiveIn(in) + " OR s.messages = 0 AND " + in.SessionsIn("s.id") + " AND " + in.Overlaps("s.started_at", "s.ended_at") + ")"
 }
 
 // loadTranscripts leaves out those with nothing in them, and a file of which a later copy
@@ -35,7 +36,7 @@ func (e *Export) loadTranscripts() (err error) {
 			(SELECT count(*) FROM message WHERE source_id = t.id) + (SELECT count(*) FROM message_copy WHERE source_id = t.id) AS message_rows,
 			(SELECT count(*) FROM response WHERE source_id = t.id) AS response_rows, is_preview = ?2, reader_version
 		FROM session s CROSS JOIN source t ON t.session_id = s.id
-		WHERE `+e.selected()+` AND NOT EXISTS (SELECT 1 FROM supersession WHERE lesser = t.id AND same_folder))
+		WHERE `+e.selected()+` AND NOT `+ingest.IsPulled+` AND NOT EXISTS (SELECT 1 FROM supersession WHERE lesser = t.id AND same_folder))
 		WHERE message_rows + response_rows > 0 ORDER BY 3, 4, 10, 6, 5, 7, 8`, func(t *transcriptRow) []any {
 		return []any{
 			&t.id, &t.session, &t.Agent, &t.Session, &t.Folder, &t.Name, &t.Length, &t.Proof, &t.IsPreview, &t.IsSubagent, &t.IsAutomatic, &t.Dir, &t.Branch, &t.Version,
@@ -73,25 +74,11 @@ func (e *Export) perTranscript(write func(*array, transcriptRow) error) func(*ar
 }
 
 func (e *Export) writeTranscript(out *array, t transcriptRow) (err error) {
-	t.Threads, err = store.All(e.Tx, "SELECT key, agent_type, description, call_id FROM thread WHERE source_id = ? ORDER BY key",
-		func(r *threadRow) []any { return []any{&r.Key, &r.AgentType, &r.Description, &r.CallID} }, t.id)
-	if err != nil {
-		return err
-	}
-	t.Links, err = store.All(e.Tx, "SELECT relation, other_session, signal, seq, inherits_cost FROM link WHERE source_id = ? ORDER BY seq, signal",
-		func(r *linkRow) []any { return []any{&r.Relation, &r.Session, &r.Signal, &r.Seq, &r.InheritsCost} }, t.id)
-	if err != nil {
+	if t.Details, err = ReadDetails(e.Tx, t.id); err != nil {
 		return err
 	}
 	t.ClientCosts, err = store.All(e.Tx, "SELECT seq, at, model, usd FROM client_cost WHERE source_id = ? ORDER BY seq, model",
 		func(r *clientCostRow) []any { return []any{&r.Seq, &r.Time, &r.Model, &r.USD} }, t.id)
-	if err != nil {
-		return err
-	}
-	// A caption goes with the message that it names, not with the file that it was in.
-	t.Captions, err = store.All(e.Tx, `SELECT uid, max(caption.text) FROM whole_message message JOIN caption USING (uid_hash)
-		WHERE (SELECT caption <> '' FROM session WHERE id = ?) AND message.source_id = ? GROUP BY uid`,
-		func(r *captionRow) []any { return []any{&r.UID, &r.Text} }, t.session, t.id)
 	if err != nil {
 		return err
 	}
@@ -107,12 +94,6 @@ func (e *Export) writeTranscript(out *array, t transcriptRow) (err error) {
 	}
 	if t.Repositories, err = e.recordedIn(t.id); err != nil {
 		return err
-	}
-	for i := range t.Threads {
-		t.Threads[i].Description = redact.Text(t.Threads[i].Description)
-	}
-	for i := range t.Captions {
-		t.Captions[i].Text = redact.Text(t.Captions[i].Text)
 	}
 	return add(out, t)
 }
@@ -138,50 +119,17 @@ func (e *Export) writeMessages(out *array, t transcriptRow) error {
 	if err != nil {
 		return err
 	}
-	var id int64
-	var hasFiles bool
-	m := messageRow{position: position{Transcript: t.Number, Session: t.Session}}
-	fields := m.fields(&m.Offset, &m.ResultOffset, &id, &m.UID, &m.Type, &m.Fingerprint, &m.Tool, &m.Action, &m.Outcome, &m.CallID,
-		&m.ResultUID, &m.Spawned, &m.Text, &m.Output, &hasFiles)
-	return e.Tx.Each(`SELECT p.thread, p.seq, p.at, dir, branch, p.record_offset, p.result_offset, m.id, uid, type, content_hash,
-			tool, action, outcome, call_id, result_uid, spawned, text, output, EXISTS (SELECT 1 FROM file_touch WHERE message_id = m.id)
-		FROM (SELECT * FROM placement WHERE source_id = ?) p
-		CROSS JOIN whole_message m ON m.id = p.message_id CROSS JOIN place ON place.id = p.place_id ORDER BY p.seq`, func(row store.Row) error {
-		if err := row.Scan(fields...); err != nil {
-			return err
-		}
-		m.Role = transcript.TypeNamed(m.Type).Role()
-		storedText := m.Text
-		m.Text, m.Output = redact.Text(m.Text), redact.Text(m.Output)
-		m.Files, m.Written = nil, nil
-		// A fingerprint must not give away what was masked only now.
-		if !isFirstFormat && m.Text == storedText && (hasFiles || m.Action == transcript.Shell) {
-			written, err := edits.OfMessage(e.Tx, id)
-			if err != nil && !e.isSalvage { // without them, an import goes by the diffs
-				return err
-			}
-			m.Written = convert(written, func(w edits.Written) writtenRow { return writtenRow(w) })
-		}
-		if hasFiles {
-			var err error
-			m.Files, err = store.All(e.Tx, "SELECT path, action, fingerprint FROM file_touch JOIN file ON file.id = file_id WHERE message_id = ? ORDER BY path",
-				func(f *touchRow) []any { return []any{&f.Path, &f.Action, &f.Change} }, id)
-			if err != nil {
-				return err
-			}
-		}
-		return add(out, &m)
-	}, t.id)
+	reader := messageReader{tx: e.Tx, lacksEdits: isFirstFormat, isSalvage: e.isSalvage}
+	return reader.each("TRUE", t.id, func(m *MessageRow) error {
+		m.Transcript, m.Session = t.Number, t.Session
+		return add(out, m)
+	})
 }
 
 func (e *Export) writeResponses(out *array, t transcriptRow) error {
-	return copyRows(e.Tx, out, `SELECT thread, seq, at, dir, branch, ?2, ?3, key_hash, model, tariff, web_searches, is_echo, lines,
-			input, output, cache_write_5m, cache_write_1h, cache_read, line_input, line_output, line_write_5m, line_write_1h, line_cache_read
-		FROM response JOIN place ON place.id = place_id WHERE source_id = ?1 ORDER BY at, key_hash`, func(r *responseRow) []any {
-		l := &r.LineTokens
-		return r.fields(&r.Transcript, &r.Session, &r.Key, &r.Model, &r.Tariff, &r.WebSearches, &r.IsEcho, &r.Lines,
-			&r.Input, &r.Output, &r.CacheWrite5m, &r.CacheWrite1h, &r.CacheRead, &l.Input, &l.Output, &l.CacheWrite5m, &l.CacheWrite1h, &l.CacheRead)
-	}, nil, t.id, t.Number, t.Session)
+	return copyRows(e.Tx, out, "SELECT "+responseColumns+` FROM response here JOIN response counted USING (source_id, seq, key_hash)
+		JOIN place ON place.id = here.place_id WHERE source_id = ? ORDER BY here.at, key_hash`, (*ResponseRow).columns,
+		func(r *ResponseRow) { r.Transcript, r.Session = t.Number, t.Session }, t.id)
 }
 
 type callRow struct {

@@ -3,8 +3,6 @@ package exchange
 import (
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 
 	"lore/internal/index/dismissal"
 	"lore/internal/index/ingest"
@@ -117,18 +115,14 @@ func (i *importer) openTranscripts() error {
 			return err
 		}
 		i.transcripts[t.Number] = &incoming{transcriptRow: *t, target: target}
-		captions := convert(t.Captions, func(r captionRow) transcript.Caption { return transcript.Caption(r) })
+		details := t.Batch()
 		if target == nil {
-			return i.im.Recaption(origin, captions)
+			return i.im.Recaption(origin, details.Captions)
 		}
-		return target.AddKept(nil, nil, transcript.Batch{
-			Threads:      convert(t.Threads, func(r threadRow) transcript.Thread { return transcript.Thread(r) }),
-			Links:        convert(t.Links, func(r linkRow) transcript.Link { return transcript.Link(r) }),
-			Captions:     captions,
-			Repositories: repositories,
-			ClientCosts:  convert(t.ClientCosts, func(r clientCostRow) transcript.ClientCost { return transcript.ClientCost(r) }),
-			RateLimits:   convert(t.RateLimits, func(r rateLimitRow) transcript.RateLimit { return transcript.RateLimit(r) }),
-		})
+		details.Repositories = repositories
+		details.ClientCosts = convert(t.ClientCosts, func(r clientCostRow) transcript.ClientCost { return transcript.ClientCost(r) })
+		details.RateLimits = convert(t.RateLimits, func(r rateLimitRow) transcript.RateLimit { return transcript.RateLimit(r) })
+		return target.AddKept(nil, nil, details)
 	})
 }
 
@@ -164,30 +158,17 @@ func (i *importer) makeRoom(b *batcher, at position, bytes int) (t *incoming, er
 
 func (i *importer) addMessages() error {
 	var b batcher
-	err := each(i.in, "messages", func(m *messageRow) error {
-		kind := transcript.TypeNamed(m.Type)
-		if kind == 0 || m.Seq < transcript.GeneratedTitleSeq || m.Seq == math.MaxInt64 {
-			return fmt.Errorf("no message has the type %q and the seq %d", m.Type, m.Seq)
+	err := each(i.in, "messages", func(m *MessageRow) error {
+		kept, err := m.Kept()
+		if err != nil {
+			return err
 		}
 		t, err := i.makeRoom(&b, m.position, len(m.Text)+len(m.Output))
 		if err != nil {
 			return err
 		}
-		written, err := m.written()
-		if err != nil {
-			return err
-		}
 		t.messages++
-		b.messages = append(b.messages, ingest.KeptMessage{
-			Message: transcript.Message{Position: m.model(), Offset: m.Offset, UID: m.UID, Type: kind, Text: m.Text, Call: transcript.Call{
-				ID: m.CallID, Name: m.Tool, Action: m.Action, Outcome: m.Outcome, Output: m.Output, ResultUID: m.ResultUID, ResultOffset: m.ResultOffset, Spawned: m.Spawned,
-			}},
-			Fingerprint: int64(m.Fingerprint),
-			Touches: convert(m.Files, func(f touchRow) ingest.Touch {
-				return ingest.Touch{Path: f.Path, Action: f.Action, Change: f.Change}
-			}),
-			Written: written,
-		})
+		b.messages = append(b.messages, kept)
 		i.dismissals.Add(int64(m.Transcript), &b.messages[len(b.messages)-1].Message)
 		return nil
 	})
@@ -202,21 +183,17 @@ func (i *importer) addMessages() error {
 
 func (i *importer) addResponses() error {
 	var b batcher
-	err := each(i.in, "responses", func(r *responseRow) error {
-		const mostTokens = 1 << 40
-		counts := []int64{r.Input, r.Output, r.CacheWrite5m, r.CacheWrite1h, r.CacheRead, r.WebSearches}
-		if slices.Min(counts) < 0 || slices.Max(counts) > mostTokens {
-			return errors.New("a count of tokens is negative, or too large to be true")
+	err := each(i.in, "responses", func(r *ResponseRow) error {
+		kept, err := r.Kept()
+		if err != nil {
+			return err
 		}
 		t, err := i.makeRoom(&b, r.position, 0)
 		if err != nil {
 			return err
 		}
 		t.responses++
-		b.responses = append(b.responses, ingest.KeptResponse{KeyHash: int64(r.Key), Response: transcript.Response{
-			Position: r.model(), Model: r.Model, Tariff: r.Tariff, Tokens: transcript.Tokens(r.tokensRow), WebSearches: r.WebSearches,
-			Echo: r.IsEcho, Lines: r.Lines, LineTokens: transcript.Tokens(r.LineTokens),
-		}})
+		b.responses = append(b.responses, kept)
 		return nil
 	})
 	if err != nil {

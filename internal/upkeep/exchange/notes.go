@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"lore/internal/index/ingest"
 	"lore/internal/index/note"
@@ -16,11 +17,15 @@ type noteRow struct {
 	Deletions []note.Deletion `json:"deleted_notes,omitempty"`
 }
 
+// isPulled picks the notes that are left out, for the reason that [Export.selected] gives.
+func isPulled(n note.Note) bool { return n.Person != "" }
+
 func (e *Export) noteRows() ([]noteRow, error) {
 	notes, err := note.List(e.Tx, e.In, note.Query{})
 	if err != nil {
 		return nil, err
 	}
+	notes = slices.DeleteFunc(notes, isPulled)
 	rows := make([]noteRow, len(notes))
 	for i, n := range notes {
 		if rows[i].Exported, err = note.WithHistory(e.Tx, n); err != nil {

@@ -40,7 +40,7 @@ func (e *Export) writeRepositories(out *array) error {
 	if !isFirstFormat {
 		clone = "clone"
 	}
-	return copyRows(e.Tx, out, "SELECT path, checkout, "+clone+" FROM workdir WHERE from_git AND "+e.orAll(e.ofSelectedProjects())+" ORDER BY path",
+	return copyRows(e.Tx, out, "SELECT path, checkout, "+clone+" FROM workdir WHERE from_git AND "+atlas.NotOnHub+" AND "+e.orAll(e.ofSelectedProjects())+" ORDER BY path",
 		func(r *repositoryRow) []any { return []any{&r.Dir, &r.Checkout, &r.Clone} }, nil)
 }
 
@@ -54,7 +54,7 @@ func (e *Export) writeClones(out *array) error {
 	if err != nil || isFirstFormat {
 		return err
 	}
-	clones, err := atlas.Clones(e.Tx, e.orAll("path IN (SELECT path FROM project_folder WHERE "+e.ofSelectedProjects()+")"))
+	clones, err := atlas.Clones(e.Tx, atlas.NotOnHub+" AND "+e.orAll("path IN (SELECT path FROM project_folder WHERE "+e.ofSelectedProjects()+")"))
 	if err != nil {
 		return err
 	}

@@ -8,10 +8,14 @@
 package exchange
 
 import (
+	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 
 	"lore/internal/index/edits"
+	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/text/diff"
 	"lore/internal/text/lineprint"
@@ -58,15 +62,48 @@ type transcriptRow struct {
 	Messages  int `json:"message_rows"`
 	Responses int `json:"response_rows"`
 
-	Threads     []threadRow     `json:"subagents,omitempty"`
-	Links       []linkRow       `json:"links,omitempty"`
-	Captions    []captionRow    `json:"captions,omitempty"`
+	Details
 	ClientCosts []clientCostRow `json:"client_costs,omitempty"`
 	RateLimits  []rateLimitRow  `json:"rate_limits,omitempty"`
 
 	Repositories []recordedRow `json:"repositories,omitempty"`
 
 	id, session int64
+}
+
+// Details are what a transcript says of its subagents, its relatives and its name.
+type Details struct {
+	Threads  []threadRow  `json:"subagents,omitempty"`
+	Links    []linkRow    `json:"links,omitempty"`
+	Captions []captionRow `json:"captions,omitempty"`
+}
+
+// Batch returns the details as ingest takes them.
+func (d *Details) Batch() transcript.Batch {
+	return transcript.Batch{
+		Threads:  convert(d.Threads, func(r threadRow) transcript.Thread { return transcript.Thread(r) }),
+		Links:    convert(d.Links, func(r linkRow) transcript.Link { return transcript.Link(r) }),
+		Captions: convert(d.Captions, func(r captionRow) transcript.Caption { return transcript.Caption(r) }),
+	}
+}
+
+// Within leaves out the subagents and captions that would tell of messages which are left out, and
+// passes each text through change.
+func (d Details) Within(hasThread, hasMessage map[string]bool, change func(string) string) Details {
+	kept := Details{Links: d.Links}
+	for _, t := range d.Threads {
+		if hasThread[t.Key] {
+			t.Description = change(t.Description)
+			kept.Threads = append(kept.Threads, t)
+		}
+	}
+	for _, c := range d.Captions {
+		if hasMessage[c.UID] {
+			c.Text = change(c.Text)
+			kept.Captions = append(kept.Captions, c)
+		}
+	}
+	return kept
 }
 
 // These convert to and from the transcript package's types of the same fields.
@@ -126,8 +163,8 @@ func (p *position) model() transcript.Position {
 	return transcript.Position{Seq: p.Seq, Thread: p.Thread, Time: int64(p.Time), Dir: p.Dir, Branch: p.Branch}
 }
 
-// A message that a fork copied has a row in each transcript, with one fingerprint.
-type messageRow struct {
+// A MessageRow is a message in one transcript. One that a fork copied has a row in each transcript, with one fingerprint.
+type MessageRow struct {
 	position
 	UID         string          `json:"uuid"`
 	Type        string          `json:"type"`
@@ -144,28 +181,39 @@ type messageRow struct {
 	ResultUID    string             `json:"result_uuid,omitempty"`
 	ResultOffset int64              `json:"result_offset,omitempty"`
 	Spawned      string             `json:"spawned_subagent_id,omitempty"`
-	Files        []touchRow         `json:"files,omitempty"`
-	Written      []writtenRow       `json:"written,omitempty"`
+	Files        []TouchRow         `json:"files,omitempty"`
+	Written      []WrittenRow       `json:"written,omitempty"`
 }
 
-// A writtenRow converts to and from [edits.Written].
-type writtenRow struct {
+// A WrittenRow converts to and from [edits.Written].
+type WrittenRow struct {
 	Path  string `json:"path"`
 	Lines []byte `json:"line_fingerprints"`
 }
 
-// written returns nil for a row without fingerprints.
-func (m *messageRow) written() (all []edits.Written, err error) {
+// Kept checks the row, and returns it as ingest takes it.
+func (m *MessageRow) Kept() (ingest.KeptMessage, error) {
+	kind := transcript.TypeNamed(m.Type)
+	if kind == 0 || m.Seq < transcript.GeneratedTitleSeq || m.Seq == math.MaxInt64 {
+		return ingest.KeptMessage{}, fmt.Errorf("no message has the type %q and the seq %d", m.Type, m.Seq)
+	}
 	for _, row := range m.Written {
 		if _, err := lineprint.Decode(row.Lines); err != nil {
-			return nil, fmt.Errorf("message %s: %w", m.UID, err)
+			return ingest.KeptMessage{}, fmt.Errorf("message %s: %w", m.UID, err)
 		}
-		all = append(all, edits.Written(row))
 	}
-	return all, nil
+	return ingest.KeptMessage{
+		Message: transcript.Message{Position: m.model(), Offset: m.Offset, UID: m.UID, Type: kind, Text: m.Text, Call: transcript.Call{
+			ID: m.CallID, Name: m.Tool, Action: m.Action, Outcome: m.Outcome, Output: m.Output, ResultUID: m.ResultUID, ResultOffset: m.ResultOffset, Spawned: m.Spawned,
+		}},
+		Fingerprint: int64(m.Fingerprint),
+		Touches:     convert(m.Files, func(f TouchRow) ingest.Touch { return ingest.Touch(f) }),
+		Written:     convert(m.Written, func(w WrittenRow) edits.Written { return edits.Written(w) }),
+	}, nil
 }
 
-type touchRow struct {
+// A TouchRow converts to [ingest.Touch].
+type TouchRow struct {
 	Path   string            `json:"path"`
 	Action transcript.Action `json:"action"`
 	Change diff.Fingerprint  `json:"change,omitzero"`
@@ -179,8 +227,8 @@ type tokensRow struct {
 	CacheRead    int64 `json:"cache_read_tokens"`
 }
 
-// Rows with one key are records of one response, which counts once.
-type responseRow struct {
+// A ResponseRow is a response in one transcript. Rows with one key are records of one response, which counts once.
+type ResponseRow struct {
 	position
 	Key    hash              `json:"key"`
 	Model  string            `json:"model"`
@@ -190,6 +238,19 @@ type responseRow struct {
 	IsEcho      bool      `json:"is_echo"`
 	Lines       int64     `json:"lines"`
 	LineTokens  tokensRow `json:"line_sums"`
+}
+
+// Kept checks the row, and returns it as ingest takes it.
+func (r *ResponseRow) Kept() (ingest.KeptResponse, error) {
+	const mostTokens = 1 << 40
+	counts := []int64{r.Input, r.Output, r.CacheWrite5m, r.CacheWrite1h, r.CacheRead, r.WebSearches}
+	if slices.Min(counts) < 0 || slices.Max(counts) > mostTokens {
+		return ingest.KeptResponse{}, errors.New("a count of tokens is negative, or too large to be true")
+	}
+	return ingest.KeptResponse{KeyHash: int64(r.Key), Response: transcript.Response{
+		Position: r.model(), Model: r.Model, Tariff: r.Tariff, Tokens: transcript.Tokens(r.tokensRow), WebSearches: r.WebSearches,
+		Echo: r.IsEcho, Lines: r.Lines, LineTokens: transcript.Tokens(r.LineTokens),
+	}}, nil
 }
 
 type listingRow struct {

@@ -27,7 +27,7 @@ func (in *Input) Check() error {
 	if err != nil {
 		return err
 	}
-	err = each(in, "messages", func(m *messageRow) error {
+	err = each(in, "messages", func(m *MessageRow) error {
 		if transcript.TypeNamed(m.Type) != 0 {
 			missing--
 		}
@@ -36,7 +36,7 @@ func (in *Input) Check() error {
 	if err != nil {
 		return err
 	}
-	err = each(in, "responses", func(*responseRow) error {
+	err = each(in, "responses", func(*ResponseRow) error {
 		missing--
 		return nil
 	})

@@ -147,7 +147,7 @@ func (a area) visitors(tx *store.Tx) ([]int64, error) {
 // They have no certain time, so a filter with a period takes none.
 func unindexed(tx *store.Tx, in *scope.Scope) (keys []archive.Key, err error) {
 	f, paths := in.Filter, in.Filter.Comparer()
-	if f.Period != (scope.Period{}) || f.Session != "" && len(in.Sessions) > 0 {
+	if f.Period != (scope.Period{}) || !in.HasWriter("") || f.Session != "" && len(in.Sessions) > 0 {
 		return nil, nil
 	}
 	isOfProject := func(dir string) bool {

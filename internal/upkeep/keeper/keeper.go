@@ -18,6 +18,7 @@ import (
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/upkeep/forget"
+	"lore/internal/upkeep/hub"
 	"lore/internal/upkeep/movein"
 )
 
@@ -262,7 +263,7 @@ func (k *Keeper) followUp(ctx context.Context) {
 			return
 		case <-k.embeddable:
 		}
-		err := errors.Join(k.archive(ctx), k.embed(ctx))
+		err := errors.Join(k.sync(ctx), k.archive(ctx), k.embed(ctx))
 		if ctx.Err() != nil {
 			return
 		}
@@ -275,6 +276,17 @@ func (k *Keeper) followUp(ctx context.Context) {
 			}
 		}
 	}
+}
+
+func (k *Keeper) sync(ctx context.Context) (err error) {
+	defer recoverAsError(&err)
+	ix, err := k.open()
+	if err != nil {
+		return err
+	}
+	member := &hub.Member{Indexer: ix, Vectors: k.vectors}
+	member.SyncIfDue(ctx, func() bool { return len(k.embeddable) > 0 })
+	return nil
 }
 
 // archive rests between runs unless it was asked, since many small appends compress badly.

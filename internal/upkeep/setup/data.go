@@ -19,6 +19,7 @@ import (
 	"lore/internal/system/safefile"
 	"lore/internal/transcript/aider"
 	"lore/internal/upkeep/daemon"
+	"lore/internal/upkeep/hub"
 	"lore/internal/written/vault"
 )
 
@@ -35,7 +36,7 @@ func Data(cfg *config.Config) []string {
 	return existing(cfg.StateDir, append(damaged,
 		"lore.db-wal", "lore.db-shm", "lore.db", "create.lock", "write.lock", "index.lock", vector.FillLock, vector.AskedLock, "hinted-embed",
 		"lore.log", "lore.log.old", "worker", "marks", "spoken", store.RepairFolder, landed.CacheFolder, archive.Folder, archive.LockFile, archive.UnpackedFolder, daemon.TokenFile, daemon.LockFile, daemon.RecordFile,
-		vault.QueueFolder, vault.CatalogFolder, ingest.ResumedFile, aider.FoldersFile,
+		vault.QueueFolder, vault.CatalogFolder, ingest.ResumedFile, aider.FoldersFile, hub.StatusFile, hub.LockFile, filepath.Base(cfg.HubFile()),
 		filepath.Base(cfg.PricesFile()), filepath.Base(cfg.File()), filepath.Base(cfg.IgnoreFile()), tombstone.FileName, atlas.ChoicesFile,
 	))
 }
@@ -49,7 +50,7 @@ type Deletion struct {
 // PlanDeletion keeps the user's choices, unless it is to purge. Without those, the next command
 // would index all that they had ignored or forgotten.
 func PlanDeletion(cfg *config.Config, purge bool) Deletion {
-	choices := []string{cfg.File(), cfg.IgnoreFile(), tombstone.FileIn(cfg.StateDir), filepath.Join(cfg.StateDir, atlas.ChoicesFile)}
+	choices := []string{cfg.File(), cfg.IgnoreFile(), cfg.HubFile(), tombstone.FileIn(cfg.StateDir), filepath.Join(cfg.StateDir, atlas.ChoicesFile)}
 	plan := Deletion{Deleted: []string{}, Kept: []string{}}
 	for _, path := range Data(cfg) {
 		if !purge && slices.Contains(choices, path) {

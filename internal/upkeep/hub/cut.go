@@ -1,0 +1,224 @@
+package hub
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"lore/internal/store"
+	"lore/internal/system/project"
+	"lore/internal/system/samepath"
+	"lore/internal/text/diff"
+	"lore/internal/text/redact"
+	"lore/internal/transcript"
+	"lore/internal/upkeep/exchange"
+)
+
+// This file decides which of a shared session's rows may leave the machine, and in what form.
+
+// cutVersion rises whenever the same session would be cut differently.
+const cutVersion = 1
+
+// isOwnSource is an SQL condition on a source: its history was made on this machine.
+const isOwnSource = "contributor_id = 0"
+
+// A cutter cuts one session.
+type cutter struct {
+	*land
+	owners   []string // its project, and that of its folder if the folder holds another repository now
+	userHome string   // what "~" meant in it
+	mask     func(string) string
+
+	hasLeft      bool // the transcript so far has been in another project, or reached into one
+	wasElsewhere bool // any of the session's has had its working directory outside this one
+	leftOut      int
+}
+
+// cutSession returns all of a session that may go. With no sharing, its texts are not masked, which is
+// much quicker and serves for counting. It also returns how many messages tell of other places, and stay.
+func cutSession(tx *store.Tx, l *land, s *ownSession, sharing *redact.Sharing) (part *sessionPart, leftOut int, err error) {
+	folderOwner, _ := l.place(s.dir)
+	c := &cutter{land: l, owners: []string{s.project.path, folderOwner}, userHome: l.home, mask: func(text string) string { return text }}
+	if home := samepath.UserHomeOf(project.Clean(s.dir)); home != "" {
+		c.userHome = home
+	}
+	if sharing != nil {
+		c.mask = sharing.HomeMask(s.dir)
+	}
+	type source struct {
+		id   int64
+		path string
+		transcriptHead
+	}
+	// The id is looked up again, since the session may have gone and another have taken it.
+	sources, err := store.All(tx, `SELECT id, folder || '/' || name || ' ' || import_key, dir, client_version, is_subagent, is_automatic, is_preview, inherited_until
+		FROM source WHERE session_id = (SELECT id FROM session WHERE agent = ? AND key = ? AND project = ?) AND `+isOwnSource+" ORDER BY is_subagent, started_at, 2",
+		func(r *source) []any {
+			return []any{&r.id, &r.path, &r.Dir, &r.Version, &r.IsSubagent, &r.IsAutomatic, &r.Wholeness, &r.InheritedUntil}
+		}, s.Agent, s.ID, s.project.path)
+	if err != nil {
+		return nil, 0, err
+	}
+	part = &sessionPart{Agent: s.Agent, ID: s.ID}
+	for _, source := range sources {
+		t := transcriptPart{transcriptHead: source.transcriptHead}
+		t.Name = fmt.Sprintf("%016x", xxhash.Sum64String(source.path))
+		if err := c.fill(tx, &t, source.id); err != nil {
+			return nil, 0, err
+		}
+		if len(t.Messages)+len(t.Responses) > 0 {
+			part.Transcripts = append(part.Transcripts, t)
+		}
+	}
+	c.finish(part, s.Title)
+	return part, c.leftOut, nil
+}
+
+func (c *cutter) fill(tx *store.Tx, t *transcriptPart, source int64) (err error) {
+	c.hasLeft = false
+	t.Dir, _ = c.within(t.Dir)
+	if t.Details, err = exchange.ReadDetails(tx, source); err != nil {
+		return err
+	}
+	messages, err := exchange.OwnMessages(tx, source)
+	if err != nil {
+		return err
+	}
+	for i := range messages {
+		if c.cutMessage(&messages[i]) {
+			t.Messages = append(t.Messages, messages[i])
+		}
+	}
+	responses, err := exchange.PaidResponses(tx, source)
+	for _, r := range responses {
+		var isWithin bool
+		if r.Dir, isWithin = c.within(r.Dir); isWithin {
+			t.Responses = append(t.Responses, r)
+		}
+	}
+	return err
+}
+
+// finish leaves the session no title or detail that tells of a message which stays.
+func (c *cutter) finish(part *sessionPart, title string) {
+	hasThread, hasMessage := map[string]bool{}, map[string]bool{}
+	for _, t := range part.Transcripts {
+		for i := range t.Messages {
+			hasThread[t.Messages[i].Thread], hasMessage[t.Messages[i].UID] = true, true
+		}
+	}
+	for i := range part.Transcripts {
+		t := &part.Transcripts[i]
+		t.Details = t.Within(hasThread, hasMessage, c.mask)
+	}
+	// A title may be made of any prompt.
+	if !c.wasElsewhere {
+		part.Title = c.mask(redact.Text(title))
+	}
+}
+
+// within returns a path as a parcel has it, if it is in the session's project.
+func (c *cutter) within(path string) (relative string, ok bool) {
+	if path == "" {
+		return "", true
+	}
+	owner, relative := c.place(path)
+	if owner == "" || !slices.Contains(c.owners, owner) || c.isIgnored(path) {
+		return "", false
+	}
+	return c.mask(relative), true
+}
+
+// cutMessage makes a message fit to send, or reports that it must stay.
+func (c *cutter) cutMessage(m *exchange.MessageRow) bool {
+	kind := transcript.TypeNamed(m.Type)
+	if kind == transcript.Injected { // the user's own instruction files and the like
+		return false
+	}
+	dir, isWithin := c.within(m.Dir)
+	isAway := !isWithin || c.namesOtherProject(m, kind)
+	c.hasLeft, c.wasElsewhere = c.hasLeft || isAway, c.wasElsewhere || !isWithin
+	// A summary retells all that came before it.
+	if isAway || kind == transcript.Summary && c.hasLeft || !c.cutFiles(m) {
+		c.leftOut++
+		return false
+	}
+	m.Dir, m.Offset, m.ResultOffset = dir, 0, 0
+	m.Text, m.Output = shortened(c.mask(m.Text)), shortened(c.mask(m.Output))
+	return true
+}
+
+// cutFiles reports false for a message that read or changed a file outside the project.
+func (c *cutter) cutFiles(m *exchange.MessageRow) bool {
+	for i, file := range m.Files {
+		relative, isWithin := c.within(file.Path)
+		if !isWithin {
+			return false
+		}
+		// A call of a file tool starts with the file's path, which others know only within the project.
+		if rest, isNamed := strings.CutPrefix(m.Text, file.Path); isNamed && (rest == "" || rest[0] == '\n') {
+			m.Text = relative + rest
+		}
+		m.Files[i].Path = relative
+	}
+	written := m.Written
+	m.Written = nil
+	for _, w := range written {
+		if relative, isWithin := c.within(w.Path); isWithin {
+			m.Written = append(m.Written, exchange.WrittenRow{Path: relative, Lines: w.Lines})
+		}
+	}
+	return true
+}
+
+// namesOtherProject catches the work that an agent does elsewhere without going there. The user's own
+// words may name another project that is not ignored, since what follows makes no sense without them.
+func (c *cutter) namesOtherProject(m *exchange.MessageRow, kind transcript.Type) bool {
+	for _, text := range []string{m.Text, m.Output} {
+		for word := range strings.FieldsFuncSeq(text, endsPath) {
+			named := c.pathIn(word, m.Dir)
+			if named == "" {
+				continue
+			}
+			owner, _ := c.place(named)
+			isOther := owner != "" && !slices.Contains(c.owners, owner) && c.projects[owner].isWorkplace
+			if isOther && kind.Role() != transcript.User || c.isIgnored(named) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func endsPath(r rune) bool {
+	return r <= ' ' || r < 0x80 && strings.ContainsRune("\"'`=;,()<>[]{}|&", r)
+}
+
+// pathIn returns the path that a word is, if that could lead out of the working directory.
+func (c *cutter) pathIn(word, dir string) string {
+	if len(word) < len("../a") || len(word) > mostLabel {
+		return ""
+	}
+	word = strings.TrimRight(strings.TrimPrefix(word, "file://"), ".:")
+	for _, home := range []string{"~/", "$HOME/"} {
+		if rest, isInHome := strings.CutPrefix(word, home); isInHome {
+			return path.Join(c.userHome, rest)
+		}
+	}
+	if strings.HasPrefix(word, "../") || samepath.IsAbs(word) && !strings.HasPrefix(word, "//") {
+		return project.Join(project.Clean(dir), word)
+	}
+	return ""
+}
+
+// shortened keeps both ends of a text that is over the limit.
+func shortened(text string) string {
+	if len(text) <= mostText {
+		return text
+	}
+	const half = (mostText - len(diff.CutMark)) / 2
+	return strings.ToValidUTF8(text[:half]+diff.CutMark+text[len(text)-half:], "")
+}

@@ -1,0 +1,192 @@
+-- A hub. internal/upkeep/hub/depot describes shelves, streams and parcels.
+--
+-- A member is a role. The tables are granted to everyone, but only a role that may use the schema can name
+-- them, and the policies say which rows are its own. All of it goes by session_user, since within the
+-- functions current_user is the schema's owner.
+
+CREATE TABLE lore.member (
+    role   text PRIMARY KEY,
+    person text -- the name that it first joined under, which is then its alone
+);
+CREATE UNIQUE INDEX ON lore.member (lower(person));
+
+CREATE TABLE lore.permit (
+    role    text NOT NULL REFERENCES lore.member ON DELETE CASCADE,
+    project text NOT NULL CHECK (project <> ''), -- '*' for all
+    PRIMARY KEY (role, project)
+);
+
+CREATE TABLE lore.machine (
+    id   text PRIMARY KEY,
+    role text NOT NULL DEFAULT session_user REFERENCES lore.member,
+    name text NOT NULL
+);
+
+CREATE TABLE lore.shelf (
+    id       integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    machine  text NOT NULL REFERENCES lore.machine ON DELETE CASCADE,
+    project  text NOT NULL,
+    name     text NOT NULL,
+    mark     bigint NOT NULL DEFAULT 0,
+    passages integer NOT NULL DEFAULT 0,
+    UNIQUE (machine, project)
+);
+
+CREATE TABLE lore.parcel (
+    shelf  integer NOT NULL REFERENCES lore.shelf ON DELETE CASCADE,
+    stream bigint NOT NULL,
+    number bigint NOT NULL,
+    after  bigint NOT NULL,
+    data   bytea NOT NULL CHECK (octet_length(data) <= 32 * 1024 * 1024),
+    PRIMARY KEY (shelf, stream, number)
+);
+ALTER TABLE lore.parcel ALTER data SET STORAGE EXTERNAL; -- it is compressed already
+
+-- The long values go out of line, so that the rows which a common word matches lie on few pages.
+CREATE TABLE lore.passage (
+    id     bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    stream bigint NOT NULL,
+    number bigint NOT NULL,
+    at     bigint NOT NULL,
+    shelf  integer NOT NULL,
+    first  integer NOT NULL,
+    count  integer NOT NULL,
+    length integer NOT NULL CHECK (length >= 0),
+    agent  text NOT NULL,
+    words  tsvector NOT NULL,
+    FOREIGN KEY (shelf, stream, number) REFERENCES lore.parcel ON DELETE CASCADE,
+    UNIQUE (shelf, stream, number, id)
+) WITH (toast_tuple_target = 128);
+ALTER TABLE lore.passage ALTER words SET STORAGE EXTERNAL;
+CREATE INDEX ON lore.passage USING gin (words) WITH (gin_pending_list_limit = 1024);
+
+-- A passage's gist waits here until its author has embedded it.
+CREATE TABLE lore.meaning (
+    passage bigint PRIMARY KEY,
+    stream  bigint NOT NULL,
+    number  bigint NOT NULL,
+    model   bigint,
+    shelf   integer NOT NULL,
+    gist    text,
+    vector  halfvec(384),
+    FOREIGN KEY (shelf, stream, number, passage) REFERENCES lore.passage (shelf, stream, number, id) ON DELETE CASCADE
+);
+CREATE INDEX ON lore.meaning (shelf) WHERE vector IS NULL;
+CREATE INDEX ON lore.meaning USING hnsw (vector halfvec_ip_ops);
+
+------------------------------------------------------------ who may do what
+
+CREATE FUNCTION lore.own_shelves() RETURNS SETOF integer
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT shelf.id FROM lore.shelf JOIN lore.machine ON machine.id = shelf.machine WHERE machine.role = session_user
+$$;
+
+-- A shelf with no project has a person's own choices, and no permit covers it.
+CREATE FUNCTION lore.readable_shelves() RETURNS SETOF integer
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT shelf.id FROM lore.shelf JOIN lore.machine ON machine.id = shelf.machine
+    WHERE machine.role = session_user OR shelf.project <> '' AND EXISTS (
+        SELECT FROM lore.permit WHERE permit.role = session_user AND permit.project IN ('*', shelf.project))
+$$;
+
+CREATE FUNCTION lore.readable_machines() RETURNS SETOF text
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT machine FROM lore.shelf WHERE id IN (SELECT lore.readable_shelves())
+$$;
+
+ALTER TABLE lore.member ENABLE ROW LEVEL SECURITY;
+ALTER TABLE lore.permit ENABLE ROW LEVEL SECURITY;
+ALTER TABLE lore.machine ENABLE ROW LEVEL SECURITY;
+ALTER TABLE lore.shelf ENABLE ROW LEVEL SECURITY;
+ALTER TABLE lore.parcel ENABLE ROW LEVEL SECURITY;
+ALTER TABLE lore.passage ENABLE ROW LEVEL SECURITY;
+ALTER TABLE lore.meaning ENABLE ROW LEVEL SECURITY;
+
+CREATE POLICY reads ON lore.member FOR SELECT USING (role = session_user OR role IN (SELECT role FROM lore.machine));
+CREATE POLICY names ON lore.member FOR UPDATE USING (role = session_user AND person IS NULL) WITH CHECK (role = session_user);
+CREATE POLICY reads ON lore.permit FOR SELECT USING (role = session_user);
+CREATE POLICY reads ON lore.machine FOR SELECT USING (id IN (SELECT lore.readable_machines()));
+CREATE POLICY writes ON lore.machine USING (role = session_user);
+CREATE POLICY reads ON lore.shelf FOR SELECT USING (id IN (SELECT lore.readable_shelves()));
+CREATE POLICY writes ON lore.shelf USING (machine IN (SELECT id FROM lore.machine WHERE role = session_user));
+CREATE POLICY reads ON lore.parcel FOR SELECT USING (shelf IN (SELECT lore.readable_shelves()));
+CREATE POLICY writes ON lore.parcel USING (shelf IN (SELECT lore.own_shelves()));
+CREATE POLICY writes ON lore.passage USING (shelf IN (SELECT lore.own_shelves()));
+CREATE POLICY writes ON lore.meaning USING (shelf IN (SELECT lore.own_shelves()));
+
+GRANT SELECT ON ALL TABLES IN SCHEMA lore TO PUBLIC;
+GRANT UPDATE (person) ON lore.member TO PUBLIC;
+GRANT INSERT (id, name) ON lore.machine TO PUBLIC;
+GRANT INSERT (machine, project, name, mark), UPDATE (mark, passages) ON lore.shelf TO PUBLIC;
+GRANT INSERT, DELETE ON lore.parcel TO PUBLIC;
+GRANT INSERT (shelf, stream, number, at, first, count, length, agent, words) ON lore.passage TO PUBLIC;
+GRANT INSERT, UPDATE (model, gist, vector) ON lore.meaning TO PUBLIC;
+
+--------------------------------------------------------------------- search
+
+-- This runs as the owner, and keeps to the caller's shelves itself, because PostgreSQL will not use a text
+-- or vector index beneath a policy.
+--
+-- A clause weighs by its rarity, as in BM25. The passages with the most weight of clauses, and those nearest
+-- in meaning, are candidates. A clause that very many passages have finds none unless no other does, so the
+-- work is bounded however large the hub is. Each candidate is then scored by how often and where it has
+-- each clause, by how much of the query its whole stream has, and by its meaning.
+CREATE FUNCTION lore.search(
+    clauses tsquery[], weights real[], required tsquery,
+    by_model bigint, query_vector halfvec, unrelated real, related real,
+    projects text[], of_person text, on_machine text, of_agent text, since bigint, until bigint, most integer)
+RETURNS TABLE (shelf integer, stream bigint, number bigint, first integer, count integer, score double precision)
+LANGUAGE sql STABLE SECURITY DEFINER
+SET search_path FROM CURRENT SET jit = off SET enable_seqscan = off SET work_mem = '32MB'
+SET hnsw.ef_search = 100 SET hnsw.iterative_scan = relaxed_order
+BEGIN ATOMIC
+WITH scope AS MATERIALIZED (
+    SELECT coalesce(array_agg(shelf.id), '{}') AS shelves, greatest(sum(shelf.passages), 1)::float AS passages
+    FROM lore.shelf JOIN lore.machine ON machine.id = shelf.machine JOIN lore.member USING (role)
+    WHERE shelf.id IN (SELECT lore.readable_shelves()) AND (projects IS NULL OR shelf.project = ANY (projects))
+      AND lower(of_person) IN ('', lower(member.person)) AND lower(on_machine) IN ('', lower(machine.name))),
+asked AS MATERIALIZED (SELECT * FROM unnest(clauses, weights) WITH ORDINALITY AS asked (query, weight, n) LIMIT 32),
+found AS MATERIALIZED (
+    SELECT n, p.* FROM scope, asked, LATERAL (
+        SELECT id, passage.shelf, passage.stream FROM lore.passage
+        WHERE words @@ coalesce(query && required, query) AND passage.shelf + 0 = ANY (shelves)
+          AND of_agent IN ('', agent) AND at >= since AND at < until
+        LIMIT 3000) p),
+counted AS MATERIALIZED (
+    SELECT n, query, weight, count(found.id) AS passages FROM asked LEFT JOIN found USING (n) GROUP BY n, query, weight),
+clause AS MATERIALIZED (
+    SELECT n, query, counted.passages < 3000 OR (SELECT min(passages) FROM counted WHERE passages > 0) = 3000 AS finds,
+           weight * ln(1 + (greatest(scope.passages - counted.passages, 0) + 0.5) / (counted.passages + 0.5))
+               * CASE WHEN counted.passages < 3000 THEN 1 ELSE 0.6 END AS rarity
+    FROM counted, scope),
+by_stream AS MATERIALIZED (
+    SELECT had.shelf, had.stream, sum(rarity) AS rarity
+    FROM (SELECT DISTINCT found.shelf, found.stream, n FROM found) had JOIN clause USING (n) WHERE finds GROUP BY 1, 2),
+by_words AS (
+    SELECT id FROM (
+        SELECT id, rarity, row_number() OVER (PARTITION BY one.shelf, one.stream ORDER BY rarity DESC, id) AS place FROM (
+            SELECT id, found.shelf, found.stream, sum(clause.rarity) + by_stream.rarity / 2 AS rarity
+            FROM found JOIN clause USING (n) JOIN by_stream USING (shelf, stream) WHERE finds
+            GROUP BY id, found.shelf, found.stream, by_stream.rarity ORDER BY 4 DESC, id DESC LIMIT 2000 + 10 * least(most, 500)) one) ranked
+    WHERE place <= 5 ORDER BY rarity DESC, id DESC LIMIT 200 + 5 * least(most, 500)),
+by_meaning AS (
+    SELECT passage AS id FROM lore.meaning
+    WHERE query_vector IS NOT NULL AND model = by_model AND meaning.shelf + 0 IN (SELECT unnest(shelves) FROM scope)
+    ORDER BY vector <#> query_vector LIMIT 60),
+candidate AS MATERIALIZED (
+    SELECT passage.id, passage.shelf, passage.stream, passage.number, passage.first, passage.count, length, words || ''::tsvector AS words,
+           (SELECT (-(vector <#> query_vector) - unrelated) / (related - unrelated) / 2
+            FROM lore.meaning WHERE meaning.passage = passage.id AND model = by_model) AS similarity
+    FROM (SELECT id FROM by_words UNION SELECT id FROM by_meaning) chosen JOIN lore.passage USING (id)
+    WHERE of_agent IN ('', agent) AND at >= since AND at < until AND (required IS NULL OR words @@ required)),
+scored AS (
+    SELECT candidate.id, candidate.shelf, candidate.stream, candidate.number, candidate.first, candidate.count,
+           (coalesce((SELECT sum(rarity * often / (often + 0.15 * (0.5 + 0.5 * length / 500.0)))
+                      FROM clause, LATERAL (SELECT ts_rank('{0.25, 0, 0.6, 1}', words, query) + 0.02 AS often) r WHERE words @@ query), 0)
+               + 0.5 * coalesce(by_stream.rarity, 0)) / (SELECT greatest(sum(rarity), 0.01) FROM clause)
+               + 1.0 * greatest(coalesce(similarity, (SELECT avg(similarity) / 2 FROM candidate), 0), 0) AS score
+    FROM candidate LEFT JOIN by_stream USING (shelf, stream))
+SELECT best.shelf, best.stream, best.number, best.first, best.count, best.score
+FROM (SELECT DISTINCT ON (scored.shelf, scored.stream) * FROM scored ORDER BY scored.shelf, scored.stream, scored.score DESC, id) best
+ORDER BY best.score DESC, id DESC LIMIT least(most, 500);
+END;

@@ -1,0 +1,140 @@
+package hub
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/cespare/xxhash/v2"
+
+	"lore/internal/index/scope"
+	"lore/internal/store"
+	"lore/internal/system/config"
+	"lore/internal/text/redact"
+	"lore/internal/upkeep/hub/depot"
+)
+
+// A plan is all that the hub should have from this machine. Making one reads no message.
+type plan struct {
+	*land
+	sessions []*ownSession // the latest first, so that a long push sends those first
+	wholes   []whole
+
+	heldBack, tooEarly int // sessions of shared projects
+
+	isKnown  map[int64]bool // the streams of the sessions that are here, or were forgotten or held back
+	settings *Settings
+	keepsAll bool
+}
+
+// An ownSession is a session that was made on this machine.
+type ownSession struct {
+	Agent, ID, Title string
+	row              int64
+	dir              string
+	project          *localProject
+	stamp            int64 // differs whenever what may go of it does
+}
+
+func (s *ownSession) key() streamKey { return streamKey{s.project.Key, streamOf(s.Agent, s.ID)} }
+
+// A whole is a stream of one parcel.
+type whole struct {
+	project  depot.Project
+	stream   int64
+	contents *contents
+	sealed   []byte
+}
+
+func (w *whole) key() streamKey { return streamKey{w.project.Key, w.stream} }
+
+func (w *whole) stamp() int64 { return stampOf(xxhash.Sum64(w.sealed)) }
+
+func makePlan(tx *store.Tx, cfg *config.Config, s *Settings, sharing *redact.Sharing) (*plan, error) {
+	l, err := survey(tx, cfg)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{land: l, isKnown: map[int64]bool{}, settings: s, keepsAll: cfg.KeepDeleted}
+	withheld, err := withheldAnywhere(tx, s)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.addSessions(tx, withheld); err != nil {
+		return nil, err
+	}
+	if err := p.addNotes(tx, sharing); err != nil {
+		return nil, err
+	}
+	return p, p.addChoices(tx)
+}
+
+func (p *plan) addWhole(project depot.Project, stream int64, c *contents) error {
+	sealed, err := depot.Seal(c)
+	p.wholes = append(p.wholes, whole{project, stream, c, sealed})
+	return err
+}
+
+// sourceStamps is SQL for a text that differs whenever the rows of the session s, or their owners, do.
+const sourceStamps = `(SELECT group_concat(concat_ws(' ', id, name, read_to, hex(proof), next_seq, messages, reader_version, own_since, is_withheld,
+		(SELECT count(*) FROM message_copy WHERE source_id = source.id), (SELECT count(*) FROM outdated WHERE source_id = source.id),
+		(SELECT group_concat(project) FROM source_place CROSS JOIN place ON place.id = place_id CROSS JOIN workdir ON workdir.path = replace(place.dir, '\', '/')
+			WHERE source_id = source.id)))
+	FROM source WHERE session_id = s.id AND ` + isOwnSource + `)`
+
+func (p *plan) addSessions(tx *store.Tx, withheld map[int64]bool) error {
+	for stream := range withheld {
+		p.isKnown[stream] = true
+	}
+	versions, err := store.Value[string](tx, "SELECT group_concat(version) FROM derivation")
+	if err != nil {
+		return err
+	}
+	terms := fmt.Sprint(cutVersion, redact.Version, versions, p.stamp())
+	return tx.Each("SELECT agent, key, title, dir, project, started_at, id, "+sourceStamps+` FROM session s
+		WHERE EXISTS (SELECT 1 FROM source WHERE session_id = s.id AND `+isOwnSource+") ORDER BY ended_at DESC, key", func(row store.Row) error {
+		var s ownSession
+		var path string
+		var startedAt scope.Instant
+		if err := row.Scan(&s.Agent, &s.ID, &s.Title, &s.dir, &path, &startedAt, &s.row); err != nil {
+			return err
+		}
+		stream := streamOf(s.Agent, s.ID)
+		p.isKnown[stream], s.project = true, p.projects[path]
+		switch since, isShared := p.sharing(p.settings, s.project); {
+		case !isShared || p.isIgnored(s.dir) || !isID(s.ID):
+		case withheld[stream]:
+			p.heldBack++
+		case startedAt < since:
+			p.tooEarly++
+		default:
+			s.stamp = stampOf(xxhash.Sum64(fmt.Append(nil, terms, path, s.Title, string(row.Bytes(7)))))
+			p.sessions = append(p.sessions, &s)
+		}
+		return nil
+	})
+}
+
+// unwanted returns the streams that the hub must no longer have. A session that is missing here for no
+// reason that the user gave, as after the store was lost, stays: the hub may have the only copy.
+func (p *plan) unwanted(ledger map[streamKey]sent) (keys []streamKey) {
+	isWanted := map[streamKey]bool{}
+	for _, s := range p.sessions {
+		isWanted[s.key()] = true
+	}
+	for i := range p.wholes {
+		isWanted[p.wholes[i].key()] = true
+	}
+	for key, s := range ledger {
+		isLost := isSessionStream(key.stream) && !s.isWithdrawn && !p.isKnown[key.stream] && p.keepsAll && p.mayStillShare(key.project)
+		if !isWanted[key] && !isLost && s.isOnHub() {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// mayStillShare also answers for a project that the store no longer knows.
+func (p *plan) mayStillShare(key string) bool {
+	_, isShared := p.sharing(p.settings, cmp.Or(p.withKey(key), &localProject{keys: []string{key}}))
+	return isShared
+}
