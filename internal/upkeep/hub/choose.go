@@ -40,7 +40,7 @@ func (t Target) change(tx *store.Tx, l *land, s *Settings, isShared bool) error 
 	}
 	p, err := l.named(tx, t.Filter)
 	if err != nil && !isShared { // it may have been forgotten since it was shared
-		p, err = formerlyShared(s, t.Filter, err)
+		p, err = l.formerlyShared(s, t.Filter, err)
 	}
 	if err != nil {
 		return err
@@ -52,10 +52,10 @@ func (t Target) change(tx *store.Tx, l *land, s *Settings, isShared bool) error 
 	return nil
 }
 
-func formerlyShared(s *Settings, f scope.Filter, unknown error) (*localProject, error) {
+func (l *land) formerlyShared(s *Settings, f scope.Filter, unknown error) (*localProject, error) {
 	for _, c := range s.Share.Named {
-		if isCalled(depot.Project{Key: c.Key}, f.Project) {
-			return &localProject{Project: depot.Project{Key: c.Key}, keys: []string{c.Key}}, nil
+		if isCalled(projectCalled(c.Key), f.Project) || c.Folder == project.Clean(f.ProjectPath) {
+			return l.called(c.Key), nil
 		}
 	}
 	return nil, unknown

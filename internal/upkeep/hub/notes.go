@@ -26,11 +26,9 @@ func (l *land) projectOf(n *note.Note) *localProject {
 		if f, isKnown := l.locator.Folder(string(n.ProjectPath)); isKnown {
 			return l.projects[f.Project]
 		}
-		// A clone in which no session has begun is known by its remote.
-		if clone, _ := project.ReadClone(string(n.ProjectPath)); clone.Remote != "" {
-			return l.withKey(clone.Remote)
-		}
-		return nil
+		// No session has begun there, or all that did have been forgotten.
+		clone, _ := project.ReadClone(string(n.ProjectPath))
+		return l.called(atlas.HubKey(clone.Remote, string(n.ProjectPath), l.home))
 	}
 	named := slices.DeleteFunc(l.inOrder(), func(p *localProject) bool { return p.path == "" || !samepath.SameName(p.Name, string(n.ProjectName)) })
 	if len(named) != 1 {
@@ -68,14 +66,19 @@ func (l *land) incoming(onHub depot.Project, notes []note.Exported) []note.Expor
 	return notes
 }
 
-// shelfFor returns where a note goes, if it does.
-func (p *plan) shelfFor(n *note.Note) (shelf depot.Project, goes bool) {
-	since, goes := p.settings.Share.Since, p.settings.Share.All && !p.isIgnored(string(n.ProjectPath))
-	if about := p.projectOf(n); about != nil {
+// shelfFor returns where a note goes, if it does. One whose project cannot be told by its name stays
+// on the shelf that it has been on.
+func (p *plan) shelfFor(n *note.Note, before []depot.Project) (shelf depot.Project, goes bool) {
+	since, goes := p.settings.Share.Since, p.settings.Share.All
+	about := p.projectOf(n)
+	if about == nil && len(before) > 0 && before[0].Key != "" {
+		about = p.called(before[0].Key)
+	}
+	if about != nil {
 		shelf = about.Project
 		since, goes = p.sharing(p.settings, about)
 	}
-	return shelf, goes && n.Person == "" && scope.Instant(n.CreatedAt) >= since
+	return shelf, goes && n.Person == "" && scope.Instant(n.CreatedAt) >= since && !p.isIgnored(string(n.ProjectPath))
 }
 
 func (p *plan) addNotes(tx *store.Tx, sharing *redact.Sharing) error {
@@ -87,9 +90,13 @@ func (p *plan) addNotes(tx *store.Tx, sharing *redact.Sharing) error {
 	if err != nil {
 		return err
 	}
+	shelvesOf, err := p.shelvesOfNotes(tx)
+	if err != nil {
+		return err
+	}
 	parts := map[depot.Project]*notesPart{}
 	for _, n := range notes {
-		shelf, goes := p.shelfFor(&n)
+		shelf, goes := p.shelfFor(&n, shelvesOf[n.UUID])
 		if !goes {
 			continue
 		}
@@ -101,7 +108,7 @@ func (p *plan) addNotes(tx *store.Tx, sharing *redact.Sharing) error {
 		parts[shelf] = cmp.Or(parts[shelf], &notesPart{})
 		parts[shelf].Notes = append(parts[shelf].Notes, exported)
 	}
-	if err := p.addDeletions(tx, parts); err != nil {
+	if err := p.addDeletions(tx, parts, shelvesOf); err != nil {
 		return err
 	}
 	for _, shelf := range slices.SortedFunc(maps.Keys(parts), func(a, b depot.Project) int { return cmp.Compare(a.Key, b.Key) }) {
@@ -117,31 +124,26 @@ func (p *plan) addNotes(tx *store.Tx, sharing *redact.Sharing) error {
 
 // addDeletions adds those of the notes that have been on a shelf which is still shared. A deletion does
 // not say which project its note was of, and that of a private note must not go.
-func (p *plan) addDeletions(tx *store.Tx, parts map[depot.Project]*notesPart) error {
+func (p *plan) addDeletions(tx *store.Tx, parts map[depot.Project]*notesPart, shelvesOf map[string][]depot.Project) error {
 	deletions, err := note.Deletions(tx)
-	if err != nil || len(deletions) == 0 {
-		return err
-	}
-	shelvesOf, err := p.shelvesOfNotes(tx)
-	if err != nil {
-		return err
-	}
 	for _, d := range deletions {
-		for shelf := range shelvesOf[d.UUID] {
-			parts[shelf] = cmp.Or(parts[shelf], &notesPart{})
-			parts[shelf].Deletions = append(parts[shelf].Deletions, d)
+		for _, shelf := range shelvesOf[d.UUID] {
+			if _, isShared := p.sharing(p.settings, p.called(shelf.Key)); isShared {
+				parts[shelf] = cmp.Or(parts[shelf], &notesPart{})
+				parts[shelf].Deletions = append(parts[shelf].Deletions, d)
+			}
 		}
 	}
-	return nil
+	return err
 }
 
-// shelvesOfNotes returns, by uuid, the shared projects under which any of the user's machines has sent a note.
-func (p *plan) shelvesOfNotes(tx *store.Tx) (map[string]map[depot.Project]bool, error) {
+// shelvesOfNotes returns, by uuid, the projects under which any of the user's machines has sent a note.
+func (p *plan) shelvesOfNotes(tx *store.Tx) (map[string][]depot.Project, error) {
 	all, err := loadKept(tx, notesStream)
 	if err != nil {
 		return nil, err
 	}
-	err = tx.Each("SELECT project, contents FROM hub_sent WHERE stream = ? AND length(contents) > 0", func(row store.Row) error {
+	err = tx.Each("SELECT project, contents FROM hub_sent WHERE stream = ? AND length(contents) > 0 ORDER BY project", func(row store.Row) error {
 		c, err := unseal(row.Bytes(1), notesStream)
 		all = append(all, kept{depot.Project{Key: string(row.Bytes(0))}, p.settings.Person, c})
 		return err
@@ -149,21 +151,16 @@ func (p *plan) shelvesOfNotes(tx *store.Tx) (map[string]map[depot.Project]bool, 
 	if err != nil {
 		return nil, err
 	}
-	shelvesOf := map[string]map[depot.Project]bool{}
+	shelvesOf := map[string][]depot.Project{}
 	for _, k := range all {
-		shelf, isShared := depot.Project{}, p.settings.Share.All
-		if about := p.withKey(k.project.Key); about != nil {
-			shelf = about.Project
-			_, isShared = p.sharing(p.settings, about)
-		}
-		if k.person != p.settings.Person || !isShared {
+		if k.person != p.settings.Person {
 			continue
 		}
+		shelf := p.called(k.project.Key).Project
 		for _, uuid := range k.Notes.uuids() {
-			if shelvesOf[uuid] == nil {
-				shelvesOf[uuid] = map[depot.Project]bool{}
+			if !slices.Contains(shelvesOf[uuid], shelf) {
+				shelvesOf[uuid] = append(shelvesOf[uuid], shelf)
 			}
-			shelvesOf[uuid][shelf] = true
 		}
 	}
 	return shelvesOf, nil

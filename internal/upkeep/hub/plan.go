@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/cespare/xxhash/v2"
@@ -125,16 +124,13 @@ func (p *plan) unwanted(ledger map[streamKey]sent) (keys []streamKey) {
 		isWanted[p.wholes[i].key()] = true
 	}
 	for key, s := range ledger {
-		isLost := isSessionStream(key.stream) && !s.isWithdrawn && !p.isKnown[key.stream] && p.keepsAll && p.mayStillShare(key.project)
-		if !isWanted[key] && !isLost && s.isOnHub() {
+		if isWanted[key] || !s.isOnHub() {
+			continue
+		}
+		_, isShared := p.sharing(p.settings, p.called(key.project))
+		if isLost := isSessionStream(key.stream) && !s.isWithdrawn && !p.isKnown[key.stream] && p.keepsAll && isShared; !isLost {
 			keys = append(keys, key)
 		}
 	}
 	return keys
-}
-
-// mayStillShare also answers for a project that the store no longer knows.
-func (p *plan) mayStillShare(key string) bool {
-	_, isShared := p.sharing(p.settings, cmp.Or(p.withKey(key), &localProject{keys: []string{key}}))
-	return isShared
 }

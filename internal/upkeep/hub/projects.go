@@ -121,6 +121,21 @@ func (l *land) withKey(key string) *localProject {
 	return nil
 }
 
+// called is [land.withKey] that makes up a project which has no session here, or none any more.
+func (l *land) called(key string) *localProject {
+	if p := l.withKey(key); p != nil {
+		return p
+	}
+	return &localProject{Project: projectCalled(key), keys: []string{key}}
+}
+
+func projectCalled(key string) depot.Project {
+	if key == "" {
+		return depot.Project{}
+	}
+	return depot.Project{Key: key, Name: atlas.HubName(key, key)}
+}
+
 // place returns the path of the project that a file or a folder is in, and where it is within that.
 func (l *land) place(path string) (owner, relative string) {
 	const anyFile = "/f"

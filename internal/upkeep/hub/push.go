@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"lore/internal/index/atlas"
 	"lore/internal/store"
 	"lore/internal/upkeep/hub/depot"
 )
@@ -74,10 +73,7 @@ func (p *pusher) projectOf(key string, shelves []depot.Shelf) depot.Project {
 			return shelf.Project
 		}
 	}
-	if key == "" {
-		return depot.Project{}
-	}
-	return depot.Project{Key: key, Name: atlas.HubName(key, key)}
+	return projectCalled(key)
 }
 
 // reconcile loads the ledger, and marks as astray each stream that the hub does not have just as it says.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"lore/internal/index/atlas"
 	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -115,7 +114,7 @@ func (s *Status) addProjects(tx *store.Tx, p *plan, shelves []depot.Shelf) error
 	statusOf := func(project depot.Project) *ProjectStatus {
 		if byKey[project.Key] == nil {
 			status := &ProjectStatus{Project: project, From: []scope.Author{}, IsFollowed: p.settings.follows(project.Key) && !p.ignoresPulled(project)}
-			status.Since, status.IsShared = p.sharing(p.settings, cmp.Or(p.withKey(project.Key), &localProject{keys: []string{project.Key}}))
+			status.Since, status.IsShared = p.sharing(p.settings, p.called(project.Key))
 			byKey[project.Key] = status
 		}
 		return byKey[project.Key]
@@ -143,10 +142,8 @@ func (s *Status) addProjects(tx *store.Tx, p *plan, shelves []depot.Shelf) error
 		}
 	}
 	for _, c := range p.settings.Share.Named {
-		if about := p.withKey(c.Key); about != nil {
-			statusOf(about.Project)
-		} else if c.Folder == "" {
-			statusOf(depot.Project{Key: c.Key, Name: atlas.HubName(c.Key, c.Key)})
+		if c.Folder == "" || p.withKey(c.Key) != nil { // else it has gained an identity, and is listed by that
+			statusOf(p.called(c.Key).Project)
 		}
 	}
 	err = tx.Each(`SELECT project, project_name, count(DISTINCT stream) FROM hub_shelf CROSS JOIN hub_received USING (machine, project)

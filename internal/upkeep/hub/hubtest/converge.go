@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -245,11 +246,11 @@ func (s *simulation) checkHistory(m *machine) {
 		if one.forgottenOn[m] || one.on != m && (one.isWithdrawn || one.dir == privateDir) {
 			continue
 		}
-		sessions = append(sessions, fmt.Sprint(one.id, " ", one.on.person, " ", one.on.name, " ", one.dir, " ", len(one.texts), " ", one.tokens))
+		sessions = append(sessions, fmt.Sprint(one.id, " ", one.on.person, " ", one.on.name, " ", path.Base(one.dir), " ", len(one.texts), " ", one.tokens))
 		s.same(m.name+" has of "+one.id, m.column("SELECT substr(text || output, 1, 40) FROM messages WHERE session_id = ? ORDER BY timestamp, type", one.id), one.texts)
 	}
 	slices.Sort(sessions)
-	s.same(m.name+"'s sessions", m.column(`SELECT concat_ws(' ', id, person, machine, project_path, message_count,
+	s.same(m.name+"'s sessions", m.column(`SELECT concat_ws(' ', id, person, machine, project_name, message_count,
 		(SELECT sum(output_tokens) FROM responses WHERE session_id = id)) FROM sessions ORDER BY 1`), sessions)
 }
 
