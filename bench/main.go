@@ -18,10 +18,10 @@ import (
 )
 
 type options struct {
-	histories                           []string
-	peers, lore, model, larger, release string
-	rounds                              int
-	isQuick                             bool
+	histories                                     []string
+	peers, lore, model, larger, release, postgres string
+	rounds                                        int
+	isQuick                                       bool
 }
 
 func main() {
@@ -32,6 +32,7 @@ func main() {
 	flag.BoolVar(&o.isQuick, "quick", false, "leave out what takes long: the archive, agentsview, and embedding the history")
 	flag.StringVar(&o.larger, "scale", "", "a `history` ten times the size: time only how indexing, search, cost and hooks grow")
 	flag.StringVar(&o.release, "upgrade-from", "", "an earlier release's `binary`: time only the upgrade of a store that it made")
+	flag.StringVar(&o.postgres, "hub", "", "the `folder` of PostgreSQL's programs, with pgvector: time only the hub, whose team shares the last history")
 	flag.IntVar(&o.rounds, "rounds", 5, "how often to repeat each job")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, `usage: go run ./bench -peers FOLDER [flags] HISTORY [OTHER_HISTORY...]
@@ -64,6 +65,9 @@ func run(o options) (err error) {
 	runs, err := newBenches(scratch, o.histories, o)
 	if err != nil {
 		return err
+	}
+	if o.postgres != "" {
+		return runs[0].hub(runs[len(runs)-1], o, os.Stdout)
 	}
 	if o.release != "" {
 		release, err := filepath.Abs(o.release)

@@ -144,12 +144,18 @@ func (b *bench) configure(archives bool) error {
 }
 
 // appendPrompt grows a session, as a running agent does.
-func (b *bench) appendPrompt(word string) error {
+func (b *bench) appendPrompt(word string) error { return b.appendText(word, "please look at "+word) }
+
+func (b *bench) appendText(id, prompt string) error {
+	text, err := json.Marshal(prompt)
+	if err != nil {
+		return err
+	}
 	file, err := os.OpenFile(cmp.Or(b.grows, filepath.Join(b.liveFolder(), "-bench", "live.jsonl")), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(file, `{"type":"user","uuid":%q,"cwd":"/bench","message":{"content":"please look at %s"}}`+"\n"+
-		`{"type":"assistant","uuid":"r%[2]s","timestamp":"2026-06-01T12:00:00Z","message":{"id":"%[2]s","model":"claude-sonnet-4-6","content":[],"usage":{"output_tokens":9}}}`+"\n", word, word)
+	_, err = fmt.Fprintf(file, `{"type":"user","uuid":%q,"cwd":"/bench","message":{"content":%s}}`+"\n"+
+		`{"type":"assistant","uuid":"r%[1]s","timestamp":"2026-06-01T12:00:00Z","message":{"id":"%[1]s","model":"claude-sonnet-4-6","content":[],"usage":{"output_tokens":9}}}`+"\n", id, text)
 	return errors.Join(err, file.Close())
 }

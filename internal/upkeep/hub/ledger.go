@@ -83,7 +83,7 @@ const astray = 0
 func (s sent) isOnHub() bool { return s.number != 0 && (!s.isWithdrawn || s.stamp == astray) }
 
 // stampOf never returns astray.
-func stampOf(hash uint64) int64 { return int64(hash | 1) }
+func stampOf(hash uint64) int64 { return int64(hash<<1 | 1) }
 
 func loadSent(tx *store.Tx) (map[streamKey]sent, error) {
 	all := map[streamKey]sent{}

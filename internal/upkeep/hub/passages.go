@@ -30,17 +30,17 @@ type passageMaker struct {
 }
 
 func (p *passageMaker) addText(text string, role transcript.Role) {
-	const longestTerm, mostWords = 200, 20_000 // PostgreSQL has limits for both
+	const longestTerm, mostTerms = 200, 4000 // PostgreSQL has limits for both
 	if p.indexOf == nil {
 		p.indexOf = map[string]int{}
 	}
 	for word := range words.Split(text) {
-		if p.Length++; p.Length > mostWords {
-			return
+		if role != transcript.ToolRole {
+			p.Length++
 		}
 		p.terms = word.Terms(p.terms[:0])
 		for _, term := range p.terms {
-			if term != "" && len(term) <= longestTerm && len(p.Terms) < mostWords/4 {
+			if term != "" && len(term) <= longestTerm && len(p.Terms) < mostTerms {
 				p.count(term, role)
 			}
 		}
@@ -59,7 +59,6 @@ func (p *passageMaker) count(text string, role transcript.Role) {
 	case transcript.Assistant:
 		term.Said++
 	default:
-		term.InTool++
 	}
 }
 
@@ -109,13 +108,13 @@ func passagesOf(c *contents) (passages []depot.Passage) {
 	if c.Session == nil {
 		return passages
 	}
-	const enoughWords = 800
+	const enoughWords, enoughTerms = 400, 800
 	next := 0
 	for _, t := range c.Session.Transcripts {
 		p := &passageMaker{Passage: depot.Passage{First: next, Agent: c.Session.Agent}}
 		for i := 0; i < len(t.Messages) && !t.IsAutomatic; i++ {
 			m := &t.Messages[i]
-			if startsTurn := m.Type == transcript.Prompt.String() && p.said != ""; startsTurn || p.Length >= enoughWords {
+			if startsTurn := m.Type == transcript.Prompt.String() && p.said != ""; startsTurn || p.Length >= enoughWords || len(p.Terms) >= enoughTerms {
 				add(p)
 				p = &passageMaker{Passage: depot.Passage{First: next + i, Agent: c.Session.Agent}}
 			}

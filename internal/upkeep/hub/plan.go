@@ -1,7 +1,9 @@
 package hub
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -28,7 +30,7 @@ type plan struct {
 // An ownSession is a session that was made on this machine.
 type ownSession struct {
 	Agent, ID, Title string
-	row              int64
+	row, endedAt     int64
 	dir              string
 	project          *localProject
 	stamp            int64 // differs whenever what may go of it does
@@ -73,12 +75,39 @@ func (p *plan) addWhole(project depot.Project, stream int64, c *contents) error 
 	return err
 }
 
-// sourceStamps is SQL for a text that differs whenever the rows of the session s, or their owners, do.
-const sourceStamps = `(SELECT group_concat(concat_ws(' ', id, name, read_to, hex(proof), next_seq, messages, reader_version, own_since, is_withheld,
-		(SELECT count(*) FROM message_copy WHERE source_id = source.id), (SELECT count(*) FROM outdated WHERE source_id = source.id),
-		(SELECT group_concat(project) FROM source_place CROSS JOIN place ON place.id = place_id CROSS JOIN workdir ON workdir.path = replace(place.dir, '\', '/')
-			WHERE source_id = source.id)))
-	FROM source WHERE session_id = s.id AND ` + isOwnSource + `)`
+// sessionStamps returns, for each session that was made here, a number that differs whenever its rows do,
+// or their owners, or the projects that its folders are of. Three scans are far quicker than a lookup for each.
+func (l *land) sessionStamps(tx *store.Tx) (map[int64]uint64, error) {
+	bySource := map[int64]uint64{}
+	placeStamps := map[int64]uint64{}
+	var id, other int64
+	err := tx.Each("SELECT id, dir FROM place", func(row store.Row) error {
+		err := row.Scan(&id)
+		owner, relative := l.place(string(row.Bytes(1)))
+		placeStamps[id] = xxhash.Sum64String(owner + "\n" + relative)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	// A negative number is a count of copied messages, or says that the source is yet to be made again.
+	err = tx.Each(`SELECT source_id, place_id FROM source_place
+		UNION ALL SELECT source_id, -count(*) FROM message_copy GROUP BY source_id UNION ALL SELECT source_id, -1 FROM outdated`, func(row store.Row) error {
+		err := row.Scan(&id, &other)
+		bySource[id] += placeStamps[other] + uint64(other)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	stamps := map[int64]uint64{}
+	return stamps, tx.Each(`SELECT id, session_id, concat_ws(' ', name, read_to, hex(proof), next_seq, messages, reader_version, own_since, is_withheld)
+		FROM source WHERE `+isOwnSource, func(row store.Row) error {
+		err := row.Scan(&id, &other)
+		stamps[other] += xxhash.Sum64(row.Bytes(2)) ^ bySource[id]
+		return err
+	})
+}
 
 func (p *plan) addSessions(tx *store.Tx, withheld map[int64]bool) error {
 	for stream := range withheld {
@@ -88,14 +117,21 @@ func (p *plan) addSessions(tx *store.Tx, withheld map[int64]bool) error {
 	if err != nil {
 		return err
 	}
-	terms := fmt.Sprint(cutVersion, redact.Version, versions, p.stamp())
-	return tx.Each("SELECT agent, key, title, dir, project, started_at, id, "+sourceStamps+` FROM session s
-		WHERE EXISTS (SELECT 1 FROM source WHERE session_id = s.id AND `+isOwnSource+") ORDER BY ended_at DESC, key", func(row store.Row) error {
+	stamps, err := p.sessionStamps(tx)
+	if err != nil {
+		return err
+	}
+	terms := xxhash.Sum64(fmt.Append(nil, cutVersion, redact.Version, versions, p.stamp()))
+	err = tx.Each("SELECT agent, key, title, dir, project, started_at, ended_at, id FROM session", func(row store.Row) error {
 		var s ownSession
 		var path string
 		var startedAt scope.Instant
-		if err := row.Scan(&s.Agent, &s.ID, &s.Title, &s.dir, &path, &startedAt, &s.row); err != nil {
+		if err := row.Scan(&s.Agent, &s.ID, &s.Title, &s.dir, &path, &startedAt, &s.endedAt, &s.row); err != nil {
 			return err
+		}
+		stamp, isOwn := stamps[s.row]
+		if !isOwn {
+			return nil
 		}
 		stream := streamOf(s.Agent, s.ID)
 		p.isKnown[stream], s.project = true, p.projects[path]
@@ -106,11 +142,13 @@ func (p *plan) addSessions(tx *store.Tx, withheld map[int64]bool) error {
 		case startedAt < since:
 			p.tooEarly++
 		default:
-			s.stamp = stampOf(xxhash.Sum64(fmt.Append(nil, terms, path, s.Title, string(row.Bytes(7)))))
+			s.stamp = stampOf(terms + stamp + xxhash.Sum64String(path+"\n"+s.Title))
 			p.sessions = append(p.sessions, &s)
 		}
 		return nil
 	})
+	slices.SortFunc(p.sessions, func(a, b *ownSession) int { return cmp.Or(cmp.Compare(b.endedAt, a.endedAt), cmp.Compare(a.ID, b.ID)) })
+	return err
 }
 
 // unwanted returns the streams that the hub must no longer have. A session that is missing here for no

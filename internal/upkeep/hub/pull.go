@@ -75,7 +75,7 @@ func (p *puller) wants(shelf depot.Shelf) bool {
 
 // markOf also differs when the user has forgotten something here, or taken that back.
 func (p *puller) markOf(shelf depot.Shelf) int64 {
-	return stampOf(uint64(shelf.Mark+p.tombstones) << 1)
+	return stampOf(uint64(shelf.Mark + p.tombstones))
 }
 
 // received is what the ledger says of another machine's stream.

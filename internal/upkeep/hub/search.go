@@ -117,9 +117,12 @@ func (f *finder) find(ctx context.Context, q depot.Query, limit int, results *se
 			f.addHit(results, match, c, projects)
 		}
 	}
-	results.Weak = len(results.Hits) == 0
+	results.Weak = len(results.Hits) == 0 || !slices.ContainsFunc(matches, isLikely)
 	return f.Store.Read(func(tx *store.Tx) error { return markPulled(tx, results.Hits) })
 }
+
+// isLikely reports whether a passage has most of what was asked, in its words or in its meaning.
+func isLikely(m depot.Match) bool { return m.Share >= 0.5 || m.Similarity >= 0.5 }
 
 func (f *finder) addHit(results *search.Results, match depot.Match, c *contents, projects *land) {
 	shelf := match.Shelf

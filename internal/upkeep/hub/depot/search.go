@@ -29,14 +29,15 @@ type Passage struct {
 	Agent        string
 	Time         int64
 	Terms        []Term
-	Length       int    // in words
+	Length       int    // of its prose, in words
 	Gist         string // the prose that stands for its meaning, if it has any
 }
 
-// A Term is a term of internal/text/words, and how often each kind of text in a passage has it.
+// A Term is a term of internal/text/words, and how often a passage's prompts and its other prose have it.
+// With neither, it is in a tool call.
 type Term struct {
-	Text                string
-	Asked, Said, InTool int
+	Text        string
+	Asked, Said int
 }
 
 // A Gist is that of a stored passage.
@@ -71,4 +72,6 @@ type Match struct {
 	Entry        Entry
 	First, Count int
 	Score        float64
+	Share        float64 // of the query that it has, by the rarity of each clause
+	Similarity   float64 // in meaning, on the scale of a search here; 0 if not known
 }

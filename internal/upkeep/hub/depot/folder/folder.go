@@ -135,13 +135,13 @@ func (h *hub) shelvesOf(id string) (shelves []depot.Shelf, err error) {
 		if readCard(dir, &shelf.Project) != nil || shelfName(shelf.Project) != name {
 			continue
 		}
-		entries, err := list(dir)
+		files, err := os.ReadDir(dir)
 		if err != nil {
 			return shelves, err
 		}
-		shelf.Mark = 1
-		for _, e := range entries {
-			shelf.Mark += int64(xxhash.Sum64String(fileName(e)))
+		shelf.Mark = 0
+		for _, file := range files {
+			shelf.Mark += int64(xxhash.Sum64String(file.Name()))
 		}
 		shelves = append(shelves, shelf)
 	}
@@ -182,18 +182,14 @@ func entryNamed(name string) (e depot.Entry, ok bool) {
 	return e, fileName(e) == name
 }
 
-func list(dir string) (entries []depot.Entry, err error) {
-	files, err := os.ReadDir(dir)
+func (h *hub) List(_ context.Context, shelf depot.Shelf) (entries []depot.Entry, err error) {
+	files, err := os.ReadDir(h.dirOf(shelf))
 	for _, file := range files {
 		if e, ok := entryNamed(file.Name()); ok && file.Type().IsRegular() {
 			entries = append(entries, e)
 		}
 	}
 	return entries, err
-}
-
-func (h *hub) List(_ context.Context, shelf depot.Shelf) ([]depot.Entry, error) {
-	return list(h.dirOf(shelf))
 }
 
 func (h *hub) Get(_ context.Context, shelf depot.Shelf, entry depot.Entry) ([]byte, error) {

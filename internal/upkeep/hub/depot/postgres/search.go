@@ -25,14 +25,22 @@ func lexeme(term string) string {
 	return "'" + strings.ReplaceAll(strings.ReplaceAll(term, `\`, `\\`), "'", "''") + "'"
 }
 
-// tsvector gives a term a position for each of its first few uses, with the weight A in a prompt, B in other
-// prose and D in a tool call. The positions themselves mean nothing.
+// inTool starts the lexeme of a term that only a passage's tool calls have. They have most of its words, and
+// kept apart they neither crowd out the prose nor make its words look common.
+const inTool = " "
+
+// tsvector gives a term of the prose a position for each of its first few uses, with the weight A in a prompt
+// and otherwise B. The positions themselves mean nothing.
 func tsvector(terms []depot.Term) string {
 	const mostUses = 4
 	var text strings.Builder
 	for _, t := range terms {
+		if t.Asked+t.Said == 0 {
+			text.WriteString(lexeme(inTool+t.Text) + " ")
+			continue
+		}
 		text.WriteString(lexeme(t.Text))
-		weights := strings.Repeat("A", min(t.Asked, mostUses)) + strings.Repeat("B", min(t.Said, mostUses)) + strings.Repeat("D", min(t.InTool, mostUses))
+		weights := strings.Repeat("A", min(t.Asked, mostUses)) + strings.Repeat("B", min(t.Said, mostUses))
 		before := byte(':')
 		for i := range min(len(weights), mostUses) {
 			text.Write([]byte{before, byte('1' + i), weights[i]})
@@ -43,14 +51,17 @@ func tsvector(terms []depot.Term) string {
 	return text.String()
 }
 
-func tsquery(c search.Clause) string {
+// tsquery finds a clause by the lexemes that have any of some prefixes.
+func tsquery(c search.Clause, prefixes ...string) string {
 	var spellings []string
 	for _, spelling := range c.Spellings {
 		var parts []string
 		for _, terms := range spelling {
 			var lexemes []string
 			for _, term := range terms {
-				lexemes = append(lexemes, lexeme(term))
+				for _, prefix := range prefixes {
+					lexemes = append(lexemes, lexeme(prefix+term))
+				}
 			}
 			parts = append(parts, "("+strings.Join(lexemes, " | ")+")")
 		}
@@ -72,25 +83,25 @@ func vectorText(vector []float32) string {
 }
 
 func (h *hub) Search(ctx context.Context, q depot.Query) ([]depot.Match, error) {
-	var clauses, required []string
+	var inProse, inTools, required []string
 	var weights []float32
 	for _, c := range q.Clauses {
-		clauses, weights = append(clauses, tsquery(c)), append(weights, c.Weight)
+		inProse, inTools, weights = append(inProse, tsquery(c, "")), append(inTools, tsquery(c, inTool)), append(weights, c.Weight)
 		if c.IsRequired {
-			required = append(required, tsquery(c))
+			required = append(required, tsquery(c, "", inTool))
 		}
 	}
 	var meaning depot.Meaning
 	if q.Meaning != nil {
 		meaning = *q.Meaning
 	}
-	rows, _ := h.conn.Query(ctx, "SELECT "+shelfColumns+", found.stream, found.number, after, first, count, score"+fromShelves+`
-		JOIN lore.search($1::text[]::tsquery[], $2, nullif($3, '')::tsquery, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) found ON found.shelf = shelf.id
+	rows, _ := h.conn.Query(ctx, "SELECT "+shelfColumns+", found.stream, found.number, after, first, count, score, share, similarity"+fromShelves+`
+		JOIN lore.search($1::text[]::tsquery[], $2::text[]::tsquery[], $3, nullif($4, '')::tsquery, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) found ON found.shelf = shelf.id
 		JOIN lore.parcel USING (shelf, stream, number) WHERE person IS NOT NULL ORDER BY score DESC`,
-		clauses, weights, strings.Join(required, " & "), meaning.Model, orNull(vectorText(meaning.Vector)), meaning.Unrelated, meaning.Related,
+		inProse, inTools, weights, strings.Join(required, " & "), meaning.Model, orNull(vectorText(meaning.Vector)), meaning.Unrelated, meaning.Related,
 		q.Projects, q.Person, q.Machine, q.Agent, q.From, q.To, q.Limit)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (m depot.Match, err error) {
-		err = row.Scan(append(shelfFields(&m.Shelf), &m.Entry.Stream, &m.Entry.Number, &m.Entry.After, &m.First, &m.Count, &m.Score)...)
+		err = row.Scan(append(shelfFields(&m.Shelf), &m.Entry.Stream, &m.Entry.Number, &m.Entry.After, &m.First, &m.Count, &m.Score, &m.Share, &m.Similarity)...)
 		return m, err
 	})
 }

@@ -127,15 +127,16 @@ GRANT INSERT, UPDATE (model, gist, vector) ON lore.meaning TO PUBLIC;
 -- This runs as the owner, and keeps to the caller's shelves itself, because PostgreSQL will not use a text
 -- or vector index beneath a policy.
 --
--- A clause weighs by its rarity, as in BM25. The passages with the most weight of clauses, and those nearest
--- in meaning, are candidates. A clause that very many passages have finds none unless no other does, so the
--- work is bounded however large the hub is. Each candidate is then scored by how often and where it has
--- each clause, by how much of the query its whole stream has, and by its meaning.
+-- Each clause comes twice: as prose has it, and as tool calls do, which count for less. It weighs by its
+-- rarity, as in BM25. The passages with the most weight of clauses, and those nearest in meaning, are
+-- candidates. A clause that very many passages have finds none unless no other does, so the work is bounded
+-- however large the hub is. Each candidate is then scored by how often and where it has each clause, and
+-- by its meaning.
 CREATE FUNCTION lore.search(
-    clauses tsquery[], weights real[], required tsquery,
+    in_prose tsquery[], in_tools tsquery[], weights real[], required tsquery,
     by_model bigint, query_vector halfvec, unrelated real, related real,
     projects text[], of_person text, on_machine text, of_agent text, since bigint, until bigint, most integer)
-RETURNS TABLE (shelf integer, stream bigint, number bigint, first integer, count integer, score double precision)
+RETURNS TABLE (shelf integer, stream bigint, number bigint, first integer, count integer, score float, share float, similarity float)
 LANGUAGE sql STABLE SECURITY DEFINER
 SET search_path FROM CURRENT SET jit = off SET enable_seqscan = off SET work_mem = '32MB'
 SET hnsw.ef_search = 100 SET hnsw.iterative_scan = relaxed_order
@@ -145,48 +146,50 @@ WITH scope AS MATERIALIZED (
     FROM lore.shelf JOIN lore.machine ON machine.id = shelf.machine JOIN lore.member USING (role)
     WHERE shelf.id IN (SELECT lore.readable_shelves()) AND (projects IS NULL OR shelf.project = ANY (projects))
       AND lower(of_person) IN ('', lower(member.person)) AND lower(on_machine) IN ('', lower(machine.name))),
-asked AS MATERIALIZED (SELECT * FROM unnest(clauses, weights) WITH ORDINALITY AS asked (query, weight, n) LIMIT 32),
+asked AS MATERIALIZED (
+    SELECT * FROM unnest(in_prose, in_tools, weights) WITH ORDINALITY AS asked (prose, tools, weight, n) LIMIT 32),
 found AS MATERIALIZED (
-    SELECT n, p.* FROM scope, asked, LATERAL (
-        SELECT id, passage.shelf, passage.stream FROM lore.passage
+    SELECT n, worth, p.* FROM scope, asked, LATERAL (VALUES (prose, 1.0::float), (tools, 0.3)) kind (query, worth), LATERAL (
+        SELECT id, passage.shelf, passage.stream, length FROM lore.passage
         WHERE words @@ coalesce(query && required, query) AND passage.shelf + 0 = ANY (shelves)
           AND of_agent IN ('', agent) AND at >= since AND at < until
         LIMIT 3000) p),
 counted AS MATERIALIZED (
-    SELECT n, query, weight, count(found.id) AS passages FROM asked LEFT JOIN found USING (n) GROUP BY n, query, weight),
+    SELECT n, worth, count(*) AS passages FROM found GROUP BY n, worth),
 clause AS MATERIALIZED (
-    SELECT n, query, counted.passages < 3000 OR (SELECT min(passages) FROM counted WHERE passages > 0) = 3000 AS finds,
-           weight * ln(1 + (greatest(scope.passages - counted.passages, 0) + 0.5) / (counted.passages + 0.5))
-               * CASE WHEN counted.passages < 3000 THEN 1 ELSE 0.6 END AS rarity
-    FROM counted, scope),
-by_stream AS MATERIALIZED (
-    SELECT had.shelf, had.stream, sum(rarity) AS rarity
-    FROM (SELECT DISTINCT found.shelf, found.stream, n FROM found) had JOIN clause USING (n) WHERE finds GROUP BY 1, 2),
+    SELECT n, prose, tools, weight * ln(1 + (greatest(scope.passages - having_it, 0) + 0.5) / (having_it + 0.5)) AS rarity
+    FROM scope, asked, LATERAL (
+        SELECT coalesce(sum(worth * CASE WHEN counted.passages < 3000 THEN counted.passages ELSE sqrt(3000 * scope.passages) END), 0) AS having_it
+        FROM counted WHERE counted.n = asked.n) h),
+finding AS (
+    SELECT id, found.shelf, found.stream, worth * rarity / (1 + length / 1000.0::float) AS rarity FROM found JOIN counted USING (n, worth) JOIN clause USING (n)
+    WHERE counted.passages < 3000 OR NOT EXISTS (SELECT FROM counted rare WHERE rare.passages < 3000 AND rare.worth = 1)),
 by_words AS (
     SELECT id FROM (
         SELECT id, rarity, row_number() OVER (PARTITION BY one.shelf, one.stream ORDER BY rarity DESC, id) AS place FROM (
-            SELECT id, found.shelf, found.stream, sum(clause.rarity) + by_stream.rarity / 2 AS rarity
-            FROM found JOIN clause USING (n) JOIN by_stream USING (shelf, stream) WHERE finds
-            GROUP BY id, found.shelf, found.stream, by_stream.rarity ORDER BY 4 DESC, id DESC LIMIT 2000 + 10 * least(most, 500)) one) ranked
-    WHERE place <= 5 ORDER BY rarity DESC, id DESC LIMIT 200 + 5 * least(most, 500)),
+            SELECT id, finding.shelf, finding.stream, sum(rarity) AS rarity FROM finding
+            GROUP BY 1, 2, 3 ORDER BY 4 DESC, id DESC LIMIT 1000 + 10 * least(most, 500)) one) ranked
+    WHERE place <= 5 ORDER BY rarity DESC, id DESC LIMIT 100 + 5 * least(most, 500)),
 by_meaning AS (
     SELECT passage AS id FROM lore.meaning
     WHERE query_vector IS NOT NULL AND model = by_model AND meaning.shelf + 0 IN (SELECT unnest(shelves) FROM scope)
-    ORDER BY vector <#> query_vector LIMIT 60),
+    ORDER BY vector <#> query_vector LIMIT 50),
 candidate AS MATERIALIZED (
-    SELECT passage.id, passage.shelf, passage.stream, passage.number, passage.first, passage.count, length, words || ''::tsvector AS words,
-           (SELECT (-(vector <#> query_vector) - unrelated) / (related - unrelated) / 2
+    SELECT passage.id, passage.shelf, passage.stream, passage.number, passage.first, passage.count, length,
+           words || ''::tsvector AS words, -- which fetches them once, and not for each clause
+           (SELECT (-(vector <#> query_vector) - unrelated) / greatest(related - unrelated, 0.02) / 2
             FROM lore.meaning WHERE meaning.passage = passage.id AND model = by_model) AS similarity
     FROM (SELECT id FROM by_words UNION SELECT id FROM by_meaning) chosen JOIN lore.passage USING (id)
     WHERE of_agent IN ('', agent) AND at >= since AND at < until AND (required IS NULL OR words @@ required)),
 scored AS (
-    SELECT candidate.id, candidate.shelf, candidate.stream, candidate.number, candidate.first, candidate.count,
-           (coalesce((SELECT sum(rarity * often / (often + 0.15 * (0.5 + 0.5 * length / 500.0)))
-                      FROM clause, LATERAL (SELECT ts_rank('{0.25, 0, 0.6, 1}', words, query) + 0.02 AS often) r WHERE words @@ query), 0)
-               + 0.5 * coalesce(by_stream.rarity, 0)) / (SELECT greatest(sum(rarity), 0.01) FROM clause)
-               + 1.0 * greatest(coalesce(similarity, (SELECT avg(similarity) / 2 FROM candidate), 0), 0) AS score
-    FROM candidate LEFT JOIN by_stream USING (shelf, stream))
-SELECT best.shelf, best.stream, best.number, best.first, best.count, best.score
+    SELECT candidate.id, candidate.shelf, candidate.stream, candidate.number, candidate.first, candidate.count, candidate.similarity,
+           has.often / whole.rarity + greatest(coalesce(candidate.similarity, (SELECT avg(other.similarity) / 2 FROM candidate other), 0), 0) AS score,
+           has.at_all / whole.rarity AS share
+    FROM candidate, (SELECT greatest(sum(rarity), 0.01) AS rarity FROM clause) whole, LATERAL (
+        SELECT coalesce(sum(rarity), 0) AS at_all,
+               coalesce(sum(rarity * CASE WHEN words @@ prose THEN uses / (uses + 0.3 * (0.25 + 0.75 * length / 300.0::float)) ELSE 0.15 END), 0) AS often
+        FROM clause, LATERAL (SELECT greatest(ts_rank('{0, 0, 0.6, 1}', words, prose), 0.3) AS uses) u WHERE words @@ (prose || tools)) has)
+SELECT best.shelf, best.stream, best.number, best.first, best.count, best.score, best.share, coalesce(best.similarity, 0)
 FROM (SELECT DISTINCT ON (scored.shelf, scored.stream) * FROM scored ORDER BY scored.shelf, scored.stream, scored.score DESC, id) best
 ORDER BY best.score DESC, id DESC LIMIT least(most, 500);
 END;
