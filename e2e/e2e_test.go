@@ -2,8 +2,9 @@
 
 // Package e2e tests the built binary with what go test ./... cannot count on: a stock
 // sqlite3, zstd, tmux, Graphviz, Python, QEMU, the Claude Code in $LORE_CLAUDE and $LORE_OLD_CLAUDE, the embedding model in
-// $LORE_TEST_MODEL, ONNX Runtime in $LORE_ONNX, the other agents in $LORE_AGENTS, and the sample data in
-// $LORE_SHARED. A missing tool is a failure. Only the tests of sample data skip, when LORE_SHARED is unset.
+// $LORE_TEST_MODEL, ONNX Runtime in $LORE_ONNX, the other agents in $LORE_AGENTS, PostgreSQL's programs in
+// $LORE_POSTGRES, and the sample data in $LORE_SHARED.
+// A missing tool is a failure. Only the tests of sample data skip, when LORE_SHARED is unset.
 package e2e
 
 import (

@@ -69,7 +69,7 @@ func scriptParams(t *testing.T) testscript.Params {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"history": history, "append": appendFile, "expand": expand, "json": checkJSON, "exits": exits, "sql": sql, "mode": mode,
 			"spoil": spoil, "sweep": sweep, "olddb": oldDatabase, "together": together, "hook": hook, "settle": settle, "model": model, "recorded": recorded,
-			"commit": commitAll, "blamed": blamed,
+			"commit": commitAll, "blamed": blamed, "as": as, "unsealed": unsealed, "parcel": changeParcel,
 		},
 	}
 }

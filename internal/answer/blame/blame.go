@@ -157,7 +157,7 @@ func (b *Blame) countTraced() {
 // the best of the wrong sessions. A project only says which file is meant.
 func (b *Blame) keepWithin(in *scope.Scope) {
 	f := in.Filter
-	if f.Agent == "" && f.Branch == "" && f.Session == "" && f.Period == (scope.Period{}) {
+	if f.Agent == "" && f.Branch == "" && f.Session == "" && !in.LeavesOutPeople && f.Period == (scope.Period{}) {
 		return
 	}
 	b.Runs = slices.DeleteFunc(b.Runs, func(run *Run) bool {

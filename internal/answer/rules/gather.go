@@ -94,7 +94,7 @@ func readDirecting(tx *store.Tx, messages []*message) (reading, error) {
 
 // listMessages leaves out a fork's copies, and the sessions of programs and of other people.
 func listMessages(tx *store.Tx, everywhere, in *scope.Scope) (messages []*message, err error) {
-	others, err := store.Column[int64](tx, "SELECT id FROM source WHERE contributor_id <> 0 OR is_subagent ORDER BY id")
+	others, err := store.Column[int64](tx, "SELECT id FROM source WHERE NOT "+scope.IsOwn+" OR is_subagent ORDER BY id")
 	if err != nil {
 		return nil, err
 	}

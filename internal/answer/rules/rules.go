@@ -142,8 +142,7 @@ type finder struct {
 }
 
 func newFinder(tx *store.Tx, in *scope.Scope, from Sources) (*finder, error) {
-	// What another person asked for is never the user's rule, whatever the filters.
-	everywhere, err := scope.Filter{Person: scope.Me}.Resolve(tx)
+	everywhere, err := scope.Filter{}.Resolve(tx)
 	if err != nil {
 		return nil, err
 	}

@@ -85,9 +85,10 @@ func (w *Writer) showCostRows(r *cost.Report, zone *time.Location) {
 		}
 	}
 	heading, owner := strings.ToUpper(string(r.By[:1]))+string(r.By[1:])+when(r.By == cost.Week, " of"), left("Agent")
-	if r.By == cost.Branch {
+	switch r.By {
+	case cost.Branch:
 		owner = elastic("Project")
-	} else if r.By == cost.Machine || r.By == cost.Session {
+	case cost.Machine, cost.Session:
 		owner = left("Person")
 	}
 	w.out.Table(

@@ -37,6 +37,9 @@ func (w *Writer) ProjectFolders(listing projects.Listing) {
 		w.out.Line(accent(w.label(p.Path)), dim(separator+joined(terminal.Count(p.Sessions, "session"), identity, others)))
 		for _, f := range p.Folders {
 			details := joined(when(f.Role == atlas.RoleWorktree, "worktree"), evidenceWords[f.Evidence])
+			if atlas.IsOnHub(f.Path) {
+				details = joined("stands for other machines' folders", when(f.Evidence == atlas.ByMerge, details))
+			}
 			w.out.Line(plain("  "+f.Path), dim(when(details != "", separator+details)))
 		}
 	}

@@ -198,7 +198,7 @@ func (a *Atlas) Splitting(path string, now time.Time) (choices []Choice) {
 		if choice.Action != Merge || choice.IsUndone || isOfFolder(choice.Side) == isOfFolder(choice.Into) {
 			continue
 		}
-		if standsForAll || d.find(choice.Folder) == f || d.find(choice.Into.Folder) == f {
+		if standsForAll || d.folderNamed(choice.Folder, clones) == f || d.folderNamed(choice.Into.Folder, clones) == f {
 			choice.IsUndone, choice.At = true, d.nextTime(now)
 			choices = append(choices, choice)
 		}

@@ -80,6 +80,16 @@ func (d *drawing) joinHubFolders(clones []*folder) {
 	}
 }
 
+// folderNamed is [drawing.find] that also knows a folder by the path that other machines have for it.
+func (d *drawing) folderNamed(path string, clones []*folder) *folder {
+	for _, c := range clones {
+		if IsOnHub(path) && !IsOnHub(c.path) && c.identity == "" && hubFolderOf(c.path, d.UserHome) == path {
+			return c
+		}
+	}
+	return d.find(path)
+}
+
 // ForHub returns a merge as another machine can follow it, with none of this one's paths.
 func (c Choice) ForHub(userHome string) Choice {
 	for _, side := range []*Side{&c.Side, &c.Into} {

@@ -85,7 +85,7 @@ func (d *drawing) cloneFor(side Side, clones []*folder) *folder {
 			return c
 		}
 	}
-	f := d.find(side.Folder)
+	f := d.folderNamed(side.Folder, clones)
 	if f == nil {
 		return nil
 	}

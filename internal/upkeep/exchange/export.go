@@ -114,7 +114,11 @@ func writeObject[T any](e *Export, w io.Writer, head T, sections []section) erro
 }
 
 func (e *Export) pairs() (pairs []graph.Pair, err error) {
-	pairs, e.LargeSessions, err = graph.AllPairs(e.Tx, e.In)
+	in, err := e.heldHere()
+	if err != nil {
+		return nil, err
+	}
+	pairs, e.LargeSessions, err = graph.AllPairs(e.Tx, in)
 	return pairs, err
 }
 
@@ -242,7 +246,11 @@ func (e *Export) Project(w io.Writer) error {
 		return err
 	}
 	return writeObject(e, w, head{m, e.ProjectName(), note.TimeOf(e.Now)}, e.withHistory(section{"files", func(out *array) error {
-		files, err := graph.FileUses(e.Tx, e.In)
+		in, err := e.heldHere()
+		if err != nil {
+			return err
+		}
+		files, err := graph.FileUses(e.Tx, in)
 		if err != nil {
 			return err
 		}

@@ -13,15 +13,27 @@ import (
 // This file writes the sections that hold history. A session is exported whole or not at
 // all, and text is redacted again on its way out.
 
-// selected is an SQL condition on a session s. One of which only subagents are stored counts. What came
-// from a hub does not, since its author could not withdraw it from an export.
+// isHeldHere is an SQL condition on a session s. What came from a hub is in no export, since its author
+// could not withdraw it from there.
+const isHeldHere = "EXISTS (SELECT 1 FROM source WHERE session_id = s.id AND NOT " + ingest.IsPulled + ")"
+
+// heldHere returns the export's scope with only such sessions.
+func (e *Export) heldHere() (*scope.Scope, error) {
+	hasPulled, err := store.Value[bool](e.Tx, "SELECT 1 FROM source WHERE "+ingest.IsPulled+" LIMIT 1")
+	if err != nil || !hasPulled {
+		return e.In, err
+	}
+	ids, err := store.Column[int64](e.Tx, "SELECT id FROM session s WHERE "+isHeldHere)
+	return e.In.Only(ids), err
+}
+
+// selected is an SQL condition on a session s. One of which only subagents are stored counts.
 func (e *Export) selected() string {
 	in := e.In
-	const isHeldHere = "EXISTS (SELECT 1 FROM source WHERE session_id = s.id AND NOT " + ingest.IsPulled + ") AND "
 	if in.Places != nil {
-		return isHeldHere + session.ActiveIn(in)
+		return isHeldHere + " AND " + session.ActiveIn(in)
 	}
-	return isHeldHere + "(" + session.ActiveIn(in) + " OR s.messages = 0 AND " + in.SessionsIn("s.id") + " AND " + in.Overlaps("s.started_at", "s.ended_at") + ")"
+	return isHeldHere + " AND (" + session.ActiveIn(in) + " OR s.messages = 0 AND " + in.SessionsIn("s.id") + " AND " + in.Overlaps("s.started_at", "s.ended_at") + ")"
 }
 
 // loadTranscripts leaves out those with nothing in them, and a file of which a later copy

@@ -17,7 +17,7 @@ type noteRow struct {
 	Deletions []note.Deletion `json:"deleted_notes,omitempty"`
 }
 
-// isPulled picks the notes that are left out, for the reason that [Export.selected] gives.
+// isPulled picks the notes that are left out, for the reason that [isHeldHere] gives.
 func isPulled(n note.Note) bool { return n.Person != "" }
 
 func (e *Export) noteRows() ([]noteRow, error) {

@@ -46,7 +46,11 @@ type sessionRow struct {
 
 // sessions returns the main sessions of the export, newest first.
 func (e *Export) sessions() ([]*sessionRow, error) {
-	listing, err := session.List(e.Tx, e.In, 0)
+	in, err := e.heldHere()
+	if err != nil {
+		return nil, err
+	}
+	listing, err := session.List(e.Tx, in, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +65,7 @@ func (e *Export) sessions() ([]*sessionRow, error) {
 	slices.SortFunc(rows, func(a, b *sessionRow) int {
 		return cmp.Or(cmp.Compare(b.StartedAt, a.StartedAt), strings.Compare(a.ID, b.ID), strings.Compare(a.Agent, b.Agent))
 	})
-	whole := e.In.During(scope.Period{})
+	whole := in.During(scope.Period{})
 	whole.Places = nil
 	var times []int64
 	err = activity.Each(e.Tx, whole, func(s *activity.Session) {

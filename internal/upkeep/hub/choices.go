@@ -89,17 +89,14 @@ func (p *plan) addDismissalsAndMerges(tx *store.Tx, part *choicesPart) error {
 		return err
 	}
 	isShared := func(side atlas.Side) bool {
-		owner, _ := p.place(side.Folder)
-		about := p.withKey(side.Identity)
-		if about == nil && owner != "" {
-			about = p.projects[owner]
-		}
-		_, isShared := p.sharing(p.settings, about)
-		return isShared
+		return slices.ContainsFunc(p.inOrder(), func(about *localProject) bool {
+			_, isShared := p.sharing(p.settings, about)
+			return isShared && (slices.Contains(about.keys, side.Identity) || atlas.HubClone(about.Key, about.Name).Path == side.Folder)
+		})
 	}
 	for _, c := range choices {
-		if c.Action == atlas.Merge && (isShared(c.Side) || isShared(c.Into)) {
-			part.Merges = append(part.Merges, c.ForHub(p.home))
+		if c = c.ForHub(p.home); c.Action == atlas.Merge && (isShared(c.Side) || isShared(c.Into)) {
+			part.Merges = append(part.Merges, c)
 		}
 	}
 	return tx.Each("SELECT id, sum(turns) FROM (SELECT id, turns FROM hub_dismissal UNION ALL SELECT *, 1 FROM ("+turned+")) GROUP BY id", func(row store.Row) error {

@@ -162,7 +162,7 @@ func offerBetween(tx *store.Tx, before, after *plan) (*Offer, error) {
 			o.Withdrawn--
 			continue
 		}
-		part, leftOut, err := cutSession(tx, after.land, s, nil)
+		part, leftOut, err := after.cutSession(tx, s, nil)
 		if err != nil {
 			return nil, err
 		}

@@ -27,21 +27,23 @@ const isOwnSource = "contributor_id = 0"
 
 // A cutter cuts one session.
 type cutter struct {
-	*land
+	*plan
 	owners   []string // its project, and that of its folder if the folder holds another repository now
 	userHome string   // what "~" meant in it
 	mask     func(string) string
 
-	hasLeft      bool // the transcript so far has been in another project, or reached into one
-	wasElsewhere bool // any of the session's has had its working directory outside this one
-	leftOut      int
+	// A title or a summary retells other messages, so it stays if they may be some that stay.
+	mayRetell      bool // of the transcript so far
+	titleMayRetell bool
+
+	leftOut int
 }
 
 // cutSession returns all of a session that may go. With no sharing, its texts are not masked, which is
 // much quicker and serves for counting. It also returns how many messages tell of other places, and stay.
-func cutSession(tx *store.Tx, l *land, s *ownSession, sharing *redact.Sharing) (part *sessionPart, leftOut int, err error) {
-	folderOwner, _ := l.place(s.dir)
-	c := &cutter{land: l, owners: []string{s.project.path, folderOwner}, userHome: l.home, mask: func(text string) string { return text }}
+func (p *plan) cutSession(tx *store.Tx, s *ownSession, sharing *redact.Sharing) (part *sessionPart, leftOut int, err error) {
+	folderOwner, _ := p.place(s.dir)
+	c := &cutter{plan: p, owners: []string{s.project.path, folderOwner}, userHome: p.home, mask: func(text string) string { return text }}
 	if home := samepath.UserHomeOf(project.Clean(s.dir)); home != "" {
 		c.userHome = home
 	}
@@ -78,7 +80,13 @@ func cutSession(tx *store.Tx, l *land, s *ownSession, sharing *redact.Sharing) (
 }
 
 func (c *cutter) fill(tx *store.Tx, t *transcriptPart, source int64) (err error) {
-	c.hasLeft = false
+	origins, err := store.Column[int64](tx, `SELECT DISTINCT session_id FROM message_copy CROSS JOIN message ON message.id = message_id
+		CROSS JOIN source ON source.id = message.source_id WHERE message_copy.source_id = ?`, source)
+	if err != nil {
+		return err
+	}
+	c.mayRetell = slices.ContainsFunc(origins, func(session int64) bool { return !c.goes[session] })
+	c.titleMayRetell = c.titleMayRetell || c.mayRetell
 	t.Dir, _ = c.within(t.Dir)
 	if t.Details, err = exchange.ReadDetails(tx, source); err != nil {
 		return err
@@ -105,18 +113,19 @@ func (c *cutter) fill(tx *store.Tx, t *transcriptPart, source int64) (err error)
 // finish leaves the session no title or detail that tells of a message which stays.
 func (c *cutter) finish(part *sessionPart, title string) {
 	hasThread, hasMessage := map[string]bool{}, map[string]bool{}
-	for _, t := range part.Transcripts {
-		for i := range t.Messages {
-			hasThread[t.Messages[i].Thread], hasMessage[t.Messages[i].UID] = true, true
+	if !c.titleMayRetell {
+		part.Title = c.mask(redact.Text(title))
+	}
+	for i := range part.Transcripts {
+		t := &part.Transcripts[i]
+		t.Messages = slices.DeleteFunc(t.Messages, func(m exchange.MessageRow) bool { return m.Seq < 0 && c.titleMayRetell })
+		for j := range t.Messages {
+			hasThread[t.Messages[j].Thread], hasMessage[t.Messages[j].UID] = true, !c.titleMayRetell
 		}
 	}
 	for i := range part.Transcripts {
 		t := &part.Transcripts[i]
 		t.Details = t.Within(hasThread, hasMessage, c.mask)
-	}
-	// A title may be made of any prompt.
-	if !c.wasElsewhere {
-		part.Title = c.mask(redact.Text(title))
 	}
 }
 
@@ -140,9 +149,9 @@ func (c *cutter) cutMessage(m *exchange.MessageRow) bool {
 	}
 	dir, isWithin := c.within(m.Dir)
 	isAway := !isWithin || c.namesOtherProject(m, kind)
-	c.hasLeft, c.wasElsewhere = c.hasLeft || isAway, c.wasElsewhere || !isWithin
-	// A summary retells all that came before it.
-	if isAway || kind == transcript.Summary && c.hasLeft || !c.cutFiles(m) {
+	c.mayRetell = c.mayRetell || isAway
+	c.titleMayRetell = c.titleMayRetell || isAway && kind.Role() == transcript.User
+	if isAway || kind == transcript.Summary && c.mayRetell || !c.cutFiles(m) {
 		c.leftOut++
 		return false
 	}

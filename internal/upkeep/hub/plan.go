@@ -23,6 +23,7 @@ type plan struct {
 	heldBack, tooEarly int // sessions of shared projects
 
 	isKnown  map[int64]bool // the streams of the sessions that are here, or were forgotten or held back
+	goes     map[int64]bool // the row ids of its sessions
 	settings *Settings
 	keepsAll bool
 }
@@ -55,7 +56,7 @@ func makePlan(tx *store.Tx, cfg *config.Config, s *Settings, sharing *redact.Sha
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{land: l, isKnown: map[int64]bool{}, settings: s, keepsAll: cfg.KeepDeleted}
+	p := &plan{land: l, isKnown: map[int64]bool{}, goes: map[int64]bool{}, settings: s, keepsAll: cfg.KeepDeleted}
 	withheld, err := withheldAnywhere(tx, s)
 	if err != nil {
 		return nil, err
@@ -76,8 +77,9 @@ func (p *plan) addWhole(project depot.Project, stream int64, c *contents) error 
 }
 
 // sessionStamps returns, for each session that was made here, a number that differs whenever its rows do,
-// or their owners, or the projects that its folders are of. Three scans are far quicker than a lookup for each.
-func (l *land) sessionStamps(tx *store.Tx) (map[int64]uint64, error) {
+// or their owners, or the projects that its folders are of. A fork's also differs when choices does, since it is cut
+// by whether its origin goes. Three scans are far quicker than a lookup for each.
+func (l *land) sessionStamps(tx *store.Tx, choices uint64) (map[int64]uint64, error) {
 	bySource := map[int64]uint64{}
 	placeStamps := map[int64]uint64{}
 	var id, other int64
@@ -94,7 +96,11 @@ func (l *land) sessionStamps(tx *store.Tx) (map[int64]uint64, error) {
 	err = tx.Each(`SELECT source_id, place_id FROM source_place
 		UNION ALL SELECT source_id, -count(*) FROM message_copy GROUP BY source_id UNION ALL SELECT source_id, -1 FROM outdated`, func(row store.Row) error {
 		err := row.Scan(&id, &other)
-		bySource[id] += placeStamps[other] + uint64(other)
+		if other < 0 {
+			bySource[id] += choices + uint64(other)
+		} else {
+			bySource[id] += placeStamps[other]
+		}
 		return err
 	})
 	if err != nil {
@@ -117,7 +123,7 @@ func (p *plan) addSessions(tx *store.Tx, withheld map[int64]bool) error {
 	if err != nil {
 		return err
 	}
-	stamps, err := p.sessionStamps(tx)
+	stamps, err := p.sessionStamps(tx, xxhash.Sum64(fmt.Append(nil, p.settings.Share, withheld)))
 	if err != nil {
 		return err
 	}
@@ -143,7 +149,7 @@ func (p *plan) addSessions(tx *store.Tx, withheld map[int64]bool) error {
 			p.tooEarly++
 		default:
 			s.stamp = stampOf(terms + stamp + xxhash.Sum64String(path+"\n"+s.Title))
-			p.sessions = append(p.sessions, &s)
+			p.sessions, p.goes[s.row] = append(p.sessions, &s), true
 		}
 		return nil
 	})

@@ -59,7 +59,7 @@ func (s *syncer) push(ctx context.Context, shelves []depot.Shelf) error {
 			continue
 		}
 		s.progress(i, len(plan.sessions))
-		if err := p.addSession(ctx, plan.land, session); err != nil {
+		if err := p.addSession(ctx, plan, session); err != nil {
 			return err
 		}
 	}
@@ -187,7 +187,7 @@ func (p *pusher) addWhole(w *whole) {
 	l.lines = append(l.lines, line{w.key(), sent{number: number, stamp: w.stamp()}, w.sealed})
 }
 
-func (p *pusher) addSession(ctx context.Context, projects *land, s *ownSession) error {
+func (p *pusher) addSession(ctx context.Context, of *plan, s *ownSession) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -197,7 +197,7 @@ func (p *pusher) addSession(ctx context.Context, projects *land, s *ownSession) 
 		if digests, err = sentContents(tx, s.key()); err != nil {
 			return err
 		}
-		part, _, err = cutSession(tx, projects, s, p.sharing)
+		part, _, err = of.cutSession(tx, s, p.sharing)
 		return err
 	})
 	if err != nil {

@@ -28,22 +28,29 @@ func WithoutPassword(address string) (_ string, hadOne bool, err error) {
 	if err != nil {
 		return "", false, errBadAddress
 	}
-	query, err := url.ParseQuery(u.RawQuery)
-	// A password with a bare slash or # in it is read as the start of the path or the fragment.
-	if err != nil || strings.Contains(u.Path+u.Fragment, "@") {
+	// A password with a bare / ? or # in it is read as the start of something else.
+	if strings.Contains(u.Path+u.Fragment, "@") {
 		return "", false, errBadAddress
 	}
-	_, hadOne = u.User.Password()
-	hadOne = hadOne || query.Has("password") || query.Has("sslpassword")
+	if _, hadOne = u.User.Password(); hadOne {
+		u.User = url.User(u.User.Username())
+	}
+	var kept []string
+	for parameter := range strings.FieldsFuncSeq(u.RawQuery, func(r rune) bool { return r == '&' }) {
+		name, _, _ := strings.Cut(parameter, "=")
+		switch {
+		case strings.Contains(name, "@"):
+			return "", false, errBadAddress
+		case strings.Contains(strings.ToLower(name), "password"):
+			hadOne = true
+		default:
+			kept = append(kept, parameter)
+		}
+	}
 	if !hadOne {
 		return address, false, nil
 	}
-	if u.User != nil {
-		u.User = url.User(u.User.Username())
-	}
-	query.Del("password")
-	query.Del("sslpassword")
-	u.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
+	u.RawQuery = strings.Join(kept, "&")
 	return u.String(), true, nil
 }
 

@@ -57,7 +57,7 @@ CREATE TABLE lore.passage (
     FOREIGN KEY (shelf, stream, number) REFERENCES lore.parcel ON DELETE CASCADE,
     UNIQUE (shelf, stream, number, id)
 ) WITH (toast_tuple_target = 128);
-ALTER TABLE lore.passage ALTER words SET STORAGE EXTERNAL;
+ALTER TABLE lore.passage ALTER words SET STORAGE EXTERNAL, ALTER words SET STATISTICS 500; -- so it lists 5,000 common words
 CREATE INDEX ON lore.passage USING gin (words) WITH (gin_pending_list_limit = 1024);
 
 -- A passage's gist waits here until its author has embedded it.
@@ -124,14 +124,21 @@ GRANT INSERT, UPDATE (model, gist, vector) ON lore.meaning TO PUBLIC;
 
 --------------------------------------------------------------------- search
 
+CREATE FUNCTION lore.passages_with(query tsquery, shelves integer[], of_agent text, since bigint, until bigint, most integer)
+RETURNS TABLE (id bigint, shelf integer, stream bigint, length integer) LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT passage.id, passage.shelf, passage.stream, passage.length FROM lore.passage
+    WHERE words @@ query AND passage.shelf + 0 = ANY (shelves) AND of_agent IN ('', agent) AND at >= since AND at < until LIMIT most;
+END;
+
 -- This runs as the owner, and keeps to the caller's shelves itself, because PostgreSQL will not use a text
 -- or vector index beneath a policy.
 --
 -- Each clause comes twice: as prose has it, and as tool calls do, which count for less. It weighs by its
 -- rarity, as in BM25. The passages with the most weight of clauses, and those nearest in meaning, are
--- candidates. A clause that very many passages have finds none unless no other does, so the work is bounded
--- however large the hub is. Each candidate is then scored by how often and where it has each clause, and
--- by its meaning.
+-- candidates. A word that the planner's statistics show to be in thousands of passages is looked up only
+-- together with other such words, so the work is bounded however large the hub is. Each candidate is then
+-- scored by how often and where it has each clause, and by its meaning.
 CREATE FUNCTION lore.search(
     in_prose tsquery[], in_tools tsquery[], weights real[], required tsquery,
     by_model bigint, query_vector halfvec, unrelated real, related real,
@@ -148,26 +155,33 @@ WITH scope AS MATERIALIZED (
       AND lower(of_person) IN ('', lower(member.person)) AND lower(on_machine) IN ('', lower(machine.name))),
 asked AS MATERIALIZED (
     SELECT * FROM unnest(in_prose, in_tools, weights) WITH ORDINALITY AS asked (prose, tools, weight, n) LIMIT 32),
+common AS MATERIALIZED (
+    SELECT word, passages * share AS passages FROM scope, pg_stats, unnest(most_common_elems::text::text[], most_common_elem_freqs) AS listed (word, share)
+    WHERE (schemaname, tablename, attname) = ('lore', 'passage', 'words') AND passages * share > 2000),
+lookup AS MATERIALIZED (
+    SELECT n, query, worth, common.passages AS estimate
+    FROM asked CROSS JOIN LATERAL (VALUES (prose, 1.0::float), (tools, 0.3)) kind (query, worth)
+    LEFT JOIN common ON word = split_part(query::text, '''', 2) AND query::text NOT LIKE '% & %'),
 found AS MATERIALIZED (
-    SELECT n, worth, p.* FROM scope, asked, LATERAL (VALUES (prose, 1.0::float), (tools, 0.3)) kind (query, worth), LATERAL (
-        SELECT id, passage.shelf, passage.stream, length FROM lore.passage
-        WHERE words @@ coalesce(query && required, query) AND passage.shelf + 0 = ANY (shelves)
-          AND of_agent IN ('', agent) AND at >= since AND at < until
-        LIMIT 3000) p),
+    SELECT n, worth, p.* FROM scope, lookup, lore.passages_with(coalesce(query && required, query), shelves, of_agent, since, until, 3000) p WHERE estimate IS NULL),
 counted AS MATERIALIZED (
-    SELECT n, worth, count(*) AS passages FROM found GROUP BY n, worth),
+    SELECT n, sum(worth) AS passages FROM (SELECT n, worth FROM found UNION ALL SELECT n, worth * estimate FROM lookup) each GROUP BY n),
 clause AS MATERIALIZED (
     SELECT n, prose, tools, weight * ln(1 + (greatest(scope.passages - having_it, 0) + 0.5) / (having_it + 0.5)) AS rarity
-    FROM scope, asked, LATERAL (
-        SELECT coalesce(sum(worth * CASE WHEN counted.passages < 3000 THEN counted.passages ELSE sqrt(3000 * scope.passages) END), 0) AS having_it
-        FROM counted WHERE counted.n = asked.n) h),
+    FROM scope, asked JOIN counted USING (n), coalesce(counted.passages, 0) AS having_it),
+together AS MATERIALIZED ( -- the rarest two of the common words, and the rarest four
+    SELECT DISTINCT string_agg('(' || query::text || ')', ' & ')::tsquery AS query, sum(rarity) / 2 AS rarity
+    FROM (VALUES (2), (4)) sizes (size), LATERAL (
+        SELECT query, rarity FROM lookup JOIN clause USING (n) WHERE estimate IS NOT NULL ORDER BY worth DESC, rarity DESC LIMIT size) rarest
+    GROUP BY size),
 finding AS (
-    SELECT id, found.shelf, found.stream, worth * rarity / (1 + length / 1000.0::float) AS rarity FROM found JOIN counted USING (n, worth) JOIN clause USING (n)
-    WHERE counted.passages < 3000 OR NOT EXISTS (SELECT FROM counted rare WHERE rare.passages < 3000 AND rare.worth = 1)),
+    SELECT id, found.shelf, found.stream, length, worth * rarity AS rarity FROM found JOIN clause USING (n)
+    UNION ALL
+    SELECT p.*, rarity FROM scope, together, lore.passages_with(coalesce(query && required, query), shelves, of_agent, since, until, 2000) p),
 by_words AS (
     SELECT id FROM (
         SELECT id, rarity, row_number() OVER (PARTITION BY one.shelf, one.stream ORDER BY rarity DESC, id) AS place FROM (
-            SELECT id, finding.shelf, finding.stream, sum(rarity) AS rarity FROM finding
+            SELECT id, finding.shelf, finding.stream, sum(rarity / (1 + length / 1000.0::float)) AS rarity FROM finding
             GROUP BY 1, 2, 3 ORDER BY 4 DESC, id DESC LIMIT 1000 + 10 * least(most, 500)) one) ranked
     WHERE place <= 5 ORDER BY rarity DESC, id DESC LIMIT 100 + 5 * least(most, 500)),
 by_meaning AS (
