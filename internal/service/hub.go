@@ -128,7 +128,12 @@ func (c *Call) SyncHub(ctx context.Context) (report hub.Report, err error) {
 // SyncHubAfterChange carries a change that is already made to the hub, if the machine is in one. A hub that is
 // away is only warned of. The result is nil unless there was a sync.
 func (c *Call) SyncHubAfterChange(ctx context.Context) *hub.Report {
-	report, err := c.SyncHub(ctx)
+	var report hub.Report
+	err := c.asIndexedMember(ctx, func(m *hub.Member) (err error) {
+		m.Vectors = nil // embedding can take minutes, and is left to the next sync
+		report, err = m.Sync(ctx)
+		return err
+	})
 	if err == nil {
 		return &report
 	}

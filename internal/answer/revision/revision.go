@@ -61,6 +61,7 @@ type Version struct {
 	Subagent  string        `json:"subagent_id,omitempty"`
 	MessageID string        `json:"message_id"`
 	Tool      string        `json:"tool"`
+	scope.Author
 
 	step    int
 	session int64
@@ -223,7 +224,7 @@ func nameSessions(tx *store.Tx, versions ...*Version) error {
 	summaries, err := session.ByRow(tx, slices.Compact(rows))
 	for _, v := range versions {
 		s := summaries[v.session]
-		v.Agent, v.SessionID, v.ShortID = s.Agent, s.ID, s.ShortID
+		v.Agent, v.SessionID, v.ShortID, v.Author = s.Agent, s.ID, s.ShortID, s.Author
 	}
 	return err
 }

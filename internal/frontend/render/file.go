@@ -33,7 +33,7 @@ func (w *Writer) FileVersions(l *revision.Listing) {
 		}
 		rows[i] = []terminal.Span{
 			bold(v.ID), dim(present.DateTime(v.Timestamp, l.Scope.Zone)), plain(string(v.Kind)), plain(terminal.Int(v.Lines)), plain(terminal.Bytes(int64(v.Bytes))),
-			state, plain(v.ShortID), dim(v.Agent + when(v.Subagent != "", " subagent")), dim(when(v.Path != l.File.FullPath(), strings.TrimSuffix(v.Path, "/"+l.File.Path))),
+			state, plain(v.ShortID), dim(joined(v.Agent+when(v.Subagent != "", " subagent"), v.Byline())), dim(when(v.Path != l.File.FullPath(), strings.TrimSuffix(v.Path, "/"+l.File.Path))),
 		}
 	}
 	w.out.Table([]terminal.Column{

@@ -63,7 +63,7 @@ func (w *Writer) projectNode(d *Diagram, path string) int {
 func (w *Writer) showSessions(title string, list top.List[session.Summary], d scope.Description, marked string) {
 	showList(w, listing{title, "session", []terminal.Column{{}, left("ID"), left("Started"), right("Msgs"), elastic("Title")}}, list,
 		func(s session.Summary) []terminal.Span {
-			return cells(terminal.S(terminal.Match, when(s.ID == marked, "▶")), plain(s.ShortID), dim(present.DateTime(s.StartedAt, d.Zone)), number(s.Messages), brief(present.Title(s.Title)))
+			return cells(terminal.S(terminal.Match, when(s.ID == marked, "▶")), plain(s.ShortID), dim(present.DateTime(s.StartedAt, d.Zone)), number(s.Messages), brief(joined(s.Byline(), present.Title(s.Title))))
 		})
 }
 

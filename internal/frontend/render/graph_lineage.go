@@ -29,7 +29,7 @@ func endOf(l *graph.Lineage, id string) (name, about string) {
 func (w *Writer) Lineage(l *graph.Lineage) {
 	d := w.about.Scope.Describe()
 	s := l.Session
-	w.out.Fit(plain(s.ShortID), dim(separator), accent(w.label(s.ProjectPath)), dim(separator+present.DateTime(s.StartedAt, d.Zone)+separator), bold(present.Title(s.Title)))
+	w.out.Fit(plain(s.ShortID), dim(separator), accent(w.label(s.ProjectPath)), dim(separator+joined(present.DateTime(s.StartedAt, d.Zone), s.Byline())+separator), bold(present.Title(s.Title)))
 	w.out.Line()
 	if len(l.Edges) == 0 {
 		w.out.Line(plain("No parent, fork, continuation or subagent is recorded."))

@@ -93,7 +93,7 @@ func (im *Import) addSource(o Origin, row *sourceRow) (_ *Target, err error) {
 	if row.sessionID, err = w.findOrAdd(sessionByKey, addSession, o.Agent, o.Session); err != nil {
 		return nil, err
 	}
-	if row.contributorID, err = w.contributorID(o.Contributor); err != nil {
+	if row.contributorID, err = w.contributorID(o.Contributor, row.isPulled()); err != nil {
 		return nil, err
 	}
 	if err := w.numberSource(row); err != nil {

@@ -61,7 +61,12 @@ func (m *Member) SyncIfDue(ctx context.Context, mustYield func() bool) {
 			}
 		}
 	}()
-	_, _ = m.Sync(ctx) // as said above
+	_ = m.withSettings(ctx, func(s *Settings) (err error) { // as said above
+		if lastSync(m.Config).isDue() { // another may have synced while this waited
+			_, err = m.sync(ctx, s)
+		}
+		return err
+	})
 }
 
 // sleep reports whether the time passed before ctx ended.

@@ -76,6 +76,11 @@ func (m *Member) Join(ctx context.Context, j Joining) (status *Status, err error
 		if err != nil {
 			return err
 		}
+		for _, shelf := range shelves {
+			if other := shelf.Machine.Person; other != person && strings.EqualFold(other, person) {
+				return fmt.Errorf("the hub has %q already; join under just that name if it is yours, and otherwise choose another", other)
+			}
+		}
 		s.Place = j.Place.Shown
 		if err := m.rename(m.Config.Person(), person); err != nil {
 			return err

@@ -55,6 +55,8 @@ type syncer struct {
 	sharing  *redact.Sharing
 	marks    map[shelfKey]int64
 	report   Report
+
+	hasReached bool // the hub has answered
 }
 
 func (s *syncer) progress(done, total int) {
@@ -75,7 +77,10 @@ func (m *Member) Sync(ctx context.Context) (report Report, err error) {
 func (m *Member) sync(ctx context.Context, settings *Settings) (Report, error) {
 	s := &syncer{Member: m, settings: settings, sharing: redact.NewSharing(m.Config.Home), report: Report{Problems: []string{}}}
 	err := s.run(ctx)
-	if ctx.Err() == nil { // one that was only cut short is still due
+	if ctx.Err() != nil && !s.hasReached {
+		err = errors.New("the hub did not answer in time")
+	}
+	if ctx.Err() == nil || !s.hasReached { // one that was only cut short is still due
 		err = errors.Join(err, recordSync(m.Config, s.report, err))
 	}
 	return s.report, errors.Join(err, forget.Finish(context.WithoutCancel(ctx), m.Store))
@@ -94,6 +99,7 @@ func (s *syncer) run(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
+		s.hasReached = true
 		// Pulling comes first, since the user's other machines may have held something back.
 		if err := s.pull(ctx, shelves); err != nil {
 			return err

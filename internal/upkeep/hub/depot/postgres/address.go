@@ -89,7 +89,7 @@ func connect(ctx context.Context, address string) (*pgx.Conn, error) {
 		return nil, err
 	}
 	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = 10 * time.Second
+		config.ConnectTimeout = 5 * time.Second
 	}
 	config.RuntimeParams["application_name"] = "lore"
 	conn, err := pgx.ConnectConfig(ctx, config)
