@@ -208,7 +208,7 @@ func TestRetrievalQualityOnAHub(t *testing.T) {
 	t.Parallel()
 	d, h := openDatabase(t), historyHome(t)
 	h.env = []string{"LORE_MODEL=" + realModel(t)}
-	h.lore("hub", "join", d.url("ana"), "--as", "ana")
+	h.lore("hub", "join", d.url("ana"), "--as", "ana", "--follow", "none")
 	h.lore("hub", "share", "--all", "--yes")
 	d.check(d.Exec(t.Context(), hubName, "ANALYZE"))
 	// The passages are embedded, and searched, from a home that has none of them, and so has nothing else to embed.

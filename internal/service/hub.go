@@ -213,3 +213,9 @@ func (c *Call) SearchHub(ctx context.Context, req search.Request, filter Filter)
 	answer.Scope = &scope.Scope{Filter: filter.Filter, Zone: cmp.Or(filter.Zone, time.UTC)}
 	return answer, err
 }
+
+// IsInHub reports whether the machine has joined one. The call must have been located.
+func (c *Call) IsInHub() bool {
+	settings, _ := hub.Load(c.config) // lore hub reports settings that cannot be read
+	return settings != nil
+}

@@ -9,6 +9,7 @@ import (
 	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/store"
+	"lore/internal/upkeep/hub"
 )
 
 // ListProjects returns every project that has sessions, with its folders.
@@ -30,9 +31,19 @@ type Regrouped struct {
 var errNoProjectName = UsageError{errors.New("a project's name cannot be empty")}
 
 // MergeProjects makes one project of two, which keeps the name of the second.
-func (c *Call) MergeProjects(ctx context.Context, from, into string) (Regrouped, error) {
+// If that would put a private project on the hub, confirmSharing must return no error.
+func (c *Call) MergeProjects(ctx context.Context, from, into string, confirmSharing func(path string) error) (Regrouped, error) {
 	if from == "" || into == "" {
 		return Regrouped{}, errNoProjectName
+	}
+	private, err := find(ctx, c, func(tx *store.Tx) (string, error) {
+		return hub.SharedByMerging(tx, c.config, c.projectNamed(from), c.projectNamed(into))
+	})
+	if err == nil && private != "" {
+		err = confirmSharing(private)
+	}
+	if err != nil {
+		return Regrouped{}, err
 	}
 	return c.regroup(ctx, func(tx *store.Tx, drawn *atlas.Atlas) (projects.Change, error) {
 		return projects.Merging(tx, drawn, c.projectNamed(from), c.projectNamed(into), c.Now())

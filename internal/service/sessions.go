@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,6 +59,8 @@ func (c *Call) RestoreSession(s session.Summary, folder string) (archive.Restore
 	switch {
 	case err == nil && restored.IsTorn:
 		c.warnf("the archive's copy of session %s is cut short, so the end of it may be missing", s.ShortID)
+	case errors.Is(err, archive.ErrNoCopy) && s.IsElsewhere:
+		err = fmt.Errorf("session %s was run %s, and its transcript stays there; read it with lore session show %[1]s", s.ShortID, cmp.Or(s.Byline(), "elsewhere"))
 	case errors.Is(err, archive.ErrNoCopy) && !s.Gone:
 		err = fmt.Errorf("session %s is still on disk, and the archive has no copy of it; lore index --archive makes one", s.ShortID)
 	case errors.Is(err, archive.ErrOnlyExtracts):

@@ -112,7 +112,7 @@ func (r *records) readAt(s *step, at placement) (touches []transcript.FileTouch,
 	from := r.source(at.source)
 	agent := transcript.AgentNamed(r.query.Agents, from.Agent)
 	if from.isImported || agent == nil {
-		return nil, "this history was imported or moved in, so it has no transcript"
+		return nil, "this history was imported, pulled or moved in, so it has no transcript"
 	}
 	var err error
 	try := func(reader *reader) bool {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,6 +55,8 @@ ended by then, and --project those of all its clones and worktrees. Given a seco
 type forgotten struct {
 	forget.Plan
 	DryRun bool `json:"dry_run"`
+
+	isOfProject bool
 }
 
 func (a *app) forget(ctx context.Context, filter scope.Filter, withForks, dryRun bool) error {
@@ -72,7 +75,7 @@ func (a *app) forget(ctx context.Context, filter scope.Filter, withForks, dryRun
 		}
 		a.call.SyncHubAfterChange(ctx)
 	}
-	result := forgotten{plan, dryRun}
+	result := forgotten{plan, dryRun, filter.Project != ""}
 	return emitBare(a, result, func() { a.renderForgotten(result, inFolders(plan, filter), filter.Zone) })
 }
 
@@ -109,6 +112,12 @@ func (a *app) renderForgotten(r forgotten, where string, zone *time.Location) {
 	stays(r.InOtherFolders > 0, terminal.Count(r.InOtherFolders, "session")+" in other folders of that repository; its name in lore project list covers them.")
 	stays(r.Spanning > 0, terminal.Count(r.Spanning, "session")+" that began by then and went on.")
 	stays(r.Notes > 0, terminal.Count(r.Notes, "note")+" of yours about them; lore remember delete removes one.")
+	if a.call.IsInHub() {
+		stays(r.isOfProject, "on the hub, the project's notes, if you share it; lore hub unshare takes them off.")
+		stays(slices.ContainsFunc(r.Sessions, func(s session.Summary) bool { return s.IsElsewhere && !s.IsOther }),
+			"on the hub, what another machine of yours sent, until that machine next syncs.")
+		stays(slices.ContainsFunc(r.Sessions, func(s session.Summary) bool { return s.IsOther }), "on the hub, what other people sent.")
+	}
 	for _, path := range r.Backups {
 		stays(true, "a copy in an old database, "+path+"; delete that yourself.")
 	}
@@ -135,7 +144,8 @@ func (a *app) undoForgetting(ctx context.Context, filter scope.Filter, dryRun bo
 			a.say("Would lift %s: %s.", count, strings.Join(collect(result.Lifted, func(t forget.Tombstone) string { return t.Session }), ", "))
 		} else {
 			a.say("Lifted %s, and found %s again.%s", count, terminal.Count(result.Back, "session"),
-				when(result.Back < len(result.Lifted), " The rest are no longer on disk; an export that has them can be imported."))
+				when(result.Back < len(result.Lifted), " The rest are no longer on disk; an export that has them can be imported"+
+					when(a.call.IsInHub(), ", and the next sync fetches any that others have on the hub")+"."))
 		}
 	})
 }

@@ -93,7 +93,7 @@ func (a *app) hubLeaveCommand() *cobra.Command {
 		Example: "  lore hub leave",
 		Args:    noArguments,
 	}
-	keepsShared := cmd.Flags().Bool("keep-shared", false, "let what was sent stay on the hub, which need not be reachable then")
+	keepsShared := cmd.Flags().Bool("keep-shared", false, "let what was sent stay on the hub, which need not be reachable; joining it again goes on sharing")
 	cmd.RunE = action(func(cmd *cobra.Command, _ []string) error {
 		report, err := a.call.LeaveHub(cmd.Context(), *keepsShared, func(s *hub.Summary) error {
 			if s.Pulled == 0 && (s.Sent == 0 || *keepsShared) {

@@ -119,7 +119,7 @@ A session can be held back before its project is shared.`,
 		if t.Session != "" {
 			return a.syncChange(cmd, "That session is held back.")
 		}
-		return a.syncChange(cmd, when(t.Project == "", "Nothing is shared.")+when(t.Project != "", "That project is not shared."))
+		return a.syncChange(cmd, when(t.Project == "", "Stopped sharing everything.")+when(t.Project != "", "Stopped sharing "+t.Project+"."))
 	})
 	return cmd
 }

@@ -50,7 +50,9 @@ The choice is kept in projects.json and travels in exports. lore project split A
 			return nil
 		},
 		RunE: action(func(cmd *cobra.Command, args []string) error {
-			merged, err := a.call.MergeProjects(cmd.Context(), args[0], args[1])
+			merged, err := a.call.MergeProjects(cmd.Context(), args[0], args[1], func(path string) error {
+				return a.confirm("That shares "+path+" on the hub, as the other project is. Merge them?", "that would share "+path+" on the hub; --yes goes ahead")
+			})
 			if err != nil {
 				return err
 			}

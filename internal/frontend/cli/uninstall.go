@@ -38,6 +38,9 @@ Transcripts, the vault, tomes and the lore program itself are never touched.`,
 		if err != nil {
 			return err
 		}
+		if a.call.IsInHub() {
+			a.warn("what this machine has shared stays on its hub; only lore hub leave takes that off, and not after --purge")
+		}
 		plan := setup.PlanDeletion(a.call.Config(), *purge)
 		question := fmt.Sprintf("lore's data in %s is: %s.\nDelete it? It may be the only copy of your notes and of old sessions.", a.call.Config().StateDir, baseNames(plan.Deleted))
 		result.DataDeleted = len(plan.Deleted) > 0 && !*keep && a.agrees(question)

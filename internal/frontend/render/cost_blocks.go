@@ -32,7 +32,7 @@ func (w *Writer) showStanding(s *cost.Standing, in *scope.Scope) {
 		w.showRateLimits(s.RateLimits, in.Zone)
 	}
 	w.out.Line()
-	w.out.Wrap("", dim("Blocks are estimates: five hours from the whole hour of an agent's first response, going by this machine alone."+
+	w.out.Wrap("", dim("Blocks are estimates: five hours from the whole hour of an agent's first response, going by the history that lore has."+
 		when(!in.IsEverything(), " Filters narrow what the rows count, but not when a block starts, nor an active block's figures.")))
 }
 

@@ -67,12 +67,19 @@ func (w *Writer) Offer(o *hub.Offer, isWhole bool) {
 		}
 		w.out.Line()
 	}
+	notes := o.Notes
+	if !isWhole {
+		notes = firstOf(notes, latest)
+	}
+	for i, title := range notes {
+		w.out.Fit(dim(fmt.Sprintf("%-12s", when(i == 0, "Notes"))), plain(title))
+	}
 	line := func(label, text string) {
 		if text != "" {
 			w.out.Hang(dim(label), plain(text))
 		}
 	}
-	goes := joined(terminal.Count(o.Messages, "message")+" in "+terminal.Count(len(o.Sessions), "session"), terminal.Count(o.Notes, "note"),
+	goes := joined(terminal.Count(o.Messages, "message")+" in "+terminal.Count(len(o.Sessions), "session"), terminal.Count(len(o.Notes), "note"),
 		when(len(o.Projects) > 1, terminal.Count(len(o.Projects), "project")))
 	line("Would go    ", goes+", redacted and with home folders masked")
 	line("To          ", o.Place)
@@ -97,7 +104,11 @@ func (w *Writer) Joined(s *hub.Status) {
 	}
 	w.showHubProjects(s)
 	w.out.Line()
-	w.out.Wrap("", dim("Nothing is sent until you share it: lore hub share PROJECT"))
+	if s.SharesAny {
+		w.out.Wrap("", dim("What this machine shared here before is shared still: lore hub status"))
+	} else {
+		w.out.Wrap("", dim("Nothing is sent until you share it: lore hub share PROJECT"))
+	}
 	if s.FollowsAll {
 		w.out.Wrap("", dim("All that others share is pulled in the background, or now with: lore hub sync"))
 	} else {
@@ -127,9 +138,8 @@ func (w *Writer) showHub(s *hub.Summary, label func(string) terminal.Span) {
 func (w *Writer) HubStatus(s *hub.Status) {
 	label := func(text string) terminal.Span { return dim(fmt.Sprintf("%-11s", text)) }
 	w.showHub(&s.Summary, label)
-	sharesNothing := !s.SharesAll && !slices.ContainsFunc(s.Projects, func(p *hub.ProjectStatus) bool { return p.IsShared })
 	w.out.Hang(label("Sent"), plain(joined(terminal.Count(s.Sent, "session"), when(s.Unsent > 0, terminal.Int(s.Unsent)+" with more to send"),
-		when(s.SharesAll, "new projects are shared too"), when(sharesNothing, "nothing is shared"))))
+		when(s.SharesAll, "new projects are shared too"), when(!s.SharesAny, "nothing is shared"))))
 	w.out.Hang(label("Pulled"), plain(joined(terminal.Count(s.Pulled, "session"), when(s.FollowsAll, "new projects are followed too"))))
 	if len(s.Held) > 0 {
 		w.out.Hang(label("Held back"), plain(strings.Join(collect(s.Held, func(h hub.Held) string { return h.Session }), ", ")))

@@ -10,15 +10,18 @@ import (
 	"lore/internal/system/textfile"
 )
 
-// HubFile returns the path of hub.json, which exists while the machine is in a hub.
+// HubFile returns the path of hub.json, which says what hub the machine is in.
 func (c *Config) HubFile() string { return filepath.Join(c.StateDir, "hub.json") }
 
 // takeHubNames lets the names under which the machine joined a hub stand before any others. A file that
 // cannot be read is left for lore hub to report.
 func (c *Config) takeHubNames() {
-	var joined struct{ Person, Machine string }
+	var joined struct {
+		Person, Machine string
+		Left            bool
+	}
 	text, err := textfile.Read(c.HubFile())
-	if err == nil && textfile.DecodeJSON(text, &joined) == nil {
+	if err == nil && textfile.DecodeJSON(text, &joined) == nil && !joined.Left {
 		c.hubPerson, c.machine = joined.Person, cmp.Or(joined.Machine, c.machine)
 	}
 }

@@ -9,8 +9,11 @@ import (
 	"strings"
 
 	"lore/internal/answer/session"
+	"lore/internal/index/atlas"
+	"lore/internal/index/note"
 	"lore/internal/index/scope"
 	"lore/internal/store"
+	"lore/internal/system/config"
 	"lore/internal/system/project"
 	"lore/internal/system/samepath"
 	"lore/internal/text/redact"
@@ -112,7 +115,7 @@ type Offer struct {
 	Projects []string          `json:"projects"` // their paths
 	Sessions []session.Summary `json:"sessions"`
 	Messages int               `json:"messages"`
-	Notes    int               `json:"notes"`
+	Notes    []string          `json:"notes"` // their titles
 
 	// LeftOut counts those sessions' messages that tell of other places, and stay.
 	LeftOut  int `json:"messages_left_out"`
@@ -148,7 +151,7 @@ func (m *Member) Offer(t Target) (*Offer, error) {
 
 func offerBetween(tx *store.Tx, before, after *plan) (*Offer, error) {
 	o := &Offer{
-		Place: after.settings.Place, Projects: []string{}, Sessions: []session.Summary{}, Notes: max(0, after.noteCount()-before.noteCount()),
+		Place: after.settings.Place, Projects: []string{}, Sessions: []session.Summary{}, Notes: after.notesBeyond(before),
 		HeldBack: max(0, after.heldBack-before.heldBack), TooEarly: max(0, after.tooEarly-before.tooEarly),
 	}
 	wasShared := map[streamKey]bool{}
@@ -181,12 +184,53 @@ func offerBetween(tx *store.Tx, before, after *plan) (*Offer, error) {
 	return o, err
 }
 
-func (p *plan) noteCount() int {
-	var t Traffic
+func (p *plan) notes() (all []note.Exported) {
 	for _, w := range p.wholes {
-		t.count(w.contents, 0)
+		if w.contents.Notes != nil {
+			all = append(all, w.contents.Notes.Notes...)
+		}
 	}
-	return t.Notes
+	return all
+}
+
+// notesBeyond returns the titles of the notes that another plan lacks.
+func (p *plan) notesBeyond(other *plan) []string {
+	titles, isInOther := []string{}, map[string]bool{}
+	for _, n := range other.notes() {
+		isInOther[n.UUID] = true
+	}
+	for _, n := range p.notes() {
+		if !isInOther[n.UUID] {
+			titles = append(titles, n.Title)
+		}
+	}
+	return titles
+}
+
+// SharedByMerging returns the path of the one of two projects that is private, and that merging them would
+// share. It is "" if there is none, as on a machine that is in no hub.
+func SharedByMerging(tx *store.Tx, cfg *config.Config, a, b scope.Filter) (string, error) {
+	s, err := Load(cfg)
+	if s == nil {
+		return "", err
+	}
+	l, err := survey(tx, cfg)
+	if err != nil {
+		return "", err
+	}
+	first, firstErr := l.named(tx, a)
+	second, secondErr := l.named(tx, b)
+	if firstErr != nil || secondErr != nil {
+		return "", nil //nolint:nilerr // merging reports that
+	}
+	merged := &localProject{keys: slices.Concat(first.keys, second.keys), folders: slices.Concat(first.folders, second.folders)}
+	_, willBeShared := l.sharing(s, merged)
+	for _, p := range []*localProject{first, second} {
+		if _, isShared := l.sharing(s, p); willBeShared && !isShared && !atlas.IsOnHub(p.path) {
+			return p.path, nil
+		}
+	}
+	return "", nil
 }
 
 // SetShared shares a target, or takes it back.

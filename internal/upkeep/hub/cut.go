@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -30,6 +31,8 @@ type cutter struct {
 	*plan
 	owners   []string // its project, and that of its folder if the folder holds another repository now
 	userHome string   // what "~" meant in it
+	beside   string   // the folder that its checkout is in
+	barred   []string // the folders of forgotten projects, but for any that it lies in
 	mask     func(string) string
 
 	// A title or a summary retells other messages, so it stays if they may be some that stay.
@@ -39,14 +42,21 @@ type cutter struct {
 	leftOut int
 }
 
+func (p *plan) newCutter(s *ownSession) *cutter {
+	dir := project.Clean(s.dir)
+	folderOwner, relative := p.place(dir)
+	c := &cutter{
+		plan: p, owners: []string{s.project.path, folderOwner}, userHome: cmp.Or(samepath.UserHomeOf(dir), p.home),
+		beside: path.Dir(path.Clean(strings.TrimSuffix(dir, relative))), mask: func(text string) string { return text },
+	}
+	c.barred = slices.DeleteFunc(slices.Clone(p.forgotten), func(folder string) bool { return isIn(dir, folder) })
+	return c
+}
+
 // cutSession returns all of a session that may go. With no sharing, its texts are not masked, which is
 // much quicker and serves for counting. It also returns how many messages tell of other places, and stay.
 func (p *plan) cutSession(tx *store.Tx, s *ownSession, sharing *redact.Sharing) (part *sessionPart, leftOut int, err error) {
-	folderOwner, _ := p.place(s.dir)
-	c := &cutter{plan: p, owners: []string{s.project.path, folderOwner}, userHome: p.home, mask: func(text string) string { return text }}
-	if home := samepath.UserHomeOf(project.Clean(s.dir)); home != "" {
-		c.userHome = home
-	}
+	c := p.newCutter(s)
 	if sharing != nil {
 		c.mask = sharing.HomeMask(s.dir)
 	}
@@ -135,7 +145,7 @@ func (c *cutter) within(path string) (relative string, ok bool) {
 		return "", true
 	}
 	owner, relative := c.place(path)
-	if owner == "" || !slices.Contains(c.owners, owner) || c.isIgnored(path) {
+	if owner == "" || !slices.Contains(c.owners, owner) || c.isBarred(path) {
 		return "", false
 	}
 	return c.mask(relative), true
@@ -148,7 +158,7 @@ func (c *cutter) cutMessage(m *exchange.MessageRow) bool {
 		return false
 	}
 	dir, isWithin := c.within(m.Dir)
-	isAway := !isWithin || c.namesOtherProject(m, kind)
+	isAway := !isWithin || c.reachesOut(m, kind)
 	c.mayRetell = c.mayRetell || isAway
 	c.titleMayRetell = c.titleMayRetell || isAway && kind.Role() == transcript.User
 	if isAway || kind == transcript.Summary && c.mayRetell || !c.cutFiles(m) {
@@ -181,46 +191,6 @@ func (c *cutter) cutFiles(m *exchange.MessageRow) bool {
 		}
 	}
 	return true
-}
-
-// namesOtherProject catches the work that an agent does elsewhere without going there. The user's own
-// words may name another project that is not ignored, since what follows makes no sense without them.
-func (c *cutter) namesOtherProject(m *exchange.MessageRow, kind transcript.Type) bool {
-	for _, text := range []string{m.Text, m.Output} {
-		for word := range strings.FieldsFuncSeq(text, endsPath) {
-			named := c.pathIn(word, m.Dir)
-			if named == "" {
-				continue
-			}
-			owner, _ := c.place(named)
-			isOther := owner != "" && !slices.Contains(c.owners, owner) && c.projects[owner].isWorkplace
-			if isOther && kind.Role() != transcript.User || c.isIgnored(named) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func endsPath(r rune) bool {
-	return r <= ' ' || r < 0x80 && strings.ContainsRune("\"'`=;,()<>[]{}|&", r)
-}
-
-// pathIn returns the path that a word is, if that could lead out of the working directory.
-func (c *cutter) pathIn(word, dir string) string {
-	if len(word) < len("../a") || len(word) > mostLabel {
-		return ""
-	}
-	word = strings.TrimRight(strings.TrimPrefix(word, "file://"), ".:")
-	for _, home := range []string{"~/", "$HOME/"} {
-		if rest, isInHome := strings.CutPrefix(word, home); isInHome {
-			return path.Join(c.userHome, rest)
-		}
-	}
-	if strings.HasPrefix(word, "../") || samepath.IsAbs(word) && !strings.HasPrefix(word, "//") {
-		return project.Join(project.Clean(dir), word)
-	}
-	return ""
 }
 
 // shortened keeps both ends of a text that is over the limit.

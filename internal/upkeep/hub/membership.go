@@ -52,19 +52,9 @@ type Joining struct {
 // it known to one that was emptied. Joining another place under the same names says that the hub has moved.
 func (m *Member) Join(ctx context.Context, j Joining) (status *Status, err error) {
 	err = m.alone(ctx, func() error {
-		s, err := Load(m.Config)
+		s, err := m.settingsFor(j)
 		if err != nil {
 			return err
-		}
-		person, machine := cmp.Or(j.Person, m.Config.Person()), cmp.Or(j.Machine, m.Config.Machine())
-		if err := checkNames(person, machine); err != nil {
-			return err
-		}
-		if s == nil {
-			s = &Settings{Version: settingsVersion, Place: j.Place.Shown, Person: person, Machine: machine, MachineID: fmt.Sprintf("%016x", rand.Uint64())}
-			s.Follow.All = !j.FollowsNothing
-		} else if s.Person != person || s.Machine != machine {
-			return fmt.Errorf("this machine is in a hub as %s on %s; run lore hub leave before joining under another name", s.Person, s.Machine)
 		}
 		hasMoved := s.Place != j.Place.Shown
 		s.Place = j.Place.Typed
@@ -77,12 +67,12 @@ func (m *Member) Join(ctx context.Context, j Joining) (status *Status, err error
 			return err
 		}
 		for _, shelf := range shelves {
-			if other := shelf.Machine.Person; other != person && strings.EqualFold(other, person) {
+			if other := shelf.Machine.Person; other != s.Person && strings.EqualFold(other, s.Person) {
 				return fmt.Errorf("the hub has %q already; join under just that name if it is yours, and otherwise choose another", other)
 			}
 		}
 		s.Place = j.Place.Shown
-		if err := m.rename(m.Config.Person(), person); err != nil {
+		if err := m.rename(m.Config.Person(), s.Person); err != nil {
 			return err
 		}
 		if err := s.save(m.Config); err != nil {
@@ -92,6 +82,30 @@ func (m *Member) Join(ctx context.Context, j Joining) (status *Status, err error
 		return err
 	})
 	return status, err
+}
+
+// settingsFor returns those that the machine has, or had at that place under those names, or else new ones.
+func (m *Member) settingsFor(j Joining) (*Settings, error) {
+	s, err := loadEvenIfLeft(m.Config)
+	if err != nil {
+		return nil, err
+	}
+	s = cmp.Or(s, &Settings{HasLeft: true})
+	isSame := cmp.Or(j.Person, s.Person) == s.Person && cmp.Or(j.Machine, s.Machine) == s.Machine
+	if !s.HasLeft && !isSame {
+		return nil, fmt.Errorf("this machine is in a hub as %s on %s; run lore hub leave before joining under another name", s.Person, s.Machine)
+	}
+	if !s.HasLeft {
+		return s, nil
+	}
+	if !isSame || s.Place != j.Place.Shown {
+		s = &Settings{
+			Version: settingsVersion, Place: j.Place.Shown, MachineID: fmt.Sprintf("%016x", rand.Uint64()), Held: s.Held,
+			Person: cmp.Or(j.Person, m.Config.Person()), Machine: cmp.Or(j.Machine, m.Config.Machine()),
+		}
+	}
+	s.HasLeft, s.Follow = false, Selection{All: !j.FollowsNothing}
+	return s, checkNames(s.Person, s.Machine)
 }
 
 // enter lets a member go to another place only if that knows it, or all that it shares would go to strangers.
@@ -109,7 +123,7 @@ func enter(ctx context.Context, hub depot.Depot, hasMoved bool) ([]depot.Shelf, 
 }
 
 func checkNames(person, machine string) error {
-	const rule = "a name has up to %d letters, digits, spaces and . - _ @ ', and is not me, you or all"
+	const rule = "a name has up to %d letters, digits, spaces and . - _ @ ', and is not me, you, user or all"
 	if !depot.IsName(person) {
 		return fmt.Errorf("%q cannot be your name on a hub: "+rule+"; give one with --as", person, depot.MaxName)
 	}
@@ -126,7 +140,7 @@ func (m *Member) rename(from, to string) error {
 	})
 }
 
-// Leave removes all that was pulled, and the settings. First it withdraws all that the machine has sent,
+// Leave removes all that was pulled. First it withdraws all that the machine has sent,
 // unless that is to stay, in which case it does not go to the hub at all.
 func (m *Member) Leave(ctx context.Context, keepsShared bool) (report Report, err error) {
 	err = m.withSettings(ctx, func(s *Settings) error {
@@ -135,7 +149,7 @@ func (m *Member) Leave(ctx context.Context, keepsShared bool) (report Report, er
 			if err := leaving.withdrawAll(ctx); err != nil {
 				return fmt.Errorf("%w\nnothing has been left; --keep-shared leaves without the hub, and what was sent then stays there", err)
 			}
-			report = leaving.report
+			report, s.Share = leaving.report, Selection{}
 		}
 		if report.Removed, err = readValue(m.Store, countPulled); err != nil {
 			return err
@@ -146,7 +160,8 @@ func (m *Member) Leave(ctx context.Context, keepsShared bool) (report Report, er
 		if err := forget.Finish(ctx, m.Store); err != nil {
 			return err
 		}
-		if err := errors.Join(os.RemoveAll(statusPath(m.Config)), os.Remove(m.Config.HubFile())); err != nil {
+		s.HasLeft = true
+		if err := errors.Join(os.RemoveAll(statusPath(m.Config)), s.save(m.Config)); err != nil {
 			return err
 		}
 		return m.rename(s.Person, m.Config.PersonOutsideHub())

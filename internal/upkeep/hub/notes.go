@@ -78,7 +78,22 @@ func (p *plan) shelfFor(n *note.Note, before []depot.Project) (shelf depot.Proje
 		shelf = about.Project
 		since, goes = p.sharing(p.settings, about)
 	}
-	return shelf, goes && n.Person == "" && scope.Instant(n.CreatedAt) >= since && !p.isIgnored(string(n.ProjectPath))
+	// A rule only cites a session, as an example of what the user keeps saying.
+	isWithheld := p.isWithheld[string(n.SessionID)] && n.Type != note.Rule
+	return shelf, goes && !isWithheld && n.Person == "" && scope.Instant(n.CreatedAt) >= since && !p.isIgnored(string(n.ProjectPath))
+}
+
+// withheldIDs returns the ids of the sessions that are held back or forgotten here, whose notes stay too.
+func withheldIDs(tx *store.Tx, s *Settings) (map[string]bool, error) {
+	ids, err := store.Column[string](tx, "SELECT session_key FROM tombstone")
+	isWithheld := map[string]bool{}
+	for _, id := range ids {
+		isWithheld[id] = true
+	}
+	for _, held := range s.Held {
+		isWithheld[held.Session] = true
+	}
+	return isWithheld, err
 }
 
 func (p *plan) addNotes(tx *store.Tx, sharing *redact.Sharing) error {
@@ -92,6 +107,9 @@ func (p *plan) addNotes(tx *store.Tx, sharing *redact.Sharing) error {
 	}
 	shelvesOf, err := p.shelvesOfNotes(tx)
 	if err != nil {
+		return err
+	}
+	if p.isWithheld, err = withheldIDs(tx, p.settings); err != nil {
 		return err
 	}
 	parts := map[depot.Project]*notesPart{}

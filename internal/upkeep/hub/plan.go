@@ -22,10 +22,11 @@ type plan struct {
 
 	heldBack, tooEarly int // sessions of shared projects
 
-	isKnown  map[int64]bool // the streams of the sessions that are here, or were forgotten or held back
-	goes     map[int64]bool // the row ids of its sessions
-	settings *Settings
-	keepsAll bool
+	isKnown    map[int64]bool  // the streams of the sessions that are here, or were forgotten or held back
+	goes       map[int64]bool  // the row ids of its sessions
+	isWithheld map[string]bool // by a session's id
+	settings   *Settings
+	keepsAll   bool
 }
 
 // An ownSession is a session that was made on this machine.

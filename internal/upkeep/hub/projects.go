@@ -47,6 +47,7 @@ func (p *localProject) choice(since scope.Instant) Choice {
 type land struct {
 	projects  map[string]*localProject // by path
 	locator   atlas.Locator
+	forgotten []string // the folders of projects that the store knows no more
 	home      string
 	ignore    config.Ignore
 	isIgnored func(dir string) bool
@@ -66,6 +67,9 @@ func survey(tx *store.Tx, cfg *config.Config) (*land, error) {
 		p := l.at(f.Project)
 		p.folders = append(p.folders, f.Path)
 		p.isWorkplace = p.isWorkplace || !l.isBroad(f) && (f.IsStart || f.Role != atlas.RoleFolder)
+	}
+	if err := l.addForgotten(tx); err != nil {
+		return nil, err
 	}
 	identities, err := atlas.Identities(tx)
 	if err != nil {
@@ -92,6 +96,18 @@ func survey(tx *store.Tx, cfg *config.Config) (*land, error) {
 		p.Name, p.keys = atlas.HubName(p.Key, p.path), append(p.keys, p.Key)
 	}
 	return l, err
+}
+
+// addForgotten keeps the forgetting of a project from letting go what other sessions say of it.
+func (l *land) addForgotten(tx *store.Tx) error {
+	return tx.Each("SELECT project, project FROM tombstone UNION SELECT project, dir FROM tombstone ORDER BY 2", func(row store.Row) error {
+		known, folder := l.projects[string(row.Bytes(0))], project.Clean(string(row.Bytes(1)))
+		isGone := known == nil || !known.isWorkplace
+		if isGone && folder != "" && !atlas.IsOnHub(folder) && !l.isBroad(atlas.Folder{Path: folder, Role: atlas.RoleFolder}) {
+			l.forgotten = append(l.forgotten, folder)
+		}
+		return nil
+	})
 }
 
 func (l *land) at(path string) *localProject {
@@ -171,6 +187,7 @@ func (l *land) stamp() uint64 {
 			fmt.Fprintln(digest, p.path)
 		}
 	}
+	fmt.Fprintln(digest, l.forgotten)
 	for _, pattern := range l.ignore {
 		fmt.Fprintln(digest, pattern.Line)
 	}

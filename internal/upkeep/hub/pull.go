@@ -52,11 +52,15 @@ func (s *syncer) pull(ctx context.Context, shelves []depot.Shelf) error {
 		return err
 	}
 	for _, shelf := range shelves {
-		shelf.Mark = p.markOf(shelf)
-		if !p.wants(shelf) || s.marks[keyOf(shelf)] == shelf.Mark {
+		if !p.wants(shelf) {
 			continue
 		}
-		if err := p.pullShelf(ctx, shelf); err != nil {
+		if shelf.Machine.ID == s.settings.MachineID {
+			err = p.recoverShelf(ctx, shelf)
+		} else {
+			err = p.pullShelf(ctx, shelf)
+		}
+		if err != nil {
 			return errors.Join(err, p.flush(ctx))
 		}
 	}
@@ -64,13 +68,49 @@ func (s *syncer) pull(ctx context.Context, shelves []depot.Shelf) error {
 }
 
 func (p *puller) wants(shelf depot.Shelf) bool {
-	if shelf.Machine.ID == p.settings.MachineID {
-		return false
-	}
 	if shelf.Project.Key == "" {
 		return shelf.Machine.Person == p.settings.Person
 	}
 	return p.settings.follows(shelf.Project.Key) && !p.projects.ignoresPulled(shelf.Project)
+}
+
+// recoverShelf fetches from the machine's own shelf what the ledger does not know that it sent, and the store
+// lacks. After a store is lost, the hub may have the only copy of a session or of the notes.
+func (p *puller) recoverShelf(ctx context.Context, shelf depot.Shelf) error {
+	if p.marks[keyOf(shelf)] == shelf.Mark {
+		return nil
+	}
+	entries, err := p.depot.List(ctx, shelf)
+	if err != nil {
+		return err
+	}
+	var ledger map[streamKey]sent
+	var recovered map[int64]received
+	err = p.Store.Read(func(tx *store.Tx) (err error) {
+		if ledger, err = loadSent(tx); err != nil {
+			return err
+		}
+		recovered, err = loadReceived(tx, keyOf(shelf))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for stream, chain := range depot.Chains(entries) {
+		if len(chain) == 0 || chain[0].After == depot.Withdrawal || chain[len(chain)-1].Number <= ledger[streamKey{shelf.Project.Key, stream}].number {
+			continue
+		}
+		if err := p.loadPersons(); err != nil {
+			return err
+		}
+		if _, isHere := p.persons[stream]; isHere && !recovered[stream].isStored {
+			continue
+		}
+		if _, err := p.pullStream(ctx, shelf, recovered[stream].missing(chain)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // markOf also differs when the user has forgotten something here, or taken that back.
@@ -119,6 +159,9 @@ func (r received) missing(chain []depot.Entry) []depot.Entry {
 }
 
 func (p *puller) pullShelf(ctx context.Context, shelf depot.Shelf) error {
+	if shelf.Mark = p.markOf(shelf); p.marks[keyOf(shelf)] == shelf.Mark {
+		return nil
+	}
 	entries, err := p.depot.List(ctx, shelf)
 	if err != nil {
 		return err
@@ -191,17 +234,21 @@ func (p *puller) isWelcome(shelf depot.Shelf, stream int64) (bool, error) {
 	if isPersonal := shelf.Project.Key == ""; !isSessionStream(stream) || isPersonal {
 		return stream == notesStream || stream == choicesStream && isPersonal, nil
 	}
-	if p.persons == nil {
-		var err error
-		if p.persons, err = readValue(p.Store, personsOfStreams); err != nil {
-			return false, err
-		}
+	if err := p.loadPersons(); err != nil {
+		return false, err
 	}
 	if person, isHere := p.persons[stream]; p.forgotten[stream] || isHere && person != shelf.Machine.Person {
 		return false, nil
 	}
 	p.persons[stream] = shelf.Machine.Person
 	return true, nil
+}
+
+func (p *puller) loadPersons() (err error) {
+	if p.persons == nil {
+		p.persons, err = readValue(p.Store, personsOfStreams)
+	}
+	return err
 }
 
 func personsOfStreams(tx *store.Tx) (map[int64]string, error) {

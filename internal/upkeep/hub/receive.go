@@ -57,6 +57,9 @@ func (r *receiver) store(a *arrival) (err error) {
 	if err != nil {
 		return err
 	}
+	if a.shelf.Machine.ID == r.settings.MachineID { // it is merged, and the next push replaces it
+		whole = nil
+	}
 	if err := saveMark(r.im.Tx, a.shelf, unseen); err != nil {
 		return err
 	}

@@ -32,6 +32,10 @@ type Settings struct {
 	Machine   string `json:"machine"`
 	MachineID string `json:"machine_id"`
 
+	// HasLeft says that the file stays only for a later joining: to keep what is held back so, and to take up
+	// again what was left on this hub.
+	HasLeft bool `json:"left,omitempty"`
+
 	Share  Selection `json:"share"`
 	Held   []Held    `json:"held_back,omitempty"`
 	Follow Selection `json:"follow"`
@@ -97,6 +101,14 @@ func (s *Settings) follows(key string) bool {
 
 // Load returns the settings, or nil if the machine is in no hub.
 func Load(cfg *config.Config) (*Settings, error) {
+	s, err := loadEvenIfLeft(cfg)
+	if s == nil || s.HasLeft {
+		return nil, err
+	}
+	return s, nil
+}
+
+func loadEvenIfLeft(cfg *config.Config) (*Settings, error) {
 	path := cfg.HubFile()
 	text, err := textfile.Read(path)
 	if err != nil || text == "" {

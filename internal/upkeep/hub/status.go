@@ -56,6 +56,7 @@ func Summarise(tx *store.Tx, cfg *config.Config) (*Summary, error) {
 type Status struct {
 	Summary
 	IsReachable bool             `json:"reachable"`
+	SharesAny   bool             `json:"shares_any"`
 	SharesAll   bool             `json:"shares_all"`
 	FollowsAll  bool             `json:"follows_all"`
 	Unsent      int              `json:"sessions_to_send"`
@@ -100,7 +101,7 @@ func (m *Member) describe(s *Settings, shelves []depot.Shelf) (*Status, error) {
 		if err != nil || summary == nil {
 			return nil, cmp.Or(err, ErrNotJoined)
 		}
-		status := &Status{Summary: *summary, IsReachable: true, SharesAll: s.Share.All, FollowsAll: s.Follow.All, Held: append([]Held{}, s.Held...)}
+		status := &Status{Summary: *summary, IsReachable: true, SharesAny: !s.Share.isEmpty(), SharesAll: s.Share.All, FollowsAll: s.Follow.All, Held: append([]Held{}, s.Held...)}
 		p, err := makePlan(tx, m.Config, s, redact.NewSharing(m.Config.Home))
 		if err != nil {
 			return nil, err

@@ -114,7 +114,7 @@ func IsName(name string) bool {
 	isOdd := func(r rune) bool {
 		return !unicode.In(r, unicode.L, unicode.N, unicode.M) && !strings.ContainsRune(" .-_@'", r)
 	}
-	isTaken := slices.Contains([]string{"", "me", "all", "you", "the user"}, strings.ToLower(name))
+	isTaken := slices.Contains([]string{"", "me", "all", "you", "user", "the user"}, strings.ToLower(name))
 	return !isTaken && name == strings.TrimSpace(name) && utf8.RuneCountInString(name) <= MaxName && !strings.ContainsFunc(name, isOdd)
 }
 

@@ -46,7 +46,10 @@ func (*hub) Close() error { return nil }
 
 // Join makes the hub's folder, but not its parent, which may be a share that is not mounted.
 func (h *hub) Join(context.Context) error {
-	if err := os.Mkdir(h.root, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+	switch err := os.Mkdir(h.root, 0o777); {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("there is no folder %s to make the hub in; check the path, or mount it", filepath.Dir(h.root))
+	case err != nil && !errors.Is(err, fs.ErrExist):
 		return err
 	}
 	return writeCard(filepath.Join(h.root, h.me.ID), &h.me)
