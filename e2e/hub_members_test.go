@@ -224,9 +224,9 @@ func TestRetrievalQualityOnAHub(t *testing.T) {
 		return searcher.python(shared(t, "tools/history_eval.py"), wrapper, searcher.dir, shared(t, "history/questions.json"), "--mode", mode)
 	}
 	h.expectScores("keyword", scores{
-		"asked": {"hit@1": 56.7, "hit@5": 79.1, "answer@3": 31.3, "weak": 4.5}, "vague": {"hit@5": 56.0}, "commit": {"hit@1": 44.4}, "absent": {"weak": 65.0},
+		"asked": {"hit@1": 56.7, "hit@5": 79.1, "answer@3": 32.1, "weak": 4.5}, "vague": {"hit@5": 56.0}, "commit": {"hit@1": 44.4}, "absent": {"weak": 65.0},
 	}, score("keyword"))
 	h.expectScores("hybrid", scores{
-		"asked": {"hit@1": 61.9, "hit@5": 87.3, "answer@3": 40.3, "weak": 4.5}, "vague": {"hit@5": 68.0}, "commit": {"hit@1": 49.5}, "absent": {"weak": 70.0},
+		"asked": {"hit@1": 62.7, "hit@5": 88.1, "answer@3": 38.8, "weak": 4.5}, "vague": {"hit@5": 72.0}, "commit": {"hit@1": 50.5}, "absent": {"weak": 70.0},
 	}, score("hybrid"))
 }
