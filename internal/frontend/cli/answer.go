@@ -17,10 +17,14 @@ func ask[T any](a *app, cmd *cobra.Command, report service.Report[T], filters *f
 	if err != nil {
 		return service.Answer[T]{}, usageError{err}
 	}
-	// Most answers then come before a second collection, and one that reads a huge message collects as usual.
+	collectSeldom()
+	return report.Ask(cmd.Context(), a.call, filter, limit)
+}
+
+// collectSeldom lets a short command end before its second garbage collection. One that needs much memory collects as usual.
+func collectSeldom() {
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(200 << 20)
-	return report.Ask(cmd.Context(), a.call, filter, limit)
 }
 
 // show asks for a report, and writes it as JSON or by its view.

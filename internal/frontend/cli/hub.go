@@ -60,6 +60,7 @@ func (a *app) hubSyncCommand() *cobra.Command {
 		Example: "  lore hub sync",
 		Args:    noArguments,
 		RunE: action(func(cmd *cobra.Command, _ []string) error {
+			collectSeldom()
 			report, err := a.call.SyncHub(cmd.Context())
 			if err != nil {
 				return err
