@@ -64,9 +64,11 @@ func (b *bench) hub(ofTeam *bench, o options, w io.Writer) (err error) {
 		return err
 	}
 	team := &hubBench{bench: ofTeam, server: h.server, ctx: h.ctx}
-	searches, err := team.timeTeam(o.model)
-	if err != nil {
-		return err
+	var searches []target
+	if !o.isQuick {
+		if searches, err = team.timeTeam(o.model); err != nil {
+			return err
+		}
 	}
 	if ofTeam != b {
 		b.jobs = append(b.jobs, ofTeam.jobs...)

@@ -29,7 +29,7 @@ func main() {
 	flag.StringVar(&o.peers, "peers", "", "the `folder` that bench/install-peers filled")
 	flag.StringVar(&o.lore, "lore", "", "the lore `binary` to time (default: build this checkout)")
 	flag.StringVar(&o.model, "model", "", "the default embedding model's `folder`, which lore embed --download-only prints (default: skip embedding)")
-	flag.BoolVar(&o.isQuick, "quick", false, "leave out what takes long: the archive, agentsview, and embedding the history")
+	flag.BoolVar(&o.isQuick, "quick", false, "leave out what takes long: the archive, agentsview, embedding the history, and a team's hub")
 	flag.StringVar(&o.larger, "scale", "", "a `history` ten times the size: time only how indexing, search, cost and hooks grow")
 	flag.StringVar(&o.release, "upgrade-from", "", "an earlier release's `binary`: time only the upgrade of a store that it made")
 	flag.StringVar(&o.postgres, "hub", "", "the `folder` of PostgreSQL's programs, with pgvector: time only the hub, whose team shares the last history")
