@@ -21,5 +21,6 @@ func (c *eagerCollector) end() {
 	if c.isOn {
 		debug.SetGCPercent(c.usualPercent)
 		c.isOn = false
+		debug.FreeOSMemory() // storing the text needs the room that its terms took
 	}
 }
