@@ -37,6 +37,7 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 	h.env[0] = strings.Replace(h.env[0], "PATH=", "PATH="+h.path("bin")+":", 1)
 	h.env = append(h.env, "LORE_MODEL="+model, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 	h.check(os.MkdirAll(h.path("bin"), 0o700))
+	h.check(os.MkdirAll(h.path("Sync"), 0o700)) // the folder that the README's reader shares between machines
 	h.check(os.Symlink(claude, h.path("bin/claude")))
 	h.check(demo.Write(h.path(".claude/projects"), readmeSession, time.Now()))
 	readme, err := os.ReadFile(filepath.Join(repository(t), "README.md"))
