@@ -2,25 +2,20 @@ package hub
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"lore/internal/answer/session"
 	"lore/internal/index/atlas"
-	"lore/internal/index/note"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/system/config"
 	"lore/internal/system/project"
-	"lore/internal/system/samepath"
-	"lore/internal/text/redact"
 	"lore/internal/upkeep/hub/depot"
 )
 
-// This file changes what is shared and followed. The next sync acts on it.
+// This file changes what is shared. The next sync acts on it.
 
 // A Target is what the user named: a project by the filter's Project, a session by its Session, or with
 // neither, everything.
@@ -109,104 +104,6 @@ func (l *land) named(tx *store.Tx, f scope.Filter) (*localProject, error) {
 	return nil, fmt.Errorf("no project is named %q; lore project list lists them", f.Project)
 }
 
-// An Offer is what sharing something would send that the settings do not let go yet.
-type Offer struct {
-	Place    string            `json:"place"`
-	Projects []string          `json:"projects"` // their paths
-	Sessions []session.Summary `json:"sessions"`
-	Messages int               `json:"messages"`
-	Notes    []string          `json:"notes"` // their titles
-
-	// LeftOut counts those sessions' messages that tell of other places, and stay.
-	LeftOut  int `json:"messages_left_out"`
-	HeldBack int `json:"sessions_held_back"`
-	TooEarly int `json:"sessions_before_since"`
-
-	// Withdrawn counts the sessions that are shared, and that a later Since would take back.
-	Withdrawn int `json:"sessions_withdrawn"`
-}
-
-// Offer says what [Member.SetShared] would let go. It changes nothing.
-func (m *Member) Offer(t Target) (*Offer, error) {
-	s, err := joined(m.Config)
-	if err != nil {
-		return nil, err
-	}
-	return readValue(m.Store, func(tx *store.Tx) (*Offer, error) {
-		sharing := redact.NewSharing(m.Config.Home)
-		before, err := makePlan(tx, m.Config, s, sharing)
-		if err != nil {
-			return nil, err
-		}
-		if err := t.change(tx, before.land, s, true); err != nil {
-			return nil, err
-		}
-		after, err := makePlan(tx, m.Config, s, sharing)
-		if err != nil {
-			return nil, err
-		}
-		return offerBetween(tx, before, after)
-	})
-}
-
-func offerBetween(tx *store.Tx, before, after *plan) (*Offer, error) {
-	o := &Offer{
-		Place: after.settings.Place, Projects: []string{}, Sessions: []session.Summary{}, Notes: after.notesBeyond(before),
-		HeldBack: max(0, after.heldBack-before.heldBack), TooEarly: max(0, after.tooEarly-before.tooEarly),
-	}
-	wasShared := map[streamKey]bool{}
-	for _, s := range before.sessions {
-		wasShared[s.key()] = true
-	}
-	o.Withdrawn = len(wasShared)
-	var rows []int64
-	for _, s := range after.sessions {
-		if wasShared[s.key()] {
-			o.Withdrawn--
-			continue
-		}
-		part, leftOut, err := after.cutSession(tx, s, nil)
-		if err != nil {
-			return nil, err
-		}
-		o.Messages, o.LeftOut = o.Messages+part.messageCount(), o.LeftOut+leftOut
-		if len(part.Transcripts) > 0 {
-			rows = append(rows, s.row)
-		}
-	}
-	summaries, err := session.ByRow(tx, rows)
-	for _, row := range rows {
-		o.Sessions = append(o.Sessions, summaries[row])
-		if !slices.Contains(o.Projects, summaries[row].ProjectPath) {
-			o.Projects = append(o.Projects, summaries[row].ProjectPath)
-		}
-	}
-	return o, err
-}
-
-func (p *plan) notes() (all []note.Exported) {
-	for _, w := range p.wholes {
-		if w.contents.Notes != nil {
-			all = append(all, w.contents.Notes.Notes...)
-		}
-	}
-	return all
-}
-
-// notesBeyond returns the titles of the notes that another plan lacks.
-func (p *plan) notesBeyond(other *plan) []string {
-	titles, isInOther := []string{}, map[string]bool{}
-	for _, n := range other.notes() {
-		isInOther[n.UUID] = true
-	}
-	for _, n := range p.notes() {
-		if !isInOther[n.UUID] {
-			titles = append(titles, n.Title)
-		}
-	}
-	return titles
-}
-
 // SharedByMerging returns the path of the one of two projects that is private, and that merging them would
 // share. It is "" if there is none, as on a machine that is in no hub.
 func SharedByMerging(tx *store.Tx, cfg *config.Config, a, b scope.Filter) (string, error) {
@@ -247,84 +144,5 @@ func (m *Member) SetShared(ctx context.Context, t Target, isShared bool) error {
 			return err
 		}
 		return s.save(m.Config)
-	})
-}
-
-// SetFollowed has the project that a filter names pulled, or not. With no project, that goes for all.
-func (m *Member) SetFollowed(ctx context.Context, f scope.Filter, isFollowed bool) error {
-	return m.withSettings(ctx, func(s *Settings) error {
-		if f.Project == "" {
-			s.Follow = Selection{All: isFollowed}
-			return s.save(m.Config)
-		}
-		var keys []string
-		err := m.visit(ctx, s, func(hub depot.Depot) (err error) {
-			keys, err = m.keysOnHub(ctx, hub, f)
-			return err
-		})
-		if err != nil { // what is here already can be named while the hub is away
-			var localErr error
-			if keys, localErr = m.keysFor(f, nil); localErr != nil {
-				return err
-			}
-		}
-		var choices []Choice
-		for _, key := range keys {
-			choices = append(choices, Choice{Key: key})
-		}
-		s.Follow.set(func(c Choice) bool { return slices.Contains(keys, c.Key) }, isFollowed, choices...)
-		return s.save(m.Config)
-	})
-}
-
-// keysOnHub returns the keys of the project that a filter names, or nil if it names none.
-func (m *Member) keysOnHub(ctx context.Context, hub depot.Depot, f scope.Filter) ([]string, error) {
-	if f.Project == "" {
-		return nil, nil
-	}
-	shelves, err := soundShelves(ctx, hub)
-	if err != nil {
-		return nil, err
-	}
-	var projects []depot.Project
-	for _, shelf := range shelves {
-		projects = append(projects, shelf.Project)
-	}
-	return m.keysFor(f, projects)
-}
-
-func isCalled(p depot.Project, name string) bool {
-	return p.Key != "" && (p.Key == name || p.Key == project.TypedRemote(name) || samepath.SameName(p.Name, name) || samepath.EndsWith(p.Key, name))
-}
-
-// keysFor takes a name for one of the hub's projects, else for one here, else for a remote that has yet to be shared.
-func (m *Member) keysFor(f scope.Filter, onHub []depot.Project) ([]string, error) {
-	var keys []string
-	for _, p := range onHub {
-		if p.Key == f.Project {
-			return []string{p.Key}, nil
-		}
-		if isCalled(p, f.Project) && !slices.Contains(keys, p.Key) {
-			keys = append(keys, p.Key)
-		}
-	}
-	if len(keys) > 1 {
-		return nil, fmt.Errorf("%q names several of the hub's projects; give one of these: %s", f.Project, strings.Join(keys, ", "))
-	}
-	if len(keys) == 1 {
-		return keys, nil
-	}
-	return readValue(m.Store, func(tx *store.Tx) ([]string, error) {
-		l, err := survey(tx, m.Config)
-		if err != nil {
-			return nil, err
-		}
-		if p, err := l.named(tx, f); err == nil {
-			return slices.Compact(slices.Sorted(slices.Values(p.keys))), nil
-		}
-		if remote := project.TypedRemote(f.Project); remote != "" {
-			return []string{remote}, nil
-		}
-		return nil, errors.New("neither the hub nor this machine has a project named " + strconv.Quote(f.Project) + "; lore hub status lists the hub's")
 	})
 }
