@@ -21,6 +21,8 @@ type Message struct {
 	Subagent  string          `json:"subagent_id,omitempty"`
 	Inherited bool            `json:"inherited,omitempty"` // copied from the session that this one forked
 	Selected  bool            `json:"selected,omitempty"`
+
+	Row int64 `json:"-"`
 }
 
 // A ToolCall is the rest of a message whose type is tool.
@@ -48,7 +50,7 @@ func LoadMessage(tx *store.Tx, row int64) (Message, error) {
 		return m, err
 	}
 	m.Type, m.Text, call.Output = transcript.TypeNamed(typeName), redact.Text(m.Text), redact.Text(call.Output)
-	m.Role = m.Type.Role()
+	m.Role, m.Row = m.Type.Role(), row
 	if m.Type == transcript.Tool {
 		call.Verdict = call.Verdict.Or(call.Outcome)
 		call.Evidence = call.Verdict.Evidence()

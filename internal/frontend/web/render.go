@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"io/fs"
 	"net/url"
 	"path"
 	"strings"
@@ -20,16 +21,19 @@ import (
 	"lore/internal/system/price"
 )
 
-var (
-	//go:embed templates/*.html
-	templateFiles embed.FS
+//go:embed templates/*.html assets/*.css assets/*.js
+var files embed.FS
 
-	//go:embed assets/style.css
-	style string
-
-	//go:embed assets/script.js
-	script string
-)
+// joined returns the assets of one type as one text, in the order of their names.
+func joined(extension string) string {
+	var text strings.Builder
+	names, _ := fs.Glob(files, "assets/*"+extension) // the pattern is well formed
+	for _, name := range names {
+		content, _ := files.ReadFile(name) // it is embedded
+		text.Write(content)
+	}
+	return strings.ReplaceAll(text.String(), "\r\n", "\n") // a browser hashes them so, whatever git made of them
+}
 
 type parsed struct {
 	templates *template.Template
@@ -38,8 +42,7 @@ type parsed struct {
 
 // assets are parsed when first needed, since every hook pays for what a package does at its start.
 var assets = sync.OnceValue(func() parsed {
-	lines := strings.NewReplacer("\r\n", "\n") // a browser hashes them so, whatever git made of them
-	style, script := lines.Replace(style), lines.Replace(script)
+	style, script := joined(".css"), joined(".js")
 	hash := func(text string) string {
 		sum := sha256.Sum256([]byte(text))
 		return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
@@ -56,7 +59,7 @@ var assets = sync.OnceValue(func() parsed {
 		"count64": terminal.Count[int64], "usd": terminal.USD, "timeLeft": present.TimeLeft, "window": present.LimitWindow,
 		"landing": present.Landing, "command": present.Command, "unpriced": present.Unpriced, "howToPrice": present.HowToPrice,
 		"with_": func(v *visit, item any) bound { return bound{v, item} },
-	}).ParseFS(templateFiles, "templates/*.html")), policy}
+	}).ParseFS(files, "templates/*.html")), policy}
 })
 
 // A bound item is what a shared template gets, since it needs the visit too.
