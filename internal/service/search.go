@@ -99,3 +99,12 @@ func isFirstTime(stateDir, suggestion string) bool {
 	file, err := os.OpenFile(filepath.Join(stateDir, "hinted-"+suggestion), os.O_CREATE|os.O_EXCL, 0o600)
 	return err == nil && file.Close() == nil
 }
+
+// MatchesIn returns the messages of a session, by its row id, that a search of the snapshot finds.
+func (s *Snapshot) MatchesIn(session int64, req search.Request) (*search.Matches, error) {
+	if err := req.Check(); err != nil {
+		return nil, UsageError{err}
+	}
+	req.Vectors, req.TomeProjects = s.call.service.Vectors(), s.call.tomeProjects
+	return search.Within(s.Tx, s.In, req, session)
+}

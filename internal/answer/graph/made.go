@@ -36,6 +36,9 @@ type Made struct {
 	ref  activity.Ref
 }
 
+// Ref returns where its message is.
+func (m *Made) Ref() activity.Ref { return m.ref }
+
 // madeIn returns what a session made, each once, without their texts.
 func madeIn(s *activity.Session) (made []*Made) {
 	for i := range s.Steps {

@@ -171,6 +171,10 @@ type search struct {
 	runnerUp    *ranked // of the best session, if Request.AtLength asks for much
 }
 
+func newSearch(tx *store.Tx, in *scope.Scope, req Request, index *fulltext.Reader) *search {
+	return &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone), written: map[uint32]*written{}, depth: thorough}
+}
+
 // Run searches the scope. It narrows in by Request.File.
 func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 	if err := req.Check(); err != nil {
@@ -181,7 +185,7 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone), written: map[uint32]*written{}, depth: thorough}
+	s := newSearch(tx, in, req, index)
 	if err := s.startScan(); err != nil {
 		return nil, err
 	}
@@ -213,6 +217,7 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 	if results.Hits, err = s.describe(best); err != nil {
 		return nil, err
 	}
+	found.discountTitles(best, results.Hits)
 	if err := s.addCourses(results.Hits); err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func TrimmedText(table string) string { return "trim(" + table + ".text, char(9,
 
 // addReportsOfCopies completes a transcript that an older lore read, and that cannot be read again.
 // If a fork shares one of its calls, the report has moved from that call's output into the fork.
-func addReportsOfCopies(tx *store.Tx, thread []entry) ([]entry, error) {
+func addReportsOfCopies(tx *store.Tx, thread []Entry) ([]Entry, error) {
 	isAnswered := map[string]bool{}
 	for _, e := range thread {
 		if e.isReport() {
@@ -42,11 +42,11 @@ func addReportsOfCopies(tx *store.Tx, thread []entry) ([]entry, error) {
 		if call.action != transcript.Delegate || isAnswered[call.callID] {
 			continue
 		}
-		report := entry{thread: call.thread, typeName: transcript.Report.String(), callID: call.callID}
+		report := Entry{Thread: call.Thread, Type: transcript.Report, callID: call.callID}
 		_, isFound, err := store.First(tx, `SELECT report.id, report.at, report.spawned FROM whole_message call CROSS JOIN message report
 			WHERE call.id = ?1 AND call.outcome = 'ok' AND call.output = '' AND report.type = 'report' AND report.call_id = call.call_id
 			AND report.source_id IN (SELECT source_id FROM placement WHERE message_id = ?1 AND source_id <> ?2)`,
-			func(*entry) []any { return []any{&report.row, &report.at, &report.spawned} }, call.row, call.source)
+			func(*Entry) []any { return []any{&report.Row, &report.At, &report.Spawned} }, call.Row, call.Source)
 		if err != nil {
 			return nil, err
 		}
@@ -57,46 +57,46 @@ func addReportsOfCopies(tx *store.Tx, thread []entry) ([]entry, error) {
 	return thread, nil
 }
 
-func (e entry) isReport() bool { return e.typeName == transcript.Report.String() }
+func (e Entry) isReport() bool { return e.Type == transcript.Report }
 
 // placeReports moves each report of a thread up to its call, and returns those calls by the
 // report's row.
 //
 // A report that does not name its call is tied to the one that started its subagent. Only the first
 // such report moves. A later one answers something that the subagent was told since, and stays put.
-func placeReports(thread []entry) (placed []entry, callOf map[int64]entry) {
-	if !slices.ContainsFunc(thread, entry.isReport) {
+func placeReports(thread []Entry) (placed []Entry, callOf map[int64]Entry) {
+	if !slices.ContainsFunc(thread, Entry.isReport) {
 		return thread, nil
 	}
-	callOf = map[int64]entry{}
-	byID, bySubagent := map[string]entry{}, map[string]entry{}
-	reportsOf := map[int64][]entry{} // by the call's row
-	var unmoved []entry
+	callOf = map[int64]Entry{}
+	byID, bySubagent := map[string]Entry{}, map[string]Entry{}
+	reportsOf := map[int64][]Entry{} // by the call's row
+	var unmoved []Entry
 	for _, e := range thread {
-		if e.typeName == transcript.Tool.String() {
-			byID[e.callID], bySubagent[e.spawned] = e, e
+		if e.Type == transcript.Tool {
+			byID[e.callID], bySubagent[e.Spawned] = e, e
 		}
 		if !e.isReport() {
 			unmoved = append(unmoved, e)
 			continue
 		}
 		call, isNamed := byID[e.callID]
-		isNamed = isNamed && e.callID != "" && (call.spawned == "" || call.spawned == e.spawned)
+		isNamed = isNamed && e.callID != "" && (call.Spawned == "" || call.Spawned == e.Spawned)
 		isKnown := isNamed
-		if !isNamed && e.spawned != "" {
-			call, isKnown = bySubagent[e.spawned]
+		if !isNamed && e.Spawned != "" {
+			call, isKnown = bySubagent[e.Spawned]
 		}
 		if isKnown {
-			callOf[e.row] = call
+			callOf[e.Row] = call
 		}
-		if isNamed || isKnown && len(reportsOf[call.row]) == 0 {
-			reportsOf[call.row] = append(reportsOf[call.row], e)
+		if isNamed || isKnown && len(reportsOf[call.Row]) == 0 {
+			reportsOf[call.Row] = append(reportsOf[call.Row], e)
 		} else {
 			unmoved = append(unmoved, e)
 		}
 	}
 	for _, e := range unmoved {
-		placed = append(append(placed, e), reportsOf[e.row]...)
+		placed = append(append(placed, e), reportsOf[e.Row]...)
 	}
 	return placed, callOf
 }

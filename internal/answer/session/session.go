@@ -141,7 +141,25 @@ func ActiveIn(in *scope.Scope) string {
 	if in.Places != nil {
 		condition += " AND EXISTS (SELECT 1 FROM source JOIN source_place ON source_id = source.id WHERE session_id = s.id AND " + in.PlacesIn("+place_id") + ")"
 	}
+	if in.Filter.WithAnyCost {
+		return "(" + condition + " OR " + hasCostIn(in) + ")"
+	}
 	return condition
+}
+
+// hasCostIn is an SQL condition on a session s: it or one of its subagents used a model in the scope.
+func hasCostIn(in *scope.Scope) string {
+	// A session's own times are those of its main thread, which a subagent can outlive. This
+	// generous bound only spares looking into every session of the years before.
+	const outlives = "30 * 86400000"
+	return in.SessionsIn("s.id") + " AND (s.messages = 0 OR " + in.Overlaps("s.started_at - "+outlives, "s.ended_at + "+outlives) + ")" +
+		" AND EXISTS (SELECT 1 FROM source CROSS JOIN spend ON source_id = source.id WHERE source.session_id = s.id AND spend.session_id = s.id AND " +
+		"(" + in.Covers("first_at") + " OR " + in.Covers("last_at") + ") AND " + in.PlacesIn("place_id") + ")"
+}
+
+// RowsIn returns the row ids of a scope's sessions, the last active first.
+func RowsIn(tx *store.Tx, in *scope.Scope) ([]int64, error) {
+	return store.Column[int64](tx, "SELECT id FROM session s WHERE "+ActiveIn(in)+" ORDER BY ended_at DESC, key")
 }
 
 // CountByProject returns how many sessions each project has in a scope.

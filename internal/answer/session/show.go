@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/text/redact"
 	"lore/internal/transcript"
@@ -16,7 +15,7 @@ import (
 type View struct {
 	Session  string // an id or unique prefix, as are the next two
 	Subagent string
-	Around   string // a message; picks its thread too
+	Around   string // a message's id or key; picks its thread too
 	Context  int    // messages on each side of Around
 	All      bool   // include the model's reasoning and injected text
 
@@ -59,73 +58,18 @@ type Subagent struct {
 	source int64
 }
 
-// An entry is a message's place in a thread.
-type entry struct {
-	row, source, seq     int64
-	thread               string
-	at                   scope.Instant
-	typeName             string
-	inherited            bool
-	uid, callID, spawned string
-	action               transcript.Action
-}
-
-// entries selects from a session's placements by a condition on p and its message m.
-func entries(tx *store.Tx, condition string, args ...any) ([]entry, error) {
-	const columns = "SELECT m.id, p.source_id, p.seq, p.thread, p.at, m.type, s.started_at, -s.messages, m.packed_uid, m.call_id, m.spawned, m.action, "
-	return store.All(tx,
-		columns+"FALSE FROM source s CROSS JOIN message p ON p.source_id = s.id CROSS JOIN whole_message m ON m.id = p.id WHERE p.seq >= 0 AND "+condition+
-			" UNION ALL "+columns+"(SELECT session_id FROM source WHERE id = m.source_id) <> s.session_id"+
-			" FROM source s CROSS JOIN message_copy p ON p.source_id = s.id CROSS JOIN whole_message m ON m.id = p.message_id WHERE p.seq >= 0 AND "+condition+
-			" ORDER BY 7, 8, 2, 3",
-		func(e *entry) []any {
-			return []any{&e.row, &e.source, &e.seq, &e.thread, &e.at, &e.typeName, new(int64), new(int64), (*store.PackedUID)(&e.uid), &e.callID, &e.spawned, &e.action, &e.inherited}
-		}, args...)
-}
-
 // IsAside reports whether messages of a type are left out of a conversation unless asked for.
 func IsAside(t transcript.Type) bool { return t == transcript.Thinking || t == transcript.Injected }
 
-// Show returns a conversation in the order that it was written, every branch included, but with a
-// subagent's report under its call.
+// Show returns a conversation, or the part of it that the view asks for.
 func Show(tx *store.Tx, view View) (*Conversation, error) {
-	summary, err := Find(tx, view.Session)
+	t, err := OpenThread(tx, view)
 	if err != nil {
 		return nil, err
 	}
-	c := &Conversation{Session: summary, Messages: []Message{}}
-	if err := c.loadRelations(tx); err != nil {
-		return nil, err
-	}
-	focus, err := c.focus(tx, view)
-	if err != nil {
-		return nil, err
-	}
-	c.Subagent = focus.thread
-	// A thread is in several files if one was copied, or deleted and begun again.
-	list, err := entries(tx, "s.session_id = ?3 AND (s.id = ?1 OR s.is_subagent = (?2 <> '')) AND p.thread = ?2", focus.source, focus.thread, summary.Row)
-	if err != nil {
-		return nil, err
-	}
-	seen := map[int64]bool{}
-	if view.Nested {
-		seen, err = reportedReplies(tx, summary.Row, focus.thread)
-		if err != nil {
-			return nil, err
-		}
-	}
-	list = slices.DeleteFunc(list, func(e entry) bool {
-		repeated := seen[e.row]
-		seen[e.row] = true
-		return repeated || !view.All && e.row != focus.row && IsAside(transcript.TypeNamed(e.typeName))
-	})
-	list, err = addReportsOfCopies(tx, list)
-	if err != nil {
-		return nil, err
-	}
-	list, callOf := placeReports(list)
+	c, list := t.Conversation, t.Entries
 	window := cmp.Or(view.Window, &Window{Offset: -1, Before: view.Context, After: view.Context})
-	centre := slices.IndexFunc(list, func(e entry) bool { return e.row == focus.row })
+	centre := slices.IndexFunc(list, t.IsChosen)
 	if centre < 0 {
 		centre = min(window.Offset, len(list))
 	}
@@ -133,18 +77,8 @@ func Show(tx *store.Tx, view View) (*Conversation, error) {
 		c.Earlier, c.Later = max(0, centre-window.Before), max(0, len(list)-1-centre-window.After)
 		list = list[c.Earlier : len(list)-c.Later]
 	}
-	for _, e := range list {
-		m, err := LoadMessage(tx, e.row)
-		if err != nil {
-			return nil, err
-		}
-		m.Timestamp, m.Subagent, m.Inherited, m.Selected = e.at, e.thread, e.inherited, e.row == focus.row
-		if call, isKnown := callOf[e.row]; isKnown {
-			m.Report.CallID, m.Report.CallMessageID = call.callID, call.uid
-		}
-		c.Messages = append(c.Messages, m)
-	}
-	return c, nil
+	c.Messages, err = t.Load(tx, list)
+	return c, err
 }
 
 func (c *Conversation) loadRelations(tx *store.Tx) (err error) {
@@ -183,49 +117,24 @@ func Subagents(tx *store.Tx, session int64) ([]Subagent, error) {
 }
 
 // focus returns the thread to show and, for View.Around, the message in it.
-func (c *Conversation) focus(tx *store.Tx, view View) (entry, error) {
+func (c *Conversation) focus(tx *store.Tx, view View) (Entry, error) {
 	switch {
 	case view.Around != "":
 		return c.findMessage(tx, view.Around)
 	case view.Subagent == "":
-		return entry{source: c.Session.MainSource}, nil
+		return Entry{Source: c.Session.MainSource}, nil
 	}
 	var matches []Subagent
 	for _, s := range c.Subagents {
 		if s.ID == view.Subagent {
-			return entry{source: s.source, thread: s.ID}, nil
+			return Entry{Source: s.source, Thread: s.ID}, nil
 		}
 		if strings.HasPrefix(s.ID, view.Subagent) {
 			matches = append(matches, s)
 		}
 	}
 	if len(matches) != 1 {
-		return entry{}, fmt.Errorf("%q must start the id of one subagent, and starts %d; lore session show %s lists them", view.Subagent, len(matches), c.Session.ShortID)
+		return Entry{}, fmt.Errorf("%q must start the id of one subagent, and starts %d; lore session show %s lists them", view.Subagent, len(matches), c.Session.ShortID)
 	}
-	return entry{source: matches[0].source, thread: matches[0].ID}, nil
-}
-
-// findMessage accepts the id of a tool's result as well as that of its call.
-func (c *Conversation) findMessage(tx *store.Tx, prefix string) (entry, error) {
-	for _, condition := range []string{"?2 IN (m.uid, m.result_uid)", "?2 IN (substr(m.uid, 1, length(?2)), substr(m.result_uid, 1, length(?2)))"} {
-		found, err := entries(tx, "s.session_id = ?1 AND "+condition, c.Session.Row, prefix)
-		if err != nil {
-			return entry{}, err
-		}
-		if len(found) == 0 {
-			continue
-		}
-		var rows []int64
-		for _, e := range found {
-			rows = append(rows, e.row)
-		}
-		ids, err := store.Value[int](tx, `SELECT count(DISTINCT iif(substr(uid, 1, length(?2)) = ?2, uid, result_uid))
-			FROM whole_message WHERE id IN (SELECT value FROM json_each(?1))`, store.List(rows), prefix)
-		if err == nil && ids > 1 {
-			err = fmt.Errorf("%d messages have an id that starts with %q; give more of it", ids, prefix)
-		}
-		// A replayed copy in a subagent's file is not where the message was said.
-		return slices.MinFunc(found, func(a, b entry) int { return cmp.Compare(len(a.thread), len(b.thread)) }), err
-	}
-	return entry{}, fmt.Errorf("session %s has no message whose id starts with %q", c.Session.ShortID, prefix)
+	return Entry{Source: matches[0].source, Thread: matches[0].ID}, nil
 }

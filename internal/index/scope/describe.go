@@ -3,6 +3,8 @@ package scope
 import (
 	"math"
 	"time"
+
+	"lore/internal/store"
 )
 
 // A Description is a scope as a report states it. Empty fields cover everything.
@@ -21,6 +23,13 @@ type Description struct {
 	QuietDays int `json:"widened_from_days,omitempty"`
 
 	Zone *time.Location `json:"-"`
+}
+
+// Extent returns when the stored history begins and ends, or zeros.
+func Extent(tx *store.Tx) (first, last Instant, err error) {
+	ends, _, err := store.First(tx, "SELECT min(nullif(started_at, 0)), max(ended_at) FROM session",
+		func(ends *[2]Instant) []any { return []any{&ends[0], &ends[1]} })
+	return ends[0], ends[1], err
 }
 
 // Describe returns the scope's description.

@@ -26,6 +26,10 @@ type Filter struct {
 	Machine     string
 	Period      Period
 	Zone        *time.Location
+
+	// WithAnyCost counts a session wherever it has a cost, even if only its subagents worked there or are
+	// stored. It is for where a total leads to a list, which must add up to it.
+	WithAnyCost bool
 }
 
 // A Scope is a Filter resolved against the store.

@@ -65,6 +65,7 @@ type Keeper struct {
 	asked, embeddable chan struct{}
 	archiveNow        atomic.Bool
 	archivedAt        time.Time
+	audience          audience
 
 	mu                   sync.Mutex
 	state                State
@@ -131,6 +132,7 @@ func (k *Keeper) record(field *string, err error) {
 func (k *Keeper) Run(ctx context.Context) {
 	var embedder sync.WaitGroup
 	defer embedder.Wait()
+	defer k.audience.dismiss()
 	embedder.Go(func() { k.followUp(ctx) })
 	w := newWatcher(k.log)
 	defer w.stop()
@@ -156,6 +158,7 @@ func (k *Keeper) Run(ctx context.Context) {
 		} else if touched == nil {
 			pace.noteLook(time.Since(start))
 		}
+		k.audience.tell()
 		k.Embed()
 		if w.follow(watches) { // what changed before its watch began was not reported
 			touched = nil
