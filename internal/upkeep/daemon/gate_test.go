@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/http/httptest"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -60,4 +61,46 @@ func TestACodeExpiresAndItsCookieIsStrict(t *testing.T) {
 			t.Error("too late:", got)
 		}
 	})
+}
+
+func TestACodeLeadsOnlyToAPageOfThisServer(t *testing.T) {
+	gate := testGate()
+	for _, try := range []struct{ asked, remembered, want string }{
+		{"/?", "", "/"},
+		{"/session/x?around=y&", "", "/session/x?around=y"},
+		{"/vault/50%25%20done.md?", "", "/vault/50%25%20done.md"},
+		{"//elsewhere.test/a?", "", "/elsewhere.test/a"},
+		{`/\elsewhere.test?`, "", "/%5Celsewhere.test"},
+		{"/?", "/search?q=a+b", "/search?q=a+b"},
+		{"/rules?", "/search", "/rules"},
+		{"/?", "https://elsewhere.test//a", "/a"},
+		{"/?", "%", "/"},
+	} {
+		request := httptest.NewRequest(http.MethodGet, "http://localhost:80"+try.asked+strings.TrimPrefix(gate.Invite(), "/?"), nil)
+		if try.remembered != "" {
+			request.AddCookie(&http.Cookie{Name: "lore-80-page", Value: try.remembered})
+		}
+		reply := httptest.NewRecorder()
+		gate.ServeHTTP(reply, request)
+		if got := reply.Header().Get("Location"); got != try.want {
+			t.Errorf("%+v leads to %q", try, got)
+		}
+	}
+}
+
+func TestOnlyAVisitFromAnotherSiteIsAskedAgain(t *testing.T) {
+	for _, try := range []struct {
+		site, destination string
+		want              bool
+	}{
+		{"cross-site", "document", true}, {"cross-site", "iframe", false}, {"cross-site", "empty", false},
+		{"same-origin", "document", false}, {"none", "document", false},
+	} {
+		request, reply := httptest.NewRequest(http.MethodGet, "/sessions", nil), httptest.NewRecorder()
+		request.Header = http.Header{"Sec-Fetch-Site": {try.site}, "Sec-Fetch-Dest": {try.destination}}
+		testGate().ServeHTTP(reply, request)
+		if reply.Code != http.StatusUnauthorized || strings.Contains(reply.Body.String(), goOn) != try.want {
+			t.Errorf("%+v gives %d %q", try, reply.Code, reply.Body)
+		}
+	}
 }
