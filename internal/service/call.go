@@ -28,9 +28,10 @@ type Call struct {
 	askedAbout string // the session that is being asked about, if it is one
 
 	// What the last catching up and reading found.
-	stale        bool
-	labels       Labels
-	tomeProjects []string // the projects whose tomes a search covers
+	stale         bool
+	labels        Labels
+	tomeProjects  []string // the projects whose tomes a search covers
+	followedVault string   // by the keeper, if there is one
 }
 
 // Now is when the call began.

@@ -75,7 +75,7 @@ func (m *shared) close() error {
 	return m.store.Close()
 }
 
-func (m *shared) catchUp(_ context.Context, c *Call, _ func()) (fresh ingest.Freshness, err error) {
+func (m *shared) catchUp(ctx context.Context, c *Call, _ func()) (fresh ingest.Freshness, err error) {
 	if err := c.open(); err != nil {
 		return fresh, err
 	}
@@ -88,8 +88,17 @@ func (m *shared) catchUp(_ context.Context, c *Call, _ func()) (fresh ingest.Fre
 	case state.SucceededAt.IsZero(), state.Phase == keeper.Indexing && time.Since(state.StartedAt) > noticeable:
 		c.stale = true
 		c.Warn(stillIndexing)
+	default:
+		isCurrent, err := m.keeper.AwaitDocuments(ctx, c.store)
+		if err != nil {
+			return fresh, err
+		}
+		if !isCurrent {
+			c.Warn("the vault and tomes are being read again, so some may be missing")
+		}
+		state = m.keeper.State()
 	}
-	c.tomeProjects = state.TomeProjects
+	c.tomeProjects, c.followedVault = state.TomeProjects, state.Vault
 	return fresh, nil
 }
 

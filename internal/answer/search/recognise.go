@@ -154,7 +154,7 @@ func (s *recognition) isHere(session uint32) bool {
 func (s *recognition) isAboutHere(m *candidate) bool {
 	w, here := s.writtenOf(m.id), s.search
 	here.in = s.asked.Here
-	return w.NoteType != "session" && (w.Project == "" && w.root == "" || w.Project == "" && m.Flags&fulltext.InVault != 0 || here.admitsWritten(m.id, kindOf(&m.Doc)))
+	return w.NoteType != "session" && (w.Project == "" && w.document == nil || w.Project == "" && m.Flags&fulltext.InVault != 0 || here.admitsWritten(m.id, kindOf(&m.Doc)))
 }
 
 // choose takes matches, the best first.

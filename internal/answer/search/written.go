@@ -39,8 +39,8 @@ func kindOf(doc *fulltext.Doc) string {
 // A written is the hit for one of those, but for its score and excerpt.
 type written struct {
 	Hit
-	text, shown string // what is searched, and what is excerpted
-	root        string
+	text, shown string             // what is searched, and what is excerpted
+	document    *document.Document // nil for a note
 }
 
 func (s *search) writtenOf(id uint32) *written {
@@ -71,7 +71,7 @@ func (s *search) loadNote(id uint32) (*written, error) {
 
 func (s *search) loadDocument(id uint32) (*written, error) {
 	d, err := document.Get(s.tx, id)
-	w := &written{text: d.Text, shown: d.BodyText(), root: d.Root, Hit: Hit{
+	w := &written{text: d.Text, shown: d.BodyText(), document: &d, Hit: Hit{
 		Kind: d.Kind, Path: d.Path, EntryID: d.Key, NoteType: d.Type, Title: d.Title, Tags: lines(d.Tags), Files: lines(d.Files), SessionID: d.Session,
 		Project: d.Project, Timestamp: scope.Instant(d.Time),
 	}}
@@ -86,13 +86,13 @@ func (s *search) admitsWritten(id uint32, kind string) bool {
 		return true
 	}
 	w := s.writtenOf(id)
-	name := w.Project
-	if kind == document.Vault && w.NoteType == "dead-end" { // these name no project, and hold for all
-		name = cmp.Or(name, s.in.Filter.Project)
+	if s.File != "" && !slices.ContainsFunc(w.Files, s.meansFile) {
+		return false
 	}
-	return (kind != document.Tome || slices.Contains(s.TomeProjects, w.root)) &&
-		s.in.HasWritten(name, w.ProjectPath, w.SessionID, int64(w.Timestamp)) && s.in.HasWriter(w.Or("")) &&
-		(s.File == "" || slices.ContainsFunc(w.Files, s.meansFile))
+	if w.document == nil {
+		return s.in.HasWritten(w.Project, w.ProjectPath, w.SessionID, int64(w.Timestamp)) && s.in.HasWriter(w.Or(""))
+	}
+	return (kind != document.Tome || slices.Contains(s.TomeProjects, w.document.Root)) && w.document.IsIn(s.in)
 }
 
 // meansFile reports whether a path that somebody wrote down is the file asked about.

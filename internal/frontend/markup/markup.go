@@ -57,14 +57,18 @@ func (r *Renderer) Markdown(source string) template.HTML {
 	return template.HTML(out.String())
 }
 
-// Targets lists what a note's wikilinks name. What only looks like one, in code, is none.
+// Targets lists what a note's links to other notes name. What only looks like one, in code, is none.
+// It is safe for concurrent use.
 func (r *Renderer) Targets(source string) (targets []string) {
-	if markdown.IsTooLong(source) {
+	if !strings.Contains(source, "]") || markdown.IsTooLong(source) {
 		return nil
 	}
 	_ = ast.Walk(r.markdown.Parser().Parse(text.NewReader([]byte(source))), func(n ast.Node, entering bool) (ast.WalkStatus, error) { // it gives no error
 		if link, ok := n.(*wikilink); ok && entering {
 			targets = append(targets, link.target)
+		}
+		if link, ok := n.(*ast.Link); ok && entering && localPath(string(link.Destination)) != "" {
+			targets = append(targets, localPath(string(link.Destination)))
 		}
 		return ast.WalkContinue, nil
 	})
@@ -112,13 +116,24 @@ func showCode(out *strings.Builder, source []byte, n ast.Node, entering bool) {
 
 // destination returns "" for one that must not be followed.
 func (r *Renderer) destination(written string) string {
+	if path := localPath(written); r.wiki != nil && path != "" {
+		return r.wiki(path)
+	}
+	u, err := url.Parse(written)
+	if err == nil && ((u.Scheme == "http" || u.Scheme == "https") && u.Host != "" || u.Scheme == "mailto") {
+		return u.String()
+	}
+	return ""
+}
+
+// localPath returns the file that a link's destination names, or "" if it is a URL.
+func localPath(written string) string {
 	u, err := url.Parse(written)
 	switch {
-	case err != nil:
-	case (u.Scheme == "http" || u.Scheme == "https") && u.Host != "", u.Scheme == "mailto":
-		return u.String()
-	case r.wiki != nil && u.Scheme == "" && u.Host == "" && u.Path != "":
-		return r.wiki(u.Path)
+	case err != nil && !strings.Contains(written, ":"): // as in <50% done.md>
+		return written
+	case err == nil && u.Scheme == "" && u.Host == "":
+		return u.Path
 	}
 	return ""
 }

@@ -23,7 +23,7 @@ func TestMarkdown(t *testing.T) {
 			t.Errorf("%q gives %s", source, got)
 		}
 	}
-	if got := New(wiki).Targets("[[a]] `[[b]]`\n\n```\n[[c]]\n```\n![[d#e|f]]"); !slices.Equal(got, []string{"a", "d#e"}) {
+	if got := New(wiki).Targets("[[a]] `[[b]]`\n\n```\n[[c]]\n```\n![[d#e|f]] [g](h%20i.md) [j](<5% k.md>) [l](https://e.test/m)"); !slices.Equal(got, []string{"a", "d#e", "h i.md", "5% k.md"}) {
 		t.Errorf("the targets are %q", got)
 	}
 }

@@ -4,10 +4,13 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"lore/internal/index/fulltext"
+	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/text/redact"
 )
@@ -44,6 +47,27 @@ func Stored(tx *store.Tx) (map[string]File, error) {
 		files[f.Path] = f
 		return err
 	})
+}
+
+// Roots are the folders from which the store has files.
+type Roots struct {
+	Vault    string   // "" if it has no note
+	Projects []string // of tomes, in order
+}
+
+// Equal reports whether they are the same folders.
+func (r Roots) Equal(other Roots) bool {
+	return r.Vault == other.Vault && slices.Equal(r.Projects, other.Projects)
+}
+
+// StoredRoots returns those of the store.
+func StoredRoots(tx *store.Tx) (roots Roots, err error) {
+	roots.Vault, err = store.Value[string](tx, "SELECT root FROM document_file WHERE kind = ? LIMIT 1", Vault)
+	if err != nil {
+		return roots, err
+	}
+	roots.Projects, err = store.Column[string](tx, "SELECT DISTINCT root FROM document_file WHERE kind = ? ORDER BY root", Tome)
+	return roots, err
 }
 
 // Remove forgets a file.
@@ -113,9 +137,18 @@ func InFile(tx *store.Tx, path string) ([]Document, error) {
 	return store.All(tx, fmt.Sprintf(selectAll, "text")+"path = ? ORDER BY at DESC, doc DESC", (*Document).fields, path)
 }
 
-// Mentioning returns the vault's notes that have a name in their text or tags, with no text.
-func Mentioning(tx *store.Tx, name string) ([]Document, error) {
-	return store.All(tx, fmt.Sprintf(selectAll, "''")+"kind = ?2 AND (text LIKE '%' || ?1 || '%' OR instr(tags, ?1)) ORDER BY at DESC", (*Document).fields, name, Vault)
+// InVault returns all the vault's notes, the newest first, with no text.
+func InVault(tx *store.Tx) ([]Document, error) {
+	return store.All(tx, fmt.Sprintf(selectAll, "''")+"kind = ? ORDER BY at DESC, path", (*Document).fields, Vault)
+}
+
+// IsIn reports whether a scope includes the document. It is the user's own, and of no agent or machine.
+func (d *Document) IsIn(in *scope.Scope) bool {
+	project := d.Project
+	if d.Kind == Vault && d.Type == "dead-end" { // these name no project, and hold for all
+		project = cmp.Or(project, in.Filter.Project)
+	}
+	return in.HasWritten(project, "", d.Session, d.Time) && in.HasWriter("")
 }
 
 // TagList returns the document's tags.

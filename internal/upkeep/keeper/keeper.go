@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"lore/internal/index/archive"
+	"lore/internal/index/document"
 	"lore/internal/index/ingest"
-	"lore/internal/index/scope"
 	"lore/internal/index/vector"
 	"lore/internal/store"
 	"lore/internal/system/config"
@@ -49,13 +49,15 @@ type State struct {
 	Took                                time.Duration
 	Report                              ingest.Report
 	Queued, Polling                     bool
-	Error                               string   // of refreshing or else of embedding, until that next succeeds
-	TomeProjects                        []string // the known projects that have tomes
+	Error                               string         // of refreshing or else of embedding, until that next succeeds
+	TomeProjects                        []string       // the known projects that have tomes
+	Vault                               string         // the one that is followed
+	Stored                              document.Roots // as they were last left
 }
 
 // A Keeper is safe for concurrent use.
 type Keeper struct {
-	// Dirs are folders whose tomes are followed, besides those of the history's projects.
+	// Dirs are folders whose tomes are followed, besides those that the store knows of.
 	Dirs []string
 
 	open    func() (*ingest.Indexer, error)
@@ -237,26 +239,6 @@ func (k *Keeper) refresh(ctx context.Context, touched []string) (report ingest.R
 	watches, watchesErr := ix.Watches()
 	documents, err := k.followDocuments(ix, touched)
 	return report, append(watches, documents...), cmp.Or(watchesErr, err)
-}
-
-// followDocuments follows the vault, and the tomes of every project in the history.
-func (k *Keeper) followDocuments(ix *ingest.Indexer, touched []string) ([]ingest.Watch, error) {
-	var projects []string
-	err := ix.Store.Read(func(tx *store.Tx) (err error) {
-		projects, err = scope.AllClones(tx)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	projects = append(projects, k.Dirs...)
-	watches := ix.DocumentWatches(projects)
-	if touched != nil && !anyTouched(watches, touched) {
-		return watches, nil
-	}
-	tomeProjects, _, err := ix.FollowDocuments(projects...)
-	k.update(func(s *State) { s.TomeProjects = tomeProjects })
-	return watches, err
 }
 
 func (k *Keeper) followUp(ctx context.Context) {

@@ -1,37 +1,64 @@
 package vault
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"lore/internal/text/slug"
+	"lore/internal/written/page"
 )
 
-// Links resolves wikilinks among the paths of a vault's notes.
-type Links map[string][]string // by stem, in lower case
+// Links resolves wikilinks among a vault's notes.
+type Links struct {
+	paths   []string            // in order
+	byStem  map[string][]string // by the form that a link is compared in
+	byTitle map[string]string   // by the slug of a title, or of a file's name without its date
+}
 
-// NewLinks takes paths from the vault's root.
-func NewLinks(paths []string) Links {
-	links := Links{}
-	for _, p := range slices.Sorted(slices.Values(paths)) {
+// NewLinks takes the title of each note, by its path from the vault's root.
+func NewLinks(titles map[string]string) *Links {
+	l := &Links{paths: slices.Sorted(maps.Keys(titles)), byStem: map[string][]string{}, byTitle: map[string]string{}}
+	for _, p := range l.paths { // so of dated files with one name, the latest has it
 		stem := path.Base(linkForm(p))
-		links[stem] = append(links[stem], p)
+		l.byStem[stem] = append(l.byStem[stem], p)
+		l.byTitle[slug.Of(strings.TrimPrefix(stem, dayOf(stem)))] = p
 	}
-	return links
+	for _, p := range l.paths {
+		l.byTitle[slug.Of(titles[p])] = p
+	}
+	delete(l.byTitle, "")
+	return l
 }
 
+// linkForm ignores case, and whether an accent is a character of its own, as macOS has it in file names.
 func linkForm(name string) string {
-	return strings.TrimSuffix(strings.ToLower(strings.TrimSpace(name)), ".md")
+	return strings.TrimSuffix(strings.ToLower(norm.NFC.String(strings.TrimSpace(name))), ".md")
 }
 
-// Resolve returns the note that a link in another means, or "": by its path from the root or from
-// that note, and else by the end of its path, as Obsidian does.
-func (l Links) Resolve(target, from string) string {
-	target, _, _ = strings.Cut(target, "#")
-	name := linkForm(target)
-	if name == "" {
+// Resolve returns the note that a link in another means, or "". A file's name comes before a title.
+func (l *Links) Resolve(target, from string) string {
+	name, _, _ := strings.Cut(target, "#")
+	if strings.TrimSpace(name) == "" {
 		return from
 	}
-	namesakes := l[path.Base(name)]
+	for _, meant := range slices.Compact([]string{target, name}) { // the # of "C# tips" starts no heading
+		if found := l.withPath(linkForm(meant), from); found != "" {
+			return found
+		}
+		if found := l.byTitle[slug.Of(linkForm(meant))]; found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+// withPath finds a note by its path from the root or from another, and else by the end of its path, as Obsidian does.
+func (l *Links) withPath(name, from string) string {
+	namesakes := l.byStem[path.Base(name)]
 	for _, matches := range []func(string) bool{
 		func(p string) bool { return p == strings.TrimPrefix(name, "/") },
 		func(p string) bool { return p == path.Join(path.Dir(linkForm(from)), name) },
@@ -42,4 +69,46 @@ func (l Links) Resolve(target, from string) string {
 		}
 	}
 	return ""
+}
+
+// Pieces is [page.Page.Pieces], in which the keys that list notes need no brackets.
+func (n *Note) Pieces(key string) (pieces []page.Piece) {
+	listsNotes := strings.HasPrefix(key, "related") || slices.Contains([]string{"subsystems", "surfaces", "areas"}, key)
+	if !listsNotes || strings.Contains(n.Text(key), "[[") {
+		return n.Page.Pieces(key)
+	}
+	if whole := n.Page.Pieces(key); len(whole) == 1 && whole[0].Target != "" { // its commas part nothing
+		return whole
+	}
+	for i, item := range n.List(key) {
+		if i > 0 {
+			pieces = append(pieces, page.Piece{Text: ", "})
+		}
+		pieces = append(pieces, page.Piece{Text: item, Target: item})
+	}
+	return pieces
+}
+
+// Backlinks returns the paths of the other notes that link to one. It is given what finds the
+// targets in a note's body, and calls that on every core.
+//
+// It reads every note, since a link may spell its target in too many ways to search for.
+func (v *Vault) Backlinks(links *Links, to string, inBody func(*Note) []string) (paths []string) {
+	linksTo := make([]bool, len(links.paths))
+	onEveryCore(len(links.paths), func(i int) {
+		n := v.Read(links.paths[i])
+		targets := inBody(n)
+		for _, key := range n.Keys() {
+			for _, piece := range n.Pieces(key) {
+				targets = append(targets, piece.Target)
+			}
+		}
+		linksTo[i] = n.Path != to && slices.ContainsFunc(targets, func(target string) bool { return links.Resolve(target, n.Path) == to })
+	})
+	for i, p := range links.paths {
+		if linksTo[i] {
+			paths = append(paths, p)
+		}
+	}
+	return paths
 }
