@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -19,10 +20,14 @@ import (
 //	session ID DIR BRANCH MODEL START   START is a time, or a duration before now
 //	title TEXT
 //	user TEXT
-//	reply TEXT
+//	reply TEXT, think TEXT
 //	run COMMAND, read PATH, edit PATH   an edit's further lines start with -, + or a space
 //	write PATH                          its further lines are the file
 //	ok OUTPUT, fail OUTPUT              the result of the call before
+//	todo LIST                           a call; each line starts with [x] or [ ]
+//	compact SUMMARY
+//	wait DURATION                       before the next message
+//	scale NUMBER                        later messages use so many times the tokens, as if less were left out
 func Write(projects, script string, now time.Time) error {
 	var sessions []*scriptedSession
 	for entry := range strings.SplitSeq(strings.ReplaceAll(strings.ReplaceAll(script, "\r", ""), "\n\t", "\r"), "\n") {
@@ -54,7 +59,9 @@ func Write(projects, script string, now time.Time) error {
 	return nil
 }
 
-var errUnknownVerb = errors.New("expected a session line, then title, user, reply, run, read, edit, write, ok or fail")
+var errUnknownVerb = errors.New("expected a session line, then title, user, reply, think, run, read, edit, write, todo, ok, fail, compact, wait or scale")
+
+const systemPromptTokens = 14_000
 
 type scriptedSession struct {
 	id, dir, branch, model string
@@ -63,6 +70,7 @@ type scriptedSession struct {
 	records                int
 	lastCall               string
 	cached, uncached       int // tokens of context
+	scale                  int
 }
 
 type record struct {
@@ -74,6 +82,20 @@ type record struct {
 	Branch    string   `json:"gitBranch,omitempty"`
 	Title     string   `json:"aiTitle,omitempty"`
 	Message   *message `json:"message,omitempty"`
+
+	Subtype    string      `json:"subtype,omitempty"`
+	Compaction *compaction `json:"compactMetadata,omitempty"`
+	IsSummary  bool        `json:"isCompactSummary,omitempty"`
+}
+
+type compaction struct {
+	Trigger string `json:"trigger"`
+	Tokens  int    `json:"preTokens"`
+}
+
+type todo struct {
+	Content string `json:"content"`
+	Status  string `json:"status"`
 }
 
 type message struct {
@@ -85,14 +107,15 @@ type message struct {
 }
 
 type block struct {
-	Type      string            `json:"type"`
-	Text      string            `json:"text,omitempty"`
-	ID        string            `json:"id,omitempty"`
-	Name      string            `json:"name,omitempty"`
-	Input     map[string]string `json:"input,omitempty"`
-	ToolUseID string            `json:"tool_use_id,omitempty"`
-	Content   string            `json:"content,omitempty"`
-	IsError   bool              `json:"is_error,omitempty"`
+	Type      string `json:"type"`
+	Text      string `json:"text,omitempty"`
+	Thinking  string `json:"thinking,omitempty"`
+	ID        string `json:"id,omitempty"`
+	Name      string `json:"name,omitempty"`
+	Input     any    `json:"input,omitempty"`
+	ToolUseID string `json:"tool_use_id,omitempty"`
+	Content   string `json:"content,omitempty"`
+	IsError   bool   `json:"is_error,omitempty"`
 }
 
 type usage struct {
@@ -106,7 +129,7 @@ func (s *scriptedSession) start(fields []string, now time.Time) (err error) {
 	if len(fields) != 5 {
 		return fmt.Errorf("expected an id, a folder, a branch, a model and a start, not %d fields", len(fields))
 	}
-	const systemPromptTokens = 14_000
+	s.scale = 1
 	s.id, s.dir, s.branch, s.model, s.uncached = fields[0], strings.ReplaceAll(fields[1], "%20", " "), fields[2], fields[3], systemPromptTokens
 	if ago, err := time.ParseDuration(fields[4]); err == nil {
 		s.at = now.Add(-ago)
@@ -116,7 +139,7 @@ func (s *scriptedSession) start(fields []string, now time.Time) (err error) {
 	return err
 }
 
-func (s *scriptedSession) add(verb, text string) error {
+func (s *scriptedSession) add(verb, text string) (err error) {
 	first, rest, _ := strings.Cut(text, "\n")
 	switch verb {
 	case "title":
@@ -125,6 +148,19 @@ func (s *scriptedSession) add(verb, text string) error {
 		return s.turn("user", block{Type: "text", Text: text}, text)
 	case "reply":
 		return s.turn("assistant", block{Type: "text", Text: text}, text)
+	case "think":
+		return s.turn("assistant", block{Type: "thinking", Thinking: text}, text)
+	case "todo":
+		return s.call("TodoWrite", map[string][]todo{"todos": todosOf(text)}, text)
+	case "compact":
+		return s.compact(text)
+	case "wait":
+		pause, err := time.ParseDuration(text)
+		s.at = s.at.Add(pause)
+		return err
+	case "scale":
+		s.scale, err = strconv.Atoi(text)
+		return err
 	case "run":
 		return s.call("Bash", map[string]string{"command": text}, text)
 	case "read":
@@ -148,29 +184,60 @@ func (s *scriptedSession) add(verb, text string) error {
 	return errUnknownVerb
 }
 
-func (s *scriptedSession) call(tool string, input map[string]string, text string) error {
+func todosOf(list string) (todos []todo) {
+	for line := range strings.SplitSeq(list, "\n") {
+		if content, isDone := strings.CutPrefix(line, "[x] "); isDone {
+			todos = append(todos, todo{content, "completed"})
+		} else {
+			todos = append(todos, todo{strings.TrimPrefix(line, "[ ] "), "pending"})
+		}
+	}
+	return todos
+}
+
+// compact replaces the context with a summary.
+func (s *scriptedSession) compact(summary string) error {
+	boundary := s.next("system")
+	boundary.Subtype, boundary.Compaction = "compact_boundary", &compaction{Trigger: "manual", Tokens: s.cached + s.uncached}
+	if err := s.write(boundary); err != nil {
+		return err
+	}
+	s.cached, s.uncached = 0, systemPromptTokens+s.tokensOf(summary)
+	r := s.next("user")
+	r.IsSummary, r.Message = true, &message{Role: "user", Content: []block{{Type: "text", Text: summary}}}
+	return s.write(r)
+}
+
+func (s *scriptedSession) call(tool string, input any, text string) error {
 	s.lastCall = fmt.Sprintf("toolu_%d_%s", s.records, s.id)
 	return s.turn("assistant", block{Type: "tool_use", ID: s.lastCall, Name: tool, Input: input}, text)
 }
 
-// turn writes a message, with ids that are the same on every run and usage that grows
-// as a real context does.
-func (s *scriptedSession) turn(role string, content block, text string) error {
+// next starts a record, with an id that is the same on every run.
+func (s *scriptedSession) next(kind string) record {
 	s.records++
 	s.at = s.at.Add(20 * time.Second)
 	id := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, s.id, s.records)))
-	m := &message{Role: role, Content: []block{content}}
-	tokens := 300 + 3*len(text)
+	return record{
+		Type: kind, UUID: id[:8] + "-" + id[8:12] + "-" + id[12:16] + "-" + id[16:20] + "-" + id[20:32],
+		Timestamp: s.at.UTC().Format("2006-01-02T15:04:05.000Z"), Dir: s.dir, Branch: s.branch,
+	}
+}
+
+func (s *scriptedSession) tokensOf(text string) int { return s.scale * (300 + 3*len(text)) }
+
+// turn writes a message, with usage that grows as a real context does.
+func (s *scriptedSession) turn(role string, content block, text string) error {
+	r, tokens := s.next(role), s.tokensOf(text)
+	r.Message = &message{Role: role, Content: []block{content}}
 	if role == "assistant" {
-		m.ID, m.Model, m.Usage = "msg_"+id[:24], s.model, &usage{Input: 6, Output: tokens, CacheWrite: s.uncached, CacheRead: s.cached}
+		r.Message.ID, r.Message.Model = "msg_"+strings.ReplaceAll(r.UUID, "-", "")[:24], s.model
+		r.Message.Usage = &usage{Input: 6, Output: tokens, CacheWrite: s.uncached, CacheRead: s.cached}
 		s.cached, s.uncached = s.cached+s.uncached, tokens
 	} else {
 		s.uncached += tokens
 	}
-	return s.write(record{
-		Type: role, UUID: id[:8] + "-" + id[8:12] + "-" + id[12:16] + "-" + id[16:20] + "-" + id[20:32],
-		Timestamp: s.at.UTC().Format("2006-01-02T15:04:05.000Z"), Dir: s.dir, Branch: s.branch, Message: m,
-	})
+	return s.write(r)
 }
 
 func (s *scriptedSession) write(r record) error {
