@@ -10,11 +10,15 @@ import (
 )
 
 // Each visits, in order, every session that has a step which counts. The session and its steps are
-// valid only during the visit.
+// valid only during the visit. If there are many, other cores read ahead.
 func Each(tx *store.Tx, in *scope.Scope, visit func(*Session)) error {
+	const mostAlone = 400 // so many are read in the time that it takes to open another connection
 	rows, err := rowsIn(tx, in)
 	if err != nil {
 		return err
+	}
+	if len(rows) > mostAlone {
+		return eachAhead(tx, in, rows, noJob, func(s *Session, _ struct{}) { visit(s) })
 	}
 	var b batch
 	for some := range slices.Chunk(rows, sessionsPerBatch) {
@@ -28,6 +32,10 @@ func Each(tx *store.Tx, in *scope.Scope, visit func(*Session)) error {
 	return nil
 }
 
+func noJob(*store.Tx) (store.Job[*Session, struct{}], error) {
+	return func(*Session) (struct{}, error) { return struct{}{}, nil }, nil
+}
+
 // EachWith is [Each] for a visit that needs something dear worked out of its session. That is done on
 // other cores, as by [store.Ahead].
 func EachWith[T any](tx *store.Tx, in *scope.Scope, newJob func(*store.Tx) (store.Job[*Session, T], error), visit func(*Session, T)) error {
@@ -35,6 +43,10 @@ func EachWith[T any](tx *store.Tx, in *scope.Scope, newJob func(*store.Tx) (stor
 	if err != nil {
 		return err
 	}
+	return eachAhead(tx, in, rows, newJob, visit)
+}
+
+func eachAhead[T any](tx *store.Tx, in *scope.Scope, rows []int64, newJob func(*store.Tx) (store.Job[*Session, T], error), visit func(*Session, T)) error {
 	type worked struct {
 		*batch
 		results []T
