@@ -58,7 +58,7 @@ func MadeBetween(log *activity.Log, first, last int64) (found []*DeadEnd) {
 	}
 	trail := request.Trace(log.Steps)
 	for _, steps := range log.Threads() {
-		found = append(found, (&thread{log, trail, steps}).deadEnds(undoings)...)
+		found = append(found, (&thread{log: log, trail: trail, steps: steps}).deadEnds(undoings)...)
 	}
 	return found
 }
@@ -67,6 +67,8 @@ type thread struct {
 	log   *activity.Log
 	trail *request.Trail
 	steps []*activity.Step
+
+	objections map[int]bool // what [thread.objects] has found, by index
 }
 
 func (t *thread) text(i int) activity.Text { return t.log.Text(t.steps[i]) }
@@ -128,6 +130,9 @@ func (t *thread) invertedBy(by, last int, file int64) int {
 	change := t.steps[last].EditOf(file)
 	if t.steps[by].EditOf(file) != -change {
 		return last
+	}
+	if !slices.ContainsFunc(t.steps[:last], func(s *activity.Step) bool { return s.EditOf(file) == change }) {
+		return last // the only one, as nearly always, so no diff need be read
 	}
 	undoing := diff.Parse(t.diffOf(by)).Net()
 	for i := last; i >= 0; i-- {

@@ -26,7 +26,20 @@ func (a attempt) isObjection(said int) bool {
 	if !isRecent || a.wasDealtWith(said) {
 		return false
 	}
-	return intent.Objects(a.text(said).Text) || a.wasConceded(said)
+	return a.objects(said) || a.wasConceded(said)
+}
+
+// objects judges a message's wording only once, however many edits were undone after it.
+func (t *thread) objects(said int) bool {
+	if t.objections == nil {
+		t.objections = map[int]bool{}
+	}
+	objects, isJudged := t.objections[said]
+	if !isJudged {
+		objects = intent.Objects(t.text(said).Text)
+		t.objections[said] = objects
+	}
+	return objects
 }
 
 // wasDealtWith reports whether the agent made changes for a message, and the user spoke again, all
