@@ -26,21 +26,24 @@ func (h *history) addCosts(sessions []*timeline, prices *price.Table) ([]*timeli
 	if err != nil {
 		return nil, nil, err
 	}
+	var otherRows []int64
+	for k := range sums {
+		if h.loaded[k.session] == nil {
+			otherRows = append(otherRows, k.session)
+		}
+	}
+	slices.Sort(otherRows)
+	others, err := h.load(otherRows)
+	if err != nil {
+		return nil, nil, err
+	}
 	for k, sum := range sums {
-		isNew := h.loaded[k.session] == nil
-		payer, err := h.load([]int64{k.session})
-		if err != nil {
-			return nil, nil, err
-		}
-		if isNew {
-			sessions = append(sessions, payer...)
-		}
-		t := payer[0]
+		t := h.loaded[k.session]
 		at := slices.IndexFunc(t.stints, func(s *stint) bool { return s.branch == t.spans[k.span].branch })
 		t.stints[at].usage.Merge(*sum)
 	}
 	unpriced, err := cost.UnpricedOf(h.tx, h.in, prices, sums)
-	return sessions, unpriced, err
+	return append(sessions, others...), unpriced, err
 }
 
 // spanAt returns the index of the span that was under way at a time.

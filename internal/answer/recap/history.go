@@ -2,6 +2,7 @@ package recap
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
 
 	"lore/internal/answer/digest"
@@ -22,7 +23,6 @@ type history struct {
 	now int64 // 0 if no session is taken to be still running
 
 	loaded     map[int64]*timeline
-	sites      map[int64]site    // by the rows of places
 	visits     map[place][]visit // the oldest first
 	successors map[int64][]int64 // the sessions that continue or fork each
 }
@@ -40,7 +40,7 @@ type visit struct{ session, startedAt, endedAt int64 }
 type timeline struct {
 	session.Summary
 	tx       *store.Tx
-	sites    map[int64]site // the history's
+	sites    map[int64]site // by the rows of places
 	log      *activity.Log
 	trail    *request.Trail
 	requests []int  // the index of the step that begins each
@@ -54,7 +54,7 @@ type timeline struct {
 }
 
 func newHistory(tx *store.Tx, in *scope.Scope) *history {
-	return &history{tx: tx, in: in, loaded: map[int64]*timeline{}, sites: map[int64]site{}, visits: map[place][]visit{}}
+	return &history{tx: tx, in: in, loaded: map[int64]*timeline{}, visits: map[place][]visit{}}
 }
 
 // findSuccessors reads the links between sessions, unless it has already.
@@ -86,17 +86,21 @@ func (h *history) loadScope() ([]*timeline, error) {
 
 // load returns some sessions, in the order of their rows.
 func (h *history) load(rows []int64) ([]*timeline, error) {
+	const batch = 32
 	missing := slices.DeleteFunc(slices.Clone(rows), func(row int64) bool { return h.loaded[row] != nil })
-	if len(missing) > 0 {
-		summaries, err := session.ByRow(h.tx, missing)
-		if err != nil {
-			return nil, err
+	newJob := func(tx *store.Tx) (store.Job[[]int64, []*timeline], error) {
+		return reader{tx: tx, in: h.in, sites: map[int64]site{}}.readAll, nil
+	}
+	err := store.Ahead(h.tx, slices.Collect(slices.Chunk(missing, batch)), newJob, func(read []*timeline) error {
+		for _, t := range read {
+			t.tx = h.tx // the reader's own is about to end
+			t.log.MoveTo(h.tx)
+			h.loaded[t.Row] = t
 		}
-		for _, row := range missing {
-			if err := h.read(row, summaries[row]); err != nil {
-				return nil, err
-			}
-		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	sessions := make([]*timeline, len(rows))
 	for i, row := range rows {
@@ -105,50 +109,93 @@ func (h *history) load(rows []int64) ([]*timeline, error) {
 	return sessions, nil
 }
 
-func (h *history) read(row int64, summary session.Summary) error {
-	log, err := activity.LoadTimeline(h.tx, h.in, row)
+// A reader makes timelines, for one goroutine.
+type reader struct {
+	tx    *store.Tx
+	in    *scope.Scope
+	sites map[int64]site // all its timelines share these
+}
+
+func (r reader) readAll(rows []int64) ([]*timeline, error) {
+	summaries, err := session.ByRow(r.tx, rows)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	sessions := make([]*timeline, len(rows))
+	for i, row := range rows {
+		if sessions[i], err = r.read(row, summaries[row]); err != nil {
+			return nil, err
+		}
+	}
+	return sessions, nil
+}
+
+func (r reader) read(row int64, summary session.Summary) (*timeline, error) {
+	log, err := activity.LoadTimeline(r.tx, r.in, row)
+	if err != nil {
+		return nil, err
 	}
 	for i := range log.Steps {
 		id := log.Steps[i].Place
-		if _, isKnown := h.sites[id]; isKnown {
+		if _, isKnown := r.sites[id]; isKnown {
 			continue
 		}
-		h.sites[id], _, err = store.First(h.tx, "SELECT dir, branch FROM place WHERE id = ?", func(s *site) []any { return []any{&s.dir, &s.branch} }, id)
+		r.sites[id], _, err = store.First(r.tx, "SELECT dir, branch FROM place WHERE id = ?", func(s *site) []any { return []any{&s.dir, &s.branch} }, id)
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
-	t := &timeline{Summary: summary, tx: h.tx, sites: h.sites, log: log, trail: request.Trace(log.Steps)}
-	for _, r := range t.trail.Requests() {
-		t.requests = append(t.requests, int(r.Start.Seq))
+	summary.Row = row // even if the session is gone, and only its spending is left
+	t := &timeline{Summary: summary, tx: r.tx, sites: r.sites, log: log, trail: request.Trace(log.Steps)}
+	for _, asked := range t.trail.Requests() {
+		t.requests = append(t.requests, int(asked.Start.Seq))
 	}
 	t.divide()
-	h.loaded[row] = t
 	if len(t.stints) > 1 {
-		t.isTitleGiven, err = title.IsGiven(h.tx, row, t.MainSource)
+		t.isTitleGiven, err = title.IsGiven(r.tx, row, t.MainSource)
 	}
-	return err
+	return t, err
 }
 
-// findVisits lists the sessions of some branches, whatever the scope says of agents and times.
+// findVisits lists the sessions of some branches, whatever the scope says of agents. A shared branch may have
+// thousands, and has no goal to look back for, so there it leaves out those that ended before the period.
 func (h *history) findVisits(branches []string) error {
+	var shared, others []string
+	for _, branch := range branches {
+		if isShared(named(branch)) {
+			shared = append(shared, branch)
+		} else {
+			others = append(others, branch)
+		}
+	}
+	err := h.addVisits(shared, h.in.From, `session s CROSS JOIN source ON session_id = s.id
+		CROSS JOIN source_place ON source_id = source.id CROSS JOIN place ON place.id = place_id`)
+	if err != nil {
+		return err
+	}
+	return h.addVisits(others, math.MinInt64, `place CROSS JOIN source_place ON place_id = place.id
+		CROSS JOIN source ON source.id = source_id CROSS JOIN session s ON s.id = session_id`)
+}
+
+// addVisits takes the tables in the order that is quickest to go through.
+func (h *history) addVisits(branches []string, endedSince int64, tables string) error {
+	if len(branches) == 0 {
+		return nil
+	}
 	names, err := json.Marshal(branches)
 	if err != nil {
 		return err
 	}
 	var at place
 	var v visit
-	return h.tx.Each(`SELECT DISTINCT project, place.branch, s.id, s.started_at, s.ended_at
-		FROM source_place CROSS JOIN place ON place.id = place_id CROSS JOIN session s ON s.id = (SELECT session_id FROM source WHERE id = source_id)
-		WHERE +place_id IN (SELECT id FROM place WHERE branch IN (SELECT value FROM json_each(?))) AND s.messages > 0
+	return h.tx.Each(`SELECT DISTINCT project, place.branch, s.id, s.started_at, s.ended_at FROM `+tables+`
+		WHERE place.branch IN (SELECT value FROM json_each(?)) AND s.messages > 0 AND s.ended_at >= ?
 		ORDER BY s.started_at, s.key`, func(row store.Row) error {
 		err := row.Scan(&at.project, &at.branch, &v.session, &v.startedAt, &v.endedAt)
 		at.branch = named(at.branch)
 		h.visits[at] = append(h.visits[at], v)
 		return err
-	}, string(names))
+	}, string(names), endedSince)
 }
 
 // stintsOn returns the stints that some sessions have on a branch. One that only passed through has none.

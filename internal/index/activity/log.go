@@ -101,6 +101,9 @@ func (l *Log) appendPart(source int64, earlier []int64) error {
 	return nil
 }
 
+// MoveTo has a log that was loaded in one transaction read its texts in another, which sees the same.
+func (l *Log) MoveTo(tx *store.Tx) { l.tx = tx }
+
 // At returns the step with a seq, or nil.
 func (l *Log) At(seq int64) *Step {
 	at, isThere := slices.BinarySearchFunc(l.Steps, seq, func(s Step, seq int64) int { return cmp.Compare(s.Seq, seq) })

@@ -35,13 +35,16 @@ func LoadTimeline(tx *store.Tx, in *scope.Scope, session int64) (*Log, error) {
 	}
 	timeline := newLog(tx)
 	timeline.Steps = interleave(log.Steps, delegated)
-	timeline.moved = make(map[int64]Ref, len(timeline.Steps))
+	timeline.moved = map[int64]Ref{}
 	for i := range timeline.Steps {
 		step := &timeline.Steps[i]
 		step.Counts = !isInherited[step.Ref()] && in.HasTime(step.Time)
-		timeline.moved[int64(i)] = step.Ref()
+		stored := step.Ref()
 		// With one source, a request goes on over a subagent's steps and into a later part.
 		step.Source, step.Seq = timeline.Steps[0].Source, int64(i)
+		if step.Ref() != stored {
+			timeline.moved[step.Seq] = stored
+		}
 	}
 	return timeline, nil
 }
