@@ -24,7 +24,7 @@ func Rules(withAll bool) Report[*rules.Listing] {
 
 // ruleSources does without a model that cannot be used, as a search does.
 func (s *Snapshot) ruleSources() rules.Sources {
-	sources := rules.Sources{UserFiles: rules.UserFiles(s.call.config)}
+	sources := rules.Sources{UserFiles: rules.UserFiles(s.call.config), Memory: &s.call.service.rules}
 	model, err := s.call.service.Vectors().Comparer(s.Tx)
 	switch {
 	case err == nil:

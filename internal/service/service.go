@@ -15,6 +15,7 @@ import (
 	"os"
 	"time"
 
+	"lore/internal/answer/rules"
 	"lore/internal/index/vector"
 	"lore/internal/system/config"
 	"lore/internal/upkeep/demo"
@@ -29,6 +30,7 @@ type Service struct {
 	demoDir string
 	places  *config.Config // where things are; a call loads the settings themselves
 	engine  *vector.Engine
+	rules   rules.Memory
 	shared  *shared // nil until [Call.Share]
 }
 

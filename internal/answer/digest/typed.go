@@ -39,6 +39,9 @@ func agentsStepBefore(log *activity.Log, at int) *activity.Step {
 	return nil
 }
 
+// unmarked takes out the marks that copying from a screen may lose.
+var unmarked = strings.NewReplacer("`", "", "**", "", `"`, "")
+
 // repeatsAgent reports whether a sentence was copied from the reply that it follows, or is one of
 // the choices that a call offered.
 func repeatsAgent(log *activity.Log, sentence string, before *activity.Step) bool {
@@ -50,7 +53,6 @@ func repeatsAgent(log *activity.Log, sentence string, before *activity.Step) boo
 	if !isChoice && (before.Type == transcript.Tool || len(sentence) < tooLongForChance) {
 		return false
 	}
-	unmarked := strings.NewReplacer("`", "", "**", "", `"`, "")
 	return strings.Contains(unmarked.Replace(log.Text(before).Text), unmarked.Replace(sentence))
 }
 

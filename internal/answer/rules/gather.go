@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"lore/internal/answer/digest"
@@ -15,16 +14,15 @@ import (
 
 // A message is one that the user sent.
 type message struct {
-	ref       activity.Ref
-	kind      transcript.Type
 	session   int64
 	project   string
 	branch    string
 	at        int64
 	isInScope bool
 
-	id        string
-	sentences []string // the user's own
+	id         string
+	sentences  []string             // the user's own
+	directives [][]intent.Directive // of each of those
 }
 
 // A saying is one time that the user gave a directive.
@@ -41,59 +39,7 @@ type saying struct {
 
 // gather returns every directive that the user typed, oldest first. It reads all of history whatever
 // the scope, so that a rule has the same id and the same marks under every filter.
-func gather(tx *store.Tx, everywhere, in *scope.Scope) ([]*saying, error) {
-	messages, err := listMessages(tx, everywhere, in)
-	if err != nil {
-		return nil, err
-	}
-	const batch = 64
-	readings, err := store.Map(tx, slices.Collect(slices.Chunk(messages, batch)), 1, readDirecting)
-	if err != nil {
-		return nil, err
-	}
-	var read []*message
-	known := directives{}
-	for _, r := range readings {
-		read = append(read, r.messages...)
-		maps.Copy(known, r.known)
-	}
-	slices.SortStableFunc(read, func(a, b *message) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.id, b.id)) })
-	return sayingsOf(read, known), nil
-}
-
-// A reading is the messages that may have a directive, and those that were found in telling so.
-type reading struct {
-	messages []*message
-	known    directives
-}
-
-func readDirecting(tx *store.Tx, messages []*message) (reading, error) {
-	r := reading{known: directives{}}
-	var log *activity.Log
-	for _, m := range messages {
-		text, err := m.ref.Command(tx)
-		if err != nil {
-			return r, err
-		}
-		if !r.known.mayBeIn(m.kind, text) {
-			continue
-		}
-		if log == nil || indexOf(log, m.ref) < 0 {
-			if log, err = activity.LoadLog(tx, m.ref.Source, m.ref.Seq, m.ref.Seq); err != nil {
-				return r, err
-			}
-		}
-		read := *m
-		if err := read.readFrom(log); err != nil {
-			return r, err
-		}
-		r.messages = append(r.messages, &read)
-	}
-	return r, nil
-}
-
-// listMessages leaves out a fork's copies, and the sessions of programs and of other people.
-func listMessages(tx *store.Tx, everywhere, in *scope.Scope) (messages []*message, err error) {
+func gather(tx *store.Tx, everywhere, in *scope.Scope, known *Memory) ([]*saying, error) {
 	others, err := store.Column[int64](tx, "SELECT id FROM source WHERE NOT "+scope.IsOwn+" OR is_subagent ORDER BY id")
 	if err != nil {
 		return nil, err
@@ -102,22 +48,88 @@ func listMessages(tx *store.Tx, everywhere, in *scope.Scope) (messages []*messag
 	if err != nil {
 		return nil, err
 	}
-	err = activity.Each(tx, everywhere, func(s *activity.Session) {
-		for i := range s.Steps {
-			step := &s.Steps[i]
+	newJob := func(tx *store.Tx) (store.Job[*activity.Session, []*message], error) {
+		return reader{tx: tx, in: in, others: others, branches: branches, known: known}.directingIn, nil
+	}
+	var messages []*message
+	err = activity.EachWith(tx, everywhere, newJob, func(_ *activity.Session, own []*message) { messages = append(messages, own...) })
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(messages, func(a, b *message) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.id, b.id)) })
+	return sayingsOf(messages), nil
+}
+
+// A reader picks out the messages that may have a directive. It is for one goroutine.
+type reader struct {
+	tx       *store.Tx
+	in       *scope.Scope
+	others   []int64          // the sources of subagents and of other people, in order
+	branches map[int64]string // by place
+	known    *Memory
+}
+
+// directingIn leaves out a fork's copies.
+func (r reader) directingIn(s *activity.Session) (messages []*message, err error) {
+	for log := range s.Logs(r.tx) {
+		if _, isOthers := slices.BinarySearch(r.others, log.Steps[0].Source); isOthers {
+			continue
+		}
+		for i := range log.Steps {
+			step := &log.Steps[i]
 			if !step.Counts || !isSentByUser(step) {
 				continue
 			}
-			if _, isOthers := slices.BinarySearch(others, step.Source); isOthers {
-				continue
+			mayDirect, err := r.mayDirect(step)
+			if err != nil {
+				return nil, err
 			}
-			isInScope := in.HasSession(s.Row) && in.HasTime(step.Time) && in.HasPlace(step.Place)
-			messages = append(messages, &message{
-				ref: step.Ref(), kind: step.Type, session: s.Row, project: s.Project, branch: branches[step.Place], at: step.Time, isInScope: isInScope,
-			})
+			if mayDirect {
+				messages = append(messages, r.read(s, log, i))
+			}
 		}
-	})
-	return messages, err
+		if log.Err != nil {
+			return nil, log.Err
+		}
+	}
+	return messages, nil
+}
+
+// mayDirect spares most messages the reading of what came before them.
+func (r reader) mayDirect(step *activity.Step) (bool, error) {
+	if step.Type == transcript.Answer {
+		return true, nil // it is stored with the agent's question
+	}
+	text, err := step.Ref().Command(r.tx)
+	if step.Type == transcript.Command {
+		_, text = intent.CutCommand(text)
+	}
+	return r.known.hasDirective(text), err
+}
+
+func (r reader) read(s *activity.Session, log *activity.Log, at int) *message {
+	step := &log.Steps[at]
+	said := log.Text(step)
+	m := &message{
+		id: said.ID, session: s.Row, project: s.Project, branch: r.branches[step.Place], at: step.Time,
+		isInScope: r.in.HasSession(s.Row) && r.in.HasTime(step.Time) && r.in.HasPlace(step.Place),
+	}
+	switch {
+	case intent.IsPlan(said.Text):
+	case step.Type == transcript.Command:
+		_, arguments := intent.CutCommand(said.Text)
+		m.setSentences(intent.Typed(arguments), r.known)
+	default:
+		m.setSentences(digest.TypedAt(log, at), r.known)
+	}
+	return m
+}
+
+func (m *message) setSentences(sentences []string, known *Memory) {
+	m.sentences = sentences
+	for _, sentence := range sentences {
+		m.directives = append(m.directives, known.directivesOf(sentence))
+	}
 }
 
 // loadBranches returns them by place.
@@ -136,49 +148,4 @@ func loadBranches(tx *store.Tx) (map[int64]string, error) {
 func isSentByUser(step *activity.Step) bool {
 	isUsers := step.Type == transcript.Prompt || step.Type == transcript.Answer || step.Type == transcript.Command
 	return isUsers && step.Thread == "" && step.Cue != intent.FromClient && step.Cue != intent.BareCommand
-}
-
-// directives has those of each sentence that gave some, which is then not parsed again.
-type directives map[string][]intent.Directive
-
-func (known directives) of(sentence string) []intent.Directive {
-	if found, isKnown := known[sentence]; isKnown {
-		return found
-	}
-	found := intent.Directives(sentence)
-	if len(found) > 0 {
-		known[sentence] = found
-	}
-	return found
-}
-
-// mayBeIn spares most messages the reading of what came before them.
-func (known directives) mayBeIn(kind transcript.Type, text string) bool {
-	switch kind {
-	case transcript.Answer:
-		return true // it is stored with the agent's question
-	case transcript.Command:
-		_, text = intent.CutCommand(text)
-	default:
-	}
-	return slices.ContainsFunc(intent.Typed(text), func(sentence string) bool { return len(known.of(sentence)) > 0 })
-}
-
-func indexOf(log *activity.Log, ref activity.Ref) int {
-	return slices.IndexFunc(log.Steps, func(s activity.Step) bool { return s.Ref() == ref })
-}
-
-func (m *message) readFrom(log *activity.Log) error {
-	at := indexOf(log, m.ref)
-	said := log.Text(&log.Steps[at])
-	m.id = said.ID
-	switch {
-	case intent.IsPlan(said.Text):
-	case m.kind == transcript.Command:
-		_, arguments := intent.CutCommand(said.Text)
-		m.sentences = intent.Typed(arguments)
-	default:
-		m.sentences = digest.TypedAt(log, at)
-	}
-	return log.Err
 }

@@ -20,7 +20,7 @@ const (
 )
 
 // sayingsOf takes messages in order of time. What was sent again, or pasted from a template, counts once.
-func sayingsOf(messages []*message, known directives) (sayings []*saying) {
+func sayingsOf(messages []*message) (sayings []*saying) {
 	isSeen := map[string]bool{}    // sentences
 	lastSaid := map[string]int64{} // directives
 	for _, m := range messages {
@@ -30,12 +30,12 @@ func sayingsOf(messages []*message, known directives) (sayings []*saying) {
 				repeated += len(sentence)
 			}
 		}
-		for _, sentence := range m.sentences {
+		for i, sentence := range m.sentences {
 			if isSeen[sentence] && repeated >= templateBytes {
 				continue
 			}
 			isSeen[sentence] = true
-			for _, d := range known.of(sentence) {
+			for _, d := range m.directives[i] {
 				wording := strings.ToLower(d.Text)
 				last, wasSaid := lastSaid[wording]
 				lastSaid[wording] = m.at

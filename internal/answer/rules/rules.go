@@ -69,6 +69,7 @@ type Listing struct {
 type Sources struct {
 	Model     Model    // nil to go by words alone
 	UserFiles []string // the instruction files that hold in every project
+	Memory    *Memory  // of earlier answers, or nil
 }
 
 // List returns the rules of a scope, the most insisted on first. Those that were dismissed, or that are
@@ -146,7 +147,7 @@ func newFinder(tx *store.Tx, in *scope.Scope, from Sources) (*finder, error) {
 	if err != nil {
 		return nil, err
 	}
-	sayings, err := gather(tx, everywhere, in)
+	sayings, err := gather(tx, everywhere, in, cmp.Or(from.Memory, &Memory{}))
 	if err != nil {
 		return nil, err
 	}

@@ -22,9 +22,11 @@ func groupsOf(apart time.Duration, branch string, prompts ...string) []group {
 	var messages []*message
 	for i, prompt := range prompts {
 		at := int64(i+1) * apart.Milliseconds()
-		messages = append(messages, &message{id: fmt.Sprint(i), session: int64(i), at: at, branch: branch, sentences: intent.Typed(prompt)})
+		m := &message{id: fmt.Sprint(i), session: int64(i), at: at, branch: branch}
+		m.setSentences(intent.Typed(prompt), &Memory{})
+		messages = append(messages, m)
 	}
-	return groupByWords(sayingsOf(messages, directives{}))
+	return groupByWords(sayingsOf(messages))
 }
 
 func rulesAmong(groups []group) (found []string) {

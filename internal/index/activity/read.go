@@ -31,6 +31,23 @@ func (s *Session) Calls() iter.Seq[*Step] {
 	}
 }
 
+// Logs yields the steps of each of its sources, with their texts to be read in tx.
+func (s *Session) Logs(tx *store.Tx) iter.Seq[*Log] {
+	return func(yield func(*Log) bool) {
+		for rest := s.Steps; len(rest) > 0; {
+			own := 1
+			for own < len(rest) && rest[own].Source == rest[0].Source {
+				own++
+			}
+			log := newLog(tx)
+			log.Steps, rest = rest[:own], rest[own:]
+			if !yield(log) {
+				return
+			}
+		}
+	}
+}
+
 // Totals sum up the steps of a session that count.
 type Totals struct {
 	First, Last                    int64
