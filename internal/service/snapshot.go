@@ -59,6 +59,21 @@ func (s *Snapshot) KeepToOwn() (err error) {
 	return err
 }
 
+// SideBySide runs the parts of a page on several cores, each with a snapshot of its own that shows the
+// same as s. The longest should be first. Parts may share nothing that they change, which includes a
+// [price.Table] and the call's listener, and one may be run twice.
+func (s *Snapshot) SideBySide(parts ...func(*Snapshot) error) error {
+	queries := make([]func(*store.Tx) error, len(parts))
+	for i, part := range parts {
+		queries[i] = func(tx *store.Tx) error {
+			own := *s
+			own.Tx = tx
+			return part(&own)
+		}
+	}
+	return store.SideBySide(s.Tx, queries...)
+}
+
 // Read catches up, then runs fn on a snapshot. It is for a page, which puts many answers together;
 // [Report.Ask] gives one. The filters that match nothing are warned of, unless fn clears s.In.Notes.
 func (c *Call) Read(ctx context.Context, filter Filter, fn func(s *Snapshot) error) error {

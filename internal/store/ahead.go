@@ -27,12 +27,19 @@ type Job[In, Out any] func(In) (Out, error)
 // If tx writes, or there is no such other view to be had, all of it is done in tx.
 func Ahead[In, Out any](tx *Tx, items []In, newJob func(*Tx) (Job[In, Out], error), use func(Out) error) error {
 	const lead = 6 // which bounds the memory of results that wait
-	return ahead(tx, items, lead, newJob, use)
+	return ahead(tx, items, helpersFor(len(items)), lead, newJob, use)
 }
 
-func ahead[In, Out any](tx *Tx, items []In, lead int, newJob func(*Tx) (Job[In, Out], error), use func(Out) error) error {
-	helpers := min(runtime.GOMAXPROCS(0), mostHelpers)
-	if tx.readOf != nil && helpers > 1 && len(items) >= leastItems {
+func helpersFor(items int) int {
+	if items < leastItems {
+		return 0
+	}
+	return mostHelpers
+}
+
+func ahead[In, Out any](tx *Tx, items []In, helpers, lead int, newJob func(*Tx) (Job[In, Out], error), use func(Out) error) error {
+	helpers = min(helpers, runtime.GOMAXPROCS(0))
+	if tx.readOf != nil && helpers > 1 {
 		done, err := withHelpers(tx, helpers, lead, items, newJob, use)
 		if err != nil || done == len(items) {
 			return err
@@ -140,9 +147,23 @@ func Map[In, Out any](tx *Tx, items []In, batch int, fn func(*Tx, In) (Out, erro
 	}
 	all := make([]Out, 0, len(items))
 	batches := slices.Collect(slices.Chunk(items, batch))
-	err := ahead(tx, batches, len(batches), newJob, func(results []Out) error {
+	err := ahead(tx, batches, helpersFor(len(batches)), len(batches), newJob, func(results []Out) error {
 		all = append(all, results...)
 		return nil
 	})
 	return all, err
+}
+
+// SideBySide runs some unrelated queries on several cores, each with a transaction that sees what tx does.
+// They begin in order, so the longest should be first. It returns the first error in that order.
+//
+// As in [Ahead], what a helper cannot do is done in tx. So a query may be run twice, and must then give the same.
+func SideBySide(tx *Tx, queries ...func(*Tx) error) error {
+	newJob := func(own *Tx) (Job[func(*Tx) error, error], error) {
+		if own != tx {
+			own.readOf = tx.readOf // so that the last query to end can have all the cores
+		}
+		return func(query func(*Tx) error) (error, error) { return query(own), nil }, nil
+	}
+	return ahead(tx, queries, min(len(queries), mostHelpers), len(queries), newJob, func(err error) error { return err })
 }

@@ -48,3 +48,35 @@ func TestAheadGivesResultsInOrderAndFromOneSnapshot(t *testing.T) {
 		}
 	}
 }
+
+func TestSideBySideRunsEachQueryOnOneSnapshot(t *testing.T) {
+	s, err := Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	setBase := func(base int64) error { return s.Write(func(tx *Tx) error { return tx.SetFact("base", base) }) }
+	errFirst, errSecond := errors.New("first"), errors.New("second")
+	for _, isOvertaken := range []bool{false, true} {
+		seen := make([]int64, 5)
+		var queries []func(*Tx) error
+		for i := range seen {
+			queries = append(queries, func(tx *Tx) (err error) {
+				seen[i], err = tx.Fact("base")
+				return err
+			})
+		}
+		queries = append(queries, func(*Tx) error { return errFirst }, func(*Tx) error { return errSecond })
+		err := errors.Join(setBase(100), s.Read(func(tx *Tx) error {
+			if isOvertaken {
+				if err := setBase(200); err != nil {
+					return err
+				}
+			}
+			return SideBySide(tx, queries...)
+		}))
+		if !errors.Is(err, errFirst) || !slices.Equal(seen, slices.Repeat([]int64{100}, len(seen))) {
+			t.Errorf("overtaken %v: saw %v, with the error %v", isOvertaken, seen, err)
+		}
+	}
+}
