@@ -2,78 +2,122 @@ package markup
 
 import (
 	"html/template"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
+
+	"github.com/alecthomas/chroma/v3"
 )
-
-// Code is coloured by what most languages share: comments, strings, numbers and the commonest
-// keywords. A library that knows each language would add megabytes, and milliseconds to every hook.
-
-var keywords = "as|async|await|break|case|catch|class|const|continue|def|default|defer|do|done|elif|else|enum|except|export|extends|false|False|fi|finally|fn|" +
-	"for|from|func|function|if|impl|import|in|interface|let|match|mut|new|nil|None|null|package|private|pub|public|raise|range|return|self|static|struct|" +
-	"switch|then|this|throw|true|True|try|type|use|var|void|while|with|yield"
-
-func syntax(comment string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)(` + comment + `)|("(?:[^"\\\n]|\\.)*"|\B'(?:[^'\\\n]|\\.)*')|\b(\d[\w.]*|` + keywords + `)\b`)
-	})
-}
-
-var slashComments, hashComments, dashComments = syntax(`(?:^|\s)//.*|/\*(?s:.*?)\*/`), syntax(`(?:^|\s)#.*`), syntax(`--\s.*`)
-
-func syntaxOf(language string) *regexp.Regexp {
-	isOneOf := func(names string) bool { return slices.Contains(strings.Fields(names), strings.ToLower(language)) }
-	switch {
-	case isOneOf("go js javascript jsx ts typescript tsx c cpp c++ h java kotlin swift rust rs cs csharp php json jsonc css scss dart scala zig"):
-		return slashComments()
-	case isOneOf("sh bash zsh shell python py ruby rb yaml yml toml perl make makefile dockerfile ini r elixir hcl"):
-		return hashComments()
-	case isOneOf("sql lua haskell"):
-		return dashComments()
-	}
-	return nil
-}
 
 // Code renders a block of a language, which may be "" or diff.
 func Code(code, language string) template.HTML {
-	const longestColoured = 20 << 10
-	code = strings.TrimRight(code, " \r\n")
-	var out strings.Builder
-	out.WriteString(`<pre tabindex="0"><code>`)
-	span := func(class, text string) { out.WriteString(`<span class="` + class + `">` + escape(text) + "</span>") }
-	switch pattern := syntaxOf(language); {
-	case language == "diff":
-		for line := range strings.Lines(code) {
-			span("line "+map[byte]string{'+': "added", '-': "removed", '@': "hunk"}[line[0]], line)
-		}
-	case pattern != nil && len(code) <= longestColoured:
-		end := 0
-		for _, at := range pattern.FindAllStringSubmatchIndex(code, -1) {
-			if isWord := at[6] >= 0; isWord && isInPath(code, at[0], at[1]) {
-				continue
-			}
-			out.WriteString(escape(code[end:at[0]]))
-			class := "keyword"
-			if at[2] >= 0 {
-				class = "comment"
-			} else if at[4] >= 0 || code[at[0]] <= '9' {
-				class = "literal"
-			}
-			span(class, code[at[0]:at[1]])
-			end = at[1]
-		}
-		out.WriteString(escape(code[end:]))
-	default:
-		out.WriteString(escape(code))
+	if strings.EqualFold(language, "diff") || strings.EqualFold(language, "patch") {
+		return Diff(code, "")
 	}
-	return template.HTML(out.String() + "</code></pre>\n")
+	return block(colouredLines(trimEnd(code), lexerOfLanguage(language)))
 }
 
-// isInPath reports whether a word is part of a path, as var is of /var/home. It is no keyword
-// there, and a path must stay one text for a shared page to find and mask it.
-func isInPath(code string, start, end int) bool {
-	before := code[strings.LastIndexAny(code[:start], " \t\n(,=")+1 : start]
-	return strings.ContainsAny(before, `/\%-`) || strings.IndexAny(code[end:min(len(code), end+1)], `/\`) == 0
+// File renders a block in the language of a file's name.
+func File(code, filename string) template.HTML {
+	return block(colouredLines(trimEnd(code), lexerOfFile(filename)))
+}
+
+// Lines renders each line of a file, without its "\n" and with no element around it.
+func Lines(code, filename string) []template.HTML {
+	var lines []template.HTML
+	for _, line := range colouredLines(code, lexerOfFile(filename)) {
+		lines = append(lines, template.HTML(strings.TrimSuffix(line, "\n")))
+	}
+	return lines
+}
+
+// Diff renders a unified diff, and the code in it in the language of a file's name, which may be "".
+func Diff(diff, filename string) template.HTML {
+	lexer := lexerOfFile(filename)
+	if len(diff) > longestColoured {
+		lexer = nil
+	}
+	var rendered, hunk []string
+	for line := range strings.Lines(trimEnd(diff)) {
+		if isCode := strings.IndexByte("+- \n", line[0]) >= 0; isCode {
+			hunk = append(hunk, line)
+			continue
+		}
+		rendered = append(rendered, hunkLines(hunk, lexer)...)
+		hunk = nil
+		class := "line"
+		if line[0] == '@' {
+			class = "line hunk"
+		}
+		rendered = append(rendered, span(class, escape(line)))
+	}
+	return block(append(rendered, hunkLines(hunk, lexer)...))
+}
+
+// hunkLines colours the code before the change and after it apart, since a string or a comment may
+// begin on one side only.
+func hunkLines(hunk []string, lexer chroma.Lexer) (rendered []string) {
+	before, after := sideOfHunk(hunk, '+', lexer), sideOfHunk(hunk, '-', lexer)
+	for i, line := range hunk {
+		switch line[0] {
+		case '-':
+			rendered = append(rendered, span("line removed", before[i]))
+		case '+':
+			rendered = append(rendered, span("line added", after[i]))
+		default:
+			rendered = append(rendered, span("line", after[i]))
+		}
+	}
+	return rendered
+}
+
+// sideOfHunk renders all lines but those of one sign, each at its index in the hunk.
+func sideOfHunk(hunk []string, without byte, lexer chroma.Lexer) []string {
+	rendered := make([]string, len(hunk))
+	var code strings.Builder
+	var indexes []int
+	for i, line := range hunk {
+		if line[0] == without {
+			continue
+		}
+		if line != "\n" {
+			rendered[i], line = line[:1], line[1:]
+		}
+		code.WriteString(line)
+		indexes = append(indexes, i)
+	}
+	for n, line := range colouredLines(code.String(), lexer) {
+		rendered[indexes[n]] += line
+	}
+	return rendered
+}
+
+// trimEnd drops the line breaks that would show as empty lines at the foot of a block.
+func trimEnd(code string) string { return strings.TrimRight(code, "\r\n") }
+
+func block(lines []string) template.HTML {
+	return template.HTML(`<pre tabindex="0"><code>` + strings.Join(lines, "") + "</code></pre>\n")
+}
+
+func span(class, html string) string { return `<span class="` + class + `">` + html + "</span>" }
+
+// colouredLines returns the HTML of each line, with its "\n". No element reaches past its line.
+func colouredLines(code string, lexer chroma.Lexer) (lines []string) {
+	var line strings.Builder
+	for _, piece := range piecesOf(code, lexer) {
+		for part := range strings.Lines(piece.text) {
+			text, endsLine := strings.CutSuffix(part, "\n")
+			if piece.class == "" || text == "" {
+				line.WriteString(escape(text))
+			} else {
+				line.WriteString(span(piece.class, escape(text)))
+			}
+			if endsLine {
+				lines = append(lines, line.String()+"\n")
+				line.Reset()
+			}
+		}
+	}
+	if line.Len() > 0 {
+		lines = append(lines, line.String())
+	}
+	return lines
 }

@@ -16,7 +16,7 @@ func TestMarkdown(t *testing.T) {
 		"[a](https://e.test/?a=1&b)":  `<a rel="noreferrer" href="https://e.test/?a=1&amp;b">a</a>`,
 		"![cat](http://e.test/c.png)": `href="http://e.test/c.png">[image] cat</a>`,
 		"[[a/b|see]] [[c]]":           `<a href="/vault/a/b.md">see</a> <span class="unlinked" title="There is no such note">c</span>`,
-		"```go\nif x { // \"<\n```":   `<span class="keyword">if</span> x {<span class="comment"> // &#34;&lt;</span>`,
+		"```go\nif x { // \"<\n```":   `<span class="keyword">if</span> x { <span class="comment">// &#34;&lt;</span>`,
 		"```diff\n-a\n+b\n```":        "<span class=\"line removed\">-a\n</span><span class=\"line added\">+b</span>",
 	} {
 		if got := string(New(wiki).Markdown(source)); !strings.Contains(got, want) {

@@ -3,7 +3,6 @@ package redact
 import (
 	"bytes"
 	"encoding/json"
-	"html"
 	"maps"
 	"strings"
 
@@ -103,44 +102,5 @@ func JSON(document string, change func(string) string) string {
 		_ = encoder.Encode(change(jsonscan.Text(rest[:end]).String())) // a string always encodes
 		out.Truncate(out.Len() - len("\n"))
 		document = rest[end+1:]
-	}
-}
-
-// HTML is the [Format] whose texts are what lies between tags, and the values of attributes. It
-// reads what lore's templates write: there, any <, > or " within a text is escaped.
-func HTML(document string, change func(string) string) string {
-	var out strings.Builder
-	write := func(escaped string) {
-		text := html.UnescapeString(escaped)
-		if changed := change(text); changed != text {
-			escaped = html.EscapeString(changed)
-		}
-		out.WriteString(escaped)
-	}
-	for {
-		text, rest, found := strings.Cut(document, "<")
-		write(text)
-		if !found {
-			return out.String()
-		}
-		tag, rest, _ := strings.Cut(rest, ">")
-		out.WriteByte('<')
-		for i, part := range strings.Split(tag, `"`) {
-			if isValue := i%2 == 1; isValue {
-				out.WriteByte('"')
-				write(part)
-				out.WriteByte('"')
-			} else {
-				out.WriteString(part)
-			}
-		}
-		out.WriteByte('>')
-		// The page's own style and script must keep the hashes that its policy names.
-		if tag == "style" || tag == "script" {
-			end := strings.Index(rest, "</"+tag+">")
-			out.WriteString(rest[:end])
-			rest = rest[end:]
-		}
-		document = rest
 	}
 }
