@@ -20,8 +20,11 @@ type columnChart struct {
 	Unit         string // what a column is
 	Columns      []mark
 	Ticks, Dates []label
-	Legend       []option // a class, and its model with its cost
+	Legend       []legendEntry
 }
+
+// A legendEntry is a model with its cost.
+type legendEntry struct{ Class, Label, URL string }
 
 // A period is one column.
 type period struct {
@@ -108,8 +111,8 @@ func (v *visit) costChart(spend map[report.DayModel]*cost.Sum, first, last time.
 		if i%every == 0 {
 			c.Dates = append(c.Dates, label{round(x + pitch/2), top + height + 18, p.from.Format(map[string]string{"day": "2 Jan", "week": "2 Jan 06", "month": "Jan 2006"}[c.Unit])})
 		}
-		from, to := p.from.Format(time.DateOnly), p.to.Format(time.DateOnly)
-		m := mark{Boxes: []box{{round(x), top, round(pitch), height, "reach"}}, URL: v.Within("/sessions", "since", from, "until", to)}
+		from, to := max(dateOf(p.from), dateOf(first)), min(dateOf(p.to), dateOf(last))
+		m := mark{Boxes: []box{{round(x), top, round(pitch), height, "reach"}}, URL: v.During(from, to, "/sessions", "by", string(report.ByCost))}
 		m.Tip = strings.TrimSuffix(from+" to "+to, " to "+from) + ": " + present.Dollars(p.total())
 		for n, sum := range p.sums {
 			if tall := max(1, height*sum.USD/(ticks*step)); sum.USD > 0 {
@@ -122,7 +125,11 @@ func (v *visit) costChart(spend map[report.DayModel]*cost.Sum, first, last time.
 		}
 	}
 	for i, name := range names {
-		c.Legend = append(c.Legend, option{fmt.Sprint("series", i), name + " " + present.Dollars(totals[i])})
+		entry := legendEntry{Class: fmt.Sprint("series", i), Label: name + " " + present.Dollars(totals[i])}
+		if _, isOneModel := series[name]; isOneModel {
+			entry.URL = v.Within("/sessions", "by", string(report.ByCost), "model", name)
+		}
+		c.Legend = append(c.Legend, entry)
 	}
 	return c
 }

@@ -1,33 +1,33 @@
 package web
 
 import (
-	"strconv"
+	"strings"
 
 	"lore/internal/answer/how"
-	"lore/internal/answer/top"
 	"lore/internal/service"
 )
 
 type commandsPage struct {
 	Query   string
-	Choices []choice
+	Problem string // why the query is none
 	Found   *how.Commands
 	More    string
 }
 
 func (v *visit) commands() (err error) {
-	const step, most = 20, 500
-	p, limit := &commandsPage{Query: v.Params.Get("q")}, max(1, v.number("limit", step, most))
+	p, limit := &commandsPage{Query: v.Params.Get("q")}, v.limit(20)
 	v.Page = p
-	if p.Choices, err = v.historyChoices("All time"); err != nil || p.Query == "" {
-		return err
+	if strings.TrimSpace(p.Query) == "" {
+		return nil
 	}
-	p.Found, err = service.Commands(p.Query).From(v.snapshot, top.Limit(limit))
+	if problem := how.Check(p.Query); problem != nil { // as when a command is half typed, which is no error
+		p.Problem = sentence(problem.Error())
+		return nil //nolint:nilerr // the form says so
+	}
+	p.Found, err = service.Commands(p.Query).From(v.snapshot, limit)
 	if err != nil {
 		return err
 	}
-	if p.Found.LeftOut > 0 && limit < most {
-		p.More = v.Again("limit", strconv.Itoa(2*limit))
-	}
+	p.More = v.more(limit, p.Found.LeftOut)
 	return nil
 }

@@ -2,9 +2,7 @@ package web
 
 import (
 	"cmp"
-	"maps"
 	"path"
-	"slices"
 	"time"
 
 	"lore/internal/answer/cost"
@@ -23,6 +21,7 @@ const topRows = 8
 // A ranking is a list with a bar for each row.
 type ranking struct {
 	Title, Unit string
+	AllURL      string // where the rest are, if anywhere
 	Rows        []rankedRow
 }
 
@@ -36,11 +35,11 @@ func newRanking(title, unit string, rows []rankedRow) ranking {
 	for i := range rows {
 		rows[i].Figure, rows[i].Percent = terminal.Int(rows[i].value), 100*float64(rows[i].value)/float64(max(1, rows[0].value))
 	}
-	return ranking{title, unit, rows}
+	return ranking{Title: title, Unit: unit, Rows: rows}
 }
 
 type overviewPage struct {
-	Choices  []choice
+	Latest   *recapPage
 	Folders  []string // where lore looked, if there is no history
 	Held     *dashboard.Dashboard
 	Coverage string
@@ -60,24 +59,24 @@ func (v *visit) overview() (err error) {
 		return err
 	}
 	const usualDays = 30
-	if err := v.keepToOwn(); err != nil {
+	if err := v.assumeOwn(); err != nil {
 		return err
 	}
 	in := v.in
-	if v.Params.Get("since")+v.Params.Get("until") == "" {
+	if !v.hasPeriod() {
 		if in, err = report.Recent(v.tx, v.in, usualDays, v.call.Now()); err != nil {
 			return err
 		}
-		v.Params.Set("since", "30d")
+		v.assumed.Set("since", "30d")
 		if in.QuietDays > 0 {
-			v.Params.Set("since", "all")
+			v.assumed.Set("since", "all")
 		}
 	}
 	p.Standing, err = cost.FindStanding(v.tx, in, v.prices, v.call.Now())
 	if err != nil {
 		return err
 	}
-	p.Choices, err = v.historyChoices("")
+	p.Latest, err = v.latestWork()
 	if err != nil {
 		return err
 	}
@@ -126,18 +125,24 @@ func (v *visit) span(in *scope.Scope, total *report.Totals) (first, last time.Ti
 }
 
 func (v *visit) projectRanking(sessions map[string]int) ranking {
-	paths := slices.SortedFunc(maps.Keys(sessions), func(a, b string) int { return cmp.Or(sessions[b]-sessions[a], cmp.Compare(a, b)) })
+	paths := mostFirst(sessions)
 	var rows []rankedRow
 	for _, path := range paths[:min(len(paths), topRows)] {
-		rows = append(rows, rankedRow{Label: v.Label(path), URL: v.ProjectURL(path), value: sessions[path]})
+		row := rankedRow{Label: v.Label(path), value: sessions[path]}
+		if path != "" {
+			row.URL = v.Within("/project", "project", path)
+		}
+		rows = append(rows, row)
 	}
-	return newRanking("Projects", "sessions", rows)
+	r := newRanking("Projects", "sessions", rows)
+	r.AllURL = v.Within("/projects")
+	return r
 }
 
 func (v *visit) toolRanking(tools []*report.Tool) ranking {
 	var rows []rankedRow
 	for _, t := range tools {
-		row := rankedRow{Label: cmp.Or(t.Tool, "(unnamed)"), value: t.Count}
+		row := rankedRow{Label: cmp.Or(t.Tool, "(unnamed)"), URL: v.Within("/sessions", "by", string(report.ByCalls), "tool", t.Tool), value: t.Count}
 		if t.Failed > 0 {
 			row.Detail = terminal.Int(t.Failed) + " failed"
 		}
@@ -151,7 +156,9 @@ func (v *visit) fileRanking(files []report.FileUses) ranking {
 	for _, f := range files {
 		rows = append(rows, rankedRow{Label: path.Base(f.Path), Detail: v.Label(f.ProjectPath), URL: v.FileURL(f.File), value: f.Count})
 	}
-	return newRanking("Hotspots", "edits", rows)
+	r := newRanking("Hotspots", "edits", rows)
+	r.AllURL = v.Within("/files")
+	return r
 }
 
 // Cost writes a sum's dollars, or that none were recorded.

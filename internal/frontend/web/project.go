@@ -7,31 +7,24 @@ import (
 	"lore/internal/answer/deadend"
 	"lore/internal/answer/graph"
 	"lore/internal/answer/report"
-	"lore/internal/answer/session"
 	"lore/internal/answer/top"
 	"lore/internal/service"
 )
 
 type projectsPage struct {
-	Choices  []choice
 	Rows     []*report.Project
 	Unpriced []cost.Unpriced
 }
 
 func (v *visit) projects() error {
-	if err := v.keepToOwn(); err != nil {
-		return err
-	}
-	choices, err := v.historyChoices("All time")
-	if err != nil {
+	if err := v.assumeOwn(); err != nil {
 		return err
 	}
 	all, err := service.Projects().From(v.snapshot, top.All)
 	if err != nil {
 		return err
 	}
-	period, agent := choices[0], choices[2]
-	v.Page = &projectsPage{Choices: []choice{period, agent}, Rows: all.Rows, Unpriced: all.Unpriced}
+	v.Page = &projectsPage{Rows: all.Rows, Unpriced: all.Unpriced}
 	return nil
 }
 
@@ -39,16 +32,22 @@ type projectPage struct {
 	Path string
 	*report.Overview
 	Ring     ring
-	Sessions session.Listing
+	Sessions sessionList
 	Tools    ranking
 	DeadEnds *deadend.Listing
 }
 
 func (v *visit) project() (err error) {
 	const filesInRing, newest = 26, 8
+	if v.filter.Project == "" {
+		return redirection(v.Link("/projects"))
+	}
 	if len(v.in.Projects) != 1 || len(v.in.Notes) > 0 {
 		v.in.Notes = nil
 		return notFound(fmt.Errorf("no one project in the history is named %q", v.filter.Project))
+	}
+	if err := v.assumeOwnIfAny(); err != nil {
+		return err
 	}
 	p := &projectPage{Path: v.in.Projects[0]}
 	p.DeadEnds, err = service.DeadEnds(false).From(v.snapshot, newest)
@@ -59,7 +58,7 @@ func (v *visit) project() (err error) {
 	if err != nil {
 		return err
 	}
-	p.Sessions, err = service.Sessions().From(v.snapshot, newest)
+	p.Sessions, err = v.listSessions(report.Ranking{}, newest)
 	if err != nil {
 		return err
 	}

@@ -1,10 +1,7 @@
 package web
 
 import (
-	"strconv"
-
 	"lore/internal/answer/recap"
-	"lore/internal/answer/top"
 	"lore/internal/frontend/present"
 	"lore/internal/index/scope"
 	"lore/internal/service"
@@ -17,29 +14,44 @@ type recapPage struct {
 	More     string
 }
 
-func (v *visit) recap() error {
-	const most = 500
-	limit := max(1, v.number("limit", int(service.UsualWork), most))
+func (v *visit) recap() (err error) {
+	limit := v.limit(int(service.UsualWork))
 	p := &recapPage{OnlyOpen: v.Params.Get("show") == "open"}
-	report, usualPeriod := service.Recap(), "Since the last working day"
+	p.Choices = []choice{v.choice("show", "Show", "All work", option{"open", "Only open work"})}
+	report := service.Recap()
+	v.usualPeriod = "Since the last working day"
 	if p.OnlyOpen {
-		report, usualPeriod = service.OpenWork(), "Lately"
+		report, v.usualPeriod = service.OpenWork(), "Lately"
 	}
-	choices, err := v.historyChoices(usualPeriod)
+	p.Recap, err = report.From(v.snapshot, limit)
 	if err != nil {
 		return err
 	}
-	choices = append(choices, v.choice("show", "Show", "All work", option{"open", "Only open work"}))
-	p.Choices = choices
-	p.Recap, err = report.From(v.snapshot, top.Limit(limit))
-	if err != nil {
-		return err
+	if !v.hasPeriod() && p.Scope.From != 0 {
+		v.assumed.Set("since", v.Day(p.Scope.From))
 	}
-	if p.LeftOut > 0 && limit < most {
-		p.More = v.Again("limit", strconv.Itoa(2*limit))
-	}
-	v.Page = p
+	v.Page, p.More = p, v.more(limit, p.LeftOut)
 	return nil
+}
+
+// latestWork is the recap since the last day of the page's period on which an agent worked.
+func (v *visit) latestWork() (*recapPage, error) {
+	const shown = 3
+	snapshot := *v.snapshot
+	if v.hasPeriod() {
+		end := v.call.Now()
+		if to := v.filter.Period.To; !to.IsZero() && to.Before(end) {
+			end = to
+		}
+		latest, err := recap.SinceLastWorkingDay(v.tx, snapshot.In, end)
+		if err != nil {
+			return nil, err
+		}
+		latest.From, latest.To = max(latest.From, snapshot.In.From), snapshot.In.To
+		snapshot.In = latest
+	}
+	r, err := service.Recap().From(&snapshot, shown)
+	return &recapPage{Recap: r}, err
 }
 
 // These are for the template.
@@ -50,5 +62,14 @@ func (*recapPage) OtherCommits(w *recap.Work) []recap.Commit { return present.Ot
 func (*recapPage) Name(p recap.PullRequest) string           { return present.PullRequestName(p) }
 func (*recapPage) Hash(hash string) string                   { return present.ShortHash(hash) }
 
-// LastInstant is the last of the period, whose own end is excluded.
-func (p *recapPage) LastInstant() scope.Instant { return max(0, p.Scope.To-1) }
+// Period names what the recap covers.
+func (p *recapPage) Period() string {
+	var period scope.Period
+	if p.Scope.From != 0 {
+		period.From = p.Scope.From.In(p.Scope.Zone)
+	}
+	if p.Scope.To != 0 {
+		period.To = p.Scope.To.In(p.Scope.Zone)
+	}
+	return nameOf(period)
+}

@@ -16,7 +16,6 @@ import (
 
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
-	"lore/internal/index/activity"
 	"lore/internal/index/scope"
 	"lore/internal/system/price"
 )
@@ -58,6 +57,7 @@ var assets = sync.OnceValue(func() parsed {
 		"hours":   func(seconds int) string { return terminal.Duration(time.Duration(seconds) * time.Second) },
 		"count64": terminal.Count[int64], "usd": terminal.USD, "timeLeft": present.TimeLeft, "window": present.LimitWindow,
 		"landing": present.Landing, "command": present.Command, "unpriced": present.Unpriced, "howToPrice": present.HowToPrice,
+		"escape": url.PathEscape, "truncate": terminal.Truncate,
 		"with_": func(v *visit, item any) bound { return bound{v, item} },
 	}).ParseFS(files, "templates/*.html")), policy}
 })
@@ -69,12 +69,10 @@ type bound struct {
 }
 
 // render writes a whole page, or only the part of it that its script asks for.
-func (v *visit) render(w io.Writer, name string, onlyPart bool) error {
+func (v *visit) render(w io.Writer, name string) error {
 	templates, names := assets().templates, []string{"top", name, "bottom"}
-	if onlyPart {
-		if names = []string{name + " part"}; templates.Lookup(names[0]) == nil {
-			names = []string{name}
-		}
+	if part := name + " " + v.Params.Get("part"); v.Params.Has("part") && templates.Lookup(part) != nil {
+		names = []string{part}
 	}
 	var page bytes.Buffer
 	for _, name := range names {
@@ -95,35 +93,8 @@ func (v *visit) Day(at scope.Instant) string {
 	return day
 }
 
-// SessionURL leads to a session, at a message if one is given.
-func (v *visit) SessionURL(id, message string) string {
-	if message == "" {
-		return "/session/" + url.PathEscape(id)
-	}
-	return v.Link("/session/"+url.PathEscape(id), "around", message) + "#here"
-}
-
-// ProjectURL leads to a project's page.
-func (v *visit) ProjectURL(path string) string {
-	if path == "" {
-		return "/projects"
-	}
-	return v.Link("/project", "project", path)
-}
-
-// FileURL leads to a file's page.
-func (v *visit) FileURL(f *activity.File) string { return v.Link("/file", "path", f.FullPath()) }
-
 // Clock writes a time of day.
 func (v *visit) Clock(at scope.Instant) string {
 	_, clock, _ := strings.Cut(v.When(at), " ")
 	return clock
-}
-
-// Sections lists the parts of the site.
-func (*visit) Sections() []option {
-	return []option{
-		{"/", "Overview"}, {"/recap", "Recap"}, {"/search", "Search"}, {"/commands", "Commands"},
-		{"/sessions", "Sessions"}, {"/projects", "Projects"}, {"/rules", "Rules"}, {"/memory", "Memory"},
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lore/internal/answer/search"
+	"lore/internal/answer/session"
 	"lore/internal/answer/top"
 	"lore/internal/frontend/present"
 	"lore/internal/index/document"
@@ -36,37 +37,32 @@ type piece struct {
 	IsMatch bool
 }
 
-func (v *visit) search() (err error) {
+func (v *visit) search() error {
 	const step, most = 20, 200
 	p := &searchPage{Query: v.Params.Get("q")}
 	v.Page, v.Title = p, cmp.Or(p.Query, v.Title)
-	if p.Choices, err = v.historyChoices("All time"); err != nil {
-		return err
-	}
-	own := []choice{
+	p.Choices = []choice{
 		v.choice("kind", "Kind", "Everything", option{search.KindMessage, "History"}, option{search.KindNote, "Notes"}, option{document.Vault, "Vault"}, option{document.Tome, "Tomes"}),
 		v.choice("role", "From", "Anyone", option{string(transcript.User), "You"}, option{string(transcript.Assistant), "The agent"}, option{string(transcript.ToolRole), "Tools"}),
 		v.choice("mode", "Match", "Usual mode", option{string(search.Keyword), "By words"}, option{string(search.Semantic), "By meaning"}),
 		v.choice("sort", "Order", "Best first", option{"date", "Newest first"}),
 	}
-	p.Choices = append(p.Choices, own...)
 	if strings.TrimSpace(p.Query) == "" {
 		return nil
 	}
-	req := search.Request{
-		Query: p.Query, Kind: v.Params.Get("kind"), Role: transcript.Role(v.Params.Get("role")), Mode: search.Mode(v.Params.Get("mode")),
-		ByDate: v.Params.Get("sort") == "date", Limit: max(1, v.number("limit", step, most)),
-	}
-	if !slices.Contains(search.Modes(), req.Mode) {
-		req.Mode = ""
-	}
+	req := v.searchRequest()
+	req.Limit = max(1, v.number("limit", step, most))
 	found, err := service.Search(service.SearchRequest{Request: req}).From(v.snapshot, top.Usual)
 	if err != nil {
 		return err
 	}
 	p.Results = found.Results
 	for _, hit := range p.Results.Hits {
-		p.Hits = append(p.Hits, v.showHit(hit))
+		shown, err := v.showHit(hit)
+		if err != nil {
+			return err
+		}
+		p.Hits = append(p.Hits, shown)
 	}
 	if len(p.Hits) < min(p.Results.Total, most) {
 		p.More = v.Again("limit", strconv.Itoa(req.Limit+step))
@@ -74,13 +70,39 @@ func (v *visit) search() (err error) {
 	return nil
 }
 
-func (v *visit) showHit(hit search.Hit) shownHit {
+// searchParams say what is searched for. A hit passes them on to its session, which shows the same matches.
+var searchParams = []string{"q", "kind", "role", "mode", "sort"}
+
+func (v *visit) searchRequest() search.Request {
+	req := search.Request{
+		Query: v.Params.Get("q"), Kind: v.Params.Get("kind"), Role: transcript.Role(v.Params.Get("role")), Mode: search.Mode(v.Params.Get("mode")),
+		ByDate: v.Params.Get("sort") == "date", Limit: 1,
+	}
+	if !slices.Contains(search.Modes(), req.Mode) {
+		req.Mode = ""
+	}
+	return req
+}
+
+func (v *visit) hitURL(hit search.Hit) (string, error) {
+	var pairs []string
+	for _, name := range searchParams {
+		pairs = append(pairs, name, v.Params.Get(name))
+	}
+	if hit.Type == transcript.Title {
+		return v.Link(sessionPath(hit.SessionID), pairs...), nil
+	}
+	key, err := session.KeyOf(v.tx, hit.Row)
+	return v.Link(sessionPath(hit.SessionID), append(pairs, "around", key)...) + "#here", err
+}
+
+func (v *visit) showHit(hit search.Hit) (_ shownHit, err error) {
 	shown, end := shownHit{Hit: hit, Heading: hit.Title, Where: hit.Project}, 0
 	if hit.ProjectPath != "" {
 		shown.Where = v.Label(hit.ProjectPath)
 	}
 	if hit.Kind == search.KindMessage {
-		shown.URL = v.SessionURL(hit.SessionID, hit.MessageID)
+		shown.URL, err = v.hitURL(hit)
 		shown.Then = present.HowItWent(hit.Outcome, hit.Or("you"), v.snapshot.In.Zone, 160)
 	} else {
 		shown.URL = v.writtenURL(hit.Kind, hit.Path, hit.EntryID, hit.NoteID)
@@ -90,17 +112,17 @@ func (v *visit) showHit(hit search.Hit) shownHit {
 		end = span.End
 	}
 	shown.Pieces = append(shown.Pieces, piece{Text: hit.Excerpt[end:]})
-	return shown
+	return shown, err
 }
 
 func (v *visit) writtenURL(kind, file, entry string, note int64) string {
 	switch kind {
 	case document.Vault:
-		return vaultURL(v.inVault(file))
+		return v.Link(vaultURL(v.inVault(file)))
 	case document.Tome:
 		return v.Link("/tome", "path", file, "entry", entry) + "#here"
 	}
-	return "/note/" + strconv.FormatInt(note, 10)
+	return v.Link("/note/" + strconv.FormatInt(note, 10))
 }
 
 func vaultURL(relative string) string { return (&url.URL{Path: "/vault/" + relative}).EscapedPath() }

@@ -2,209 +2,154 @@ package web
 
 import (
 	"cmp"
-	"context"
-	"html/template"
-	"io"
+	"errors"
 	"math"
-	"net/url"
-	"runtime"
+	"slices"
 	"strconv"
-	"strings"
-	"time"
 
-	"lore/internal/answer/cost"
-	"lore/internal/answer/graph"
 	"lore/internal/answer/session"
-	"lore/internal/answer/top"
 	"lore/internal/frontend/markup"
 	"lore/internal/frontend/present"
-	"lore/internal/service"
-	"lore/internal/text/redact"
-	"lore/internal/text/shell"
-	"lore/internal/transcript"
 )
 
-// pageOfMessages bounds a page, so that a session of any length opens at once.
-const pageOfMessages = 120
-
-type sessionsPage struct {
-	Choices []choice
-	session.Listing
-	More string
-}
-
-func (v *visit) sessions() (err error) {
-	const step, most = 50, 2000
-	p, limit := &sessionsPage{}, max(1, v.number("limit", step, most))
-	if p.Choices, err = v.historyChoices("All time"); err != nil {
-		return err
-	}
-	p.Listing, err = service.Sessions().From(v.snapshot, top.Limit(limit))
-	if err != nil {
-		return err
-	}
-	if len(p.Sessions) < min(p.Total, most) {
-		p.More = v.Again("limit", strconv.Itoa(2*limit))
-	}
-	v.Page = p
-	return nil
-}
+// A page has a window of a thread, so that a session of any length opens at once. Its script asks
+// for the next windows as parts.
+const (
+	usualWindow   = 120
+	longestWindow = 1000
+)
 
 type sessionPage struct {
 	*session.Conversation
-	Thread                  thread
-	Others                  []*nested // the subagents that no call on this page started
-	Cost                    *cost.Report
-	Lineage                 []relative
-	Made                    []*graph.Made
-	Resume, Brief           string
-	EarlierURL, LaterURL    string
-	StartURL, EndURL, Whole string
+	Thread  *shownThread
+	Others  []*nested // the subagents that no call started
+	Outline outline
+	Find    *finding // nil unless something is being looked for
+	facts
+
+	HasAsides        bool
+	StartURL, EndURL string
 }
 
-type relative struct{ Relation, ID, Title string }
-
-// A thread is messages, as they are shown.
-type thread []*shownMessage
-
-type shownMessage struct {
-	*session.Message
-	Anchor, URL, Speaker, Time, NewDay string
-	Body, Output                       template.HTML
-	Summary, Outcome                   string
-	IsFolded                           bool
-	Touched                            []option
-	Nested                             *nested
-}
-
-// A nested subagent has its thread with it in a file, and on a page fetches it when it is opened.
-type nested struct {
-	session.Subagent
-	URL    string
-	Thread thread
-}
-
-// A sessionView builds one page.
+// A sessionView builds one page, or a part of one.
 type sessionView struct {
 	*visit
-	view      session.View
-	markdown  *markup.Renderer
-	subagents map[string]session.Subagent // those not yet shown
-	anchors   int
+	view       session.View
+	markdown   *markup.Renderer
+	isUnfolded bool // folded messages come with their bodies
+	isNested   map[string]bool
 }
+
+// A window is the positions of a thread from one up to, but not including, another.
+type window struct{ from, to int }
 
 func (v *visit) session() error {
-	view := session.View{Session: v.request.PathValue("id"), Around: v.Params.Get("around"), Subagent: v.Params.Get("subagent"), All: v.Params.Has("full")}
-	view.Nested = v.Params.Has("part")
-	view.Window = &session.Window{Offset: v.number("from", 0, math.MaxInt32), After: pageOfMessages - 1}
-	if view.Around != "" {
-		view.Window = &session.Window{Before: pageOfMessages / 4, After: pageOfMessages * 3 / 4}
+	// Asides are always sent, folded and hidden, so that showing them moves nothing.
+	view := session.View{
+		Session: v.request.PathValue("id"), Around: v.Params.Get("around"), Subagent: v.Params.Get("subagent"), All: true, Nested: v.Params.Has("nested"),
 	}
-	return v.showSession(view)
-}
-
-// Export writes a session as one file that needs nothing else. With a sharing, it leaves out what is of
-// use only on this machine; the caller masks the rest.
-func Export(ctx context.Context, w io.Writer, call *service.Call, view session.View, zone *time.Location, sharing *redact.Sharing) error {
-	v := &visit{call: call, Zone: zone, IsFile: true}
-	v.filter.Zone = zone
-	if err := v.read(ctx, func(v *visit) error { return v.showSession(view) }); err != nil {
-		return err
-	}
-	if sharing != nil {
-		p := v.Page.(*sessionPage)
-		p.Session.HideUserName(sharing)
-		p.Resume = ""
-	}
-	return v.render(w, "session", false)
-}
-
-func (v *visit) showSession(view session.View) error {
-	c, err := service.Conversation(view).From(v.snapshot, top.Usual)
+	t, err := session.OpenThread(v.tx, view)
 	if err != nil {
 		return notFound(err)
 	}
-	p := &sessionPage{Conversation: c}
-	s := &sessionView{visit: v, view: session.View{Session: c.Session.ID, All: view.All}, markdown: markup.New(nil), subagents: map[string]session.Subagent{}}
-	for _, sub := range c.Subagents {
-		if sub.ID != c.Subagent && (!sub.Automatic || c.Session.Messages == 0) {
-			s.subagents[sub.ID] = sub
-		}
-	}
-	v.Page, v.Title = p, present.Title(c.Session.Title)
-	if p.Thread, err = s.thread(c); err != nil {
-		return err
-	}
-	if !v.IsFile {
-		s.addPaging(p)
-	}
+	s, p := v.newSessionView(t, view), &sessionPage{}
+	v.Page, v.Title = p, present.Title(t.Session.Title)
 	if v.Params.Has("part") {
-		return nil
-	}
-	if c.Subagent == "" && c.Later == 0 {
-		for _, sub := range c.Subagents {
-			other, err := s.nest(sub.ID)
-			if err != nil {
-				return err
-			}
-			if other != nil {
-				p.Others = append(p.Others, other)
-			}
-		}
-	}
-	return s.addFacts(p)
-}
-
-func (s *sessionView) url(subagent string, pairs ...string) string {
-	if s.view.All {
-		pairs = append([]string{"full", "1"}, pairs...)
-	}
-	return s.Link("/session/"+url.PathEscape(s.view.Session), append(pairs, "subagent", subagent)...)
-}
-
-func (s *sessionView) addPaging(p *sessionPage) {
-	from := func(n int) string { return s.url(p.Subagent, "from", strconv.Itoa(max(0, n))) }
-	shown := p.Earlier + len(p.Messages)
-	p.EarlierURL, p.LaterURL = from(p.Earlier-pageOfMessages)+"#end", from(shown)
-	p.StartURL, p.EndURL = from(0), from(shown+p.Later-pageOfMessages)+"#end"
-	toggled := "1"
-	if s.view.All {
-		toggled = ""
-	}
-	p.Whole = s.url(p.Subagent, "full", toggled)
-}
-
-func (s *sessionView) addFacts(p *sessionPage) (err error) {
-	of := p.Session
-	if p.Cost, err = cost.Calculate(s.tx, s.in.Only([]int64{of.Row}), s.prices, cost.Model); err != nil {
+		p.Conversation = t.Conversation
+		p.Thread, err = s.showPart(t)
 		return err
 	}
-	p.Brief = "lore session brief " + shell.Quote(of.ShortID) + " --share"
-	restore := ""
-	if of.Gone && s.call.IsArchived(of) {
-		of.Gone, restore = false, "lore session restore "+shell.Quote(of.ShortID)+" && "
+	if p.Find, err = s.find(t); err != nil {
+		return err
 	}
-	if r, err := session.Resume(of, s.call.Agents(), runtime.GOOS); err == nil {
-		p.Resume = restore + r.Command
+	if view.Around == "" && p.Find != nil && p.Find.Current > 0 {
+		view.Around = p.Find.Keys[p.Find.Current-1]
+		if t, err = t.Other(v.tx, view); err != nil {
+			return err
+		}
 	}
-	lineage, err := service.Lineage(of.ID).From(s.snapshot, 1)
+	if err := s.fill(p, t, s.window(t)); err != nil {
+		return err
+	}
+	p.StartURL = s.url(t.Subagent)
+	p.EndURL = s.url(t.Subagent, "from", strconv.Itoa(max(0, t.Len()-usualWindow))) + "#end"
+	return v.follow(t.Session.ID)
+}
+
+func (v *visit) newSessionView(t *session.Thread, view session.View) *sessionView {
+	view.Session = t.Session.ID
+	return &sessionView{visit: v, view: view, markdown: markup.New(nil), isUnfolded: v.IsFile || v.Params.Has("unfold"), isNested: map[string]bool{}}
+}
+
+// window returns the one that the URL gives, or else one around the chosen message.
+func (s *sessionView) window(t *session.Thread) window {
+	from := 0
+	if chosen := slices.IndexFunc(t.Entries, t.IsChosen); chosen >= 0 {
+		from = max(0, t.Entries[chosen].Position-usualWindow/4)
+	}
+	from = s.number("from", from, math.MaxInt32-longestWindow)
+	if from > t.Len() { // of a transcript that was rewritten since
+		from = max(0, t.Len()-usualWindow)
+	}
+	return window{from, max(from+1, s.number("to", from+usualWindow, from+longestWindow))}
+}
+
+// of returns the entries in the window. The asides after the last message go with that.
+func (w window) of(t *session.Thread) []session.Entry {
+	at := func(position int) int {
+		index, _ := slices.BinarySearchFunc(t.Entries, position, func(e session.Entry, position int) int { return cmp.Compare(e.Position, position) })
+		return index
+	}
+	if w.to >= t.Len() {
+		return t.Entries[at(w.from):]
+	}
+	return t.Entries[at(w.from):at(w.to)]
+}
+
+// showPart gives a window, or for the part "body" only the chosen message.
+func (s *sessionView) showPart(t *session.Thread) (*shownThread, error) {
+	if s.Params.Get("part") != "body" {
+		return s.showWindow(t, s.window(t))
+	}
+	chosen := slices.IndexFunc(t.Entries, t.IsChosen)
+	if chosen < 0 {
+		return nil, notFound(errors.New("no message is named"))
+	}
+	messages, err := s.showEntries(t, t.Entries[chosen:chosen+1])
+	return &shownThread{Messages: messages}, err
+}
+
+// fill puts all of a whole page together.
+func (s *sessionView) fill(p *sessionPage, t *session.Thread, w window) (err error) {
+	p.Conversation = t.Conversation
+	p.HasAsides = slices.ContainsFunc(t.Entries, func(e session.Entry) bool { return session.IsAside(e.Type) })
+	if p.Thread, err = s.showWindow(t, w); err != nil {
+		return err
+	}
+	if p.Others, err = s.others(t); err != nil {
+		return err
+	}
+	made, err := s.addFacts(p)
 	if err != nil {
 		return err
 	}
-	p.Made = lineage.Made
-	for _, e := range lineage.Edges {
-		r := relative{Relation: strings.ReplaceAll(string(e.Relation), "-", " "), ID: e.To}
-		if e.To == of.ID {
-			r.ID, r.Relation = e.From, cmp.Or(map[transcript.Relation]string{transcript.ForkOf: "forked into", transcript.Continues: "continued in"}[e.Relation], r.Relation)
-		}
-		for _, other := range lineage.Relatives {
-			if other.ID == r.ID {
-				r.Title = present.Title(other.Title)
-			}
-		}
-		if e.Relation != graph.SubagentOf && (e.From == of.ID || e.To == of.ID) {
-			p.Lineage = append(p.Lineage, r)
-		}
+	p.Outline, err = s.outline(t, w, made)
+	return err
+}
+
+// url leads to a thread of this session, shown as this page is.
+func (s *sessionView) url(subagent string, pairs ...string) string {
+	kept := []string{"subagent", subagent}
+	for _, name := range []string{"full", "unfold"} {
+		kept = append(kept, name, s.Params.Get(name))
 	}
-	return nil
+	return s.Link(sessionPath(s.view.Session), append(kept, pairs...)...)
+}
+
+// Toggled returns the page's URL with a switch turned over.
+func (v *visit) Toggled(name string) string {
+	if v.Params.Has(name) {
+		return v.Again(name, "")
+	}
+	return v.Again(name, "1")
 }

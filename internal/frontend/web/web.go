@@ -32,13 +32,20 @@ type visit struct {
 	Title, Section string
 	Page           any
 	Warnings       []string
-	IsFile         bool // it is being exported, so it links to nothing of the server's
+	Picker         *picker // nil on a page that no scope narrows
+	EventsURL      string  // set on a page that follows the history
+	IsFile         bool    // it is being exported, so it links to nothing of the server's
 
-	snapshot   *service.Snapshot
-	isPersonal bool // the page is of the user's own history unless the filter says whose
-	tx         *store.Tx
-	in         *scope.Scope
-	prices     *price.Table
+	// A page may go by a scope of its own where the URL gives none.
+	assumed     url.Values
+	usualPeriod string // what such a period is called
+
+	HasOthers bool // the store has other people's history; known once the picker is made
+
+	snapshot *service.Snapshot
+	tx       *store.Tx
+	in       *scope.Scope
+	prices   *price.Table
 }
 
 // A notFoundError is the error of a request that asks for what is not there.
@@ -48,50 +55,72 @@ func (e notFoundError) Unwrap() error { return e.error }
 
 func notFound(err error) error { return notFoundError{err} }
 
+// A pageKind says how a page stands to the scope in its URL.
+type pageKind int
+
+const (
+	itemPage   pageKind = iota // it shows one thing whole, and only passes the scope on
+	scopedPage                 // the scope narrows it
+	livePage                   // and it shows what is new, too
+)
+
 type route struct {
 	pattern, template, section string
 	fill                       func(*visit) error
+	kind                       pageKind
 }
 
 // Pages returns the handler of every page. Each request is one call of the service.
 func Pages(s *service.Service) http.Handler {
 	mux := http.NewServeMux()
 	for _, r := range []route{
-		{"/{$}", "overview", "Overview", (*visit).overview},
-		{"/search", "search", "Search", (*visit).search},
-		{"/why", "why", "Overview", (*visit).why},
-		{"/recap", "recap", "Recap", (*visit).recap},
-		{"/commands", "commands", "Commands", (*visit).commands},
-		{"/sessions", "sessions", "Sessions", (*visit).sessions},
-		{"/session/{id}", "session", "Sessions", (*visit).session},
-		{"/projects", "projects", "Projects", (*visit).projects},
-		{"/project", "project", "Projects", (*visit).project},
-		{"/file", "file", "Projects", (*visit).file},
-		{"/rules", "rules", "Rules", (*visit).rules},
-		{"/memory", "memory", "Memory", (*visit).memory},
-		{"/note/{id}", "note", "Memory", (*visit).note},
-		{"/vault/{path...}", "note", "Memory", (*visit).vaultNote},
-		{"/tome", "tome", "Memory", (*visit).tome},
-		{"/", "", "", func(*visit) error { return notFound(errors.New("there is no such page")) }},
+		{"/{$}", "overview", "Overview", (*visit).overview, livePage},
+		{"/search", "search", "Search", (*visit).search, scopedPage},
+		{"/why", "why", "Overview", (*visit).why, scopedPage},
+		{"/recap", "recap", "Recap", (*visit).recap, livePage},
+		{"/commands", "commands", "Commands", (*visit).commands, scopedPage},
+		{"/sessions", "sessions", "Sessions", (*visit).sessions, livePage},
+		{"/session/{id}", "session", "Sessions", (*visit).session, itemPage},
+		{"/session/{id}/brief", "brief", "Sessions", (*visit).brief, itemPage},
+		{"/projects", "projects", "Projects", (*visit).projects, livePage},
+		{"/project", "project", "Projects", (*visit).project, livePage},
+		{"/file", "file", "Projects", (*visit).file, scopedPage},
+		{"/people", "people", "People", (*visit).people, livePage},
+		{"/rules", "rules", "Rules", (*visit).rules, scopedPage},
+		{"/memory", "memory", "Memory", (*visit).memory, livePage},
+		{"/note/{id}", "note", "Memory", (*visit).note, itemPage},
+		{"/vault/{path...}", "note", "Memory", (*visit).vaultNote, itemPage},
+		{"/tome", "tome", "Memory", (*visit).tome, itemPage},
+		{"/", "", "", func(*visit) error { return notFound(errors.New("there is no such page")) }, itemPage},
 	} {
 		mux.HandleFunc("GET "+r.pattern, func(w http.ResponseWriter, request *http.Request) { r.serve(w, request, s) })
 	}
+	mux.HandleFunc("GET /events", func(w http.ResponseWriter, request *http.Request) { serveEvents(w, request, s) })
 	return mux
 }
 
+// A redirection is the error of a request that another page answers.
+type redirection string
+
+func (to redirection) Error() string { return "see " + string(to) }
+
 func (r route) serve(w http.ResponseWriter, request *http.Request, s *service.Service) {
-	v := &visit{request: request, Params: request.URL.Query(), Zone: time.Local, Section: r.section, Title: r.section}
+	v := &visit{request: request, Params: request.URL.Query(), assumed: url.Values{}, Zone: time.Local, Section: r.section, Title: r.section}
 	v.call = s.Begin(service.Listener{Warn: v.warn})
-	err := v.load(r.fill)
+	err := v.load(r)
 	if err := v.call.End(); err != nil {
 		v.warn(err.Error())
+	}
+	if to, ok := errors.AsType[redirection](err); ok {
+		http.Redirect(w, request, string(to), http.StatusSeeOther)
+		return
 	}
 	if err == nil {
 		v.send(w, r.template, http.StatusOK)
 		return
 	}
 	status := statusOf(err)
-	v.Title, v.Page = http.StatusText(status), sentence(service.Explain(err, word))
+	v.Title, v.Page, v.EventsURL = http.StatusText(status), sentence(service.Explain(err, word)), ""
 	v.send(w, "error", status)
 }
 
@@ -128,15 +157,30 @@ func (v *visit) Config() *config.Config { return v.call.Config() }
 // Label names a project.
 func (v *visit) Label(projectPath string) string { return v.call.Label(projectPath) }
 
-func (v *visit) load(fill func(*visit) error) error {
+func (v *visit) load(r route) error {
 	v.filter.Filter = scope.Filter{
 		Project: v.Params.Get("project"), Agent: v.Params.Get("agent"), Session: v.Params.Get("session"),
-		Person: v.Params.Get("person"), Machine: v.Params.Get("machine"), Zone: v.Zone,
+		Person: v.Params.Get("person"), Machine: v.Params.Get("machine"), Zone: v.Zone, WithAnyCost: true,
 	}
 	if err := v.filter.SetPeriod(v.Params.Get("since"), v.Params.Get("until"), v.call.Now()); err != nil {
+		v.Params.Del("since") // or every link would lead to the same error
+		v.Params.Del("until")
 		return err
 	}
-	return v.read(v.request.Context(), fill)
+	return v.read(v.request.Context(), func(v *visit) error {
+		fillErr := r.fill(v)
+		if r.kind == itemPage {
+			return fillErr
+		}
+		// A page that found nothing has its picker too, since the scope may be why.
+		if err := v.addPicker(); err != nil {
+			return err
+		}
+		if fillErr != nil || r.kind != livePage {
+			return fillErr
+		}
+		return v.follow("")
+	})
 }
 
 // read runs fill on a snapshot within the visit's filter.
@@ -153,7 +197,7 @@ func (v *visit) read(ctx context.Context, fill func(*visit) error) error {
 
 func (v *visit) send(w http.ResponseWriter, name string, status int) {
 	var page bytes.Buffer
-	if err := v.render(&page, name, v.Params.Has("part")); err != nil {
+	if err := v.render(&page, name); err != nil {
 		http.Error(w, "lore has a bug: "+err.Error(), http.StatusInternalServerError)
 		return
 	}
