@@ -21,11 +21,11 @@ func (b *browser) lists(path, want string) {
 	equal(b.home, "the items at "+path, b.value(`[...document.querySelectorAll("[data-list] .name")].map(e => e.textContent).sort().join(", ")`), want)
 }
 
-// reloadsUntil waits for a change to reach a page.
-func (b *browser) reloadsUntil(path, want string) {
+// reloadsMemoryUntil waits for a change to reach the Memory page.
+func (b *browser) reloadsMemoryUntil(want string) {
 	b.Helper()
-	b.waitFor(path+" to have "+want, func() bool {
-		b.open(path)
+	b.waitFor("Memory to have "+want, func() bool {
+		b.open("/memory")
 		return strings.Contains(b.value(`document.querySelector("main").textContent`), want)
 	})
 }
@@ -49,6 +49,8 @@ func TestEverySpellingOfALinkHasItsBacklink(t *testing.T) {
 		b.write("lore/lessons/code.md", "# Only code\n\n`[[50% done]]`\n")
 		b.write("lore/lessons/hub.md", "---\nsee: \"[[50% done]]\"\n---\n# Hub\n\n[[über café]], [[Keep it in SQLite]] and [that](plain%20link.md).\n")
 		b.do(chromedp.Navigate(b.start()))
+		b.open("/memory")
+		b.sees(".excerpt", "über café, Keep it in SQLite and that.")
 		b.open("/vault/lessons/hub.md")
 		for link, title := range map[string]string{
 			".facts a": "Half way", ".prose a:nth-of-type(1)": "Coffee", ".prose a:nth-of-type(2)": "Keep it in SQLite", ".prose a:nth-of-type(3)": "Plain",
@@ -108,9 +110,9 @@ func TestATomeOfAProjectWithNoSessionIsCurrent(t *testing.T) {
 				b.lists("/memory", "log")
 				b.sees(".sources", "shop")
 				b.loreIn("shop", nil, "write", "log", "second thoughts")
-				b.reloadsUntil("/memory", "second thoughts")
+				b.reloadsMemoryUntil("second thoughts")
 				b.write("shop/.lore/tomes/log.json", `{"entries":[`)
-				b.reloadsUntil("/memory", "1 file could not be read")
+				b.reloadsMemoryUntil("1 file could not be read")
 				b.sees(".warning", "log.json")
 			})
 		})
@@ -131,7 +133,7 @@ func TestADaemonWithNoVaultFollowsThatOfLoreWeb(t *testing.T) {
 		b.click("[data-list] a")
 		b.sees("h1", "Elsewhere")
 		b.write("notes/lessons/b.md", "# Added later\n")
-		b.reloadsUntil("/memory", "Added later")
+		b.reloadsMemoryUntil("Added later")
 	})
 }
 
@@ -146,6 +148,6 @@ func TestAServerKeepsToItsOwnVault(t *testing.T) {
 			b.lists("/memory", "Named")
 		}
 		b.check(os.Rename(b.path("notes"), b.path("moved")))
-		b.reloadsUntil("/memory", "LORE_VAULT names "+b.path("notes")+", which is not a folder")
+		b.reloadsMemoryUntil("LORE_VAULT names "+b.path("notes")+", which is not a folder")
 	})
 }

@@ -37,7 +37,7 @@ daemon runs and no port is given, it opens the daemon's pages and exits.`,
 			if client, err := daemon.Dial(cmd.Context(), a.call.Config().StateDir, record.URL); err == nil {
 				// The daemon follows what the store has, so this brings it the tomes of a folder with no session.
 				if err := a.call.CatchUpWithDocuments(cmd.Context()); err != nil {
-					return err
+					a.warn("the pages may lack this folder's tomes: %v", err)
 				}
 				url, err := client.Invite(cmd.Context())
 				if err != nil {

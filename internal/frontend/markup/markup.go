@@ -60,7 +60,7 @@ func (r *Renderer) Markdown(source string) template.HTML {
 // Targets lists what a note's links to other notes name. What only looks like one, in code, is none.
 // It is safe for concurrent use.
 func (r *Renderer) Targets(source string) (targets []string) {
-	if !strings.Contains(source, "]") || markdown.IsTooLong(source) {
+	if markdown.IsTooLong(source) {
 		return nil
 	}
 	_ = ast.Walk(r.markdown.Parser().Parse(text.NewReader([]byte(source))), func(n ast.Node, entering bool) (ast.WalkStatus, error) { // it gives no error

@@ -27,6 +27,8 @@ type Item struct {
 	At                                      scope.Instant
 	Body                                    template.HTML
 	IsChosen                                bool
+
+	file string // of a vault note or a tome
 }
 
 func (v *visit) noteItem(n note.Note) Item {
@@ -39,7 +41,7 @@ func (v *visit) noteItem(n note.Note) Item {
 func (v *visit) documentItem(d *document.Document) Item {
 	return Item{
 		Kind: d.Kind, Type: d.Type, Status: d.Status, Title: d.Title, Project: d.Project, URL: v.writtenURL(d.Kind, d.Path, d.Key, 0),
-		Excerpt: strings.TrimPrefix(d.BodyText(), d.Title+"\n"), Tags: d.TagList(), At: scope.Instant(d.Time),
+		Excerpt: d.BodyText(), Tags: d.TagList(), At: scope.Instant(d.Time), file: d.Path,
 	}
 }
 
@@ -78,7 +80,11 @@ func (v *visit) memory() error {
 		p.More = v.Again("limit", strconv.Itoa(2*limit))
 	}
 	for i := range p.Items {
-		p.Items[i].Excerpt = terminal.Truncate(strings.Join(strings.Fields(redact.Text(p.Items[i].Excerpt)), " "), 220)
+		item := &p.Items[i]
+		if item.Kind == document.Vault {
+			item.Excerpt = v.proseOf(item.file)
+		}
+		item.Excerpt = terminal.Truncate(strings.Join(strings.Fields(redact.Text(item.Excerpt)), " "), 220)
 	}
 	v.Page = p
 	return nil

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"lore/internal/frontend/markup"
 	"lore/internal/index/document"
 	"lore/internal/text/redact"
-	"lore/internal/written/page"
 	"lore/internal/written/vault"
 )
 
@@ -53,9 +51,9 @@ func (v *visit) vaultNote() error {
 	if n.Err != nil {
 		p.Fault = n.Err.Error()
 	}
-	p.Body = markdown.Markdown(redact.Text(strings.TrimPrefix(bodyOf(n), "# "+n.Title()+"\n")))
+	p.Body = markdown.Markdown(redact.Text(belowTitle(n)))
 
-	backlinks := notes.Backlinks(links, relative, func(other *vault.Note) []string { return markdown.Targets(bodyOf(other)) })
+	backlinks := notes.Backlinks(links, relative, markdown.Targets)
 	for i := range documents {
 		if _, isBacklink := slices.BinarySearch(backlinks, v.inVault(documents[i].Path)); isBacklink {
 			p.Backlinks = append(p.Backlinks, v.documentItem(&documents[i]))
@@ -65,12 +63,13 @@ func (v *visit) vaultNote() error {
 	return nil
 }
 
-// bodyOf returns a note's text, which is all of it if its frontmatter is broken.
-func bodyOf(n *vault.Note) string {
-	if broken, ok := errors.AsType[*page.FrontmatterError](n.Err); ok {
-		return broken.Text
-	}
-	return strings.TrimSpace(page.WithoutComments(strings.Join(n.Lines(), "\n"))) + "\n"
+func belowTitle(n *vault.Note) string { return strings.TrimPrefix(n.Body(), "# "+n.Title()+"\n") }
+
+// proseOf reads a vault note's own words, since what is stored for search ends with its frontmatter.
+func (v *visit) proseOf(file string) string {
+	n := (&vault.Vault{Root: v.call.Vault()}).Read(v.inVault(file))
+	noLinks := func(string) string { return "" }
+	return markup.New(noLinks).Plain(redact.Text(belowTitle(n)))
 }
 
 func factsOf(n *vault.Note, wiki markup.Wiki) (facts []fact) {

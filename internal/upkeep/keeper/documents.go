@@ -79,7 +79,7 @@ func (k *Keeper) AwaitDocuments(ctx context.Context, s *store.Store) (bool, erro
 			signal(k.asked)
 		}
 		if ctx.Err() != nil || time.Now().After(deadline) {
-			return false, nil
+			return false, ctx.Err()
 		}
 	}
 }

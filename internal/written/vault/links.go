@@ -1,6 +1,7 @@
 package vault
 
 import (
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -89,26 +90,52 @@ func (n *Note) Pieces(key string) (pieces []page.Piece) {
 	return pieces
 }
 
-// Backlinks returns the paths of the other notes that link to one. It is given what finds the
-// targets in a note's body, and calls that on every core.
+// Body returns a note's markdown without its comments. That is all of it if its frontmatter is broken.
+func (n *Note) Body() string {
+	if broken, ok := errors.AsType[*page.FrontmatterError](n.Err); ok {
+		return broken.Text
+	}
+	return strings.TrimSpace(page.WithoutComments(strings.Join(n.Lines(), "\n"))) + "\n"
+}
+
+// Backlinks returns the paths of the other notes that link to one, in order. It is given what finds
+// the targets in markdown, and calls that on every core.
 //
 // It reads every note, since a link may spell its target in too many ways to search for.
-func (v *Vault) Backlinks(links *Links, to string, inBody func(*Note) []string) (paths []string) {
-	linksTo := make([]bool, len(links.paths))
+func (v *Vault) Backlinks(links *Links, to string, targetsIn func(markdown string) []string) (paths []string) {
+	isBacklink := make([]bool, len(links.paths))
 	onEveryCore(len(links.paths), func(i int) {
-		n := v.Read(links.paths[i])
-		targets := inBody(n)
-		for _, key := range n.Keys() {
-			for _, piece := range n.Pieces(key) {
-				targets = append(targets, piece.Target)
-			}
-		}
-		linksTo[i] = n.Path != to && slices.ContainsFunc(targets, func(target string) bool { return links.Resolve(target, n.Path) == to })
+		from := links.paths[i]
+		isWanted := func(target string) bool { return links.Resolve(target, from) == to }
+		isBacklink[i] = from != to && v.Read(from).hasLink(isWanted, targetsIn)
 	})
 	for i, p := range links.paths {
-		if linksTo[i] {
+		if isBacklink[i] {
 			paths = append(paths, p)
 		}
 	}
 	return paths
+}
+
+func (n *Note) hasLink(isWanted func(target string) bool, targetsIn func(markdown string) []string) bool {
+	for _, key := range n.Keys() {
+		if slices.ContainsFunc(n.Pieces(key), func(piece page.Piece) bool { return isWanted(piece.Target) }) {
+			return true
+		}
+	}
+	body := n.Body()
+	return mayHaveLink(body, isWanted) && slices.ContainsFunc(targetsIn(body), isWanted)
+}
+
+// mayHaveLink spares most notes the parsing, which tells a link from code that looks like one.
+func mayHaveLink(body string, isWanted func(target string) bool) bool {
+	if strings.Contains(body, "](") || strings.Contains(body, "]:") { // markdown's own links
+		return true
+	}
+	for _, rest := range strings.Split(body, "[[")[1:] {
+		if end := strings.IndexAny(rest, "]|"); end > 0 && isWanted(strings.Trim(rest[:end], `[\`)) {
+			return true
+		}
+	}
+	return false
 }
