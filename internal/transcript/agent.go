@@ -81,6 +81,13 @@ type Extractor interface {
 	Extract(source Source, to io.Writer) error
 }
 
+// A Rereader is an [Agent] that can read a message from its own lines, without the rest of its source.
+type Rereader interface {
+	// Reread returns the messages of the lines at some offsets: a message's Offset, and its ResultOffset.
+	// The path is where the file lies or lay. What depends on other lines may differ from [Agent.Read].
+	Reread(path string, file io.ReaderAt, offsets []int64) ([]Message, error)
+}
+
 // A Lodger is an [Agent] that keeps its records in the folder of each project. Its Roots are the
 // folders in which it has been found.
 type Lodger interface {

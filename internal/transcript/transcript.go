@@ -159,6 +159,9 @@ type Call struct {
 	ResultUID    string
 	ResultOffset int64
 	Spawned      string // the thread that the call started
+
+	// LongOutputFile is the path of a file of which Output has only the two ends, run together.
+	LongOutputFile string
 }
 
 // A FileTouch is a file that a message read, changed or mentioned.

@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"lore/internal/index/activity"
+	"lore/internal/index/original"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/transcript"
@@ -25,7 +26,7 @@ type history struct {
 // A step is a call that read or changed the file, or that has no result. A fork's copy of a call
 // is the same step.
 type step struct {
-	placement
+	original.Placement
 	message, session, at, order int64
 	path, action, outcome       string
 	uid, callID, tool, thread   string
@@ -49,11 +50,11 @@ func load(tx *store.Tx, q Query) (*history, error) {
 	if err != nil {
 		return nil, err
 	}
-	steps, err := store.All(tx, `SELECT m.id, session_id, at, f.path, t.action, outcome, packed_uid, call_id, tool, thread, `+placementColumns+`
+	steps, err := store.All(tx, `SELECT m.id, session_id, at, f.path, t.action, outcome, packed_uid, call_id, tool, thread, `+original.PlacementColumns+`
 		FROM file f CROSS JOIN file_touch t ON file_id = f.id CROSS JOIN message m ON m.id = message_id CROSS JOIN source ON source.id = source_id
 		WHERE project = ? AND relative_path = ? AND (t.action IN ('edit', 'write') AND outcome IN ('ok', 'pending') OR t.action = 'read' AND outcome = 'ok')`,
 		func(s *step) []any {
-			return append([]any{&s.message, &s.session, &s.at, &s.path, &s.action, &s.outcome, (*store.PackedUID)(&s.uid), &s.callID, &s.tool, &s.thread}, s.fields()...)
+			return append([]any{&s.message, &s.session, &s.at, &s.path, &s.action, &s.outcome, (*store.PackedUID)(&s.uid), &s.callID, &s.tool, &s.thread}, s.Fields()...)
 		}, file.ProjectPath, file.Path)
 	h := &history{file, isNamed, withoutUnfinishedCopies(steps), q.Scope, newRecords(tx, q)}
 	h.sort()
@@ -74,16 +75,16 @@ func withoutUnfinishedCopies(steps []step) []step {
 
 // sort goes by time, but keeps the order of each source, in which times can step back.
 func (h *history) sort() {
-	slices.SortFunc(h.steps, func(a, b step) int { return cmp.Or(cmp.Compare(a.source, b.source), cmp.Compare(a.seq, b.seq)) })
+	slices.SortFunc(h.steps, func(a, b step) int { return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Seq, b.Seq)) })
 	for i := range h.steps {
 		s := &h.steps[i]
 		s.order = s.at
-		if i > 0 && h.steps[i-1].source == s.source {
+		if i > 0 && h.steps[i-1].Source == s.Source {
 			s.order = max(s.at, h.steps[i-1].order)
 		}
 	}
 	slices.SortFunc(h.steps, func(a, b step) int {
-		return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.source, b.source), cmp.Compare(a.seq, b.seq))
+		return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Seq, b.Seq))
 	})
 }
 
@@ -116,7 +117,7 @@ func (h *history) link() {
 // changesInScope returns indexes of steps, the newest first.
 func (h *history) changesInScope() (changes []int) {
 	for i := range slices.Backward(h.steps) {
-		if s := &h.steps[i]; s.changes() && h.scope.HasSession(s.session) && h.scope.HasPlace(s.place) && h.scope.HasTime(s.at) {
+		if s := &h.steps[i]; s.changes() && h.scope.HasSession(s.session) && h.scope.HasPlace(s.Place) && h.scope.HasTime(s.at) {
 			changes = append(changes, i)
 		}
 	}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"lore/internal/index/ingest"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/text/redact"
@@ -21,6 +22,11 @@ type Message struct {
 	Subagent  string          `json:"subagent_id,omitempty"`
 	Inherited bool            `json:"inherited,omitempty"` // copied from the session that this one forked
 	Selected  bool            `json:"selected,omitempty"`
+
+	// IsCut says that Text or the call's output is only the ends of a longer one. WhyCut is set once
+	// the whole has been looked for in vain.
+	IsCut  bool   `json:"cut,omitempty"`
+	WhyCut string `json:"cut_reason,omitempty"`
 
 	Row int64 `json:"-"`
 }
@@ -51,6 +57,7 @@ func LoadMessage(tx *store.Tx, row int64) (Message, error) {
 	}
 	m.Type, m.Text, call.Output = transcript.TypeNamed(typeName), redact.Text(m.Text), redact.Text(call.Output)
 	m.Role, m.Row = m.Type.Role(), row
+	m.IsCut = ingest.IsCut(m.Type, m.Text) || ingest.IsCut(m.Type, call.Output)
 	if m.Type == transcript.Tool {
 		call.Verdict = call.Verdict.Or(call.Outcome)
 		call.Evidence = call.Verdict.Evidence()

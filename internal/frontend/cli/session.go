@@ -52,7 +52,7 @@ func (a *app) sessionShowCommand() *cobra.Command {
 	flags.StringVar(&view.Around, "around", "", "show only the part around this message: its `id`, or a unique prefix")
 	addCount(cmd, &view.Context, "context", "with --around, show `N` messages on each side")
 	flags.StringVar(&view.Subagent, "subagent", "", "show this subagent's thread: its `id`, or a unique prefix")
-	flags.BoolVar(&a.full, "full", false, "show all that is stored: whole tool text, reasoning and injected text")
+	flags.BoolVar(&a.full, "full", false, "show everything: whole diffs and output, reasoning and injected text")
 	addChoice(cmd, &format, "format", "the form of the output", "text", "markdown", "md", "html", "json")
 	addZoneFlag(cmd, &filters.zone)
 	isShared := addShareFlag(cmd)
@@ -64,7 +64,11 @@ func (a *app) sessionShowCommand() *cobra.Command {
 		if format == "html" {
 			return a.exportPage(cmd.Context(), view, filters.zone, *isShared)
 		}
-		answer, err := ask(a, cmd, service.Conversation(view), filters, top.Usual)
+		conversation := service.Conversation(view)
+		if a.full {
+			conversation = service.WholeConversation(view)
+		}
+		answer, err := ask(a, cmd, conversation, filters, top.Usual)
 		if err != nil {
 			return err
 		}

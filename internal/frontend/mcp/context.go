@@ -39,7 +39,7 @@ func showSession(ctx context.Context, call *service.Call, view session.View) (*s
 	if view.Session == "" {
 		return nil, errNoSession
 	}
-	return ask(ctx, call, service.Conversation(view), service.Filter{})
+	return ask(ctx, call, service.WholeConversation(view), service.Filter{})
 }
 
 func briefSession(ctx context.Context, call *service.Call, in contextInput) (string, error) {
@@ -71,6 +71,7 @@ func contextTool(ctx context.Context, call *service.Call, in contextInput) (stri
 	next := c.Earlier
 	for _, m := range c.Messages {
 		text.WriteString(describeMessage(m, c.Session.Author))
+		text.WriteString(when(m.WhyCut != "", line(present.OnlyEnds(m.WhyCut))))
 		if !session.IsAside(m.Type) { // an offset does not count those
 			next++
 		}

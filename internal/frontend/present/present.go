@@ -130,3 +130,6 @@ func Joined(parts ...string) string {
 	}
 	return strings.Join(kept, Separator)
 }
+
+// OnlyEnds says that a message's middle cannot be shown. It takes the message's WhyCut.
+func OnlyEnds(why string) string { return "Only the ends of this are kept: " + why + "." }

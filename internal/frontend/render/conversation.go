@@ -57,6 +57,11 @@ func (w *Writer) Conversation(c *session.Conversation) {
 		}
 		w.out.Line()
 		w.showMessage(m, c.Session, stamp, w.options.Full || m.Selected)
+		if m.WhyCut != "" {
+			w.out.Wrap("  ", dim(present.OnlyEnds(m.WhyCut)))
+		} else if m.IsCut && m.Selected {
+			w.out.Wrap("  ", dim("… the middle is left out "+w.hint(service.ShowWholeText)))
+		}
 	}
 	if c.Later > 0 {
 		w.out.Line()

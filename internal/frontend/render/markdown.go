@@ -37,8 +37,14 @@ func (w *Writer) Markdown(c *session.Conversation) {
 		case m.Type.IsProse():
 			block("## " + joined(name, at))
 			block(markdown.Prose(m.Text))
+		case w.options.Full && strings.Contains(m.Text, "\n"):
+			block("**" + name + "**")
+			block(markdown.Block(m.Text, ""))
 		default:
 			block("> *" + markdown.Line(m.Text) + "*")
+		}
+		if m.WhyCut != "" {
+			block("*" + present.OnlyEnds(m.WhyCut) + "*")
 		}
 	}
 	if c.Later > 0 {

@@ -75,19 +75,18 @@ func prepare(agent string, b *transcript.Batch) *preparedBatch {
 
 func prepareMessage(agent string, m *transcript.Message) preparedMessage {
 	p := preparedMessage{Message: m, uidHash: scopedHash(agent, m.UID), fingerprint: fingerprint(m), isFromTranscript: !m.IsCut}
+	cleanTexts(m)
 	var script shell.Script
 	switch m.Type {
 	case transcript.Tool:
-		script = prepareCall(m)
+		script = cutCall(m)
 	case transcript.Notice, transcript.Injected:
-		m.Text = clean(visible.StripColours(m.Text))
 		if m.IsRestated {
 			m.Text = keepReceipt.cut(m.Text)
 		} else if !m.IsCut {
 			m.Text = keepNotice.cut(m.Text)
 		}
 	default:
-		m.Text = clean(m.Text)
 	}
 	p.prepareFiles()
 	p.step = activity.StepWith(m, script)
@@ -126,8 +125,19 @@ func (p *preparedMessage) prepareFiles() {
 	}
 }
 
-// prepareCall returns the script of a command.
-func prepareCall(m *transcript.Message) shell.Script {
+// cleanTexts takes out of a message's text and output all that must be neither stored nor shown.
+func cleanTexts(m *transcript.Message) {
+	switch m.Type {
+	case transcript.Tool:
+		cleanOutput(m)
+	case transcript.Notice, transcript.Injected:
+		m.Text = visible.StripColours(m.Text)
+	default:
+	}
+	m.Text = clean(m.Text)
+}
+
+func cleanOutput(m *transcript.Message) {
 	call := &m.Call
 	if isOwnCall(m) {
 		call.Action, call.Output, call.Preview = transcript.Recall, "", ""
@@ -135,7 +145,13 @@ func prepareCall(m *transcript.Message) shell.Script {
 	if m.IsRestated {
 		call.Output = ""
 	}
-	m.Text = clean(m.Text)
+	call.Output = clean(visible.StripColours(call.Output))
+	call.Preview = clean(visible.StripColours(call.Preview))
+}
+
+// cutCall returns the script of a command.
+func cutCall(m *transcript.Message) shell.Script {
+	call := &m.Call
 	switch call.Action {
 	case transcript.Shell, transcript.Recall, transcript.Delegate:
 	case transcript.Other:
@@ -145,10 +161,9 @@ func prepareCall(m *transcript.Message) shell.Script {
 	default:
 		m.Text = keepToolText.cut(m.Text)
 	}
-	call.Output = clean(visible.StripColours(call.Output))
 	script := activity.ScriptOf(m)
 	keep := cutOutput(m, script)
-	call.Preview = keep.cut(clean(visible.StripColours(call.Preview)))
+	call.Preview = keep.cut(call.Preview)
 	return script
 }
 

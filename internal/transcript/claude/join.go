@@ -104,7 +104,8 @@ func (r *reader) emitFromResult(res result, t transcript.Type, body string) {
 // reread scans an earlier line again and finds the block that h stands for.
 func (r *reader) reread(h half) (*record, *block) {
 	rec := &record{}
-	data, err := r.file.Reread(h.Offset, h.Length)
+	data := make([]byte, h.Length)
+	_, err := r.file.ReadAt(data, h.Offset)
 	if err != nil || rec.scan(data) != nil {
 		r.err = errChanged
 	}

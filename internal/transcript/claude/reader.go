@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
+	"io"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -38,7 +39,7 @@ type reader struct {
 	state
 	location
 	path  string
-	file  *jsonl.File
+	file  io.ReaderAt
 	batch *transcript.Batch
 	err   error
 
@@ -78,7 +79,7 @@ func readTranscript(path string, from transcript.Checkpoint, yield func(*transcr
 		if r.err != nil {
 			return r.err
 		}
-		batch, err := r.finishBatch()
+		batch, err := r.finishBatch(file)
 		if err != nil || !yield(batch, nil) {
 			return err
 		}
@@ -86,7 +87,7 @@ func readTranscript(path string, from transcript.Checkpoint, yield func(*transcr
 	return nil
 }
 
-func (r *reader) finishBatch() (*transcript.Batch, error) {
+func (r *reader) finishBatch(file *jsonl.File) (*transcript.Batch, error) {
 	saved, err := json.Marshal(&r.state)
 	if err != nil {
 		return nil, err
@@ -96,7 +97,7 @@ func (r *reader) finishBatch() (*transcript.Batch, error) {
 	}
 	b := r.batch
 	if r.hasLines {
-		b.Next = r.file.Checkpoint(saved)
+		b.Next = file.Checkpoint(saved)
 		b.Session, b.Dir, b.ClientVersion = r.Session, r.Dir, r.Version
 	}
 	b.Subagent, b.Automatic, b.InheritedUntil = r.thread != "", r.Automatic, r.InheritedUntil

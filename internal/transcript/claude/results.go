@@ -18,6 +18,7 @@ type result struct {
 	offset      int64
 	output      string
 	preview     string
+	longFile    string
 	outcome     transcript.Outcome
 	answers     string
 	notes       string // that the user added to the answers
@@ -46,8 +47,8 @@ func (r *reader) toolResult(rec *record, b *block) result {
 	res.evidence.Creates = res.evidence.Creates || strings.HasPrefix(res.output, "File created successfully")
 	if startsWithTag(res.output, "persisted-output") {
 		res.output = tagText(res.output, "persisted-output")
-		if ends, ok := r.persistedOutput(res.output); ok {
-			res.output, res.preview = ends, res.output
+		if ends, longFile, ok := r.persistedOutput(res.output); ok {
+			res.output, res.preview, res.longFile = ends, res.output, longFile
 		} else {
 			res.onlyPreview = true
 		}
@@ -90,6 +91,7 @@ func IsRefusal(output string) bool {
 func (res result) applyTo(call *transcript.Call) (answer string) {
 	call.Output, call.Preview, call.Outcome, call.Spawned = res.output, res.preview, res.outcome, res.spawned
 	call.ResultUID, call.ResultOffset, call.OnlyPreview = res.uid, res.offset, res.onlyPreview
+	call.LongOutputFile = res.longFile
 	if call.Name == "Workflow" {
 		call.Spawned = res.taskID // which its report will name
 	}
@@ -163,32 +165,36 @@ func contentText(content []byte) string {
 }
 
 // persistedOutput returns the two ends of the file that a preview stands for, if it
-// is still there. Only the file's base name is taken from the transcript, and no
-// symbolic link is followed, so nothing outside the session's folder is read.
-func (r *reader) persistedOutput(preview string) (string, bool) {
+// is still there, and its path if it has a middle too. Only the file's base name is
+// taken from the transcript, and no symbolic link is followed,
+// so nothing outside the session's folder is read.
+func (r *reader) persistedOutput(preview string) (ends, longFile string, ok bool) {
 	_, recorded, _ := strings.Cut(preview, "saved to: ")
 	recorded, _, _ = strings.Cut(recorded, "\n")
 	dir := r.resultsDir()
 	path := filepath.Join(dir, recorded[strings.LastIndexAny(recorded, `/\`)+1:])
 	for _, p := range []string{dir, path} {
 		if info, err := os.Lstat(p); err != nil || info.Mode()&os.ModeSymlink != 0 {
-			return "", false
+			return "", "", false
 		}
 	}
-	ends, err := readEnds(path)
-	return strings.ToValidUTF8(ends, "\uFFFD"), err == nil
+	ends, isAll, err := readEnds(path)
+	if !isAll {
+		longFile = path
+	}
+	return strings.ToValidUTF8(ends, "\uFFFD"), longFile, err == nil
 }
 
 // readEnds reads far more of each end than is kept, so that redaction sees any
 // secret that reaches into the kept part whole.
-func readEnds(path string) (string, error) {
+func readEnds(path string) (ends string, isAll bool, err error) {
 	const end = 64 << 10
 	file, info, err := jsonl.OpenRegular(path)
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.MultiReader(
 		io.NewSectionReader(file, 0, end), io.NewSectionReader(file, max(end, info.Size()-end), end)))
-	return string(data), err
+	return string(data), info.Size() <= 2*end, err
 }

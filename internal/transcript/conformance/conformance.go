@@ -12,9 +12,11 @@ import (
 
 	"lore/internal/index/archive"
 	"lore/internal/index/ingest"
+	"lore/internal/index/original"
 	"lore/internal/store"
 	"lore/internal/store/storetest"
 	"lore/internal/system/config"
+	"lore/internal/text/diff"
 	"lore/internal/transcript"
 )
 
@@ -115,6 +117,7 @@ func Run(t *testing.T, c Case) {
 	if count("messages WHERE type = 'prompt' AND instr(text, '"+c.Prompt+"')") == "0" || !strings.Contains(messages, c.Secret) {
 		t.Fatalf("%q is no prompt, or %q is not stored:\n%s", c.Prompt, c.Secret, whole)
 	}
+	findsOriginals(t, ix)
 	if c.Check != nil {
 		c.Check(t, ix)
 	}
@@ -142,12 +145,31 @@ func Run(t *testing.T, c Case) {
 	if count("session WHERE NOT gone") != "0" {
 		t.Fatal("a deleted session is not marked as gone")
 	}
+	findsOriginals(t, ix)
 
 	elsewhere := t.TempDir()
 	must(t, os.CopyFS(archive.In(elsewhere).Dir(), os.DirFS(archive.Beside(ix.Store).Dir())))
 	revived := indexInto(t, home, elsewhere, c.New).Store
 	same(t, "the archive alone gives other messages", strings.Join(storetest.Column(t, revived, said), "\n"), messages)
 	same(t, "the archive alone gives other usage", strings.Join(storetest.Column(t, revived, Spent), "\n"), spent)
+}
+
+// findsOriginals checks that every message which could be cut is found again, in its source or the archive.
+func findsOriginals(t *testing.T, ix *ingest.Indexer) {
+	t.Helper()
+	must(t, ix.Store.Read(func(tx *store.Tx) error {
+		rows, err := store.Column[int64](tx, "SELECT id FROM message WHERE type IN ('tool', 'notice', 'injected')")
+		must(t, err)
+		finder := original.NewFinder(tx, ix.Agents, ix.Config.StateDir)
+		defer finder.Close()
+		wholes, err := finder.WholeTexts(rows)
+		for _, whole := range wholes {
+			if whole.Lost != "" || strings.Contains(whole.Text+whole.Output, diff.CutMark) {
+				t.Errorf("a message does not come back whole: %+v", whole)
+			}
+		}
+		return err
+	}))
 }
 
 func copyToArchive(t *testing.T, ix *ingest.Indexer) {
