@@ -28,6 +28,7 @@ type Finder struct {
 	files   map[int64]*edits.File
 	edits   map[Name][]*edits.Edit // the oldest first
 	around  map[activity.Ref][]*edits.Edit
+	added   map[*edits.Edit][]lineprint.Print
 	reverts map[string][]*Revert // by project
 
 	commands []*Revert // the agents' own, of every project; nil until they are read
@@ -37,7 +38,7 @@ type Finder struct {
 func NewFinder(tx *store.Tx) *Finder {
 	return &Finder{
 		tx: tx, files: map[int64]*edits.File{}, edits: map[Name][]*edits.Edit{},
-		around: map[activity.Ref][]*edits.Edit{}, reverts: map[string][]*Revert{},
+		around: map[activity.Ref][]*edits.Edit{}, added: map[*edits.Edit][]lineprint.Print{}, reverts: map[string][]*Revert{},
 	}
 }
 
@@ -83,6 +84,16 @@ func (f *Finder) ReadAll(of []*edits.Edit, files map[int64]*edits.File) []Name {
 	return slices.Collect(maps.Keys(f.edits))
 }
 
+// addedBy lists an edit's lines only once, since each earlier edit of its file is followed through it.
+func (f *Finder) addedBy(e *edits.Edit) []lineprint.Print {
+	added, isListed := f.added[e]
+	if !isListed {
+		added = e.Added()
+		f.added[e] = added
+	}
+	return added
+}
+
 // changesAfter returns what was done to a file after an edit, in order.
 func (f *Finder) changesAfter(name Name, last *edits.Edit) (changes []Change, err error) {
 	list, err := f.Edits(name)
@@ -91,7 +102,7 @@ func (f *Finder) changesAfter(name Name, last *edits.Edit) (changes []Change, er
 	}
 	for _, e := range list {
 		if e.Source == last.Source && e.Seq > last.Seq || e.Source != last.Source && e.Time > last.Time {
-			changes = append(changes, Change{Edit: e, Time: e.Time, Added: e.Added(), Removed: e.Removed})
+			changes = append(changes, Change{Edit: e, Time: e.Time, Added: f.addedBy(e), Removed: e.Removed})
 		}
 	}
 	reverts, err := f.Reverts(name.Project)
