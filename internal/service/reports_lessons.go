@@ -51,6 +51,14 @@ func DeadEnds(withDismissed bool) Report[*deadend.Listing] {
 	}}
 }
 
+// NewestDeadEnds are the first few of [DeadEnds]. They are quicker to find, as the rest are not counted.
+func (s *Snapshot) NewestDeadEnds(count int) ([]*deadend.DeadEnd, error) {
+	if err := s.call.updateReverts(s.Tx, s.In); err != nil {
+		return nil, err
+	}
+	return deadend.Newest(s.Tx, s.In, count)
+}
+
 // updateReverts looks for those that were made by hand, in the projects of a scope.
 func (c *Call) updateReverts(tx *store.Tx, in *scope.Scope) error {
 	projects, err := deadend.ProjectsIn(tx, in)

@@ -7,6 +7,7 @@
 package deadend
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -99,24 +100,75 @@ func List(tx *store.Tx, in *scope.Scope, withDismissed bool, limit top.Limit) (*
 	return &Listing{in.Describe(), list.Items, list.LeftOut, found - len(all)}, nameSessions(tx, list.Items...)
 }
 
-func inScope(tx *store.Tx, in *scope.Scope) (all []*DeadEnd, err error) {
-	sources, err := store.Column[int64](tx, `SELECT id FROM source WHERE id IN (SELECT source_id FROM undoing) AND `+
-		in.SessionsIn("session_id")+" AND "+in.Overlaps("started_at", "ended_at")+" ORDER BY started_at, name")
+// Newest returns what [List] does without the dismissed ones. It cannot say how many more there are, since
+// it goes back through history only until it has enough. count must be positive.
+func Newest(tx *store.Tx, in *scope.Scope, count int) ([]*DeadEnd, error) {
+	undoneLater, err := laterInScope(tx, in)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := sourcesIn(tx, in)
+	if err != nil {
+		return nil, err
+	}
+	const atATime = 16
+	waiting := slices.SortedFunc(slices.Values(sources), func(a, b source) int { return cmp.Compare(b.endedAt, a.endedAt) })
+	judged := map[source][]*DeadEnd{}
+	for {
+		some := waiting[:min(len(waiting), atATime)]
+		waiting = waiting[len(some):]
+		lists, err := store.Map(tx, some, 1, allOf)
+		if err != nil {
+			return nil, err
+		}
+		for i, s := range some {
+			judged[s] = lists[i]
+		}
+		found := slices.Clone(undoneLater)
+		for _, s := range sources {
+			found = append(found, judged[s]...)
+		}
+		found = slices.DeleteFunc(within(in, found), func(d *DeadEnd) bool { return d.Dismissed })
+		found = found[:min(len(found), count)]
+		if len(waiting) == 0 || len(found) == count && int64(found[count-1].Timestamp) > waiting[0].endedAt {
+			return found, nameSessions(tx, found...)
+		}
+	}
+}
+
+func allOf(tx *store.Tx, s source) ([]*DeadEnd, error) { return ofSource(tx, s.row, 0, math.MaxInt64) }
+
+type source struct{ row, endedAt int64 }
+
+// sourcesIn returns those in which an edit may have been undone, the first begun first.
+func sourcesIn(tx *store.Tx, in *scope.Scope) ([]source, error) {
+	return store.All(tx, `SELECT id, ended_at FROM source WHERE id IN (SELECT source_id FROM undoing) AND `+
+		in.SessionsIn("session_id")+" AND "+in.Overlaps("started_at", "ended_at")+" ORDER BY started_at, name",
+		func(s *source) []any { return []any{&s.row, &s.endedAt} })
+}
+
+func inScope(tx *store.Tx, in *scope.Scope) ([]*DeadEnd, error) {
+	sources, err := sourcesIn(tx, in)
 	if err != nil {
 		return nil, err
 	}
 	// Those that a later session undid take about as long as the rest together, so they are begun first.
-	const ofLaterSessions, batch = 0, 1
-	lists, err := store.Map(tx, append([]int64{ofLaterSessions}, sources...), batch, func(tx *store.Tx, source int64) ([]*DeadEnd, error) {
-		if source == ofLaterSessions {
+	const batch = 1
+	var ofLaterSessions source
+	lists, err := store.Map(tx, append([]source{ofLaterSessions}, sources...), batch, func(tx *store.Tx, s source) ([]*DeadEnd, error) {
+		if s == ofLaterSessions {
 			return laterInScope(tx, in)
 		}
-		return ofSource(tx, source, 0, math.MaxInt64)
+		return allOf(tx, s)
 	})
 	if err != nil {
 		return nil, err
 	}
-	found := slices.Concat(lists...)
+	return within(in, slices.Concat(lists...)), nil
+}
+
+// within returns those of a scope's period and branch, each once, and the newest first.
+func within(in *scope.Scope, found []*DeadEnd) (all []*DeadEnd) {
 	seen := map[string]bool{} // two forks may each undo the edits
 	for _, d := range found {
 		if !seen[d.ID] && in.HasTime(int64(d.Timestamp)) && in.HasPlace(d.place) {
@@ -125,7 +177,7 @@ func inScope(tx *store.Tx, in *scope.Scope) (all []*DeadEnd, err error) {
 		}
 	}
 	slices.SortFunc(all, newestFirst)
-	return all, nil
+	return all
 }
 
 func nameSessions(tx *store.Tx, list ...*DeadEnd) error {
