@@ -111,7 +111,7 @@ func Of(tx *store.Tx, in *scope.Scope, q Query) (*Recap, error) {
 	}
 	repos := newRepositories(q.Survey, in, sessions)
 	if q.OnlyOpen {
-		if err := h.addOpen(all, repos); err != nil {
+		if err := h.addOpen(all, repos, q.OnlyOpen); err != nil {
 			return nil, err
 		}
 		all = slices.DeleteFunc(all, func(w *Work) bool { return len(w.Open) == 0 })
@@ -124,7 +124,7 @@ func Of(tx *store.Tx, in *scope.Scope, q Query) (*Recap, error) {
 	shown := top.Of(all, q.Limit, lastActiveFirst)
 	r.Work, r.LeftOut = byProject(shown.Items), shown.LeftOut
 	if !q.OnlyOpen {
-		if err := h.addOpen(r.Work, repos); err != nil {
+		if err := h.addOpen(r.Work, repos, q.OnlyOpen); err != nil {
 			return nil, err
 		}
 	}
@@ -141,16 +141,20 @@ func Of(tx *store.Tx, in *scope.Scope, q Query) (*Recap, error) {
 	return r, h.readError()
 }
 
-// addOpen finds what some work made, and from that what is still open.
-func (h *history) addOpen(all []*Work, repos *repositories) error {
+// addOpen finds what some work made, and what is still open. With onlyOpen, it spares itself the first where
+// nothing can be open.
+func (h *history) addOpen(all []*Work, repos *repositories, onlyOpen bool) error {
 	for _, w := range all {
-		w.addMade()
-		repos.addCommitsByHand(w)
-		w.mergedAt = repos.mergedAt(w)
 		items, err := h.stillOpen(w.stints)
 		if err != nil {
 			return err
 		}
+		if onlyOpen && len(items) == 0 && !slices.ContainsFunc(w.stints, repos.hasUncommitted) {
+			continue
+		}
+		w.addMade()
+		repos.addCommitsByHand(w)
+		w.mergedAt = repos.mergedAt(w)
 		w.IsMerged = w.mergedAt > 0 || slices.ContainsFunc(w.stints, (*stint).mergedItself)
 		w.OpenItems = repos.correct(w, items)
 		w.Open = []string{}

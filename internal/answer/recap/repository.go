@@ -144,7 +144,7 @@ func (r *repositories) correct(w *Work, items []Item) []Item {
 	lines := 0
 	for _, s := range w.stints {
 		work, edit := r.survey.BySession[s.Row], s.lastChange(r.in.To)
-		if work == nil || work.Uncommitted == 0 || edit == nil || !s.owns(edit) {
+		if !r.hasUncommitted(s) || edit == nil || !s.owns(edit) {
 			continue
 		}
 		// What a later commit left behind was left on purpose, or is ignored.
@@ -157,6 +157,12 @@ func (r *repositories) correct(w *Work, items []Item) []Item {
 		items = append(items, uncommitted)
 	}
 	return items
+}
+
+// hasUncommitted reports whether some lines of a stint's session are only in the working tree.
+func (r *repositories) hasUncommitted(s *stint) bool {
+	work := r.survey.BySession[s.Row]
+	return work != nil && work.Uncommitted > 0
 }
 
 func countLines(n int) string {
