@@ -5,6 +5,7 @@ package e2e
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"lore/internal/upkeep/demo"
 
 	"github.com/chromedp/chromedp"
 )
@@ -40,6 +43,7 @@ func withBrowser(t *testing.T, test func(*browser)) {
 	defer listening.Wait()
 	defer closeTab()
 	b.ctx = ctx
+	b.check(chromedp.Do(ctx)) // the browser lives as long as the context of its first run
 	messages := chromedp.Console(ctx)
 	listening.Go(func() {
 		for message, err := range messages {
@@ -71,7 +75,9 @@ func (b *browser) start(args ...string) string {
 
 func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.Helper()
-	b.check(chromedp.Do(b.ctx, steps...))
+	ctx, cancel := context.WithTimeout(b.ctx, 30*time.Second)
+	defer cancel()
+	b.check(chromedp.Do(ctx, steps...))
 }
 
 func (b *browser) open(path string) {
@@ -114,3 +120,49 @@ func (b *browser) press(keys string) {
 }
 
 func (b *browser) back() { b.value("history.back()") }
+
+// is waits for a script's value to be just that.
+func (b *browser) is(script, want string) {
+	b.Helper()
+	b.until(`"«" + (`+script+`) + "»"`, "«"+want+"»")
+}
+
+// follow clicks the link, button or summary within a selector whose text begins so.
+func (b *browser) follow(within, text string) {
+	b.Helper()
+	b.until(fmt.Sprintf(`[...document.querySelectorAll(%q)].find(e => e.textContent.trim().startsWith(%q) && e.checkVisibility())?.toggleAttribute("data-wanted", true)`,
+		within+" :is(a, button, summary)", text), "true")
+	b.click("[data-wanted]")
+	b.value(`document.querySelector("[data-wanted]")?.removeAttribute("data-wanted")`)
+}
+
+func (b *browser) choose(name, value string) {
+	b.Helper()
+	b.until(fmt.Sprintf(`(s => (s.value = %q, s.dispatchEvent(new Event("change", {bubbles: true}))))(document.querySelector("select[name=%s]"))`, value, name), "true")
+}
+
+// messageWith is a script for the message that has a text, and top for how far down the window it is.
+func messageWith(text string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll(".message")].find(e => e.textContent.includes(%q))`, text)
+}
+
+func top(element string) string { return "Math.round(" + element + ".getBoundingClientRect().top)" }
+
+func (b *browser) isInView(element string) {
+	b.Helper()
+	b.is("(top => top >= 0 && top < innerHeight)("+top(element)+")", "true")
+}
+
+// script writes transcripts from a script, in the form of the demo's.
+func (h home) script(script string) {
+	h.Helper()
+	h.check(demo.Write(h.path(".claude/projects"), script, time.Now()))
+}
+
+func (h home) appendTo(below, text string) {
+	h.Helper()
+	file, err := os.OpenFile(h.path(below), os.O_APPEND|os.O_WRONLY, 0)
+	h.check(err)
+	_, err = file.WriteString(text)
+	h.check(errors.Join(err, file.Close()))
+}

@@ -23,12 +23,12 @@ func TestABrowserGoesFromSearchToSessionToFileAndBack(t *testing.T) {
 		b.sees("h1", "Overview")
 		equal(b.home, "what the page can see of its code and cookie", b.value("location.search + document.cookie"), "")
 
-		for range 30 {
+		for range 60 {
 			if b.value(`document.activeElement.matches(".fitted a")`) == "false" {
 				b.press(kb.Tab)
 			}
 		}
-		b.press(strings.Repeat(kb.ArrowLeft, 20))
+		b.press(strings.Repeat(kb.ArrowLeft, 40))
 		b.sees("#tip", "$")
 		b.press(kb.Enter)
 		b.sees("h1", "Sessions")
@@ -117,7 +117,7 @@ func TestHostileTextStaysText(t *testing.T) {
 			b.sees("main", name)
 			equal(b.home, "foreign elements, odd links and scripts run at "+b.value("location"), b.value(foreign), "0 0 undefined")
 		}
-		for _, path := range []string{"/", "/sessions", "/session/evil", "/search?q=quokka", "/memory", "/note/1", "/vault/lessons/evil.md", "/commands?q=quokka", "/why", "/recap?since=all", "/projects"} {
+		for _, path := range []string{"/", "/sessions", "/session/evil", "/search?q=quokka", "/memory", "/note/1", "/vault/lessons/evil.md", "/commands?q=quokka", "/why", "/recap?since=all", "/session/evil?unfold=1&find=img", "/session/evil/brief", "/people", "/files", "/projects"} {
 			b.open(path)
 			isInert()
 		}
@@ -156,7 +156,7 @@ func TestALongSessionOpensAtTheHit(t *testing.T) {
 		b.sees(".selected", "step 7777 quokka")
 		b.until("here.getBoundingClientRect().top > 0 && here.getBoundingClientRect().bottom < innerHeight", "true")
 		b.until(`document.querySelectorAll(".message").length < 200`, "true")
-		b.click(`.more a[href$="from=9880#end"]`)
+		b.follow("#outline", "End")
 		b.sees(".message", "step 9999")
 	})
 }
@@ -195,8 +195,8 @@ func TestASubagentOpensUnderItsCall(t *testing.T) {
 			b.do(chromedp.Navigate(page))
 			b.click(".message + .nested summary")
 			b.sees(".nested[open] strong", "quokka")
-			b.sees(".nested + .report", "done")
-			b.sees(".report + .compaction", "Context compacted")
+			b.sees(".step:has(.nested) + .step > .report", "done")
+			b.sees(".step:has(> .report) + .step > .compaction", "Context compacted")
 		}
 		b.open("/search?q=quokka")
 		b.click("[data-list] a")

@@ -175,7 +175,7 @@ func (t *Thread) Uncalled(tx *store.Tx) ([]Subagent, error) {
 	if len(t.Subagents) == 0 {
 		return nil, nil
 	}
-	calls, err := entries(tx, "message", "s.session_id = ? AND m.spawned <> '' AND m.spawned <> p.thread AND m.type = 'tool'", t.Session.Row)
+	calls, err := entries(tx, "message", "s.session_id = ?1 AND m.spawned <> '' AND m.spawned <> p.thread AND m.type = 'tool'", t.Session.Row)
 	return slices.DeleteFunc(slices.Clone(t.Subagents), func(s Subagent) bool {
 		return slices.ContainsFunc(calls, func(call Entry) bool { return call.Spawned == s.ID })
 	}), err

@@ -91,6 +91,9 @@ func (s *sessionView) textMatcher(wanted string) matcher {
 			if err != nil {
 				return nil, err
 			}
+			if err := s.snapshot.Uncut(messages); err != nil {
+				return nil, err
+			}
 			for i, m := range messages {
 				if has(m.Text) || m.Tool != nil && has(m.Tool.Output) {
 					found = append(found, entries[i])

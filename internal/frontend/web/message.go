@@ -47,7 +47,7 @@ func (s *sessionView) show(m *shownMessage, of session.Summary) {
 		if m.Role == transcript.Assistant && m.Report == nil {
 			longest = longReply
 		}
-		m.Summary, m.IsFolded = firstLine(m.Text), m.IsAside || m.Type == transcript.Summary || len(m.Text) > longest
+		m.Summary, m.IsFolded = firstLine(m.Text), m.IsAside || m.Type == transcript.Summary || len(m.Text) > longest || m.IsCut
 	}
 	switch {
 	case m.IsFolded && !m.Selected && !s.isUnfolded:

@@ -70,6 +70,9 @@ func (s *sessionView) showEntries(t *session.Thread, entries []session.Entry) ([
 	if err != nil {
 		return nil, err
 	}
+	if err := s.uncut(messages); err != nil {
+		return nil, err
+	}
 	day := s.dayBefore(t, entries[0])
 	shown := make([]*shownMessage, len(entries))
 	for i, e := range entries {
@@ -90,6 +93,17 @@ func (s *sessionView) showEntries(t *session.Thread, entries []session.Entry) ([
 		shown[i] = m
 	}
 	return shown, nil
+}
+
+// uncut fetches the whole of the messages whose bodies are to be sent.
+func (s *sessionView) uncut(messages []session.Message) error {
+	if s.isUnfolded {
+		return s.snapshot.Uncut(messages)
+	}
+	if chosen := slices.IndexFunc(messages, func(m session.Message) bool { return m.Selected }); chosen >= 0 {
+		return s.snapshot.Uncut(messages[chosen : chosen+1])
+	}
+	return nil
 }
 
 // dayBefore returns the day that a reader is on when they come to an entry.

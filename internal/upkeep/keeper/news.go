@@ -63,7 +63,7 @@ func (a *audience) watchWrites(database string) {
 				if event.Has(fsnotify.Write) && strings.HasPrefix(event.Name, database) && !strings.HasSuffix(event.Name, "-shm") {
 					settled = time.After(quiet)
 				}
-			case <-writes.Errors:
+			case <-writes.Errors: //nolint:errcheck // whatever was missed, the keeper's next look tells
 			case <-settled:
 				a.tell()
 			}
