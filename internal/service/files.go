@@ -8,6 +8,7 @@ import (
 	"lore/internal/answer/revision"
 	"lore/internal/answer/top"
 	"lore/internal/system/project"
+	"lore/internal/text/diff"
 	"lore/internal/text/redact"
 )
 
@@ -58,6 +59,13 @@ func Blame(location string) Report[*blame.Blame] {
 	}}
 }
 
+// ListBlame is all the lines of a file with their history, and more about those in a range, which may be zero.
+func (s *Snapshot) ListBlame(file string, chosen blame.Range) (*blame.Listing, error) {
+	query := blame.Query{Query: s.revisionQuery(file), Range: chosen, UserHome: s.call.config.Home}
+	query.PathHere = s.call.mode.filePath(s.call, file)
+	return blame.List(s.Tx, query)
+}
+
 // FileVersions are the versions of a file that transcripts hold.
 func FileVersions(file string) Report[*revision.Listing] {
 	return Report[*revision.Listing]{subject: file, build: func(s *Snapshot, limit top.Limit) (*revision.Listing, error) {
@@ -73,15 +81,48 @@ func FileVersion(file, id string, secrets Secrets) Report[*FileContent] {
 		if err != nil {
 			return nil, err
 		}
-		exact := content.Text
-		if secrets != KeepSecrets {
-			content.Text = redact.Text(exact)
-		}
-		return &FileContent{
-			Content:     content,
-			Text:        content.Text,
-			Redacted:    strings.Count(content.Text, redact.Mask) > strings.Count(exact, redact.Mask),
-			IsElsewhere: content.Path != project.Clean(query.PathHere),
-		}, nil
+		return newFileContent(content, query, secrets), nil
 	}}
+}
+
+func newFileContent(content *revision.Content, query revision.Query, secrets Secrets) *FileContent {
+	exact := content.Text
+	if secrets != KeepSecrets {
+		content.Text = redact.Text(exact)
+	}
+	return &FileContent{
+		Content:     content,
+		Text:        content.Text,
+		Redacted:    strings.Count(content.Text, redact.Mask) > strings.Count(exact, redact.Mask),
+		IsElsewhere: content.Path != project.Clean(query.PathHere),
+	}
+}
+
+// A FileComparison is a version of a file beside another, both with their secrets masked.
+type FileComparison struct {
+	Version *FileContent
+	Against *FileContent // nil if none was named, and none comes before
+	Diff    string       // unified, from Against to Version; it does not show line ends
+	IsSame  bool         // even in line ends and secrets
+
+	Earlier, Later string // the ids of the version's neighbours, or ""
+}
+
+// CompareVersions compares a version of a file with another or, without that id, with the one before.
+func (s *Snapshot) CompareVersions(file, id, againstID string) (*FileComparison, error) {
+	query := s.revisionQuery(file)
+	pair, err := revision.GetPair(s.Tx, query, id, againstID)
+	if err != nil {
+		return nil, err
+	}
+	c := &FileComparison{Earlier: pair.Earlier, Later: pair.Later}
+	c.IsSame = pair.Against != nil && pair.Against.Text == pair.Version.Text
+	c.Version = newFileContent(pair.Version, query, MaskSecrets)
+	if pair.Against == nil {
+		return c, nil
+	}
+	c.Against = newFileContent(pair.Against, query, MaskSecrets)
+	withLF := strings.NewReplacer("\r\n", "\n")
+	c.Diff, err = diff.Unified(withLF.Replace(c.Against.Text), withLF.Replace(c.Version.Text))
+	return c, err
 }

@@ -11,7 +11,6 @@
 package blame
 
 import (
-	"fmt"
 	"slices"
 
 	"lore/internal/answer/deadend"
@@ -62,6 +61,7 @@ type Run struct {
 	Timestamp scope.Instant `json:"timestamp"` // of the call
 
 	CommitSubject string `json:"commit_subject,omitempty"`
+	IsFilteredOut bool   `json:"-"`
 	*Author
 	*Detail
 
@@ -96,25 +96,73 @@ const shortRange = 20
 
 // File returns the history of the lines that a query names.
 func File(tx *store.Tx, q Query) (*Blame, error) {
+	f, err := traceFile(tx, q)
+	if err != nil {
+		return nil, err
+	}
+	first, last := q.Range.within(len(f.Text))
+	f.IsDetailed = q.Range != Range{} && last-first < shortRange
+	f.selectLines(first, last, q.Scope)
+	f.Runs = slices.DeleteFunc(f.Runs, func(run *Run) bool { return run.IsFilteredOut })
+	return f.Blame, f.explain(tx, first, last)
+}
+
+// A Listing is a whole file with its history, and more about some of its lines.
+type Listing struct {
+	Whole  *Blame // the runs that the filters leave out are only marked
+	Chosen *Blame // in detail; nil without a range
+}
+
+// List traces a file once for both parts of a [Listing]. A range of very many runs is cut short.
+func List(tx *store.Tx, q Query) (*Listing, error) {
+	filters := q.Scope
+	everything, err := scope.Filter{}.Resolve(tx)
+	if err != nil {
+		return nil, err
+	}
+	q.Scope = everything // so a file that is not on disk is as it last stood
+	f, err := traceFile(tx, q)
+	if err != nil {
+		return nil, err
+	}
+	f.selectLines(1, len(f.Text), filters)
+	if err := f.explain(tx, 1, len(f.Text)); err != nil {
+		return nil, err
+	}
+	l := &Listing{Whole: new(*f.Blame)}
+	if q.Range == (Range{}) {
+		return l, nil
+	}
+	first, last := q.Range.within(len(f.Text))
+	if runs := runsOf(f.target.lines, first, last); len(runs) > shortRange {
+		last = runs[shortRange-1].End
+	}
+	f.IsDetailed = true
+	f.selectLines(first, last, everything)
+	l.Chosen = f.Blame
+	return l, f.explain(tx, first, last)
+}
+
+// traceFile opens the file that a query names, and finds the winner of each of its lines.
+func traceFile(tx *store.Tx, q Query) (*file, error) {
 	f, err := open(tx, q)
 	if err != nil {
 		return nil, err
 	}
 	defer f.target.askingGit.Wait()
 	f.records = q.Query
-	b := f.Blame
-	first, last, err := q.Range.within(len(b.Text))
-	if err != nil {
-		return nil, fmt.Errorf("%s %w", q.Name, err)
+	if q.Range.First > len(f.Text) {
+		return nil, NoLineError{File: q.Name, Line: q.Range.First, Last: len(f.Text)}
 	}
-	if err := trace(tx, f.checkout, f.target); err != nil {
-		return nil, err
-	}
-	b.Total, b.IsDetailed = last-first+1, q.Range != Range{} && last-first < shortRange
-	b.Runs = runsOf(f.target.lines, first, last)
-	b.countTraced()
-	b.keepWithin(q.Scope)
-	return b, f.explain(tx, first, last)
+	return f, trace(tx, f.checkout, f.target)
+}
+
+// selectLines makes the file's blame that of the lines from first to last.
+func (f *file) selectLines(first, last int, filters *scope.Scope) {
+	f.Total = last - first + 1
+	f.Runs = runsOf(f.target.lines, first, last)
+	f.countTraced()
+	f.markFilteredOut(filters)
 }
 
 // runsOf groups the lines from first to last, counted from 1.
@@ -143,6 +191,7 @@ func isSameOrigin(a, b *line) bool {
 }
 
 func (b *Blame) countTraced() {
+	b.Traced = 0
 	sessions := map[int64]bool{}
 	for _, run := range b.Runs {
 		if run.winner != nil {
@@ -153,18 +202,19 @@ func (b *Blame) countTraced() {
 	b.Sessions = len(sessions)
 }
 
-// keepWithin leaves the runs that the filters ask for. They are applied last, or a line would go to
+// markFilteredOut marks the runs that the filters do not ask for. They are applied last, or a line would go to
 // the best of the wrong sessions. A project only says which file is meant.
-func (b *Blame) keepWithin(in *scope.Scope) {
+func (b *Blame) markFilteredOut(in *scope.Scope) {
 	f := in.Filter
 	if f.Agent == "" && f.Branch == "" && f.Session == "" && !in.LeavesOutPeople && f.Period == (scope.Period{}) {
 		return
 	}
-	b.Runs = slices.DeleteFunc(b.Runs, func(run *Run) bool {
+	for _, run := range b.Runs {
 		if run.winner == nil {
-			return true
+			run.IsFilteredOut = true
+			continue
 		}
 		e := run.winner.edit
-		return !in.HasSession(e.Session) || !in.HasPlace(e.Place) || !in.HasTime(e.Time)
-	})
+		run.IsFilteredOut = !in.HasSession(e.Session) || !in.HasPlace(e.Place) || !in.HasTime(e.Time)
+	}
 }

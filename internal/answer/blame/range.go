@@ -21,18 +21,25 @@ func ParseLocation(location string) (file string, lines Range, err error) {
 	if before, line := cutNumbers(file); line != "" {
 		file, numbers = before, line // the last was a column
 	}
+	lines, isRange := ParseRange(numbers)
+	if !isRange {
+		return "", Range{}, fmt.Errorf("%q is no range of lines; write one as FILE:12 or FILE:12-20, counting from 1", numbers)
+	}
+	return file, lines, nil
+}
+
+// ParseRange reads LINE, LINE-LINE or LINE-, and reports whether it could.
+func ParseRange(numbers string) (lines Range, ok bool) {
 	first, last, isRange := strings.Cut(strings.NewReplacer("L", "", ",", "-").Replace(numbers), "-")
 	if !isRange {
 		last = first
 	}
+	var err error
 	lines.First, err = strconv.Atoi(first)
 	if err == nil && last != "" {
 		lines.Last, err = strconv.Atoi(last)
 	}
-	if err != nil || lines.First < 1 || last != "" && lines.Last < lines.First {
-		return "", Range{}, fmt.Errorf("%q is no range of lines; write one as FILE:12 or FILE:12-20, counting from 1", numbers)
-	}
-	return file, lines, nil
+	return lines, err == nil && lines.First >= 1 && (last == "" || lines.Last >= lines.First)
 }
 
 func cutNumbers(location string) (file, numbers string) {
@@ -44,10 +51,17 @@ func cutNumbers(location string) (file, numbers string) {
 	return location[:at], location[at+1:]
 }
 
-// within returns the range in a file of so many lines. Its error follows the file's name.
-func (r Range) within(lines int) (first, last int, err error) {
-	if r.First > lines {
-		return 0, 0, fmt.Errorf("has no line %d; its last is %d", r.First, lines)
-	}
-	return max(1, r.First), min(lines, cmp.Or(r.Last, lines)), nil
+// within returns the range in a file of so many lines.
+func (r Range) within(lines int) (first, last int) {
+	return max(1, r.First), min(lines, cmp.Or(r.Last, lines))
+}
+
+// A NoLineError is for a range that begins after the file's end.
+type NoLineError struct {
+	File       string
+	Line, Last int
+}
+
+func (e NoLineError) Error() string {
+	return fmt.Sprintf("%s has no line %d; its last is %d", e.File, e.Line, e.Last)
 }

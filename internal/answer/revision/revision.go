@@ -107,6 +107,7 @@ type Content struct {
 
 	IsNamed    bool `json:"-"` // the query's PathHere is this file, in some worktree
 	PassedOver int  `json:"-"` // newer versions, all partial
+	IsPieces   bool `json:"-"` // Text is only some lines that calls wrote, and no state of the file
 
 	endsUnknown bool
 }
@@ -119,7 +120,11 @@ func Get(tx *store.Tx, q Query, id string) (*Content, error) {
 		return nil, err
 	}
 	defer h.records.close()
-	c := &Content{File: h.file, IsNamed: h.isNamed}
+	return h.get(tx, id)
+}
+
+func (h *history) get(tx *store.Tx, id string) (c *Content, err error) {
+	c = &Content{File: h.file, IsNamed: h.isNamed}
 	if id == "" {
 		c.Version, c.PassedOver, err = h.newest()
 	} else {
@@ -132,12 +137,15 @@ func Get(tx *store.Tx, q Query, id string) (*Content, error) {
 	if c.Kind == Found {
 		left = found
 	}
-	c.Text, c.endsUnknown = left.text, left.endsUnknown
+	c.Text, c.IsPieces, c.endsUnknown = left.text, !left.isFile, left.endsUnknown
 	if h.records.err != nil {
 		return nil, h.records.err
 	}
 	return c, nameSessions(tx, c.Version)
 }
+
+// A NoVersionError says that the file has no one version such as was asked for.
+type NoVersionError struct{ error }
 
 func (h *history) newest() (newest *Version, passedOver int, err error) {
 	for _, i := range h.changesInScope() {
@@ -152,7 +160,7 @@ func (h *history) newest() (newest *Version, passedOver int, err error) {
 		return nil, 0, fmt.Errorf("%w %s within the filters", ErrNoFile, h.file.FullPath())
 	}
 	if newest == nil {
-		return nil, 0, fmt.Errorf("%s was deleted or moved, and no record has what it held", h.file.FullPath())
+		return nil, 0, NoVersionError{fmt.Errorf("%s was deleted or moved, and no record has what it held", h.file.FullPath())}
 	}
 	return newest, 0, nil
 }
@@ -166,11 +174,11 @@ func (h *history) withID(prefix string) (*Version, error) {
 	}
 	switch len(fitting) {
 	case 0:
-		return nil, fmt.Errorf("%s has no version %q; lore file versions lists them", h.file.FullPath(), prefix)
+		return nil, NoVersionError{fmt.Errorf("%s has no version %q; lore file versions lists them", h.file.FullPath(), prefix)}
 	case 1:
 		return fitting[0], nil
 	}
-	return nil, fmt.Errorf("%d versions of %s start with %q; give more of the id", len(fitting), h.file.FullPath(), prefix)
+	return nil, NoVersionError{fmt.Errorf("%d versions of %s start with %q; give more of the id", len(fitting), h.file.FullPath(), prefix)}
 }
 
 // versionsOf returns what a change left and what it found, where each is a version.
@@ -194,10 +202,7 @@ func (h *history) versionsOf(i int) (versions []*Version) {
 
 // wasLeftBefore reports whether a change found what the one before it is known to have left.
 func (h *history) wasLeftBefore(i int) bool {
-	last := h.steps[i].previous
-	for last >= 0 && !h.steps[last].changes() {
-		last = h.steps[last].previous
-	}
+	last := h.changeBefore(i)
 	if last < 0 {
 		return false
 	}

@@ -114,6 +114,15 @@ func (h *history) link() {
 	}
 }
 
+// changeBefore returns the last change that a step builds on, or -1.
+func (h *history) changeBefore(i int) int {
+	last := h.steps[i].previous
+	for last >= 0 && !h.steps[last].changes() {
+		last = h.steps[last].previous
+	}
+	return last
+}
+
 // changesInScope returns indexes of steps, the newest first.
 func (h *history) changesInScope() (changes []int) {
 	for i := range slices.Backward(h.steps) {

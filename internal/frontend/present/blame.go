@@ -2,8 +2,10 @@ package present
 
 import (
 	"fmt"
+	"strings"
 
 	"lore/internal/answer/blame"
+	"lore/internal/index/request"
 )
 
 // A Passage is runs of a blame that a reader takes in as one: those of one request, or
@@ -34,7 +36,8 @@ func Passages(b *blame.Blame) (passages []Passage) {
 }
 
 func (p Passage) leadsTo(next Passage) bool {
-	return p.End+1 == next.Start && p.RequestKey() == next.RequestKey() && (p.Author == nil || p.WrittenIn == next.WrittenIn)
+	return p.End+1 == next.Start && p.RequestKey() == next.RequestKey() && p.IsFilteredOut == next.IsFilteredOut &&
+		(p.Author == nil || p.WrittenIn == next.WrittenIn)
 }
 
 // RequestKey is the same for the passages of one request, and empty for an unknown one.
@@ -43,6 +46,17 @@ func (p Passage) RequestKey() string {
 		return ""
 	}
 	return *p.SessionID + " " + *p.Prompt
+}
+
+// RequestBesideWhy is the request of a passage that has its detail. It leaves out what the agent said, if
+// its reason for the change will say that again.
+func (p Passage) RequestBesideWhy() *request.Reason {
+	if p.Reason == nil || !strings.Contains(p.Stated.Text, strings.TrimSuffix(p.Reason.Stated.Text, "…")) {
+		return p.Reason
+	}
+	shorter := *p.Reason
+	shorter.Stated = request.Quote{}
+	return &shorter
 }
 
 func (p Passage) hash() string {

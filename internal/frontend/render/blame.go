@@ -8,7 +8,6 @@ import (
 	"lore/internal/answer/blame"
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
-	"lore/internal/index/request"
 	"lore/internal/text/lineprint"
 )
 
@@ -97,7 +96,7 @@ func (w *Writer) showInDetail(b *blame.Blame, passages []present.Passage) {
 		if line, isTold := toldAt[p.RequestKey()]; isTold {
 			w.out.Line(dim(fmt.Sprint("    the same request as at line ", line)))
 		} else {
-			w.reason(withoutStated(p.Reason, p.Stated.Text), p.Whose)
+			w.reason(p.RequestBesideWhy(), p.Whose)
 			toldAt[p.RequestKey()] = p.Start
 		}
 		if _, isTold := toldAt[p.Stated.Text]; !isTold && p.Stated.Text != "" {
@@ -125,16 +124,6 @@ func (w *Writer) sayWrittenIn(p present.Passage) {
 	if p.WrittenIn != "" {
 		w.out.Fit(dim("    written in: "), plain(p.WrittenIn))
 	}
-}
-
-// withoutStated leaves out of a request what the agent said, if its reason for the change will say it again.
-func withoutStated(r *request.Reason, why string) *request.Reason {
-	if r == nil || !strings.Contains(why, strings.TrimSuffix(r.Stated.Text, "…")) {
-		return r
-	}
-	shorter := *r
-	shorter.Stated = request.Quote{}
-	return &shorter
 }
 
 // showPast writes what some lines replaced, and where they were moved from.
