@@ -20,9 +20,9 @@ var withheld = map[string]map[string][]string{
 	},
 	"web": {
 		"a page shows that among other things, from the snapshot": {
-			"Dashboard", "Cost", "Hotspots", "Tools", "Models", "Notes", "GraphProject", "FileHistory", "Cooccurrence",
+			"Dashboard", "Cost", "Hotspots", "Tools", "Models", "Notes", "GraphProject", "FileHistory", "Cooccurrence", "Blame", "FileVersion",
 		},
-		"a page gives the command instead": {"Brief", "FileVersions", "FileVersion"},
+		"a page gives the command instead": {"Brief"},
 		"it has no page": {
 			"Loops", "Health", "Chains", "Comparison", "Fixes", "Status", "GraphSummary", "Siblings", "CommitMakers", "PullRequestMakers",
 		},

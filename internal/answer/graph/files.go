@@ -60,20 +60,6 @@ func FindFileHistory(tx *store.Tx, in *scope.Scope, name, pathHere string, limit
 	return t.history(tx, in, matched, limit)
 }
 
-// DescribeFile is [FindFileHistory] and [FindCooccurrence] in one pass, for a path as it was recorded.
-func DescribeFile(tx *store.Tx, in *scope.Scope, path string, sessions, neighbours top.Limit) (*FileHistory, *Cooccurrence, error) {
-	t, err := loadTouches(tx, in)
-	if err != nil {
-		return nil, nil, err
-	}
-	matched, err := t.files.Match(tx, path, path, t.has)
-	if err != nil {
-		return nil, nil, err
-	}
-	h, err := t.history(tx, in, matched, sessions)
-	return h, t.cooccurrence(in, matched, neighbours), err
-}
-
 func (t *touches) history(tx *store.Tx, in *scope.Scope, matched map[*activity.File]bool, limit top.Limit) (*FileHistory, error) {
 	h := &FileHistory{Scope: in.Describe(), Files: listMatches(matched, limit)}
 	last := map[int64]int64{}

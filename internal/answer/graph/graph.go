@@ -1,5 +1,5 @@
 // Package graph owns how sessions, projects, files and tools are connected: who touched
-// what (files.go, pairs.go), which session came from which (lineage.go), and who
+// what (files.go, changed.go, pairs.go), which session came from which (lineage.go), and who
 // made a commit or a pull request (made.go, makers.go).
 //
 // No edge is stored. Each query works them out from the record of activity, in time that

@@ -18,9 +18,9 @@ const MaxFilesForPairs = 200
 
 // A use is all that one session did to one file.
 type use struct {
-	file         *activity.File
-	reads, edits int
-	last         int64
+	file           *activity.File
+	reads, edits   int
+	last, lastEdit int64
 }
 
 type sessionUses struct {
@@ -67,6 +67,7 @@ func (t *touches) add(s *activity.Session) {
 		u.last = max(u.last, step.Time)
 		if step.Changes() {
 			u.edits++
+			u.lastEdit = max(u.lastEdit, step.Time)
 		} else {
 			u.reads++
 		}

@@ -16,43 +16,28 @@ type Together struct {
 	Bonds []Bond    // the weakest first
 }
 
-// Changed is a file, and how many sessions changed it.
-type Changed struct {
-	*activity.File
-	Sessions int
-}
-
 // A Bond joins two of [Together.Files], by their indexes.
 type Bond struct{ A, B, Sessions int }
 
-// FindTogether leaves out the sessions that are too large to count for pairs.
+// FindTogether counts every session for its files, but makes no bonds of those that are too large for pairs.
 func FindTogether(tx *store.Tx, in *scope.Scope, limit top.Limit) (g Together, err error) {
 	t, err := loadTouches(tx, in)
 	if err != nil {
 		return g, err
 	}
-	changers, edits := map[*activity.File]map[int64]bool{}, map[*activity.File]int{}
-	for file, touched := range t.sessionsOf {
-		sessions := map[int64]bool{}
-		for _, by := range touched {
-			if by.edits > 0 && !by.session.isLarge() {
-				sessions[by.session.row], edits[file] = true, edits[file]+by.edits
-			}
-		}
-		if len(sessions) > 0 {
-			changers[file] = sessions
-			g.Files = append(g.Files, Changed{file, len(sessions)})
-		}
-	}
-	g.Files = top.Of(g.Files, limit, func(a, b Changed) int {
-		return cmp.Or(b.Sessions-a.Sessions, edits[b.File]-edits[a.File], a.Compare(b.File))
+	g.Files = top.Of(t.changed(), limit, func(a, b Changed) int {
+		return cmp.Or(b.Sessions-a.Sessions, b.Changes-a.Changes, a.Compare(b.File))
 	}).Items
 	slices.SortFunc(g.Files, func(a, b Changed) int { return a.Compare(b.File) })
-	for a := range g.Files {
-		for b := range a {
-			bond := Bond{A: b, B: a}
-			for session := range changers[g.Files[a].File] {
-				if changers[g.Files[b].File][session] {
+	changers := make([]map[int64]bool, len(g.Files))
+	for i, file := range g.Files {
+		changers[i] = t.smallChangersOf(file.File)
+	}
+	for b := range g.Files {
+		for a := range b {
+			bond := Bond{A: a, B: b}
+			for session := range changers[b] {
+				if changers[a][session] {
 					bond.Sessions++
 				}
 			}
@@ -63,4 +48,15 @@ func FindTogether(tx *store.Tx, in *scope.Scope, limit top.Limit) (g Together, e
 	}
 	slices.SortStableFunc(g.Bonds, func(a, b Bond) int { return a.Sessions - b.Sessions })
 	return g, nil
+}
+
+// smallChangersOf returns the sessions that changed a file and count for pairs.
+func (t *touches) smallChangersOf(file *activity.File) map[int64]bool {
+	sessions := map[int64]bool{}
+	for _, by := range t.sessionsOf[file] {
+		if by.edits > 0 && !by.session.isLarge() {
+			sessions[by.session.row] = true
+		}
+	}
+	return sessions
 }

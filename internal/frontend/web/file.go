@@ -4,36 +4,97 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
-	"strconv"
-	"strings"
 
-	"lore/internal/answer/blame"
 	"lore/internal/answer/graph"
 	"lore/internal/answer/top"
-	"lore/internal/frontend/present"
 	"lore/internal/frontend/render"
 	"lore/internal/frontend/terminal"
 	"lore/internal/index/activity"
-	"lore/internal/index/request"
-	"lore/internal/service"
 	"lore/internal/text/shell"
 )
 
-type filePage struct {
+// A file has three tabs, and each is a page that does only its own work: its history is here, and the
+// others are in file_lines.go and file_versions.go.
+
+// A fileHead is what the tabs share.
+type fileHead struct {
 	File *activity.File
-	*graph.FileHistory
-	Annotated  *annotatedFile
-	Stories    []fileStory
-	Neighbours ranking
-	More       string
-	Versions   string // the command that lists them
+	Tabs []fileTab
 }
 
-// A fileStory is one session's changes to a file, under the prompts that led to them.
+type fileTab struct {
+	Label, URL string
+	IsCurrent  bool
+}
+
+// findFile looks up the request's path among those that transcripts name. All that a tab reads is
+// found by the recorded path, and never by the request's.
+func (v *visit) findFile() (*graph.Named, error) {
+	name := v.Params.Get("path")
+	if name == "" {
+		return nil, notFound(errors.New("no file is named"))
+	}
+	named, err := graph.FindNamed(v.tx, v.in, name)
+	if err != nil {
+		return nil, err
+	}
+	if len(named.Files) == 0 {
+		return nil, notFound(fmt.Errorf("no session read or changed %s", name))
+	}
+	return named, nil
+}
+
+// findChangedFile is for the tabs that show content. What an agent only read is not theirs to show.
+func (v *visit) findChangedFile() (*graph.Named, error) {
+	named, err := v.findFile()
+	switch {
+	case err != nil:
+		return nil, err
+	case named.IsAmbiguous():
+		return nil, notFound(fmt.Errorf("the name %s fits %d files; give its full path", v.Params.Get("path"), len(named.Files)))
+	case !named.WasChanged:
+		return nil, notFound(fmt.Errorf("no session changed %s, so lore shows nothing of what it holds", named.Files[0].FullPath()))
+	}
+	return named, nil
+}
+
+// headFile gives the page its title, and returns its head with one tab as the current.
+func (v *visit) headFile(named *graph.Named, current string) fileHead {
+	head := fileHead{File: named.Files[0]}
+	v.Title = path.Base(head.File.Path)
+	if !named.WasChanged {
+		return head
+	}
+	for _, tab := range []option{{"/file", "History"}, {"/file/lines", "Lines"}, {"/file/versions", "Versions"}} {
+		head.Tabs = append(head.Tabs, fileTab{tab.Label, v.Link(tab.Value, "path", head.File.FullPath()), tab.Label == current})
+	}
+	return head
+}
+
+// fileCommand is a command of lore's on a file, to be copied.
+func (v *visit) fileCommand(verb string, file *activity.File) string {
+	return render.Program(v.call.Context().Demo) + " " + verb + " " + shell.Quote(file.FullPath())
+}
+
+type filePage struct {
+	Candidates top.List[*activity.File] // if the name fits several, there is nothing else
+
+	fileHead
+	Edits, Reads, Sessions int
+	Stories                []*fileStory
+	Neighbours             ranking
+	More                   string
+}
+
+// A fileStory is one session's changes to a file, by day and then by the prompt that led to them.
 type fileStory struct {
 	*graph.FileSession
-	Prompts []promptChanges
+	Days []*dayChanges
+}
+
+type dayChanges struct {
+	Day     string
+	Prompts []*promptChanges
 }
 
 type promptChanges struct {
@@ -41,96 +102,59 @@ type promptChanges struct {
 	Changes          []*graph.Change
 }
 
-func (v *visit) file() (err error) {
-	const step, most, neighbours = 20, 500, 12
-	name, limit := v.Params.Get("path"), max(1, v.number("limit", step, most))
-	if name == "" {
-		return notFound(errors.New("no file is named"))
-	}
-	p := &filePage{}
-	var with *graph.Cooccurrence
-	if p.FileHistory, with, err = graph.DescribeFile(v.tx, v.in, name, top.Limit(limit), neighbours); err != nil {
+func (v *visit) file() error {
+	const step, neighbours, candidates = 20, 12, 100
+	named, err := v.findFile()
+	if err != nil {
 		return err
 	}
-	if len(p.Files.Items) == 0 {
-		return notFound(fmt.Errorf("no session read or changed %s", name))
+	if named.IsAmbiguous() {
+		v.Title, v.Page = "Which file?", &filePage{Candidates: top.First(named.Files, candidates)}
+		return nil
 	}
-	for _, s := range p.Sessions.Items {
-		story := fileStory{FileSession: s}
-		for i, change := range s.Changes {
-			if i == 0 || change.PromptID != s.Changes[i-1].PromptID || change.Prompt != s.Changes[i-1].Prompt {
-				story.Prompts = append(story.Prompts, promptChanges{Prompt: terminal.Truncate(change.Prompt, 300), PromptID: change.PromptID})
-			}
-			last := &story.Prompts[len(story.Prompts)-1]
-			last.Changes = append(last.Changes, change)
-		}
-		p.Stories = append(p.Stories, story)
+	limit := v.limit(step)
+	history, with, err := named.Describe(v.tx, v.in, limit, neighbours)
+	if err != nil {
+		return err
 	}
-	var rows []rankedRow
-	for _, n := range with.Neighbours.Items {
-		rows = append(rows, rankedRow{Label: path.Base(n.Path), Detail: strings.TrimPrefix(path.Dir(n.Path), "."), URL: v.FileURL(n.File), value: n.Sessions})
+	p := &filePage{
+		fileHead: v.headFile(named, "History"), Edits: history.Edits, Reads: history.Reads, Sessions: with.Sessions,
+		Neighbours: v.neighbourRanking(with.Neighbours.Items), More: v.more(limit, history.Sessions.LeftOut),
 	}
-	if p.Sessions.LeftOut > 0 && limit < most {
-		p.More = v.Again("limit", strconv.Itoa(2*limit))
+	for _, session := range history.Sessions.Items {
+		p.Stories = append(p.Stories, v.fileStory(session))
 	}
-	p.File, p.Neighbours = p.Files.Items[0], newRanking("Touched with it", "sessions", rows)
-	if p.Edits > 0 {
-		p.Annotated = v.annotate(p.File)
-	}
-	v.Page, v.Title, p.Versions = p, path.Base(p.File.Path), "lore file versions "+shell.Quote(p.File.FullPath())
+	v.Page = p
 	return nil
 }
 
-// An annotatedFile is a file's lines, with their history in the margin.
-type annotatedFile struct {
-	*blame.Blame
-	Passages []annotatedLines
-	Command  string // that tells more of a line
-}
-
-type annotatedLines struct {
-	present.Passage
-	Commit  string
-	Request string
-	Colour  int // of its session
-	Code    []numberedLine
-}
-
-type numberedLine struct {
-	Number int
-	Text   string
-}
-
-// annotate returns nil for a file that has no line of a session's. What an agent only read is not the
-// page's to show.
-func (v *visit) annotate(file *activity.File) *annotatedFile {
-	b, err := service.Blame(file.FullPath()).From(v.snapshot, top.All)
-	if err != nil {
-		v.warn("its lines cannot be shown: " + err.Error())
-		return nil
-	}
-	if b.Traced == 0 {
-		return nil
-	}
-	annotated := &annotatedFile{Blame: b, Command: render.Program(v.call.Context().Demo) + " blame " + shell.Quote(file.Path+":LINE")}
-	const colours = 6
-	var sessions []string
-	for _, passage := range present.Passages(b) {
-		lines := annotatedLines{Passage: passage, Commit: passage.CommitLabel(b)}
-		if passage.Author != nil {
-			lines.Request = terminal.Truncate(*passage.Prompt, 400)
-			if passage.Reason != nil && passage.Reason.Kind == request.Acceptance { // the margin may have room for only a few words
-				lines.Request = terminal.Truncate(passage.Reason.Accepted.Text, 400)
-			}
-			if !slices.Contains(sessions, passage.ShortID) {
-				sessions = append(sessions, passage.ShortID)
-			}
-			lines.Colour = slices.Index(sessions, passage.ShortID) % colours
+// fileStory repeats a prompt on each day that its work went on into.
+func (v *visit) fileStory(session *graph.FileSession) *fileStory {
+	story := &fileStory{FileSession: session}
+	var day *dayChanges
+	var prompt *promptChanges
+	for _, change := range session.Changes {
+		if date := v.Day(change.Timestamp); day == nil || day.Day != date {
+			day, prompt = &dayChanges{Day: date}, nil
+			story.Days = append(story.Days, day)
 		}
-		for number := passage.Start; number <= passage.End; number++ {
-			lines.Code = append(lines.Code, numberedLine{number, b.Text[number-1]})
+		if text := terminal.Truncate(change.Prompt, 300); prompt == nil || prompt.PromptID != change.PromptID || prompt.Prompt != text {
+			prompt = &promptChanges{Prompt: text, PromptID: change.PromptID}
+			day.Prompts = append(day.Prompts, prompt)
 		}
-		annotated.Passages = append(annotated.Passages, lines)
+		prompt.Changes = append(prompt.Changes, change)
 	}
-	return annotated
+	return story
+}
+
+func (v *visit) neighbourRanking(neighbours []*graph.Neighbour) ranking {
+	var rows []rankedRow
+	for _, n := range neighbours {
+		folder := path.Dir(n.Path)
+		if folder == "." {
+			folder = ""
+		}
+		rows = append(rows, rankedRow{Label: path.Base(n.Path), Detail: folder, URL: v.FileURL(n.File), value: n.Sessions})
+	}
+	return newRanking("Touched with it", "sessions", rows)
 }
