@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"lore/internal/index/archive"
 	"lore/internal/index/ingest"
@@ -79,13 +80,8 @@ func (f *Finder) Search(sourceID int64, read func(*Copy) (isFound bool, err erro
 		isFound, readErr = read(c)
 		return isFound && readErr == nil
 	}
-	if !s.gone && has(s.onDisk) {
+	if !s.gone && has(s.onDisk) || slices.ContainsFunc(f.archivedCopies(s), has) {
 		return "", nil
-	}
-	for _, c := range f.archivedCopies(s) {
-		if has(c) {
-			return "", nil
-		}
 	}
 	lost = "its transcript has changed or cannot be read"
 	if s.gone {
