@@ -44,6 +44,7 @@ func (s *Stored) HasResult() bool { return s.outcome != "" && s.outcome != trans
 type Uncut struct {
 	Text, Output string
 	OutputErr    error // why there is no Output, in words for the user
+	IsRestated   bool  // Text stays cut, since another message says the same
 }
 
 var (
@@ -71,7 +72,8 @@ func (s *Stored) Uncut(m transcript.Message) (Uncut, bool) {
 			return Uncut{}, false
 		}
 	}
-	if !IsCut(m.Type, s.Text) {
+	whole.IsRestated = m.IsRestated && m.Type != transcript.Tool && IsCut(m.Type, s.Text)
+	if !IsCut(m.Type, s.Text) || whole.IsRestated {
 		whole.Text = s.Text
 	}
 	switch {

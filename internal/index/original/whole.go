@@ -17,6 +17,9 @@ type Whole struct {
 	Lost         string // why one or both are still as they are stored
 }
 
+// Restated is why the text in which a client passed on a subagent's report is left cut.
+const Restated = "the rest is a subagent's report, which is a message of its own"
+
 // A wanted message is one whose whole texts are looked for.
 type wanted struct {
 	ingest.Stored
@@ -156,5 +159,8 @@ func (w *wanted) take(m *transcript.Message) bool {
 		return false
 	}
 	w.whole.Output, w.whole.Lost, w.isDone = texts.Output, "", true
+	if texts.IsRestated {
+		w.whole.Lost = Restated
+	}
 	return true
 }

@@ -164,6 +164,9 @@ func findsOriginals(t *testing.T, ix *ingest.Indexer) {
 		defer finder.Close()
 		wholes, err := finder.WholeTexts(rows)
 		for _, whole := range wholes {
+			if whole.Lost == original.Restated {
+				continue
+			}
 			if whole.Lost != "" || strings.Contains(whole.Text+whole.Output, diff.CutMark) {
 				t.Errorf("a message does not come back whole: %+v", whole)
 			}
