@@ -173,6 +173,8 @@ func TestTheLandingPageOpensWithTheRecapAndASessionHasABrief(t *testing.T) {
 		b.do(chromedp.Navigate(b.start()))
 		b.until(`document.querySelector("#page h2").textContent`, "Recap")
 		b.sees(".latest .work h2", "Add a feed")
+		b.follow(".latest .meta", "$")
+		b.sees(".lede", "1 session · "+b.cost("--session", "june"))
 		b.open("/?until=2025-05")
 		b.follow(".latest", "Add coupons")
 		b.follow("#heading", "Brief")

@@ -35,6 +35,7 @@ func TestABrowserGoesFromSearchToSessionToFileAndBack(t *testing.T) {
 		b.sees(".lede", "1 session")
 
 		b.press("/" + kb.Backspace + "timeout" + kb.Enter) // chromedp types a character even where the page takes the key
+		b.follow(".empty", "search all history")           // the day came along
 		b.sees("#results mark", "timeout")
 		b.until("document.activeElement.id", "query") // autofocus may come after the load
 		b.press(strings.Repeat(kb.Backspace, len("timeout")) + "websocket balancer")
@@ -61,17 +62,6 @@ func TestABrowserGoesFromSearchToSessionToFileAndBack(t *testing.T) {
 		b.sees("h1", "tidepool")
 		b.click(`.ring a[href$="hub.go"] circle`)
 		b.sees("h1", "hub.go")
-	})
-}
-
-func TestAFilesMarginLeadsToTheCallThatWroteALine(t *testing.T) {
-	withBrowser(t, func(b *browser) {
-		b.do(chromedp.Navigate(b.start("--demo")))
-		b.open("/file?path=limit.go")
-		b.sees(".blame .untraced", "const burst = 50")
-		b.sees(".blame div:has(#L8) .margin", "A key that was quiet all weekend")
-		b.click(".blame div:has(#L8) .margin a time") // beside one line, the rest of the link is cut off
-		b.sees("#here", "min(burst")
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"lore/internal/answer/deadend"
 	"lore/internal/answer/revision"
+	"lore/internal/answer/session"
 	"lore/internal/index/request"
 	"lore/internal/index/scope"
 	"lore/internal/store"
@@ -67,6 +68,9 @@ type Run struct {
 
 	winner *claim
 }
+
+// Key names the call that wrote a run, which must be known.
+func (r Run) Key() string { return session.Key(*r.MessageID, r.winner.edit.Seq) }
 
 // An Author is more about the call that wrote a run.
 type Author struct {

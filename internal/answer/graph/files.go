@@ -47,6 +47,9 @@ type Change struct {
 	request *request.Request
 }
 
+// Key names its call.
+func (c *Change) Key() string { return session.Key(c.MessageID, c.at.Seq) }
+
 // FindFileHistory returns the history of the files that a name matches.
 func FindFileHistory(tx *store.Tx, in *scope.Scope, name, pathHere string, limit top.Limit) (*FileHistory, error) {
 	t, err := loadTouches(tx, in)

@@ -50,6 +50,9 @@ type Command struct {
 	passed, last run
 }
 
+// Key names the call that is shown.
+func (c *Command) Key() string { return session.Key(c.MessageID, c.shown().Seq) }
+
 type run struct {
 	activity.Ref
 	session, place, at int64

@@ -63,9 +63,12 @@ type Version struct {
 	Tool      string        `json:"tool"`
 	scope.Author
 
-	step    int
-	session int64
+	step         int
+	session, seq int64
 }
+
+// Key names its call.
+func (v *Version) Key() string { return session.Key(v.MessageID, v.seq) }
 
 // A Listing is a file's versions, the newest first.
 type Listing struct {
@@ -216,7 +219,7 @@ func (h *history) wasLeftBefore(i int) bool {
 func (s *step) version(i int, kind Kind, o *outline) *Version {
 	return &Version{
 		ID: s.versionID(kind == Found), Kind: kind, Partial: o.doubt != "", Reason: o.doubt, Replayed: o.replayed, Bytes: o.bytes, Lines: o.lines,
-		Path: s.path, Timestamp: scope.Instant(s.at), Subagent: s.thread, MessageID: s.uid, Tool: s.tool, step: i, session: s.session,
+		Path: s.path, Timestamp: scope.Instant(s.at), Subagent: s.thread, MessageID: s.uid, Tool: s.tool, step: i, session: s.session, seq: s.Seq,
 	}
 }
 

@@ -12,49 +12,43 @@ import (
 )
 
 // One record of a transcript can hold a reply and several calls, which then share its id. A key tells
-// them apart: it is the id, a tilde and the type, with a number from the second of that type on, as in
-// 7f3107d3~reply and 7f3107d3~tool2.
+// them apart: it is the id, a tilde and the message's seq in its source, as in 7f3107d3~42. Where the seq is
+// not at hand, "call" stands for the record's first call. A key that no longer fits, as after the transcript was
+// rewritten, means the same as its id.
 
-func keyOf(id string, t transcript.Type, twins int) string {
-	key := id + "~" + t.String()
-	if twins > 0 {
-		key += strconv.Itoa(twins + 1)
-	}
-	return key
-}
+const firstCall = "call"
+
+// Key names the message with an id and a seq.
+func Key(id string, seq int64) string { return id + "~" + strconv.FormatInt(seq, 10) }
 
 // Key names the entry's message within its session.
-func (e Entry) Key() string { return keyOf(e.uid, e.Type, e.twins) }
+func (e Entry) Key() string { return Key(e.uid, e.Seq) }
 
-// CallKey is the key of the first call that has an id. Where none has, it means the same as the id.
-func CallKey(id string) string { return keyOf(id, transcript.Tool, 0) }
+// CallKey names the first call that has an id.
+func CallKey(id string) string { return id + "~" + firstCall }
 
-// KeyOf returns the key of a message by its row id.
-func KeyOf(tx *store.Tx, row int64) (string, error) {
-	var id, typeName string
-	twins, _, err := store.First(tx, `SELECT packed_uid, type, (SELECT count(*) FROM message twin INDEXED BY message_by_identity
-			WHERE twin.uid_hash = m.uid_hash AND twin.source_id = m.source_id AND twin.type = m.type AND twin.thread = m.thread AND twin.seq < m.seq)
-		FROM message m WHERE id = ?`, func(twins *int) []any { return []any{(*store.PackedUID)(&id), &typeName, twins} }, row)
-	return keyOf(id, transcript.TypeNamed(typeName), twins), err
+// KeyOf returns the key that a message, by its row id, has in the session with an id.
+func KeyOf(tx *store.Tx, row int64, session string) (string, error) {
+	var id string
+	seq, _, err := store.First(tx, `SELECT packed_uid, coalesce((SELECT seq FROM message_copy CROSS JOIN source ON source.id = source_id
+			WHERE message_id = ?1 AND session_id IN (SELECT id FROM session WHERE key = ?2) AND NOT is_subagent), seq)
+		FROM message WHERE id = ?1`, func(seq *int64) []any { return []any{(*store.PackedUID)(&id), seq} }, row, session)
+	return Key(id, seq), err
 }
 
-// parseKey gives a type of 0 for a plain id.
-func parseKey(key string) (id string, t transcript.Type, twins int) {
+// cutKey gives "" as which message a plain id means.
+func cutKey(key string) (id, which string) {
 	at := strings.LastIndexByte(key, '~')
-	if at < 1 {
-		return key, 0, 0
+	which = key[at+1:]
+	if _, err := strconv.ParseInt(which, 10, 64); at < 1 || err != nil && which != firstCall {
+		return key, ""
 	}
-	name := strings.TrimRight(key[at+1:], "0123456789")
-	if t = transcript.TypeNamed(name); t == 0 {
-		return key, 0, 0
-	}
-	number, _ := strconv.Atoi(key[at+1+len(name):]) // the first has none
-	return key[:at], t, max(0, number-1)
+	return key[:at], which
 }
 
 // findMessage takes a key, an id or the start of one. The id of a tool's result means its call.
 func (c *Conversation) findMessage(tx *store.Tx, key string) (Entry, error) {
-	prefix, wanted, twins := parseKey(key)
+	prefix, which := cutKey(key)
 	for _, condition := range []string{"?2 IN (m.uid, m.result_uid)", "?2 IN (substr(m.uid, 1, length(?2)), substr(m.result_uid, 1, length(?2)))"} {
 		found, err := entries(tx, "whole_message", "s.session_id = ?1 AND "+condition, c.Session.Row, prefix)
 		if err != nil {
@@ -72,17 +66,18 @@ func (c *Conversation) findMessage(tx *store.Tx, key string) (Entry, error) {
 		if err == nil && ids > 1 {
 			err = fmt.Errorf("%d messages have an id that starts with %q; give more of it", ids, prefix)
 		}
-		return pick(found, wanted, twins), err
+		return pick(found, which), err
 	}
 	return Entry{}, fmt.Errorf("session %s has no message whose id starts with %q", c.Session.ShortID, prefix)
 }
 
 // pick chooses among the messages that have one id. Unless the key says which, it is the first that is no aside.
-func pick(found []Entry, wanted transcript.Type, twins int) Entry {
+func pick(found []Entry, which string) Entry {
 	// A replayed copy in a subagent's file is not where the message was said.
 	slices.SortStableFunc(found, func(a, b Entry) int { return cmp.Compare(len(a.Thread), len(b.Thread)) })
-	found = withoutRepeats(found)
-	at := slices.IndexFunc(found, func(e Entry) bool { return e.Type == wanted && e.twins == twins })
+	at := slices.IndexFunc(found, func(e Entry) bool {
+		return which == strconv.FormatInt(e.Seq, 10) || which == firstCall && e.Type == transcript.Tool
+	})
 	if at < 0 {
 		at = slices.IndexFunc(found, func(e Entry) bool { return !IsAside(e.Type) })
 	}

@@ -12,10 +12,11 @@ type Landmark string
 
 // The landmarks.
 const (
-	PromptLandmark     Landmark = "prompt"
-	CommitLandmark     Landmark = "commit" // or a pull request; the graph knows which messages these are
-	FailureLandmark    Landmark = "failure"
-	CompactionLandmark Landmark = "compaction"
+	PromptLandmark      Landmark = "prompt"
+	CommitLandmark      Landmark = "commit" // the graph knows which messages these and the next are
+	PullRequestLandmark Landmark = "PR"
+	FailureLandmark     Landmark = "failure"
+	CompactionLandmark  Landmark = "compaction"
 )
 
 // Landmark returns "" for a message that is none.

@@ -43,10 +43,12 @@ func addReportsOfCopies(tx *store.Tx, thread []Entry) ([]Entry, error) {
 			continue
 		}
 		report := Entry{Thread: call.Thread, Type: transcript.Report, callID: call.callID}
-		_, isFound, err := store.First(tx, `SELECT report.id, report.at, report.spawned FROM whole_message call CROSS JOIN message report
+		_, isFound, err := store.First(tx, `SELECT report.id, report.at, report.spawned, report.packed_uid FROM whole_message call CROSS JOIN message report
 			WHERE call.id = ?1 AND call.outcome = 'ok' AND call.output = '' AND report.type = 'report' AND report.call_id = call.call_id
 			AND report.source_id IN (SELECT source_id FROM placement WHERE message_id = ?1 AND source_id <> ?2)`,
-			func(*Entry) []any { return []any{&report.Row, &report.At, &report.Spawned} }, call.Row, call.Source)
+			func(*Entry) []any {
+				return []any{&report.Row, &report.At, &report.Spawned, (*store.PackedUID)(&report.uid)}
+			}, call.Row, call.Source)
 		if err != nil {
 			return nil, err
 		}

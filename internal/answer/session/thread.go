@@ -31,7 +31,6 @@ type Entry struct {
 	Position int
 
 	uid, callID string
-	twins       int // the messages before it that have its id and type
 	inherited   bool
 	action      transcript.Action
 	outcome     transcript.Outcome
@@ -93,16 +92,17 @@ func (c Conversation) threadAt(tx *store.Tx, focus Entry, view View) (*Thread, e
 	if err != nil {
 		return nil, err
 	}
-	list = withoutRepeats(list)
-	reported := map[int64]bool{}
+	seen := map[int64]bool{}
 	if view.Nested {
-		reported, err = reportedReplies(tx, c.Session.Row, focus.Thread)
+		seen, err = reportedReplies(tx, c.Session.Row, focus.Thread)
 		if err != nil {
 			return nil, err
 		}
 	}
 	list = slices.DeleteFunc(list, func(e Entry) bool {
-		return reported[e.Row] || !view.All && e.Row != focus.Row && IsAside(e.Type)
+		repeated := seen[e.Row]
+		seen[e.Row] = true
+		return repeated || !view.All && e.Row != focus.Row && IsAside(e.Type)
 	})
 	list, err = addReportsOfCopies(tx, list)
 	if err != nil {
@@ -118,26 +118,6 @@ func (c Conversation) threadAt(tx *store.Tx, focus Entry, view View) (*Thread, e
 		}
 	}
 	return t, nil
-}
-
-// withoutRepeats keeps the first place of each message, and counts its twins.
-func withoutRepeats(list []Entry) []Entry {
-	type kind struct {
-		uid string
-		of  transcript.Type
-	}
-	seen, counts := make(map[int64]bool, len(list)), make(map[kind]int, len(list))
-	kept := list[:0]
-	for _, e := range list {
-		if seen[e.Row] {
-			continue
-		}
-		seen[e.Row] = true
-		e.twins = counts[kind{e.uid, e.Type}]
-		counts[kind{e.uid, e.Type}]++
-		kept = append(kept, e)
-	}
-	return kept
 }
 
 // IsChosen reports whether an entry is the message that the thread was opened around.

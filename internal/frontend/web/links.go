@@ -77,7 +77,7 @@ func (v *visit) SessionURL(id, message string) string {
 	return v.Link(sessionPath(id), "around", message) + "#here"
 }
 
-// CallURL leads to a tool call, which may share its id with a reply.
+// CallURL leads to a tool call of which only the id is known, which a reply may share.
 func (v *visit) CallURL(id, message string) string { return v.SessionURL(id, session.CallKey(message)) }
 
 // ProjectURL leads to a project's page.
@@ -91,10 +91,11 @@ func (v *visit) ProjectURL(path string) string {
 // WhyURL leads to the causes of the page's cost. Where that is everyone's it says so, since those
 // are else the user's own.
 func (v *visit) WhyURL() string {
+	pairs := []string{"only", v.Params.Get("only")}
 	if v.HasOthers && v.in.Filter.Person == "" {
-		return v.Within("/why", "person", scope.Everyone)
+		pairs = append(pairs, "person", scope.Everyone)
 	}
-	return v.Within("/why")
+	return v.Within("/why", pairs...)
 }
 
 // FileURL leads to a file's page.

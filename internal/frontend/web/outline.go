@@ -76,7 +76,9 @@ func (s *sessionView) outline(t *session.Thread, w window, made []*graph.Made) (
 		o.Items = append(o.Items, item)
 		counts[item.Kind]++
 	}
-	for _, kind := range []session.Landmark{session.PromptLandmark, session.CommitLandmark, session.FailureLandmark, session.CompactionLandmark} {
+	for _, kind := range []session.Landmark{
+		session.PromptLandmark, session.CommitLandmark, session.PullRequestLandmark, session.FailureLandmark, session.CompactionLandmark,
+	} {
 		if counts[kind] > 0 {
 			o.Kinds = append(o.Kinds, outlineKind{kind, terminal.Count(counts[kind], string(kind))})
 		}
@@ -98,9 +100,9 @@ func outlineText(item outlineItem, of session.Summary) string {
 // madeItems places commits and pull requests in a thread. The main one has its subagents' too, by their times.
 func madeItems(t *session.Thread, made []*graph.Made) (items []outlineItem) {
 	for _, m := range made {
-		item := outlineItem{Kind: session.CommitLandmark, Key: session.CallKey(m.MessageID), Text: m.Commit + " " + m.Subject}
+		item := outlineItem{Kind: session.CommitLandmark, Key: session.Key(m.MessageID, m.Ref().Seq), Text: m.Commit + " " + m.Subject}
 		if m.URL != "" {
-			item.Text = "Pull request #" + strconv.Itoa(m.PullRequest)
+			item.Kind, item.Text = session.PullRequestLandmark, "Pull request #"+strconv.Itoa(m.PullRequest)
 		}
 		ref := m.Ref()
 		if at := slices.IndexFunc(t.Entries, func(e session.Entry) bool { return e.Source == ref.Source && e.Seq == ref.Seq }); at >= 0 {

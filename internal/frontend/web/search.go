@@ -92,7 +92,7 @@ func (v *visit) hitURL(hit search.Hit) (string, error) {
 	if hit.Type == transcript.Title {
 		return v.Link(sessionPath(hit.SessionID), pairs...), nil
 	}
-	key, err := session.KeyOf(v.tx, hit.Row)
+	key, err := session.KeyOf(v.tx, hit.Row, hit.SessionID)
 	return v.Link(sessionPath(hit.SessionID), append(pairs, "around", key)...) + "#here", err
 }
 

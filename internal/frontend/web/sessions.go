@@ -9,6 +9,7 @@ import (
 	"lore/internal/answer/report"
 	"lore/internal/answer/top"
 	"lore/internal/frontend/terminal"
+	"lore/internal/index/scope"
 	"lore/internal/service"
 )
 
@@ -42,12 +43,34 @@ func (v *visit) sessions() (err error) {
 	if ranking.Tool != "" && ranking.By == report.ByCalls {
 		p.Choices = append(p.Choices, v.choice("tool", "Tool", "All tools"))
 	}
+	if v.Params.Get("only") != "" {
+		which := v.choice("only", "Which", "All sessions")
+		which.Options[1].Label = "One piece of work"
+		p.Choices = append(p.Choices, which)
+	}
 	limit := v.limit(50)
 	p.sessionList, err = v.listSessions(ranking, limit)
 	if err != nil {
 		return err
 	}
 	v.Page, p.More = p, v.more(limit, p.LeftOut)
+	return nil
+}
+
+// keepSessions narrows the page to the sessions with some ids, if there are any.
+func (v *visit) keepSessions(ids []string) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	rows := make([]int64, len(ids))
+	for i, id := range ids {
+		row, err := scope.FindSession(v.tx, id)
+		if err != nil {
+			return notFound(err)
+		}
+		rows[i] = row
+	}
+	v.in.Sessions = v.in.Only(rows).Sessions
 	return nil
 }
 

@@ -172,6 +172,9 @@ func (v *visit) load(r route) error {
 		return err
 	}
 	return v.read(v.request.Context(), func(v *visit) error {
+		if err := v.keepSessions(strings.Fields(v.Params.Get("only"))); err != nil {
+			return err
+		}
 		fillErr := r.fill(v)
 		if r.kind == itemPage {
 			return fillErr
