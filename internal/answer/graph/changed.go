@@ -62,10 +62,14 @@ func (t *touches) changed() (files []Changed) {
 	return files
 }
 
-// hasWords leaves out the folders above the project, which all its files share, unless a word starts there.
+// hasWords leaves out the folders above the project, which all its files share, unless a word is a path.
 func hasWords(file *activity.File, words []string) bool {
 	for _, word := range words {
-		if !strings.Contains(folded(file.Project+"/"+file.Path), word) && !strings.HasPrefix(folded(file.FullPath()), word) {
+		within := file.Project + "/" + file.Path
+		if strings.Contains(word, "/") {
+			within = file.FullPath()
+		}
+		if !strings.Contains(folded(within), word) {
 			return false
 		}
 	}

@@ -10,14 +10,17 @@ import (
 	"lore/internal/store"
 )
 
-// Named is the recorded files that a name may mean, and the sessions that touched them.
+// Named is the recorded files that a name may mean.
 type Named struct {
 	Files      []*activity.File // by project and path; none if the name fits nothing
 	WasChanged bool             // by any session, within the filters or not
 
-	all      *activity.Files
-	sessions []int64
+	all *activity.Files
 }
+
+// touchesOfFile is the calls on the file with a project and a path, in all worktrees.
+const touchesOfFile = `FROM file f CROSS JOIN file_touch t ON file_id = f.id CROSS JOIN message m ON m.id = message_id
+	CROSS JOIN source ON source.id = source_id WHERE project = ? AND relative_path = ?`
 
 // FindNamed looks a path, or the end of one, up in all of history. The scope's project only chooses
 // among several that fit.
@@ -38,9 +41,12 @@ func FindNamed(tx *store.Tx, in *scope.Scope, name string) (*Named, error) {
 		return n, nil
 	}
 	for _, file := range files {
-		if err := n.addSessions(tx, file); err != nil {
+		wasChanged, err := store.Value[bool](tx, "SELECT EXISTS (SELECT 1 "+touchesOfFile+
+			" AND t.action IN ('edit', 'write') AND outcome IN ('ok', 'pending'))", file.ProjectPath, file.Path)
+		if err != nil {
 			return nil, err
 		}
+		n.WasChanged = n.WasChanged || wasChanged
 	}
 	return n, nil
 }
@@ -58,30 +64,21 @@ func (n *Named) IsAmbiguous() bool {
 	return slices.ContainsFunc(n.Files, func(f *activity.File) bool { return f.FullPath() != n.Files[0].FullPath() })
 }
 
-func (n *Named) addSessions(tx *store.Tx, file *activity.File) error {
-	return tx.Each(`SELECT session_id, max(t.action IN ('edit', 'write') AND outcome IN ('ok', 'pending'))
-		FROM file f CROSS JOIN file_touch t ON file_id = f.id CROSS JOIN message m ON m.id = message_id CROSS JOIN source ON source.id = source_id
-		WHERE project = ? AND relative_path = ? GROUP BY 1`, func(row store.Row) error {
-		var session int64
-		var hasChanged bool
-		if err := row.Scan(&session, &hasChanged); err != nil {
-			return err
-		}
-		n.sessions = append(n.sessions, session)
-		n.WasChanged = n.WasChanged || hasChanged
-		return nil
-	}, file.ProjectPath, file.Path)
-}
-
 // Describe is [FindFileHistory] and [FindCooccurrence] in one pass over only the file's own sessions.
 func (n *Named) Describe(tx *store.Tx, in *scope.Scope, sessions, neighbours top.Limit) (*FileHistory, *Cooccurrence, error) {
-	t := newTouches(n.all)
-	if err := activity.Each(tx, in.Only(n.sessions), t.add); err != nil {
-		return nil, nil, err
-	}
 	matched := map[*activity.File]bool{}
+	var rows []int64
 	for _, file := range n.Files {
+		touchers, err := store.Column[int64](tx, "SELECT DISTINCT session_id "+touchesOfFile, file.ProjectPath, file.Path)
+		if err != nil {
+			return nil, nil, err
+		}
 		matched[file] = true
+		rows = append(rows, touchers...)
+	}
+	t := newTouches(n.all)
+	if err := activity.Each(tx, in.Only(rows), t.add); err != nil {
+		return nil, nil, err
 	}
 	h, err := t.history(tx, in, matched, sessions)
 	if err != nil {

@@ -133,13 +133,13 @@ func (v *visit) fileStory(session *graph.FileSession) *fileStory {
 	story := &fileStory{FileSession: session}
 	var day *dayChanges
 	var prompt *promptChanges
-	for _, change := range session.Changes {
+	for i, change := range session.Changes {
 		if date := v.Day(change.Timestamp); day == nil || day.Day != date {
 			day, prompt = &dayChanges{Day: date}, nil
 			story.Days = append(story.Days, day)
 		}
-		if text := terminal.Truncate(change.Prompt, 300); prompt == nil || prompt.PromptID != change.PromptID || prompt.Prompt != text {
-			prompt = &promptChanges{Prompt: text, PromptID: change.PromptID}
+		if prompt == nil || change.PromptID != prompt.PromptID || change.Prompt != session.Changes[i-1].Prompt {
+			prompt = &promptChanges{Prompt: terminal.Truncate(change.Prompt, 300), PromptID: change.PromptID}
 			day.Prompts = append(day.Prompts, prompt)
 		}
 		prompt.Changes = append(prompt.Changes, change)

@@ -81,7 +81,7 @@ func (v *visit) fileLines() error {
 		p.Problem = "Its lines cannot be shown: " + err.Error() + "."
 		return nil
 	}
-	if listing.Whole.Traced == 0 { // so what is at that path now is no session's work
+	if listing.Whole.Traced == 0 && listing.Whole.RecordedAt == 0 { // so what is at that path now is no session's work
 		p.Problem = "No recorded call wrote any line of this file as it now stands."
 		return nil
 	}
