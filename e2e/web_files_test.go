@@ -38,22 +38,22 @@ func (s *editingSession) quoted(text string) string {
 	return string(encoded)
 }
 
-func (s *editingSession) record(kind, content, more string) {
+func (s *editingSession) record(kind, content string) {
 	s.now = s.now.Add(time.Second)
-	s.records = append(s.records, fmt.Sprintf(`{"type":%q,"uuid":"%s-%d","timestamp":%q,"cwd":%s,"message":{"content":%s}%s}`,
-		kind, s.id, len(s.records), s.now.Format(time.RFC3339), s.quoted(s.dir), content, more))
+	s.records = append(s.records, fmt.Sprintf(`{"type":%q,"uuid":"%s-%d","timestamp":%q,"cwd":%s,"message":{"content":%s}}`,
+		kind, s.id, len(s.records), s.now.Format(time.RFC3339), s.quoted(s.dir), content))
 }
 
-func (s *editingSession) ask(prompt string) { s.record("user", s.quoted(prompt), "") }
+func (s *editingSession) ask(prompt string) { s.record("user", s.quoted(prompt)) }
 
 func (s *editingSession) say(reply string) {
-	s.record("assistant", `[{"type":"text","text":`+s.quoted(reply)+`}]`, "")
+	s.record("assistant", `[{"type":"text","text":`+s.quoted(reply)+`}]`)
 }
 
 func (s *editingSession) call(tool, input, output string, isError bool) {
 	id := fmt.Sprintf("call-%s-%d", s.id, len(s.records))
-	s.record("assistant", fmt.Sprintf(`[{"type":"tool_use","id":%q,"name":%q,"input":%s}]`, id, tool, input), "")
-	s.record("user", fmt.Sprintf(`[{"type":"tool_result","tool_use_id":%q,"is_error":%t,"content":%s}]`, id, isError, s.quoted(output)), "")
+	s.record("assistant", fmt.Sprintf(`[{"type":"tool_use","id":%q,"name":%q,"input":%s}]`, id, tool, input))
+	s.record("user", fmt.Sprintf(`[{"type":"tool_result","tool_use_id":%q,"is_error":%t,"content":%s}]`, id, isError, s.quoted(output)))
 }
 
 func (s *editingSession) onFile(tool, file, more string) {
@@ -72,9 +72,9 @@ func (s *editingSession) save() {
 	s.write(".claude/projects/p/"+s.id+".jsonl", strings.Join(s.records, "\n")+"\n")
 }
 
-func (b *browser) openFile(page, below, more string) {
+func (b *browser) openCart(page, more string) {
 	b.Helper()
-	b.open(page + "?path=" + url.QueryEscape(b.path(below)) + more)
+	b.open(page + "?path=" + url.QueryEscape(b.path("shop/cart.go")) + more)
 }
 
 func (b *browser) counts(selector string, want int) {
@@ -125,9 +125,9 @@ func TestAFilesChangesStandUnderTheirOwnDays(t *testing.T) {
 		b.sees(".story .meta", "2026-03-02 23:50 to 2026-03-03 00:10")
 		b.sees(".changes-day + .changes-day blockquote", "Apply the discount")
 
-		b.openFile("/file", "shop/cart.go", "&since=2026-03-03")
+		b.openCart("/file", "&since=2026-03-03")
 		b.sees(".count", "1 change and 0 reads in 1 session")
-		b.openFile("/file", "shop/cart.go", "&since=2026-04")
+		b.openCart("/file", "&since=2026-04")
 		b.click(".empty a")
 		b.sees(".count", "4 changes and 0 reads in 2 sessions")
 	})
@@ -185,7 +185,7 @@ func TestAChosenLineTellsWhyItIsThere(t *testing.T) {
 		b.write("shop/cart.go", strings.Replace(cartFirst, cartPlain, cartRounded, 1)+"\nvar typedByHand = \"one\rline\"\n")
 		b.run("sh", "-c", "cd shop && git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm 'Round each price'")
 		b.do(chromedp.Navigate(b.start()))
-		b.openFile("/file", "shop/cart.go", "")
+		b.openCart("/file", "")
 		b.click(`.file-tabs a[href^="/file/lines"]`)
 		b.sees("#L4 .keyword", "func")
 		b.sees(".untraced", "typedByHand")
@@ -202,15 +202,15 @@ func TestAChosenLineTellsWhyItIsThere(t *testing.T) {
 		b.click(".told .call")
 		b.sees("#here", "roundToCents")
 
-		b.openFile("/file/lines", "shop/cart.go", "")
+		b.openCart("/file/lines", "")
 		b.click(".passage:has(#L1) .margin time")
 		b.sees(".told", "Why lines 1-5 are there")
 		b.sees(".told", "Write the function that adds up")
 		b.counts(".line.chosen", 5)
-		b.openFile("/file/lines", "shop/cart.go", "&lines=13")
+		b.openCart("/file/lines", "&lines=13")
 		b.sees(".told", "no recorded call wrote this")
 
-		b.openFile("/file/lines", "shop/cart.go", "&since=2026-03-03")
+		b.openCart("/file/lines", "&since=2026-03-03")
 		b.counts(".blame .line", 13)
 		b.counts(".passage:not(.filtered-out) .line", 1)
 	})
@@ -220,7 +220,7 @@ func TestAFilesVersionsAreReadAndCompared(t *testing.T) {
 	withBrowser(t, func(b *browser) {
 		b.addCart()
 		b.do(chromedp.Navigate(b.start()))
-		b.openFile("/file/versions", "shop/cart.go", "")
+		b.openCart("/file/versions", "")
 		b.counts(".versions li", 4)
 		b.click(".versions li:nth-child(3) .version")
 		b.sees("h2", "1 line added, 1 removed")
@@ -240,7 +240,7 @@ func TestAFilesVersionsAreReadAndCompared(t *testing.T) {
 		b.check(err)
 		equal(b.home, "what the page's command restored", string(restored), cartFirst)
 
-		b.openFile("/file/versions", "shop/cart.go", "")
+		b.openCart("/file/versions", "")
 		b.click(".versions li:nth-child(3) [name=against]")
 		b.click(".file-bar button")
 		b.sees(".removed", cartFloat)
@@ -297,6 +297,11 @@ func TestAFilesPagesShowOnlyWhatASessionWrote(t *testing.T) {
 			if status != c.status || !strings.Contains(page, c.says) || strings.Contains(page, "business") {
 				t.Errorf("%s: status %d, want %d with %q and nothing private:\n%s", c.page, status, c.status, c.says, page[strings.Index(page, "<main")+1:])
 			}
+		}
+		b.check(os.Symlink("private.txt", b.path("shop/cart.go")))
+		b.write("shop/private.txt", private+"\n")
+		if _, page := get("/file/lines" + cart); !strings.Contains(page, "No recorded call wrote any line") || strings.Contains(page, "business") {
+			t.Error("a file that has become a link to another shows that one's lines")
 		}
 	})
 }

@@ -77,12 +77,8 @@ func (v *visit) fileLines() error {
 	if _, ok := errors.AsType[blame.NoLineError](err); ok || errors.Is(err, revision.ErrNoFile) {
 		return notFound(err)
 	}
-	if err != nil { // it may have become a folder, or too large; its other tabs still work
-		p.Problem = "Its lines cannot be shown: " + err.Error() + "."
-		return nil
-	}
-	if listing.Whole.Traced == 0 && listing.Whole.RecordedAt == 0 { // so what is at that path now is no session's work
-		p.Problem = "No recorded call wrote any line of this file as it now stands."
+	p.Problem = whyNoLines(listing, err)
+	if p.Problem != "" {
 		return nil
 	}
 	for _, warning := range listing.Whole.Warnings {
@@ -90,6 +86,17 @@ func (v *visit) fileLines() error {
 	}
 	p.Blame, p.Passages = listing.Whole, marginOf(listing)
 	return nil
+}
+
+// whyNoLines is "" if the lines can be shown. Otherwise the page says why not, and keeps its other tabs.
+func whyNoLines(listing *blame.Listing, err error) string {
+	if err != nil { // it may have become a folder, or too large
+		return "Its lines cannot be shown: " + err.Error() + "."
+	}
+	if isOnDisk := listing.Whole.RecordedAt == 0; isOnDisk && listing.Whole.Traced == 0 { // so it is no session's work
+		return "No recorded call wrote any line of this file as it now stands."
+	}
+	return ""
 }
 
 func (v *visit) chosenLines() (blame.Range, error) {
