@@ -148,6 +148,6 @@ func TestAServerKeepsToItsOwnVault(t *testing.T) {
 			b.lists("/memory", "Named")
 		}
 		b.check(os.Rename(b.path("notes"), b.path("moved")))
-		b.reloadsMemoryUntil("LORE_VAULT names "+b.path("notes")+", which is not a folder")
+		b.reloadsMemoryUntil("LORE_VAULT names " + b.path("notes") + ", which is not a folder")
 	})
 }

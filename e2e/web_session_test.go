@@ -81,7 +81,7 @@ func TestADiffAndAnOutputAreWholeAndRedacted(t *testing.T) {
 		b.check(os.RemoveAll(b.path(".claude/lore/archive")))
 		b.open("/session/s")
 		b.click("#unfold")
-		b.sees(".cut", "Only the ends of this are shown")
+		b.sees(".cut", "Only the ends of this are kept")
 	})
 }
 

@@ -58,7 +58,7 @@ func TestABrowserGoesFromSearchToSessionToFileAndBack(t *testing.T) {
 		b.until("query.value", "websocket balancer")
 
 		b.open("/projects")
-		b.click("[data-list] a")
+		b.click(`[data-list] a[href$="tidepool"]`)
 		b.sees("h1", "tidepool")
 		b.click(`.ring a[href$="hub.go"] circle`)
 		b.sees("h1", "hub.go")

@@ -17,12 +17,13 @@ var withheld = map[string]map[string][]string{
 	"mcp": {
 		"two calls of report do that, and the tools' schemas have a budget": {"Comparison"},
 		"graph lists a project's newest sessions":                           {"Sessions"},
+		"context gives the chosen message whole":                            {"Conversation"},
 	},
 	"web": {
 		"a page shows that among other things, from the snapshot": {
 			"Dashboard", "Cost", "Hotspots", "Tools", "Models", "Notes", "GraphProject", "FileHistory", "Cooccurrence", "Blame", "FileVersion",
 		},
-		"a page gives the command instead": {"Brief"},
+		"a page ranks sessions, and reads a thread a window at a time": {"Sessions", "Conversation", "WholeConversation"},
 		"it has no page": {
 			"Loops", "Health", "Chains", "Comparison", "Fixes", "Status", "GraphSummary", "Siblings", "CommitMakers", "PullRequestMakers",
 		},

@@ -9,6 +9,7 @@ import (
 	"lore/internal/frontend/markup"
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
+	"lore/internal/text/markdown"
 	"lore/internal/transcript"
 )
 
@@ -55,7 +56,10 @@ func (s *sessionView) show(m *shownMessage, of session.Summary) {
 	case m.Tool != nil:
 		s.showCall(m)
 	case m.Role == transcript.Assistant && m.Type != transcript.Task:
-		m.Body, m.Source = s.markdown.Markdown(m.Text), m.Text
+		m.Body = s.markdown.Markdown(m.Text)
+		if !markdown.IsTooLong(m.Text) { // or the body is its source
+			m.Source = m.Text
+		}
 	default: // nobody types a prompt to see it as markdown, which would eat the _ and \ of its paths
 		m.Body = template.HTML(`<p class="wrapped">` + template.HTMLEscapeString(m.Text) + "</p>")
 	}

@@ -26,7 +26,7 @@ const shortcuts = {
 /** Returns what a key does where it was pressed, if anything.
  * @type {(event: KeyboardEvent) => (() => unknown) | undefined} */
 function actionOf(event) {
-  const isTyping = closest(event, "input:not([type=checkbox]), select, textarea");
+  const isTyping = closest(event, "input:not([type=checkbox], [type=radio]), select, textarea");
   const chart = closest(event, "[data-roving]");
   const down = { ArrowDown: 1, ArrowUp: -1 }[event.key];
   const onward = down ?? { ArrowRight: 1, ArrowLeft: -1 }[event.key];
@@ -35,7 +35,7 @@ function actionOf(event) {
     const step = down ?? { j: 1, k: -1 }[event.key];
     if (step) return () => moveInOutline(step);
   }
-  if (down && (closest(event, "[data-list]") || event.target === query)) return () => moveInList(down);
+  if (down && (closest(event, "[data-list] a") || event.target === query)) return () => moveInList(down);
   if (event.key === "Enter" && event.target instanceof HTMLElement && event.target.matches(".message.folded")) {
     const summary = one("summary", event.target);
     return () => summary?.click();
