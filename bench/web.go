@@ -59,16 +59,27 @@ func (b *bench) timePages() (err error) {
 		{"overview", "/", ""},
 		{"overview of all time", "/?since=all", ""},
 		{"the most changed file", "", "/file?"},
+		{"its lines", "", "/file/lines?"},
+		{"its versions", "", "/file/versions?"},
+		{"all changed files", "/files", ""},
+		{"recap", "/recap", ""},
+		{"recap of all time", "/recap?since=all", ""},
+		{"open work", "/recap?show=open", ""},
+		{"why it cost that much", "/why", ""},
 		{"sessions", "/sessions", ""},
+		{"sessions, the costliest first", "/sessions?by=cost", ""},
 		{"search", "/search?q=why+is+the+build+slow", ""},
 		{"the session of its first hit", "", "/session/"},
 		{"the middle of 10,000 messages", fmt.Sprint("/session/long?around=long", longMessages/2), ""},
+		{"commands with git", "/commands?q=git", ""},
 		{"projects", "/projects", ""},
 		{"the costliest project", "", "/project?"},
+		{"people", "/people", ""},
+		{"rules", "/rules", ""},
 		{"memory", "/memory", ""},
 	} {
 		if page.orLink != "" {
-			page.path = html.UnescapeString(regexp.MustCompile(regexp.QuoteMeta(page.orLink) + `[^"]+`).FindString(last))
+			page.path = html.UnescapeString(firstLink(last, page.orLink))
 		}
 		if page.path == "" {
 			return fmt.Errorf("no link leads to %s", page.name)
@@ -82,6 +93,12 @@ func (b *bench) timePages() (err error) {
 		}
 	}
 	return nil
+}
+
+// firstLink returns the first link of a page that begins so, or "".
+func firstLink(page, start string) string {
+	link := regexp.MustCompile(`href="` + regexp.QuoteMeta(start) + `[^"#]+`).FindString(page)
+	return strings.TrimPrefix(link, `href="`)
 }
 
 func fetch(client *http.Client, url string) (string, error) {

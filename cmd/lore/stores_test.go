@@ -71,6 +71,9 @@ func (h storedHome) ask(question string) (answer any) {
 type answers struct {
 	History, Rest map[string]any
 	Restored      string // the transcript of the session "swept"
+
+	// Pulled hold for a new member of the hub in the folder "hub", from the second format on.
+	Pulled map[string]any
 }
 
 // differences lists where got lacks or changes anything of want. Fields may be added.
@@ -141,8 +144,33 @@ func TestTheStoresOfEarlierReleasesOpenWhole(t *testing.T) {
 			h.check(os.Rename(h.path(".claude/lore/config.json"), empty.path(".claude/lore/config.json")))
 			empty.lore("import", h.path("export"))
 			empty.expect(want.History)
+
+			if want.Pulled != nil {
+				h.newMember("cyd").expect(want.Pulled)
+			}
 		})
 	}
+}
+
+// newMember returns an empty home that has joined the hub in this one.
+func (h storedHome) newMember(name string) storedHome {
+	member := storedHome{h.T, h.TempDir()}
+	member.lore("hub", "join", h.path("hub"), "--as", name, "--machine", "desk")
+	member.lore("hub", "sync")
+	return member
+}
+
+// addHub has a teammate share a session and a note, and returns what a new member is then told.
+func addHub(h storedHome) map[string]any {
+	ben := h.newMember("ben")
+	h.check(demo.Write(ben.path(".claude/projects"), "session his /w/wiki main claude-opus-4-8 2026-03-05T10:00:00Z\nuser Add tags.\nreply Tags are added.\n", time.Time{}))
+	ben.lore("remember", "decision: Tags are lower case.", "--project", "wiki")
+	ben.lore("hub", "share", "wiki", "--yes")
+	member, pulled := h.newMember("dee"), map[string]any{}
+	for _, question := range []string{"session show his", "cost --person ben --session his", "search --mode keyword --kind note lower"} {
+		pulled[question] = member.ask(question)
+	}
+	return pulled
 }
 
 const storedHistory = `session swept /w/shop fix/tax made-up-model 2026-03-01T10:00:00Z
@@ -169,6 +197,12 @@ ok [fix/tax 1a2b3c4] Round per line
 reply The levy is now rounded per line, 税.
 session forgotten /w/shop main made-up-model 2026-03-02T10:00:00Z
 user A private matter.
+session one /w/blog main made-up-model 2026-03-03T10:00:00Z
+user Add a feed. Always keep the commits small. Never push to main.
+session two /w/blog-old main made-up-model 2026-03-04T10:00:00Z
+user Add a sitemap. Always keep the commits small. Never push to main.
+session three /w/blog main made-up-model 2026-03-05T10:00:00Z
+user Add an archive. Always keep the commits small. Never push to main.
 `
 
 func writeStore(h storedHome, path string) {
@@ -179,7 +213,7 @@ func writeStore(h storedHome, path string) {
 	h.check(embedtest.New(1, 0, []string{"levy", "duty"}).Save(h.path("model")))
 	h.check(os.MkdirAll(h.path(".claude/lore"), 0o700))
 	h.check(os.WriteFile(h.path(".claude/lore/.loreignore"), []byte("scratch\n"), 0o600))
-	h.check(os.WriteFile(h.path(".claude/lore/config.json"), []byte(`{"prompt_recall": false, "prices": [{"model": "made-up-model", "input": 3, "output": 15}]}`), 0o600))
+	h.check(os.WriteFile(h.path(".claude/lore/config.json"), []byte(`{"person": "ana", "machine": "laptop", "prompt_recall": false, "prices": [{"model": "made-up-model", "input": 3, "output": 15}]}`), 0o600))
 	h.check(os.MkdirAll(h.path("vault/decisions"), 0o700))
 	transcript, err := os.ReadFile(h.path(".claude/projects/-w-shop/swept.jsonl"))
 	h.check(err)
@@ -190,12 +224,16 @@ func writeStore(h storedHome, path string) {
 		h.lore(strings.Fields(command)...)
 	}
 	h.lore("dead-ends", "dismiss", h.ask("dead-ends").(map[string]any)["dead_ends"].([]any)[0].(map[string]any)["id"].(string))
+	for i, rule := range h.ask("rules").(map[string]any)["rules"].([]any) {
+		h.lore("rules", []string{"keep", "dismiss"}[i], rule.(map[string]any)["id"].(string))
+	}
+	h.lore("project", "merge", "blog-old", "blog")
 	for _, folder := range []string{".claude/projects", ".codex", ".gemini", ".local"} {
 		h.check(os.RemoveAll(h.path(folder)))
 	}
 	h.lore("export", "all", "--output", "export")
 
-	a := answers{map[string]any{}, map[string]any{}, string(transcript)}
+	a := answers{History: map[string]any{}, Rest: map[string]any{}, Restored: string(transcript), Pulled: addHub(h)}
 	questions := []string{"session list", "remember list", "cost --session swept", "dead-ends --all", "graph commit 1a2b3c4", "how go", "search --mode keyword --kind message 税"}
 	for _, s := range h.ask("session list").(map[string]any)["sessions"].([]any) {
 		questions = append(questions, "session show --full "+s.(map[string]any)["session_id"].(string))
@@ -206,7 +244,10 @@ func writeStore(h storedHome, path string) {
 		}
 		a.History[question] = h.ask(question)
 	}
-	for _, question := range []string{"search --mode semantic --limit 1 duty", "search --mode keyword --kind vault integers", "show log", "file show tax.go", "forget --undo --dry-run --session forgotten"} {
+	for _, question := range []string{
+		"search --mode semantic --limit 1 duty", "search --mode keyword --kind vault integers", "show log", "file show tax.go", "forget --undo --dry-run --session forgotten",
+		"rules --all", "blame tax.go",
+	} {
 		a.Rest[question] = h.ask(question)
 	}
 	data, err := json.MarshalIndent(a, "", " ")
