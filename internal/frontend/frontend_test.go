@@ -21,7 +21,7 @@ var withheld = map[string]map[string][]string{
 	},
 	"web": {
 		"a page shows that among other things, from the snapshot": {
-			"Dashboard", "Cost", "Hotspots", "Tools", "Models", "Notes", "GraphProject", "FileHistory", "Cooccurrence", "Blame", "FileVersion",
+			"Dashboard", "Cost", "Hotspots", "Tools", "Models", "Notes", "GraphProject", "FileHistory", "Cooccurrence", "DeadEnds", "Blame", "FileVersion",
 		},
 		"a page ranks sessions, and reads a thread a window at a time": {"Sessions", "Conversation", "WholeConversation"},
 		"it has no page": {

@@ -135,24 +135,24 @@ func OnDisk(tx *store.Tx) ([]int64, error) {
 // ActiveIn is an SQL condition on a session s: its conversation is stored, and some of
 // it lies in the scope. One that only spans the period, in silence, does not.
 func ActiveIn(in *scope.Scope) string {
-	condition := "s.messages > 0 AND " + in.SessionsIn("s.id") + " AND " + in.Overlaps("s.started_at", "s.ended_at") +
+	condition := "s.messages > 0 AND " + in.Overlaps("s.started_at", "s.ended_at") +
 		" AND (" + in.Covers("s.started_at") + " OR " + in.Covers("s.ended_at") +
 		" OR EXISTS (SELECT 1 FROM source part CROSS JOIN message ON source_id = part.id WHERE session_id = s.id AND NOT is_subagent AND " + in.Covers("at") + "))"
 	if in.Places != nil {
 		condition += " AND EXISTS (SELECT 1 FROM source JOIN source_place ON source_id = source.id WHERE session_id = s.id AND " + in.PlacesIn("+place_id") + ")"
 	}
 	if in.Filter.WithAnyCost {
-		return "(" + condition + " OR " + hasCostIn(in) + ")"
+		condition = "(" + condition + " OR " + hasCostIn(in) + ")"
 	}
-	return condition
+	return in.SessionsIn("s.id") + " AND " + condition
 }
 
-// hasCostIn is an SQL condition on a session s: it or one of its subagents used a model in the scope.
+// hasCostIn is an SQL condition on a session s: it or one of its subagents used a model in the scope's period and branch.
 func hasCostIn(in *scope.Scope) string {
 	// A session's own times are those of its main thread, which a subagent can outlive. This
 	// generous bound only spares looking into every session of the years before.
 	const outlives = "30 * 86400000"
-	return in.SessionsIn("s.id") + " AND (s.messages = 0 OR " + in.Overlaps("s.started_at - "+outlives, "s.ended_at + "+outlives) + ")" +
+	return "(s.messages = 0 OR " + in.Overlaps("s.started_at - "+outlives, "s.ended_at + "+outlives) + ")" +
 		" AND EXISTS (SELECT 1 FROM source CROSS JOIN spend ON source_id = source.id WHERE source.session_id = s.id AND spend.session_id = s.id AND " +
 		"(" + in.Covers("first_at") + " OR " + in.Covers("last_at") + ") AND " + in.PlacesIn("place_id") + ")"
 }

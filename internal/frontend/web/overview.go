@@ -72,23 +72,30 @@ func (v *visit) overview() (err error) {
 			v.assumed.Set("since", "all")
 		}
 	}
-	p.Standing, err = cost.FindStanding(v.tx, in, v.prices, v.call.Now())
-	if err != nil {
-		return err
-	}
-	p.Latest, err = v.latestWork()
-	if err != nil {
-		return err
-	}
-	p.Held, err = dashboard.BuildLifetime(v.tx, in, v.prices)
-	if err != nil {
-		return err
-	}
-	trends, err := report.FindTrends(v.tx, in, v.prices, topRows)
-	if err != nil {
-		return err
-	}
-	perProject, err := session.CountByProject(v.tx, in)
+	var trends report.Trends
+	var perProject map[string]int
+	err = v.sideBySide(
+		func(v *visit) (err error) {
+			trends, err = report.FindTrends(v.tx, in, v.prices, topRows)
+			return err
+		},
+		func(v *visit) (err error) {
+			p.Latest, err = v.latestWork()
+			return err
+		},
+		func(v *visit) (err error) {
+			p.Held, err = dashboard.BuildLifetime(v.tx, in, v.prices)
+			return err
+		},
+		func(v *visit) (err error) {
+			perProject, err = session.CountByProject(v.tx, in)
+			return err
+		},
+		func(v *visit) (err error) {
+			p.Standing, err = cost.FindStanding(v.tx, in, v.prices, v.call.Now())
+			return err
+		},
+	)
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ type projectPage struct {
 	Ring     ring
 	Sessions sessionList
 	Tools    ranking
-	DeadEnds *deadend.Listing
+	DeadEnds []*deadend.DeadEnd
 }
 
 func (v *visit) project() (err error) {
@@ -50,19 +50,25 @@ func (v *visit) project() (err error) {
 		return err
 	}
 	p := &projectPage{Path: v.in.Projects[0]}
-	p.DeadEnds, err = service.DeadEnds(false).From(v.snapshot, newest)
-	if err != nil {
-		return err
-	}
-	p.Overview, err = service.Story().From(v.snapshot, top.Usual)
-	if err != nil {
-		return err
-	}
-	p.Sessions, err = v.listSessions(report.Ranking{}, newest)
-	if err != nil {
-		return err
-	}
-	together, err := graph.FindTogether(v.tx, v.in, filesInRing)
+	var together graph.Together
+	err = v.sideBySide(
+		func(v *visit) (err error) {
+			p.Overview, err = service.Story().From(v.snapshot, top.Usual)
+			return err
+		},
+		func(v *visit) (err error) {
+			p.DeadEnds, err = v.snapshot.NewestDeadEnds(newest)
+			return err
+		},
+		func(v *visit) (err error) {
+			together, err = graph.FindTogether(v.tx, v.in, filesInRing)
+			return err
+		},
+		func(v *visit) (err error) {
+			p.Sessions, err = v.listSessions(report.Ranking{}, newest)
+			return err
+		},
+	)
 	if err != nil {
 		return err
 	}

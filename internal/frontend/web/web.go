@@ -202,6 +202,24 @@ func (v *visit) read(ctx context.Context, fill func(*visit) error) error {
 	})
 }
 
+// sideBySide runs the parts of a page on several cores, the longest first. Each gets a copy of the visit, with a
+// snapshot and prices of its own. A part may not warn, nor change what another reads.
+func (v *visit) sideBySide(parts ...func(*visit) error) error {
+	queries := make([]func(*service.Snapshot) error, len(parts))
+	for i, part := range parts {
+		queries[i] = func(s *service.Snapshot) error {
+			prices, err := s.Prices()
+			if err != nil {
+				return err
+			}
+			own := *v
+			own.snapshot, own.tx, own.prices = s, s.Tx, prices
+			return part(&own)
+		}
+	}
+	return v.snapshot.SideBySide(queries...)
+}
+
 func (v *visit) send(w http.ResponseWriter, name string, status int) {
 	var page bytes.Buffer
 	if err := v.render(&page, name); err != nil {
