@@ -323,3 +323,13 @@ func (b *browser) startForClient() func(path string) (int, string) {
 	get(strings.TrimPrefix(link, b.site))
 	return get
 }
+
+func TestAnEditThatCannotBeReplayedShowsItsOwnChange(t *testing.T) {
+	withBrowser(t, func(b *browser) {
+		b.script("session s /shop main claude-opus-4-8 1h\nuser Go\nwrite a.go\n\tpackage shop\nok Created.\nedit a.go\n\t-const byHand = 1\n\t+const byHand = 2\nok Updated.\n")
+		b.do(chromedp.Navigate(b.start()))
+		b.open("/file/versions?path=a.go")
+		b.follow(".file-bar", "Compare")
+		b.sees(".compared .added", "const byHand = 2")
+	})
+}

@@ -23,7 +23,7 @@ var withheld = map[string]map[string][]string{
 		"a page shows that among other things, from the snapshot": {
 			"Dashboard", "Cost", "Hotspots", "Tools", "Models", "Notes", "GraphProject", "FileHistory", "Cooccurrence", "DeadEnds", "Blame", "FileVersion",
 		},
-		"a page ranks sessions, and reads a thread a window at a time": {"Sessions", "Conversation", "WholeConversation"},
+		"a page ranks sessions, and reads a thread a window at a time": {"Sessions", "Conversation"},
 		"it has no page": {
 			"Loops", "Health", "Chains", "Comparison", "Fixes", "Status", "GraphSummary", "Siblings", "CommitMakers", "PullRequestMakers",
 		},

@@ -51,7 +51,7 @@ func (v *visit) findChangedFile() (*graph.Named, error) {
 	case err != nil:
 		return nil, err
 	case named.IsAmbiguous():
-		return nil, notFound(fmt.Errorf("the name %s fits %d files; give its full path", v.Params.Get("path"), len(named.Files)))
+		return nil, redirection(v.Link("/file", "path", v.Params.Get("path"))) // which lists them
 	case !named.WasChanged:
 		return nil, notFound(fmt.Errorf("no session changed %s, so lore shows nothing of what it holds", named.Files[0].FullPath()))
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"lore/internal/answer/revision"
+	"lore/internal/answer/session"
+	"lore/internal/answer/top"
 	"lore/internal/frontend/markup"
 	"lore/internal/service"
 )
@@ -41,6 +43,7 @@ type versionPage struct {
 	*service.FileComparison
 	IsDiff         bool
 	Changes        template.HTML
+	OwnChange      template.HTML // what the version's call did, if that could not be replayed and so is in no diff
 	Added, Removed int
 	Code           []numberedLine
 	Restore        string
@@ -65,12 +68,27 @@ func (v *visit) fileVersion() error {
 			p.Code = append(p.Code, numberedLine{Number: i + 1, Code: code})
 		}
 	}
+	if p.IsDiff && p.Diff == "" && p.Version.Partial && p.Version.Kind == revision.Edited && p.Against.ID == p.Earlier {
+		if p.OwnChange, err = v.changeOf(p.Version.Version); err != nil {
+			return err
+		}
+	}
 	p.Restore = v.fileCommand("file restore", p.File) + " " + p.Version.ID
 	if p.Version.Partial {
 		p.Restore += " --partial"
 	}
 	v.Page = p
 	return nil
+}
+
+// changeOf returns the diff that a version's call asked for.
+func (v *visit) changeOf(version *revision.Version) (template.HTML, error) {
+	c, err := service.WholeConversation(session.View{Session: version.SessionID, Around: version.Key()}).From(v.snapshot, top.Usual)
+	if err != nil {
+		return "", err
+	}
+	_, change, _ := strings.Cut(c.Messages[0].Text, "\n")
+	return markup.Diff(change, version.Path), nil
 }
 
 // showsDiff compares mere pieces of a file only if asked to, since all that they lack would look removed.

@@ -57,7 +57,7 @@ var assets = sync.OnceValue(func() parsed {
 		"hours":   func(seconds int) string { return terminal.Duration(time.Duration(seconds) * time.Second) },
 		"count64": terminal.Count[int64], "usd": terminal.USD, "timeLeft": present.TimeLeft, "window": present.LimitWindow,
 		"landing": present.Landing, "command": present.Command, "unpriced": present.Unpriced, "howToPrice": present.HowToPrice,
-		"onlyEnds": present.OnlyEnds, "escape": url.PathEscape, "truncate": terminal.Truncate,
+		"onlyEnds": present.OnlyEnds, "escape": url.PathEscape,
 		"with_": func(v *visit, item any) bound { return bound{v, item} },
 	}).ParseFS(files, "templates/*.html")), policy}
 })

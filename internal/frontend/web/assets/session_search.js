@@ -99,6 +99,7 @@ async function findTyped(step) {
   const page = await fetchPage(changed(location, { find: text, q: "", around: "", from: "", to: "", near: positionOf(topmost("#thread > .step")) }));
   if (!page || text !== finder?.value) return;
   showURL(changed(location, { find: text, q: "", kind: "", role: "", mode: "", sort: "" }));
+  finder.placeholder = "Find in this session"; // it had the words of a search, if one led here
   clearHighlights();
   one("#matches")?.replaceWith(all("#matches", page)[0]);
   found = readFound();
