@@ -49,12 +49,12 @@ async function fillGap(gap) {
     if (!part || !gap.isConnected) return loading.delete(gap);
     const isEarlier = gap.matches(".earlier");
     one(isEarlier ? "body > .later" : "body > .earlier", part)?.remove();
-    const [hadFocus, below] = [gap.contains(document.activeElement), gap.nextElementSibling];
+    const hadFocus = gap.contains(document.activeElement);
     const stays = isEarlier ? all(":scope > .step", gap.parentElement ?? document).find((step) => step.offsetParent) : undefined;
     const top = stays?.getBoundingClientRect().top ?? 0;
     const added = all("body > .step", part);
     gap.replaceWith(...part.body.childNodes);
-    if (stays && below) scrollBy(0, stays.getBoundingClientRect().top - top);
+    if (stays) scrollBy(0, stays.getBoundingClientRect().top - top);
     const nearest = (isEarlier ? added.reverse() : added).find((step) => step.offsetParent);
     if (hadFocus && nearest) one(".message", nearest)?.focus({ preventScroll: true });
     hasMoved = true;
@@ -90,7 +90,9 @@ async function openWindow(url) {
  * @type {(key: string) => Promise<void>} */
 async function goTo(key) {
   const url = changed(location, { around: key, from: "", to: "", near: "", subagent: "" });
-  if (!stepWith(key)?.checkVisibility() && isServed && !stepWith(key)?.matches("#thread > .aside") && !(await openWindow(url))) return;
+  // A subagent's message opens its own thread, since that is what the URL will say. A file has all threads at once.
+  const isAtHand = !isServed || stepWith(key)?.matches("#thread > .step");
+  if (!isAtHand && !(await openWindow(url))) return;
   const message = one(".message", stepWith(key) ?? one("#here")?.parentElement ?? document);
   if (!message) return;
   for (const before of all("#here")) {
@@ -104,6 +106,8 @@ async function goTo(key) {
     url.hash = "here";
     hasMoved = true;
     showURL(url);
+  } else {
+    history.replaceState(null, "", `#${key}`);
   }
   const details = one(":scope > details:not(.source)", message);
   if (details instanceof HTMLDetailsElement) await unfold(details);
@@ -111,9 +115,9 @@ async function goTo(key) {
   message.focus({ preventScroll: true });
 }
 
-onClick("#thread .stamp, #others .stamp", (stamp) => {
-  const place = notePlace();
-  goTo(stamp.closest(".step")?.getAttribute("data-key") ?? "").then(() => scrollTo(0, place.scroll));
+onClick(isServed ? "#thread > .step > .message > .stamp" : ".stamp", (stamp) => {
+  const scroll = scrollY;
+  goTo(stamp.closest(".step")?.getAttribute("data-key") ?? "").then(() => scrollTo(0, scroll));
 });
 
 /** Moves the focus to the next message of a kind, or to the one before, and reads on where it must.
