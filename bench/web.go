@@ -71,6 +71,7 @@ func (b *bench) timePages() (err error) {
 		{"search", "/search?q=why+is+the+build+slow", ""},
 		{"the session of its first hit", "", "/session/"},
 		{"the middle of 10,000 messages", fmt.Sprint("/session/long?around=long", longMessages/2), ""},
+		{"fixes", "/fixes", ""},
 		{"commands with git", "/commands?q=git", ""},
 		{"projects", "/projects", ""},
 		{"the costliest project", "", "/project?"},

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // fetches is a script for how many times the page has asked for something, besides its events.
@@ -44,6 +45,12 @@ func TestAnOpenSessionFollowsItsAgent(t *testing.T) {
 		b.is(top(messageWith("prompt 140.")), place)
 		b.click("#notice button")
 		b.isInView(messageWith("Try again"))
+
+		b.press("f" + kb.Backspace + "try again" + kb.Enter)
+		b.sees("#matches", "1 of 1 message")
+		b.appendTo(transcript, `{"type":"user","uuid":"n5","message":{"content":"No, try again"}}`+"\n")
+		b.sees("#matches", "1 of 2 messages")
+		b.sees(".step:last-child mark", "try again")
 
 		// Another session's work costs this page nothing.
 		time.Sleep(time.Second)

@@ -94,7 +94,7 @@ func TestAfterBackTheFiltersAreThoseOfTheFigures(t *testing.T) {
 func TestEveryLinkCarriesTheScope(t *testing.T) {
 	const scope = "agent=claude&since=2025-05&until=2025-06"
 	// A link may narrow the period, but only those that say so may drop it.
-	const dropping = `[...document.querySelectorAll("a[href^='/']")].filter(a => !a.matches(".brand, .picker a, .empty a, [href*='since=all']") &&
+	const dropping = `[...document.querySelectorAll("a[href^='/']")].filter(a => !a.matches(".picker a, .empty a, [href*='since=all']") &&
 		!(a.search.includes("agent=claude") && a.search.includes("since=") && a.search.includes("until="))).map(a => a.href).join(" ")`
 	withBrowser(t, func(b *browser) {
 		b.script(springHistory)
@@ -102,7 +102,7 @@ func TestEveryLinkCarriesTheScope(t *testing.T) {
 		b.do(chromedp.Navigate(b.start()))
 		for _, path := range []string{
 			"/?", "/recap?", "/search?q=quokka&", "/commands?q=test&", "/sessions?", "/session/may?unfold=1&", "/session/may/brief?", "/why?", "/projects?",
-			"/project?project=shop&", "/files?", "/file?path=coupons.go&", "/people?", "/rules?", "/memory?", "/note/1?",
+			"/project?project=shop&", "/files?", "/file?path=coupons.go&", "/people?", "/rules?", "/fixes?", "/memory?", "/note/1?",
 		} {
 			b.open(path + scope)
 			equal(b.home, "the links of "+path+" that drop the scope", b.value(dropping), "")
@@ -129,10 +129,10 @@ func TestEveryFigureLeadsToItsSessionsAndToWhy(t *testing.T) {
 		b.sees(".lede", "cost "+inJune)
 		b.click("[data-list] a")
 		b.sees("#heading", b.cost("--session", "may"))
-		b.sees("#facts", inJune+" is in the period: June 2025")
+		b.sees("#heading", inJune+" in the period")
 
 		for figure, want := range map[string]string{
-			".totals a[href*=prompts]": "3 sessions, with 4 prompts", ".totals a[href*=edits]": "1 session, with 1 edit",
+			".totals a[href*=prompts]": "3 sessions, with 4 prompts", ".totals a[href*=edits]": "3 sessions, with 1 edit",
 			".ranking a[href*='tool=Bash']": "1 session, with 1 Bash call", ".legend a[href*=Opus]": "1 session · " + b.cost("--session", "may") + " on Opus 4.8",
 			".fitted a[href*='since=2025-06-17'] .reach": "1 session · " + b.cost("--session", "june"),
 		} {
@@ -193,8 +193,25 @@ func TestRulesLeadToTheTimesThatTheyWereAskedFor(t *testing.T) {
 		b.do(chromedp.Navigate(b.start()))
 		b.follow(".bar", "Rules")
 		b.sees(".card", "3 times in 3 sessions")
+		b.follow(".card", "3 times")
+		b.sees(".lede", "3 sessions")
+		b.back()
+		b.sees("h1", "Rules")
 		b.click(".card .plain a")
 		b.sees("#here", "Always keep the commits small")
+	})
+}
+
+func TestAnErrorLeadsToWhatFixedIt(t *testing.T) {
+	withBrowser(t, func(b *browser) {
+		b.do(chromedp.Navigate(b.start("--demo")))
+		b.open("/search?q=concurrent+write+to+websocket+connection")
+		b.follow(".count", "if it is an error")
+		b.sees(".work .added", "WriteControl")
+		b.press("j" + kb.Enter)
+		b.sees("#here .output", "panic: concurrent write")
+		b.open("/fixes?q=%3A%3A")
+		b.sees(".empty", "word")
 	})
 }
 

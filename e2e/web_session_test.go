@@ -22,6 +22,7 @@ func longSession() string {
 		script.WriteString(map[int]string{
 			60:  "run go test ./cart\nfail Exit code 1\n\tFAIL\tshop/cart\n",
 			100: "compact What was done so far\n",
+			135: "run git commit -q -m 'Hush the logs'\nok\n",
 			130: "run git commit -am 'Round the totals'\nok [main 9d41c7e] Round the totals\n",
 		}[i])
 	}
@@ -82,6 +83,8 @@ func TestADiffAndAnOutputAreWholeAndRedacted(t *testing.T) {
 		b.open("/session/s")
 		b.click("#unfold")
 		b.sees(".cut", "Only the ends of this are kept")
+		b.open("/session/s?find=wombat")
+		b.sees("#matches", "No message matches 2 calls only in part")
 	})
 }
 
@@ -90,7 +93,7 @@ func TestEachMessageOfARecordHasItsOwnLink(t *testing.T) {
 		b.write(".claude/projects/w/s.jsonl", `{"type":"user","uuid":"u1","cwd":"/w","message":{"content":"go"}}
 {"type":"assistant","uuid":"a1","message":{"id":"m1","content":[{"type":"text","text":"I will edit both."},`+
 			`{"type":"tool_use","id":"c1","name":"Edit","input":{"file_path":"/w/a.go","old_string":"a","new_string":"wombat"}},`+
-			`{"type":"tool_use","id":"c2","name":"Edit","input":{"file_path":"/w/b.go","old_string":"b","new_string":"quokka"}}]}}
+			`{"type":"tool_use","id":"c2","name":"Edit","input":{"file_path":"/w/b.go","old_string":"b","new_string":"quokka","replace_all":true}}]}}
 {"type":"user","uuid":"u2","message":{"content":[{"type":"tool_result","tool_use_id":"c1","content":"ok"},{"type":"tool_result","tool_use_id":"c2","content":"ok"}]}}
 `)
 		b.do(chromedp.Navigate(b.start()))
@@ -102,6 +105,7 @@ func TestEachMessageOfARecordHasItsOwnLink(t *testing.T) {
 		b.open("/search?q=quokka")
 		b.click("[data-list] a")
 		b.sees("#here .added", "quokka")
+		b.is(`here.querySelector(".options").textContent`, "replace_all: true") // which the index does not keep
 		for file, want := range map[string]string{"a.go": "wombat", "b.go": "quokka"} {
 			b.open("/file?path=" + file)
 			b.click(".changes a")
@@ -217,7 +221,7 @@ func TestAnOutlineAndKeysLeadThroughALongSession(t *testing.T) {
 		b.script(longSession())
 		b.do(chromedp.Navigate(b.start()))
 		b.open("/session/long")
-		b.sees("#outline label", " 150 prompts |  1 commit |  1 failure |  1 compaction")
+		b.sees("#outline label", " 150 prompts |  2 commits |  1 failure |  1 compaction")
 		b.press("jjjk")
 		b.until("document.activeElement.textContent", "call 0.")
 		b.press(kb.Enter)
@@ -234,6 +238,7 @@ func TestAnOutlineAndKeysLeadThroughALongSession(t *testing.T) {
 		}
 		b.press("o" + kb.ArrowDown + kb.Enter)
 		b.sees("#here", "Round the totals")
+		b.sees("#landmarks .commit", "9d41c7e Round the totals | commit: Hush the logs")
 		b.follow("#outline", "End")
 		b.isInView(messageWith("reply 149."))
 		b.follow("#outline", "Start")

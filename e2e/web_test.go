@@ -37,8 +37,7 @@ func TestABrowserGoesFromSearchToSessionToFileAndBack(t *testing.T) {
 		b.press("/" + kb.Backspace + "timeout" + kb.Enter) // chromedp types a character even where the page takes the key
 		b.follow(".empty", "search all history")           // the day came along
 		b.sees("#results mark", "timeout")
-		b.until("document.activeElement.id", "query") // autofocus may come after the load
-		b.press(strings.Repeat(kb.Backspace, len("timeout")) + "websocket balancer")
+		b.press("/" + kb.Backspace + "websocket balancer")
 		b.until("location.search", "q=websocket+balancer")
 		b.sees("#results mark", "balancer")
 		b.press(kb.ArrowDown + kb.Enter)
@@ -60,7 +59,7 @@ func TestABrowserGoesFromSearchToSessionToFileAndBack(t *testing.T) {
 		b.open("/projects")
 		b.click(`[data-list] a[href$="tidepool"]`)
 		b.sees("h1", "tidepool")
-		b.click(`.ring a[href$="hub.go"] circle`)
+		b.click(`.ring a[href*="hub.go"] circle`)
 		b.sees("h1", "hub.go")
 	})
 }

@@ -25,7 +25,7 @@ var withheld = map[string]map[string][]string{
 		},
 		"a page ranks sessions, and reads a thread a window at a time": {"Sessions", "Conversation"},
 		"it has no page": {
-			"Loops", "Health", "Chains", "Comparison", "Fixes", "Status", "GraphSummary", "Siblings", "CommitMakers", "PullRequestMakers",
+			"Loops", "Health", "Chains", "Comparison", "Status", "GraphSummary", "Siblings", "CommitMakers", "PullRequestMakers",
 		},
 	},
 }

@@ -34,6 +34,25 @@ func (s *Snapshot) Uncut(messages []session.Message) error {
 	return nil
 }
 
+// AddOptions gives each call the arguments that the index does not keep, where its record is at hand.
+func (s *Snapshot) AddOptions(messages []session.Message) error {
+	var calls []*session.ToolCall
+	var rows []int64
+	for _, m := range messages {
+		if m.Tool != nil {
+			calls = append(calls, m.Tool)
+			rows = append(rows, m.Row)
+		}
+	}
+	finder := original.NewFinder(s.Tx, s.call.agents, s.call.config.StateDir)
+	defer finder.Close()
+	wholes, err := finder.AtHand(rows)
+	for i, whole := range wholes {
+		calls[i].Options = whole.Options
+	}
+	return err
+}
+
 // WholeConversation is [Conversation] with texts uncut: all of them for a view of all, and else
 // those of the message that it is around.
 func WholeConversation(view session.View) Report[*session.Conversation] {

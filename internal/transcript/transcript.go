@@ -156,6 +156,7 @@ type Call struct {
 	Output       string
 	Preview      string // what the transcript holds instead, if Output was read from elsewhere
 	OnlyPreview  bool   // Output stands for a file that is not there
+	Options      string // the arguments that Text leaves out, as lines of "name: value"; only a [Rereader] gives them
 	ResultUID    string
 	ResultOffset int64
 	Spawned      string // the thread that the call started

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"lore/internal/answer/cost"
@@ -32,7 +33,7 @@ const (
 type Ranking struct {
 	By    Measure
 	Model string // only the cost of the model with this display name, and the sessions that have any
-	Tool  string // with ByCalls, only those of this tool
+	Tool  string // with ByCalls, only the calls of this tool, and the sessions that have any
 }
 
 // A SessionShare is what one session adds to the figures of a scope.
@@ -49,7 +50,7 @@ type SessionShares struct {
 	Amount int
 }
 
-// RankSessions returns the sessions of a scope that add to a measure, those that add most first.
+// RankSessions returns the sessions of a scope, those that add most to a measure first.
 func RankSessions(tx *store.Tx, in *scope.Scope, prices *price.Table, ranking Ranking, limit top.Limit) (*SessionShares, error) {
 	rows, err := session.RowsIn(tx, in)
 	if err != nil {
@@ -62,8 +63,11 @@ func RankSessions(tx *store.Tx, in *scope.Scope, prices *price.Table, ranking Ra
 		if err != nil {
 			return nil, err
 		}
-		rows = slices.DeleteFunc(rows, func(row int64) bool { return amounts[row] == 0 })
+		rows = withEveryAmount(rows, amounts)
 		slices.SortStableFunc(rows, func(a, b int64) int { return cmp.Compare(amounts[b], amounts[a]) })
+	}
+	if ranking.By == ByCalls && ranking.Tool != "" {
+		rows = slices.DeleteFunc(rows, func(row int64) bool { return amounts[row] == 0 })
 		in = in.Only(rows)
 	}
 	toPrice := in
@@ -99,6 +103,16 @@ func RankSessions(tx *store.Tx, in *scope.Scope, prices *price.Table, ranking Ra
 	}
 	shares.LeftOut = shown.LeftOut
 	return shares, err
+}
+
+// withEveryAmount adds the sessions that a total counts and a list would not, such as one of which only the prompts are left.
+func withEveryAmount(rows []int64, amounts map[int64]int) []int64 {
+	unlisted := maps.Clone(amounts)
+	for _, row := range rows {
+		delete(unlisted, row)
+	}
+	maps.DeleteFunc(unlisted, func(_ int64, amount int) bool { return amount == 0 })
+	return append(rows, slices.Sorted(maps.Keys(unlisted))...)
 }
 
 func (r Ranking) hasModel(model string) bool {

@@ -42,6 +42,8 @@ type ToolCall struct {
 	Output   string             `json:"output"`
 	ResultID string             `json:"result_message_id,omitempty"`
 	Spawned  string             `json:"spawned_subagent_id,omitempty"`
+
+	Options string `json:"-"` // see [transcript.Call]; they are not stored
 }
 
 // LoadMessage returns a message by its row id.

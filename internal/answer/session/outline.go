@@ -1,6 +1,8 @@
 package session
 
 import (
+	"strings"
+
 	"lore/internal/store"
 	"lore/internal/text/intent"
 	"lore/internal/text/redact"
@@ -40,7 +42,8 @@ func (e Entry) Caption(tx *store.Tx) (text string, isFromClient bool, err error)
 		func(s *[2]string) []any { return []any{&s[0], &s[1]} }, read, e.Row)
 	text, tool := redact.Text(start[0]), start[1]
 	if e.Type == transcript.Tool && e.action != transcript.Shell {
-		text = tool + " " + text
+		subject, _, _ := strings.Cut(text, "\n")
+		text = tool + " " + subject
 	}
 	return text, intent.CueOf(e.Type, text) == intent.FromClient, err
 }

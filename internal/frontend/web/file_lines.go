@@ -144,7 +144,7 @@ func marginOf(listing *blame.Listing) (passages []marginPassage) {
 func marginRequest(p present.Passage) string {
 	const longest = 200
 	if p.Reason != nil && p.Reason.Kind == request.Acceptance {
-		return terminal.Truncate(p.Reason.Accepted.Text, longest)
+		return terminal.Truncate("Agreed to: "+p.Reason.Accepted.Text, longest)
 	}
 	return terminal.Truncate(*p.Prompt, longest)
 }

@@ -15,6 +15,7 @@ type finding struct {
 	Keys    []string // the main thread's first
 	Current int      // counts from 1; 0 if the chosen message is none of them
 	Words   []string // what to highlight
+	Cut     int      // how many other calls could be searched only at their ends
 
 	// IsSearch says that they are a search's, whose words stand alone. A text is found within words too.
 	IsSearch             bool
@@ -30,7 +31,7 @@ func (s *sessionView) find(t *session.Thread) (f *finding, err error) {
 	var match matcher
 	switch text := s.Params.Get("find"); {
 	case strings.TrimSpace(text) != "":
-		f.Words, match = []string{text}, s.textMatcher(text)
+		f.Words, match = []string{text}, s.textMatcher(text, f)
 	case strings.TrimSpace(s.Params.Get("q")) != "":
 		f.IsSearch = true
 		if match, err = s.searchMatcher(t.Session, f); err != nil {
@@ -80,7 +81,7 @@ func (s *sessionView) find(t *session.Thread) (f *finding, err error) {
 }
 
 // textMatcher looks in the whole of each message that is shown, whatever the case.
-func (s *sessionView) textMatcher(wanted string) matcher {
+func (s *sessionView) textMatcher(wanted string, f *finding) matcher {
 	const batch = 2000 // bounds the text in memory
 	wanted = strings.ToLower(wanted)
 	has := func(text string) bool { return strings.Contains(strings.ToLower(text), wanted) }
@@ -91,12 +92,14 @@ func (s *sessionView) textMatcher(wanted string) matcher {
 			if err != nil {
 				return nil, err
 			}
-			if err := s.snapshot.Uncut(messages); err != nil {
+			if err := s.complete(messages); err != nil {
 				return nil, err
 			}
 			for i, m := range messages {
-				if has(m.Text) || m.Tool != nil && has(m.Tool.Output) {
+				if has(m.Text) || m.Tool != nil && (has(m.Tool.Output) || has(m.Tool.Options)) {
 					found = append(found, entries[i])
+				} else if m.IsCut && m.Tool != nil {
+					f.Cut++
 				}
 			}
 		}

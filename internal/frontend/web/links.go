@@ -98,13 +98,18 @@ func (v *visit) WhyURL() string {
 	return v.Within("/why", pairs...)
 }
 
+// SessionsURL leads to a list of the sessions with some ids.
+func (v *visit) SessionsURL(ids []string) string {
+	return v.Link("/sessions", "only", strings.Join(ids, " "))
+}
+
 // FileURL leads to a file's page.
 func (v *visit) FileURL(f *activity.File) string { return v.Within("/file", "path", f.FullPath()) }
 
 // Sections lists the parts of the site.
 func (v *visit) Sections() []option {
 	return []option{
-		{v.Link("/"), "Overview"}, {v.Link("/recap"), "Recap"}, {v.Link("/search"), "Search"}, {v.Link("/commands"), "Commands"},
+		{v.Link("/"), "Overview"}, {v.Link("/recap"), "Recap"}, {v.Link("/search"), "Search"}, {v.Link("/fixes"), "Fixes"}, {v.Link("/commands"), "Commands"},
 		{v.Link("/sessions"), "Sessions"}, {v.Link("/projects", "project", ""), "Projects"}, {v.Link("/people", "person", "", "machine", ""), "People"},
 		{v.Link("/rules"), "Rules"}, {v.Link("/memory"), "Memory"},
 	}

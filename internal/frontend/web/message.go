@@ -9,6 +9,7 @@ import (
 	"lore/internal/frontend/markup"
 	"lore/internal/frontend/present"
 	"lore/internal/frontend/terminal"
+	"lore/internal/index/activity"
 	"lore/internal/text/markdown"
 	"lore/internal/transcript"
 )
@@ -35,11 +36,26 @@ func firstLine(text string) string {
 	return terminal.Truncate(line, 200)
 }
 
+// commandLine is how a script begins, without going to the folder that its session is in anyway.
+func commandLine(script, dir string) string {
+	const mostRead = 1000
+	line := strings.Join(strings.Fields(activity.Start(script, mostRead)), " ")
+	for _, then := range []string{" && ", "; ", " "} {
+		if rest, isThere := strings.CutPrefix(line, "cd "+dir+then); isThere && rest != "" {
+			return terminal.Truncate(rest, 200)
+		}
+	}
+	return terminal.Truncate(line, 200)
+}
+
 // show fills in what is seen of a message.
 func (s *sessionView) show(m *shownMessage, of session.Summary) {
 	const longPrompt, longReply = 12 << 10, 256 << 10
 	if m.Tool != nil {
 		m.Summary, m.Outcome, m.IsFolded = firstLine(cmp.Or(m.Text, m.Tool.Output)), present.Outcome(m.Tool), true
+		if m.Tool.Action == transcript.Shell {
+			m.Summary = commandLine(m.Text, of.Dir)
+		}
 		if of.Dir != "" && len(m.Files) > 0 {
 			m.Summary = strings.TrimPrefix(m.Summary, of.Dir+"/")
 		}
@@ -82,7 +98,7 @@ func (s *sessionView) showCall(m *shownMessage) {
 	case call.Action == transcript.Shell:
 		m.Body = markup.Code(m.Text, "sh")
 	case hasMore || len(m.Files) == 0 && m.Text != "":
-		m.Body = markup.Code(m.Text, "")
+		m.Body = template.HTML(`<pre class="wrapped">` + template.HTMLEscapeString(m.Text) + "</pre>") // often prose, as a question is
 	}
 	switch {
 	case strings.TrimSpace(call.Output) == "":

@@ -34,7 +34,11 @@ type outlineKind struct {
 // outline has the landmarks nearest to a window.
 func (s *sessionView) outline(t *session.Thread, w window, made []*graph.Made) (o outline, err error) {
 	const most = 400
-	items := madeItems(t, made)
+	quiet, err := graph.QuietCommits(s.tx, t.Session.Row)
+	if err != nil {
+		return o, err
+	}
+	items := madeItems(t, slices.Concat(made, quiet))
 	for i, e := range t.Entries {
 		if kind := e.Landmark(); kind != "" {
 			items = append(items, outlineItem{Kind: kind, Key: e.Key(), Position: e.Position, entry: &t.Entries[i]})
@@ -92,7 +96,7 @@ func outlineText(item outlineItem, of session.Summary) string {
 	}
 	text := item.Text
 	if item.Kind == session.FailureLandmark && of.Dir != "" {
-		text = strings.Replace(firstLine(text), " "+of.Dir+"/", " ", 1)
+		text = strings.Replace(commandLine(text, of.Dir), " "+of.Dir+"/", " ", 1)
 	}
 	return cmp.Or(terminal.Truncate(strings.Join(strings.Fields(text), " "), 140), "(no text)")
 }
@@ -100,7 +104,7 @@ func outlineText(item outlineItem, of session.Summary) string {
 // madeItems places commits and pull requests in a thread. The main one has its subagents' too, by their times.
 func madeItems(t *session.Thread, made []*graph.Made) (items []outlineItem) {
 	for _, m := range made {
-		item := outlineItem{Kind: session.CommitLandmark, Key: session.Key(m.MessageID, m.Ref().Seq), Text: m.Commit + " " + m.Subject}
+		item := outlineItem{Kind: session.CommitLandmark, Key: session.Key(m.MessageID, m.Ref().Seq), Text: cmp.Or(strings.TrimSpace(m.Commit+" "+m.Subject), "A commit")}
 		if m.URL != "" {
 			item.Kind, item.Text = session.PullRequestLandmark, "Pull request #"+strconv.Itoa(m.PullRequest)
 		}

@@ -13,10 +13,11 @@ import (
 
 // A picker shows the scope of a page, and changes it.
 type picker struct {
-	Period   periodPicker
-	Choices  []choice
-	Kept     url.Values // what its selects leave as it is
-	ClearURL string     // "" if there is no scope to clear
+	Period       periodPicker
+	Choices      []choice
+	Kept         url.Values // what its selects leave as it is
+	IsOwnAssumed bool
+	ClearURL     string // "" if there is no scope to clear
 }
 
 // assumeOwn is for a page about cost, which is the user's own unless the visitor says whose.
@@ -72,7 +73,7 @@ func (v *visit) addPicker() error {
 	if err != nil {
 		return err
 	}
-	p := &picker{Kept: v.paramsWithout("project", "agent")}
+	p := &picker{Kept: v.paramsWithout("project", "agent"), IsOwnAssumed: v.assumed.Get("person") == scope.Me}
 	p.Choices = []choice{v.choice("project", "Project", "All projects", projects...), v.choice("agent", "Agent", "All agents", optionsOf(agents...)...)}
 	for _, c := range people {
 		p.Choices = append(p.Choices, c)

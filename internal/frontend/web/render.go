@@ -57,7 +57,7 @@ var assets = sync.OnceValue(func() parsed {
 		"hours":   func(seconds int) string { return terminal.Duration(time.Duration(seconds) * time.Second) },
 		"count64": terminal.Count[int64], "usd": terminal.USD, "timeLeft": present.TimeLeft, "window": present.LimitWindow,
 		"landing": present.Landing, "command": present.Command, "unpriced": present.Unpriced, "howToPrice": present.HowToPrice,
-		"onlyEnds": present.OnlyEnds, "escape": url.PathEscape,
+		"withCode": withCode, "onlyEnds": present.OnlyEnds, "escape": url.PathEscape,
 		"with_": func(v *visit, item any) bound { return bound{v, item} },
 	}).ParseFS(files, "templates/*.html")), policy}
 })
@@ -97,4 +97,21 @@ func (v *visit) Day(at scope.Instant) string {
 func (v *visit) Clock(at scope.Instant) string {
 	_, clock, _ := strings.Cut(v.When(at), " ")
 	return clock
+}
+
+// withCode shows what a line of an agent's has in backticks as code, and the rest as it is.
+func withCode(line string) template.HTML {
+	var html strings.Builder
+	pieces := strings.Split(template.HTMLEscapeString(line), "`")
+	for i, piece := range pieces {
+		switch {
+		case i%2 == 0:
+			html.WriteString(piece)
+		case i == len(pieces)-1: // it was cut short, or never closed
+			html.WriteString("`" + piece)
+		default:
+			html.WriteString("<code>" + piece + "</code>")
+		}
+	}
+	return template.HTML(html.String())
 }

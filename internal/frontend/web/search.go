@@ -44,7 +44,7 @@ func (v *visit) search() error {
 	p.Choices = []choice{
 		v.choice("kind", "Kind", "Everything", option{search.KindMessage, "History"}, option{search.KindNote, "Notes"}, option{document.Vault, "Vault"}, option{document.Tome, "Tomes"}),
 		v.choice("role", "From", "Anyone", option{string(transcript.User), "You"}, option{string(transcript.Assistant), "The agent"}, option{string(transcript.ToolRole), "Tools"}),
-		v.choice("mode", "Match", "Usual mode", option{string(search.Keyword), "By words"}, option{string(search.Semantic), "By meaning"}),
+		v.choice("mode", "Match", "Match as usual", option{string(search.Keyword), "By words"}, option{string(search.Semantic), "By meaning"}),
 		v.choice("sort", "Order", "Best first", option{"date", "Newest first"}),
 	}
 	if strings.TrimSpace(p.Query) == "" {
@@ -126,3 +126,11 @@ func (v *visit) writtenURL(kind, file, entry string, note int64) string {
 }
 
 func vaultURL(relative string) string { return (&url.URL{Path: "/vault/" + relative}).EscapedPath() }
+
+// Quoted returns a query of several words as one phrase, or "" if it is none such.
+func (p *searchPage) Quoted() string {
+	if strings.Contains(p.Query, `"`) || len(strings.Fields(p.Query)) < 2 {
+		return ""
+	}
+	return `"` + strings.TrimSpace(p.Query) + `"`
+}

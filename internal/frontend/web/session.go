@@ -62,7 +62,7 @@ func (v *visit) session() error {
 	if p.Find, err = s.find(t); err != nil {
 		return err
 	}
-	if view.Around == "" && p.Find != nil && p.Find.Current > 0 {
+	if view.Around == "" && !v.Params.Has("from") && p.Find != nil && p.Find.Current > 0 {
 		view.Around = p.Find.Keys[p.Find.Current-1]
 		if t, err = t.Other(v.tx, view); err != nil {
 			return err

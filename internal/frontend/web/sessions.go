@@ -45,7 +45,7 @@ func (v *visit) sessions() (err error) {
 	}
 	if v.Params.Get("only") != "" {
 		which := v.choice("only", "Which", "All sessions")
-		which.Options[1].Label = "One piece of work"
+		which.Options[1].Label = "Only these"
 		p.Choices = append(p.Choices, which)
 	}
 	limit := v.limit(50)

@@ -7,6 +7,7 @@ import (
 
 	"lore/internal/answer/session"
 	"lore/internal/frontend/present"
+	"lore/internal/text/intent"
 	"lore/internal/transcript"
 )
 
@@ -70,7 +71,7 @@ func (s *sessionView) showEntries(t *session.Thread, entries []session.Entry) ([
 	if err != nil {
 		return nil, err
 	}
-	if err := s.uncut(messages); err != nil {
+	if err := s.complete(s.withBodies(messages)); err != nil {
 		return nil, err
 	}
 	day := s.dayBefore(t, entries[0])
@@ -78,6 +79,9 @@ func (s *sessionView) showEntries(t *session.Thread, entries []session.Entry) ([
 	for i, e := range entries {
 		m := &shownMessage{Message: &messages[i], Key: e.Key(), Position: e.Position, Speaker: present.SpeakerOf(&messages[i], t.Session), Time: "link"}
 		m.IsAside = session.IsAside(m.Type)
+		if m.Role == transcript.User && intent.CueOf(m.Type, m.Text) == intent.FromClient {
+			m.Speaker = t.Session.Agent + "'s client, for " + m.Speaker
+		}
 		if m.Timestamp != 0 {
 			m.Time = s.Clock(m.Timestamp)
 		}
@@ -95,15 +99,23 @@ func (s *sessionView) showEntries(t *session.Thread, entries []session.Entry) ([
 	return shown, nil
 }
 
-// uncut fetches the whole of the messages whose bodies are to be sent.
-func (s *sessionView) uncut(messages []session.Message) error {
+// withBodies returns those of some messages whose bodies are to be sent even if they are folded.
+func (s *sessionView) withBodies(messages []session.Message) []session.Message {
 	if s.isUnfolded {
-		return s.snapshot.Uncut(messages)
+		return messages
 	}
 	if chosen := slices.IndexFunc(messages, func(m session.Message) bool { return m.Selected }); chosen >= 0 {
-		return s.snapshot.Uncut(messages[chosen : chosen+1])
+		return messages[chosen : chosen+1]
 	}
 	return nil
+}
+
+// complete adds to messages what only their transcripts have.
+func (s *sessionView) complete(messages []session.Message) error {
+	if err := s.snapshot.Uncut(messages); err != nil {
+		return err
+	}
+	return s.snapshot.AddOptions(messages)
 }
 
 // dayBefore returns the day that a reader is on when they come to an entry.

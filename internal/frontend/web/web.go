@@ -78,6 +78,7 @@ func Pages(s *service.Service) http.Handler {
 		{"/search", "search", "Search", (*visit).search, scopedPage},
 		{"/why", "why", "Overview", (*visit).why, scopedPage},
 		{"/recap", "recap", "Recap", (*visit).recap, livePage},
+		{"/fixes", "fixes", "Fixes", (*visit).fixes, scopedPage},
 		{"/commands", "commands", "Commands", (*visit).commands, scopedPage},
 		{"/sessions", "sessions", "Sessions", (*visit).sessions, livePage},
 		{"/session/{id}", "session", "Sessions", (*visit).session, itemPage},

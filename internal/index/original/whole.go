@@ -7,6 +7,7 @@ import (
 
 	"lore/internal/index/ingest"
 	"lore/internal/store"
+	"lore/internal/text/redact"
 	"lore/internal/transcript"
 )
 
@@ -14,6 +15,7 @@ import (
 // lore's own output.
 type Whole struct {
 	Text, Output string
+	Options      string // see [transcript.Call]
 	Lost         string // why one or both are still as they are stored
 }
 
@@ -31,7 +33,12 @@ type wanted struct {
 
 // WholeTexts returns the texts of messages, in the order of their rows. Each source is searched for
 // all of its messages at once, and forks only for those that it lacks.
-func (f *Finder) WholeTexts(rows []int64) ([]Whole, error) {
+func (f *Finder) WholeTexts(rows []int64) ([]Whole, error) { return f.find(rows, true) }
+
+// AtHand is [Finder.WholeTexts] that gives up on an agent whose transcripts must be read from their start.
+func (f *Finder) AtHand(rows []int64) ([]Whole, error) { return f.find(rows, false) }
+
+func (f *Finder) find(rows []int64, mayReadThrough bool) ([]Whole, error) {
 	wholes := make([]Whole, len(rows))
 	left := make([]*wanted, len(rows))
 	for i, row := range rows {
@@ -48,7 +55,7 @@ func (f *Finder) WholeTexts(rows []int64) ([]Whole, error) {
 			bySource[w.places[0].Source] = append(bySource[w.places[0].Source], w)
 		}
 		for _, source := range slices.Sorted(maps.Keys(bySource)) {
-			if err := f.searchFor(bySource[source], source); err != nil {
+			if err := f.searchFor(bySource[source], source, mayReadThrough); err != nil {
 				return nil, err
 			}
 		}
@@ -71,13 +78,13 @@ func loadWanted(tx *store.Tx, row int64) (*wanted, error) {
 }
 
 // searchFor tries the current place of each message, which is in that source.
-func (f *Finder) searchFor(messages []*wanted, source int64) error {
+func (f *Finder) searchFor(messages []*wanted, source int64, mayReadThrough bool) error {
 	slices.SortFunc(messages, func(a, b *wanted) int { return cmp.Compare(a.places[0].Offset, b.places[0].Offset) })
 	lost, err := f.Search(source, func(c *Copy) (bool, error) {
-		if err := rereadRecords(c, undone(messages)); err != nil {
-			return false, err
+		err := rereadRecords(c, undone(messages))
+		if err == nil && mayReadThrough {
+			err = readThrough(c, undone(messages))
 		}
-		err := readThrough(c, undone(messages))
 		return len(undone(messages)) == 0, err
 	})
 	for _, w := range undone(messages) {
@@ -153,7 +160,7 @@ func (w *wanted) take(m *transcript.Message) bool {
 	if !isSame {
 		return false
 	}
-	w.whole.Text = texts.Text
+	w.whole.Text, w.whole.Options = texts.Text, redact.Text(m.Call.Options)
 	if texts.OutputErr != nil {
 		w.why = texts.OutputErr.Error()
 		return false

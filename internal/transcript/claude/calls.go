@@ -19,6 +19,9 @@ func (r *reader) readCall(b *block) {
 	}
 	call := r.nextMessage(transcript.Tool, "")
 	describeCall(&call, b)
+	if r.wantsOptions {
+		call.Call.Options = optionsOf(call.Call.Action, b.input)
+	}
 	r.openCall(call)
 }
 

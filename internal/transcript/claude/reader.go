@@ -43,6 +43,8 @@ type reader struct {
 	batch *transcript.Batch
 	err   error
 
+	wantsOptions bool // which indexing has no use for
+
 	hasLines bool // a file of blank lines is as good as empty
 	line     jsonl.Line
 	record   record

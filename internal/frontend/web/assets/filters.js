@@ -24,7 +24,7 @@ document.addEventListener("change", (event) => {
 
 // After Back, a browser would show what was chosen on leaving, above the figures of the choice before.
 addEventListener("pageshow", () => {
-  for (const form of document.forms) if (!form.matches("[data-live], #finder")) form.reset();
+  for (const form of document.forms) if (form.matches(".filters, .range")) form.reset();
   one(".period")?.removeAttribute("open");
 });
 

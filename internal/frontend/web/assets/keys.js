@@ -48,6 +48,7 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") {
     tip.hidden = true;
     if (closest(event, ".period")) one("#period")?.focus();
+    else if (!one(":popover-open") && !closest(event, "input")) one("[data-close]")?.click();
     one(".period")?.removeAttribute("open");
     if (closest(event, "[type=search]")) {
       event.preventDefault(); // which would clear it

@@ -79,7 +79,8 @@ if (isServed) {
     const chosen = sessionStorage.getItem("focus");
     sessionStorage.removeItem("focus");
     if (place) await restorePlace(place);
-    else (chosen ? one(chosen) : query)?.focus({ preventScroll: true });
+    else if (chosen) one(chosen)?.focus({ preventScroll: true });
+    else if (query?.value === "" && !one("[data-list] > *")) query.focus(); // above results it would swallow the keys
     if (!place) one("#here")?.scrollIntoView(); // a link may have come without its fragment
     if (!place) revealMatch();
     query?.setSelectionRange(query.value.length, query.value.length);

@@ -176,7 +176,7 @@ async function followSession() {
   const waiting = shown.find((step) => step.dataset.version?.includes("no result") && positionOf(step) > last - usualWindow);
   const from = Math.max(first, Math.min(last - 20, waiting ? positionOf(waiting) : last));
   const hasEnd = !one("#thread > .later");
-  const page = await fetchPage(changed(location, { from, to: hasEnd ? last + 4 * usualWindow : last + 1, find: "", q: "" }));
+  const page = await fetchPage(changed(location, { from, to: hasEnd ? last + 4 * usualWindow : last + 1, q: "" }));
   if (!page || shown.at(-1) !== steps().at(-1)) { // the reader went elsewhere meanwhile
     isBehind ||= page !== null;
     return;
@@ -189,6 +189,7 @@ async function followSession() {
   document.title = page.title;
   hasMoved ||= added > 0;
   updateOutline(page);
+  if (param("find")) updateMatches(page);
   swap(page, "heading", "facts", "others", "warnings");
   await restorePlace(place);
   if (added > 0 && wasAtEnd) {

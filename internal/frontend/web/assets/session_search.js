@@ -51,7 +51,7 @@ function highlight() {
     const message = all(".message", step)[0];
     message.classList.add("matching");
     if (found.words.length === 0) continue;
-    for (const text of all(".subject, .path, .prose, pre:not(.prose pre)", message)) if (!one("mark", text)) markIn(text, pattern);
+    for (const text of all(".subject, .path, .options, .prose, pre:not(.prose pre)", message)) if (!one("mark", text)) markIn(text, pattern);
   }
 }
 document.addEventListener("content", highlight);
@@ -89,6 +89,16 @@ async function stepMatch(step) {
 }
 onClick("#matches [data-step]", (button) => stepMatch(Number(button.dataset.step)));
 
+/** Takes another page's count of the same matches, and stays at the current one.
+ * @type {(page: Document) => void} */
+function updateMatches(page) {
+  const key = found.keys[found.current - 1];
+  one("#matches")?.replaceWith(all("#matches", page)[0]);
+  found = readFound();
+  found.current = found.keys.indexOf(key) + 1;
+  one("#current")?.replaceChildren(String(found.current || "–"));
+}
+
 const finder = /** @type {HTMLInputElement | null} */ (one("#find"));
 
 /** Finds the text in the box, from where the reader is. If that has been found already, it steps on.
@@ -99,7 +109,7 @@ async function findTyped(step) {
   const page = await fetchPage(changed(location, { find: text, q: "", around: "", from: "", to: "", near: positionOf(topmost("#thread > .step")) }));
   if (!page || text !== finder?.value) return;
   showURL(changed(location, { find: text, q: "", kind: "", role: "", mode: "", sort: "" }));
-  finder.placeholder = "Find in this session"; // it had the words of a search, if one led here
+  finder.placeholder = "Find"; // it had the words of a search, if one led here
   clearHighlights();
   one("#matches")?.replaceWith(all("#matches", page)[0]);
   found = readFound();
