@@ -5,7 +5,6 @@ package e2e
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -157,12 +156,4 @@ func (b *browser) isInView(element string) {
 func (h home) script(script string) {
 	h.Helper()
 	h.check(demo.Write(h.path(".claude/projects"), script, time.Now()))
-}
-
-func (h home) appendTo(below, text string) {
-	h.Helper()
-	file, err := os.OpenFile(h.path(below), os.O_APPEND|os.O_WRONLY, 0)
-	h.check(err)
-	_, err = file.WriteString(text)
-	h.check(errors.Join(err, file.Close()))
 }

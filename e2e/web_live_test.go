@@ -3,8 +3,10 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"testing"
 	"time"
 
@@ -15,9 +17,16 @@ import (
 // fetches is a script for how many times the page has asked for something, besides its events.
 const fetches = `performance.getEntriesByType("resource").filter(r => r.initiatorType == "fetch").length`
 
+func (h home) continueLongSession(lines string) {
+	h.Helper()
+	file, err := os.OpenFile(h.path(".claude/projects/-shop/long.jsonl"), os.O_APPEND|os.O_WRONLY, 0)
+	h.check(err)
+	_, err = file.WriteString(lines)
+	h.check(errors.Join(err, file.Close()))
+}
+
 func TestAnOpenSessionFollowsItsAgent(t *testing.T) {
 	withBrowser(t, func(b *browser) {
-		const transcript = ".claude/projects/-shop/long.jsonl"
 		b.script(longSession())
 		b.do(chromedp.Navigate(b.start()))
 		b.open("/session/long")
@@ -26,13 +35,13 @@ func TestAnOpenSessionFollowsItsAgent(t *testing.T) {
 		b.sees("details[open] .output", "output 149.")
 		b.value("scrollTo(0, 1e6)")
 
-		b.appendTo(transcript, `{"type":"user","uuid":"n1","message":{"content":"Now the wombat"}}
+		b.continueLongSession(`{"type":"user","uuid":"n1","message":{"content":"Now the wombat"}}
 {"type":"assistant","uuid":"n2","message":{"id":"n2","content":[{"type":"tool_use","id":"n2","name":"Bash","input":{"command":"make wombat"}}]}}
 `)
 		b.sees(".step:last-child .outcome", "no result")
 		b.isInView(messageWith("make wombat"))
 		b.sees("#landmarks", "Now the wombat")
-		b.appendTo(transcript, `{"type":"user","uuid":"n3","message":{"content":[{"type":"tool_result","tool_use_id":"n2","is_error":true,"content":"Exit code 2\nmake: no rule"}]}}`+"\n")
+		b.continueLongSession(`{"type":"user","uuid":"n3","message":{"content":[{"type":"tool_result","tool_use_id":"n2","is_error":true,"content":"Exit code 2\nmake: no rule"}]}}` + "\n")
 		b.sees(".step:last-child .outcome", "failed")
 		b.sees("details[open] .output", "output 149.")
 		b.is(hasNoRepeats, "true")
@@ -40,7 +49,7 @@ func TestAnOpenSessionFollowsItsAgent(t *testing.T) {
 		// A reader who has scrolled back is told, and not moved.
 		b.value("scrollBy(0, -1500)")
 		place := b.value(top(messageWith("prompt 140.")))
-		b.appendTo(transcript, `{"type":"user","uuid":"n4","message":{"content":"Try again"}}`+"\n")
+		b.continueLongSession(`{"type":"user","uuid":"n4","message":{"content":"Try again"}}` + "\n")
 		b.sees("#notice", "New messages")
 		b.is(top(messageWith("prompt 140.")), place)
 		b.click("#notice button")
@@ -48,7 +57,7 @@ func TestAnOpenSessionFollowsItsAgent(t *testing.T) {
 
 		b.press("f" + kb.Backspace + "try again" + kb.Enter)
 		b.sees("#matches", "1 of 1 message")
-		b.appendTo(transcript, `{"type":"user","uuid":"n5","message":{"content":"No, try again"}}`+"\n")
+		b.continueLongSession(`{"type":"user","uuid":"n5","message":{"content":"No, try again"}}` + "\n")
 		b.sees("#matches", "1 of 2 messages")
 		b.sees(".step:last-child mark", "try again")
 

@@ -171,28 +171,30 @@ type search struct {
 	runnerUp    *ranked // of the best session, if Request.AtLength asks for much
 }
 
-func newSearch(tx *store.Tx, in *scope.Scope, req Request, index *fulltext.Reader) *search {
-	return &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone), written: map[uint32]*written{}, depth: thorough}
+// begin finds a search's candidates.
+func begin(tx *store.Tx, in *scope.Scope, req Request) (*search, *candidates, error) {
+	if err := req.Check(); err != nil {
+		return nil, nil, err
+	}
+	index, err := fulltext.NewReader(tx)
+	if err != nil {
+		return nil, nil, err
+	}
+	s := &search{Request: req, tx: tx, in: in, index: index, query: parseQuery(req.Query, in.Zone), written: map[uint32]*written{}, depth: thorough}
+	if err := s.startScan(); err != nil {
+		return nil, nil, err
+	}
+	found, err := s.findCandidates()
+	return s, found, cmp.Or(index.Err(), err)
 }
 
 // Run searches the scope. It narrows in by Request.File.
 func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
-	if err := req.Check(); err != nil {
-		return nil, err
-	}
-	results := &Results{Hits: []Hit{}, Corrections: []Correction{}}
-	index, err := fulltext.NewReader(tx)
+	s, found, err := begin(tx, in, req)
 	if err != nil {
 		return nil, err
 	}
-	s := newSearch(tx, in, req, index)
-	if err := s.startScan(); err != nil {
-		return nil, err
-	}
-	found, err := s.findCandidates()
-	if err := cmp.Or(index.Err(), err); err != nil {
-		return nil, err
-	}
+	results := &Results{Hits: []Hit{}, Corrections: []Correction{}}
 	results.Mode = s.Mode
 	if s.scan == nil {
 		results.Mode = Keyword
@@ -221,7 +223,7 @@ func Run(tx *store.Tx, in *scope.Scope, req Request) (*Results, error) {
 	if err := s.addCourses(results.Hits); err != nil {
 		return nil, err
 	}
-	return results, cmp.Or(s.addRunnerUp(results.Hits), s.writtenErr, index.Err())
+	return results, cmp.Or(s.addRunnerUp(results.Hits), s.writtenErr, s.index.Err())
 }
 
 func (s *search) describe(best []ranked) ([]Hit, error) {

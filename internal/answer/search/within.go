@@ -1,11 +1,9 @@
 package search
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
-	"lore/internal/index/fulltext"
 	"lore/internal/index/scope"
 	"lore/internal/store"
 	"lore/internal/transcript"
@@ -20,19 +18,8 @@ type Matches struct {
 
 // Within returns the messages that [Hit.Matches] counts, for the same request and scope.
 func Within(tx *store.Tx, in *scope.Scope, req Request, session int64) (*Matches, error) {
-	if err := req.Check(); err != nil {
-		return nil, err
-	}
-	index, err := fulltext.NewReader(tx)
+	s, found, err := begin(tx, in, req)
 	if err != nil {
-		return nil, err
-	}
-	s := newSearch(tx, in, req, index)
-	if err := s.startScan(); err != nil {
-		return nil, err
-	}
-	found, err := s.findCandidates()
-	if err := cmp.Or(index.Err(), err); err != nil {
 		return nil, err
 	}
 	matches := &Matches{Rows: map[int64]bool{}, marker: newMarker(&s.query)}

@@ -33,7 +33,7 @@ type curingStep struct {
 func (v *visit) fixes() error {
 	p, limit := &fixesPage{Query: v.Params.Get("q")}, v.limit(10)
 	v.Page = p
-	found, err := service.Fixes(strings.TrimSpace(p.Query)).From(v.snapshot, limit)
+	found, err := service.Fixes(strings.TrimSpace(strings.ReplaceAll(p.Query, "\r\n", "\n"))).From(v.snapshot, limit)
 	if errors.Is(err, fixes.ErrNoWords) {
 		p.Problem = sentence(err.Error())
 		return nil

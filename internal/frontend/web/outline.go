@@ -104,7 +104,7 @@ func outlineText(item outlineItem, of session.Summary) string {
 // madeItems places commits and pull requests in a thread. The main one has its subagents' too, by their times.
 func madeItems(t *session.Thread, made []*graph.Made) (items []outlineItem) {
 	for _, m := range made {
-		item := outlineItem{Kind: session.CommitLandmark, Key: session.Key(m.MessageID, m.Ref().Seq), Text: cmp.Or(strings.TrimSpace(m.Commit+" "+m.Subject), "A commit")}
+		item := outlineItem{Kind: session.CommitLandmark, Key: session.Key(m.MessageID, m.Ref().Seq), Text: cmp.Or(strings.TrimSpace(m.Commit+" "+m.Subject), "Committed or amended")}
 		if m.URL != "" {
 			item.Kind, item.Text = session.PullRequestLandmark, "Pull request #"+strconv.Itoa(m.PullRequest)
 		}

@@ -63,7 +63,7 @@ func (v *visit) latestWork() (*recapPage, error) {
 // WorkFacts are [present.WorkFacts], of which the figures lead to the sessions behind them.
 func (v *visit) WorkFacts(p *recapPage, w *recap.Work) (facts []option) {
 	pairs := []string{"only", strings.Join(w.Sessions, " "), "by", string(report.ByCost)}
-	if !v.hasPeriod() {
+	if !v.hasPeriod() || p.IsShort { // the recap has a start of its own
 		pairs = append(pairs, "since", cmp.Or(v.dayOrNone(p.Scope.From), "all"))
 	}
 	for _, text := range present.WorkFacts(w) {

@@ -6,7 +6,7 @@ const move = (step) => (one("#thread") ? moveInThread(step, ".message") : moveIn
 /** @type {(box: HTMLElement | null) => void} */
 function typeIn(box) {
   box?.focus();
-  if (box instanceof HTMLInputElement) box.select();
+  if (box instanceof HTMLInputElement || box instanceof HTMLTextAreaElement) box.select();
 }
 
 /** @type {Record<string, () => unknown>} */
@@ -35,11 +35,12 @@ function actionOf(event) {
     const step = down ?? { j: 1, k: -1 }[event.key];
     if (step) return () => moveInOutline(step);
   }
-  if (down && (closest(event, "[data-list] a") || event.target === query)) return () => moveInList(down);
+  if (down && (closest(event, "[data-list] a") || closest(event, "input#query"))) return () => moveInList(down);
   if (event.key === "Enter" && event.target instanceof HTMLElement && event.target.matches(".message.folded")) {
     const summary = one("summary", event.target);
     return () => summary?.click();
   }
+  if (event.key === "Enter" && !event.shiftKey && closest(event, "textarea")) return () => query?.form?.requestSubmit();
   return isTyping ? undefined : shortcuts[event.key];
 }
 
@@ -48,11 +49,11 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") {
     tip.hidden = true;
     if (closest(event, ".period")) one("#period")?.focus();
-    else if (!one(":popover-open") && !closest(event, "input")) one("[data-close]")?.click();
+    else if (!one(":popover-open") && !closest(event, "input, textarea")) one("[data-close]")?.click();
     one(".period")?.removeAttribute("open");
-    if (closest(event, "[type=search]")) {
+    if (closest(event, "[type=search], textarea")) {
       event.preventDefault(); // which would clear it
-      closest(event, "input")?.blur();
+      closest(event, "input, textarea")?.blur();
     }
     return;
   }
