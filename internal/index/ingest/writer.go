@@ -142,7 +142,7 @@ func (w *writer) begin() (err error) {
 // fitCache lets the indexes of hashes stay in memory. Each insertion meets a page of them at random, so
 // with less, a first index would slow down as it went.
 func (w *writer) fitCache() error {
-	const streaming, perDocument, most = 14 << 20, 36, 88 << 20
+	const streaming, perDocument, most = 6 << 20, 36, 88 << 20
 	return w.tx.SetCache(min(most, streaming+perDocument*w.text.LastID))
 }
 
