@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 
 	"lore/internal/index/scope"
@@ -38,24 +39,37 @@ type Entry struct {
 }
 
 // entries selects from a session's placements by a condition on p and its message m, which is a row of a table or view.
+// The sources are in the order that they began, and of two that began together the longer is first.
 func entries(tx *store.Tx, table, condition string, args ...any) ([]Entry, error) {
-	const columns = "SELECT m.id, p.source_id, p.seq, p.thread, p.at, m.type, s.started_at, -s.messages, m.packed_uid, m.call_id, m.spawned, m.action, m.outcome, m.verdict, "
+	const columns = "SELECT m.id, p.source_id, p.seq, p.thread, p.at, m.type, s.started_at, s.messages, m.packed_uid, m.call_id, m.spawned, m.action, m.outcome, m.verdict, "
+	type rank struct{ startedAt, messages int64 }
 	var list []Entry
+	var e Entry
+	var typeName string
+	var of rank
+	ranks := map[int64]rank{}
+	fields := []any{
+		&e.Row, &e.Source, &e.Seq, &e.Thread, &e.At, &typeName, &of.startedAt, &of.messages,
+		(*store.PackedUID)(&e.uid), &e.callID, &e.Spawned, &e.action, &e.outcome, &e.verdict, &e.inherited,
+	}
 	err := tx.Each(
 		columns+"FALSE FROM source s CROSS JOIN message p ON p.source_id = s.id CROSS JOIN "+table+" m ON m.id = p.id WHERE p.seq >= 0 AND "+condition+
 			" UNION ALL "+columns+"(SELECT session_id FROM source WHERE id = m.source_id) <> s.session_id"+
-			" FROM source s CROSS JOIN message_copy p ON p.source_id = s.id CROSS JOIN "+table+" m ON m.id = p.message_id WHERE p.seq >= 0 AND "+condition+
-			" ORDER BY 7, 8, 2, 3",
+			" FROM source s CROSS JOIN message_copy p ON p.source_id = s.id CROSS JOIN "+table+" m ON m.id = p.message_id WHERE p.seq >= 0 AND "+condition,
 		func(row store.Row) error {
-			var e Entry
-			var typeName string
-			var order int64
-			err := row.Scan(&e.Row, &e.Source, &e.Seq, &e.Thread, &e.At, &typeName, &order, &order,
-				(*store.PackedUID)(&e.uid), &e.callID, &e.Spawned, &e.action, &e.outcome, &e.verdict, &e.inherited)
-			e.Type = transcript.TypeNamed(typeName)
+			err := row.Scan(fields...)
+			e.Type, ranks[e.Source] = transcript.TypeNamed(typeName), of
 			list = append(list, e)
 			return err
 		}, args...)
+	// They come nearly in order, which SQLite's sorter would not profit from.
+	slices.SortFunc(list, func(a, b Entry) int {
+		if a.Source == b.Source {
+			return cmp.Compare(a.Seq, b.Seq)
+		}
+		ofA, ofB := ranks[a.Source], ranks[b.Source]
+		return cmp.Or(cmp.Compare(ofA.startedAt, ofB.startedAt), cmp.Compare(ofB.messages, ofA.messages), cmp.Compare(a.Source, b.Source))
+	})
 	return list, err
 }
 
