@@ -29,6 +29,24 @@ func Recap() Report[*recap.Recap] {
 	}}
 }
 
+// LatestWork is the recap since the last day of the snapshot's period on which an agent worked.
+func (s *Snapshot) LatestWork(limit top.Limit) (*recap.Recap, error) {
+	if !s.filter.isPeriodGiven {
+		return Recap().From(s, limit)
+	}
+	end := s.call.now
+	if to := s.filter.Period.To; !to.IsZero() && to.Before(end) {
+		end = to
+	}
+	latest, err := recap.SinceLastWorkingDay(s.Tx, s.In, end)
+	if err != nil {
+		return nil, err
+	}
+	latest.From = max(latest.From, s.In.From)
+	latest.To = s.In.To
+	return s.recap(latest, recap.Query{Limit: limit})
+}
+
 // OpenWork is the work of which something is still unfinished.
 func OpenWork() Report[*recap.Recap] {
 	return Report[*recap.Recap]{needsHistory: true, recentDays: recap.OpenDays, build: func(s *Snapshot, limit top.Limit) (*recap.Recap, error) {

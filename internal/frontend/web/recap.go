@@ -40,23 +40,9 @@ func (v *visit) recap() (err error) {
 	return nil
 }
 
-// latestWork is the recap since the last day of the page's period on which an agent worked.
 func (v *visit) latestWork() (*recapPage, error) {
 	const shown = 3
-	snapshot := *v.snapshot
-	if v.hasPeriod() {
-		end := v.call.Now()
-		if to := v.filter.Period.To; !to.IsZero() && to.Before(end) {
-			end = to
-		}
-		latest, err := recap.SinceLastWorkingDay(v.tx, snapshot.In, end)
-		if err != nil {
-			return nil, err
-		}
-		latest.From, latest.To = max(latest.From, snapshot.In.From), snapshot.In.To
-		snapshot.In = latest
-	}
-	r, err := service.Recap().From(&snapshot, shown)
+	r, err := v.snapshot.LatestWork(shown)
 	return &recapPage{Recap: r, IsShort: true}, err
 }
 
