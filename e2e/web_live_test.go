@@ -84,6 +84,10 @@ func TestListsShowWhatIsNew(t *testing.T) {
 			b.is("document.activeElement.href", focused)
 		}
 
+		b.open("/files")
+		b.script("session s9 /shop main claude-opus-4-8 4m\nuser Add gifts\nedit gifts.go\n\t+x\nok Updated.\n")
+		b.sees(".new", "gifts.go")
+
 		// What another process stores is seen too, and with nothing new nothing is asked.
 		b.open("/memory")
 		time.Sleep(2 * time.Second)

@@ -50,6 +50,6 @@ async function updateList() {
   const before = new Map(all("[data-list] > *").map((row) => [textOf(row), row.classList.contains("new")]));
   for (const row of all("[data-list] > *", page)) row.classList.toggle("new", before.get(textOf(row)) ?? true);
   const place = notePlace();
-  swap(page, "page", "warnings");
+  swap(page, one("#results") ? "results" : "page", "warnings"); // a filter that is being typed stays
   await restorePlace(place);
 }
