@@ -52,7 +52,8 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 			case strings.HasPrefix(line, "go test "): // .ci/run runs it
 				continue
 			case strings.HasPrefix(line, "lore web"): // it serves until it is stopped
-				script = "cd src && timeout --preserve-status -s INT 2 " + line
+				// Without --foreground the signal goes to the process group too, and a second Ctrl-C kills lore at once.
+				script = "cd src && timeout --foreground --preserve-status -s INT 2 " + line
 			}
 			cmd := h.command("sh", "-c", script)
 			cmd.Stdin = strings.NewReader("y\n")
